@@ -1,0 +1,163 @@
+//! The command line. Doc comments here are the help text.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
+use rowbits::go::{KoRule, Size};
+
+/// SIMD board kernels for Go and Othello
+#[derive(Parser)]
+#[command(name = "rowbits", version)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    /// Force a back end: scalar, portable, avx2 or neon
+    #[arg(long, global = true, value_name = "NAME")]
+    pub backend: Option<String>,
+    /// Print one JSON object a line
+    #[arg(long, global = true)]
+    pub json: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Show the back end in use, and those that run here
+    Info,
+    /// Go, from 1x1 to 21x21
+    #[command(subcommand)]
+    Go(GoCommand),
+    /// Othello
+    #[command(subcommand)]
+    Othello(OthelloCommand),
+}
+
+#[derive(Subcommand)]
+pub enum GoCommand {
+    /// Replay SGF records or read diagrams, and show chains, reach, score and tactics
+    Analyze(GoAnalyze),
+    /// Count the move sequences of a given length
+    Perft(GoPerft),
+    /// Play random games, and show who wins and who owns each point
+    Playouts(GoPlayouts),
+}
+
+#[derive(Subcommand)]
+pub enum OthelloCommand {
+    /// Replay transcripts or read OBF boards, and show legal moves, stable discs and the score
+    Analyze {
+        /// Files with one game or board a line; `-` or none reads standard input
+        #[arg(value_name = "FILE")]
+        files: Vec<PathBuf>,
+    },
+    /// Count the move sequences of a given length
+    Perft {
+        /// The number of moves; a pass is one
+        depth: u8,
+    },
+    /// Play random games from the start
+    Playouts(Batch),
+}
+
+#[derive(Args)]
+pub struct GoAnalyze {
+    /// SGF files or diagrams; `-` or none reads standard input
+    #[arg(value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// Stop after N moves, passes included [default: the end]
+    #[arg(long = "move", value_name = "N")]
+    pub moves: Option<usize>,
+    /// Show the chain on a point, such as Q16, and its liberties
+    #[arg(long, value_name = "POINT")]
+    pub at: Option<String>,
+    /// Also draw these grids (JSON always has them all)
+    #[arg(long, value_name = "GRID", value_delimiter = ',')]
+    pub show: Vec<Show>,
+    #[command(flatten)]
+    pub rules: Rules,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Show {
+    Legal,
+    Liberties,
+    #[value(alias = "pass_alive")]
+    PassAlive,
+    #[value(alias = "ladder_stones")]
+    LadderStones,
+    #[value(alias = "ladder_moves")]
+    LadderMoves,
+    All,
+}
+
+#[derive(Args)]
+pub struct Rules {
+    /// The ko rule
+    #[arg(long, value_name = "RULE", default_value = "simple")]
+    ko: Ko,
+    /// Allow a chain of two or more stones to remove itself
+    #[arg(long)]
+    pub suicide: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Ko {
+    Simple,
+    Positional,
+    Situational,
+}
+
+impl Rules {
+    pub fn ko_rule(&self) -> KoRule {
+        match self.ko {
+            Ko::Simple => KoRule::Simple,
+            Ko::Positional => KoRule::Positional,
+            Ko::Situational => KoRule::Situational,
+        }
+    }
+}
+
+#[derive(Args)]
+pub struct GoPerft {
+    /// The number of moves; a pass is one
+    pub depth: u8,
+    /// The board's size
+    #[arg(long, value_name = "WxH", default_value = "19x19")]
+    pub size: Size,
+    #[command(flatten)]
+    pub rules: Rules,
+}
+
+#[derive(Args)]
+pub struct GoPlayouts {
+    #[command(flatten)]
+    pub batch: Batch,
+    /// The size of the empty board to start from [default: 19x19]
+    #[arg(long, value_name = "WxH")]
+    pub size: Option<Size>,
+    /// Start from this file's first game or diagram; `-` reads standard input
+    #[arg(long, value_name = "FILE")]
+    pub from: Option<PathBuf>,
+    /// Start after N moves of that game [default: its end]
+    #[arg(long = "move", value_name = "N", requires = "from")]
+    pub moves: Option<usize>,
+    /// The komi [default: the record's, or else 7.5]
+    #[arg(long, value_name = "K", allow_negative_numbers = true, value_parser = finite)]
+    pub komi: Option<f64>,
+}
+
+#[derive(Args)]
+pub struct Batch {
+    /// The number of games
+    #[arg(value_parser = value_parser!(u64).range(1..=1 << 48))]
+    pub count: u64,
+    /// The same seed gives the same games on any back end and number of threads
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    pub seed: u64,
+    /// The number of threads [default: all cores]
+    #[arg(long, value_name = "T", value_parser = value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+}
+
+fn finite(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|number: &f64| number.is_finite()).ok_or("expected a number")
+}

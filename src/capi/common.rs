@@ -1,0 +1,124 @@
+//! What both games share: back ends, colours, symmetries and buffer formats.
+
+use core::ffi::c_char;
+use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use super::pointers::text;
+use super::status::{Checked, ROWBITS_ERROR_ARGUMENT, Refusal, rowbits_status};
+use crate::{AnyBackend, Backend, Channels, Color, Symmetry};
+
+/// What a point or square holds. Where a player is meant, only black and white are allowed.
+pub type rowbits_color = i32;
+pub const ROWBITS_EMPTY: rowbits_color = 0;
+pub const ROWBITS_BLACK: rowbits_color = 1;
+pub const ROWBITS_WHITE: rowbits_color = 2;
+
+/// The move that passes, in either game.
+pub const ROWBITS_PASS: i32 = -1;
+/// Stands where there is no point, as for the ko of most positions.
+pub const ROWBITS_NONE: i32 = -2;
+
+/// 0 to 7: a sum of these steps, taken in this order. Transposing swaps width and height.
+pub type rowbits_symmetry = i32;
+pub const ROWBITS_TRANSPOSE: rowbits_symmetry = 4;
+pub const ROWBITS_MIRROR_X: rowbits_symmetry = 1;
+pub const ROWBITS_MIRROR_Y: rowbits_symmetry = 2;
+
+/// A network buffer's element type, plus ROWBITS_CHANNELS_LAST if planes vary fastest.
+pub type rowbits_format = i32;
+/// A `float` of 0 or 1.
+pub const ROWBITS_F32: rowbits_format = 0;
+/// A `uint8_t` of 0 or 1.
+pub const ROWBITS_U8: rowbits_format = 1;
+/// Eight elements a byte, lowest bit first. Each sample starts on a byte.
+pub const ROWBITS_BITS: rowbits_format = 2;
+pub const ROWBITS_CHANNELS_LAST: rowbits_format = 16;
+
+/// The forced back end's place among those available, plus one.
+static FORCED: AtomicUsize = AtomicUsize::new(0);
+
+#[inline(always)]
+pub(super) fn backend() -> AnyBackend {
+    #[cold]
+    fn forced(place: usize) -> AnyBackend {
+        AnyBackend::available().nth(place - 1).unwrap_or_else(AnyBackend::detect)
+    }
+
+    match FORCED.load(Relaxed) {
+        0 => AnyBackend::detect(),
+        place => forced(place),
+    }
+}
+
+/// The library's version, as static text.
+#[unsafe(no_mangle)]
+pub extern "C" fn rowbits_version() -> *const c_char {
+    concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
+}
+
+/// The back end in use, as static text: "scalar", "portable", "avx2" or "neon".
+#[unsafe(no_mangle)]
+pub extern "C" fn rowbits_backend() -> *const c_char {
+    let names = [c"scalar", c"portable", c"avx2", c"neon"];
+    let name = backend().name().as_bytes();
+    names.into_iter().find(|known| known.to_bytes() == name).unwrap_or(c"unknown").as_ptr()
+}
+
+/// Makes the whole process use the named back end, or the fastest again for "auto". Results are the
+/// same on all of them, so it is safe to call at any time.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_force_backend(name: *const c_char) -> rowbits_status {
+    call! {
+        let wanted: Option<AnyBackend> = Some(text(name)?).filter(|&name| name != "auto").map(str::parse).transpose()?;
+        let place = AnyBackend::available().position(|backend| Some(backend) == wanted);
+        FORCED.store(place.map_or(0, |place| place + 1), Relaxed);
+    }
+}
+
+/// The option with this number.
+#[inline(always)]
+pub(super) fn choice<T: Copy>(options: &[T], number: i32) -> Checked<T> {
+    options.get(number as usize).copied().ok_or(Refusal(ROWBITS_ERROR_ARGUMENT))
+}
+
+#[inline(always)]
+pub(super) fn player(color: rowbits_color) -> Checked<Color> {
+    choice(&Color::ALL, color.wrapping_sub(ROWBITS_BLACK))
+}
+
+pub(super) const fn color_code(color: Color) -> rowbits_color {
+    ROWBITS_BLACK + color as rowbits_color
+}
+
+pub(super) fn to_symmetry(number: rowbits_symmetry) -> Checked<Symmetry> {
+    choice(&Symmetry::ALL, number)
+}
+
+/// A caller's buffer, as the type that its format names.
+pub(super) enum Buffer<'a> {
+    Floats(&'a mut [f32]),
+    Bytes(&'a mut [u8]),
+    Bits(&'a mut [u8]),
+}
+
+/// Unsafe as [`array_mut`](super::pointers::array_mut) is.
+pub(super) unsafe fn buffer<'a>(
+    format: rowbits_format,
+    out: *mut core::ffi::c_void,
+    len: usize,
+) -> Checked<(Channels, Buffer<'a>)> {
+    use super::pointers::array_mut;
+
+    let channels =
+        if format & ROWBITS_CHANNELS_LAST == 0 { Channels::First } else { Channels::Last };
+    // SAFETY: passed on to the caller.
+    let buffer = unsafe {
+        match format & !ROWBITS_CHANNELS_LAST {
+            ROWBITS_F32 => Buffer::Floats(array_mut(out.cast(), len)?),
+            ROWBITS_U8 => Buffer::Bytes(array_mut(out.cast(), len)?),
+            ROWBITS_BITS => Buffer::Bits(array_mut(out.cast(), len)?),
+            _ => return Err(Refusal(ROWBITS_ERROR_ARGUMENT)),
+        }
+    };
+    Ok((channels, buffer))
+}

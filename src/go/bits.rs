@@ -1,0 +1,262 @@
+//! A point set in vector registers: what the Go kernels compute with.
+
+use core::ops::{BitAnd, BitOr, BitXor, Sub};
+
+use super::layout::{LAST_COLUMN, SIDE, TOP_ROWS, left_columns, single_bit};
+use super::{Direction, Point, PointSet, Size};
+use crate::simd::{Lanes, Simd, Words};
+
+pub(crate) type Vector<G> = <<G as Grid>::Simd as Simd>::Words;
+
+/// A back end, and whether the board is 21 wide. Narrower boards have a gap between rows and
+/// skip the masks that stop bits from leaking.
+pub(crate) trait Grid: Copy {
+    type Simd: Simd;
+    const FULL_WIDTH: bool;
+
+    fn simd(self) -> Self::Simd;
+
+    #[inline(always)]
+    fn load(self, set: &PointSet) -> Bits<Self> {
+        self.load_words(&set.0)
+    }
+
+    #[inline(always)]
+    fn load_words(self, words: &[u64; 8]) -> Bits<Self> {
+        let [a, b, c, d, e, f, g, h] = *words;
+        let simd = self.simd();
+        Bits { even: simd.words([a, b, c, d]), odd: simd.words([e, f, g, h]), grid: self }
+    }
+
+    #[inline(always)]
+    fn nothing(self) -> Bits<Self> {
+        self.load(&PointSet::EMPTY)
+    }
+
+    #[inline(always)]
+    fn point(self, point: Point) -> Bits<Self> {
+        self.load_words(single_bit(point.bit()))
+    }
+
+    #[inline(always)]
+    fn board(self, size: Size) -> Bits<Self> {
+        let columns = self.simd().splat(left_columns(size.width()));
+        self.load_words(&TOP_ROWS[size.height() % 32]) & Bits::new(self, columns, columns)
+    }
+
+    /// Clears column 20, from which a bit or a carry would enter the next field.
+    #[inline(always)]
+    fn fence(self, rows: Vector<Self>) -> Vector<Self> {
+        if Self::FULL_WIDTH { rows & self.simd().splat(!LAST_COLUMN) } else { rows }
+    }
+
+    #[inline(always)]
+    fn east(self, rows: Vector<Self>) -> Vector<Self> {
+        let fenced = self.fence(rows);
+        // An addition has more ports to run on than a shift.
+        fenced + fenced
+    }
+
+    #[inline(always)]
+    fn west(self, rows: Vector<Self>) -> Vector<Self> {
+        self.fence(rows >> 1)
+    }
+
+    /// Within `region`: `extra`, and `seeds` grown one step west and all the way east. Adding a
+    /// seed to its run carries to the run's end and clears every bit on the way.
+    #[inline(always)]
+    fn fill_rows(
+        self,
+        seeds: Vector<Self>,
+        extra: Vector<Self>,
+        region: Vector<Self>,
+    ) -> Vector<Self> {
+        let near = seeds | self.west(seeds) | extra;
+        if Self::FULL_WIDTH {
+            let runs = self.fence(region);
+            region & (near | ((runs + (seeds & runs)) ^ runs))
+        } else {
+            region.without((region + seeds).without(near))
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct GridOf<S, const FULL_WIDTH: bool>(pub(crate) S);
+
+impl<S: Simd, const FULL_WIDTH: bool> Grid for GridOf<S, FULL_WIDTH> {
+    type Simd = S;
+    const FULL_WIDTH: bool = FULL_WIDTH;
+
+    #[inline(always)]
+    fn simd(self) -> S {
+        self.0
+    }
+}
+
+/// [`on_backend!`](crate::simd::on_backend) for Go: binds `$grid` to a [`Grid`].
+macro_rules! on_grid {
+    ($backend:ident: $type:ty, $full_width:expr, |$grid:ident| $body:expr) => {
+        $crate::simd::on_backend!($backend: $type, |simd| if $full_width {
+            $crate::simd::Simd::enter_apart(simd, #[inline(always)] move || {
+                let $grid = $crate::go::bits::GridOf::<_, true>(simd);
+                $body
+            })
+        } else {
+            let $grid = $crate::go::bits::GridOf::<_, false>(simd);
+            $body
+        })
+    };
+}
+pub(crate) use on_grid;
+
+/// The even and the odd rows of a point set.
+///
+/// Steps leave stray bits off the board. Intersect with a real set before the next step.
+#[derive(Clone, Copy)]
+pub(crate) struct Bits<G: Grid> {
+    pub(crate) even: Vector<G>,
+    pub(crate) odd: Vector<G>,
+    pub(crate) grid: G,
+}
+
+impl<G: Grid> Bits<G> {
+    #[inline(always)]
+    pub(crate) fn new(grid: G, even: Vector<G>, odd: Vector<G>) -> Self {
+        Self { even, odd, grid }
+    }
+
+    #[inline(always)]
+    pub(crate) fn store(self) -> PointSet {
+        let ([a, b, c, d], [e, f, g, h]) = (self.even.to_array(), self.odd.to_array());
+        PointSet([a, b, c, d, e, f, g, h])
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_empty(self) -> bool {
+        (self.even | self.odd).is_zero()
+    }
+
+    #[inline(always)]
+    pub(crate) fn intersects(self, other: Self) -> bool {
+        !(self & other).is_empty()
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_subset(self, other: Self) -> bool {
+        (self - other).is_empty()
+    }
+
+    #[inline(always)]
+    fn count_lanes(self) -> Vector<G> {
+        (self.even.count_bytes() + self.odd.count_bytes()).sum_bytes()
+    }
+
+    #[inline(always)]
+    pub(crate) fn count(self) -> usize {
+        self.count_lanes().sum_lanes() as usize
+    }
+
+    /// Both counts, for one sum across lanes.
+    #[inline(always)]
+    pub(crate) fn count_with(self, other: Self) -> [usize; 2] {
+        let both = (self.count_lanes() + (other.count_lanes() << 32)).sum_lanes();
+        [both as u32 as usize, (both >> 32) as usize]
+    }
+
+    /// Some point of the set.
+    #[inline(always)]
+    pub(crate) fn first(self) -> Option<Point> {
+        let occupied = self.even.occupied_lanes() | self.odd.occupied_lanes() << 4;
+        if occupied == 0 {
+            return None;
+        }
+        let word = occupied.trailing_zeros() as usize % 8;
+        Some(Point::from_bit(64 * word + self.store().0[word].trailing_zeros() as usize))
+    }
+
+    /// The set of some one point, or nothing if there is none. It takes no branch.
+    #[inline(always)]
+    pub(crate) fn one_point(self) -> Self {
+        let occupied = self.even.occupied_lanes() | self.odd.occupied_lanes() << 4;
+        let word = self.grid.load_words(single_bit(64 * occupied.trailing_zeros() as usize));
+        // Subtracting 1 from the first word that has points changes just its lowest one.
+        self - Self::new(self.grid, self.even - word.even, self.odd - word.odd)
+    }
+
+    #[inline(always)]
+    pub(crate) fn north(self) -> Self {
+        Self::new(self.grid, self.odd, self.even.rotate_down(SIDE as u32))
+    }
+
+    #[inline(always)]
+    pub(crate) fn south(self) -> Self {
+        Self::new(self.grid, self.odd.rotate_up(SIDE as u32), self.even)
+    }
+
+    #[inline(always)]
+    pub(crate) fn east(self) -> Self {
+        Self::new(self.grid, self.grid.east(self.even), self.grid.east(self.odd))
+    }
+
+    #[inline(always)]
+    pub(crate) fn west(self) -> Self {
+        Self::new(self.grid, self.grid.west(self.even), self.grid.west(self.odd))
+    }
+
+    #[inline(always)]
+    pub(crate) fn step(self, direction: Direction) -> Self {
+        match direction {
+            Direction::North => self.north(),
+            Direction::East => self.east(),
+            Direction::South => self.south(),
+            Direction::West => self.west(),
+        }
+    }
+
+    /// The vertical steps that stay in their lane.
+    #[inline(always)]
+    pub(crate) fn across_pairs(self) -> Self {
+        Self::new(self.grid, self.odd, self.even)
+    }
+
+    /// The vertical steps that cross lanes, which are the slow ones.
+    #[inline(always)]
+    pub(crate) fn across_lanes(self) -> Self {
+        Self::new(self.grid, self.south().even, self.north().odd)
+    }
+
+    /// The points with a neighbour in the set, members included if they have one.
+    #[inline(always)]
+    pub(crate) fn beside(self) -> Self {
+        self.across_pairs() | self.east() | self.west() | self.across_lanes()
+    }
+
+    /// The points with at least one neighbour in the set, and those with at least two.
+    #[inline(always)]
+    pub(crate) fn beside_once_and_twice(self) -> [Self; 2] {
+        let (a, b, c, d) = (self.east(), self.west(), self.across_pairs(), self.across_lanes());
+        let some_of_three = a | b | c;
+        [some_of_three | d, (a & b) | ((a | b) & c) | (some_of_three & d)]
+    }
+}
+
+macro_rules! both_halves {
+    ($($op:ident::$method:ident = $lanes:path;)*) => {$(
+        impl<G: Grid> $op for Bits<G> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Self::new(self.grid, $lanes(self.even, other.even), $lanes(self.odd, other.odd))
+            }
+        }
+    )*};
+}
+
+both_halves! {
+    BitAnd::bitand = BitAnd::bitand;
+    BitOr::bitor = BitOr::bitor;
+    BitXor::bitxor = BitXor::bitxor;
+    Sub::sub = Lanes::without;
+}

@@ -1,0 +1,132 @@
+//! Point sets to and from a caller's arrays, and under the symmetries.
+
+use super::layout::{FIELD, SIDE, row_place};
+use super::{PointSet, SetupError, Size};
+use crate::{LengthError, Symmetry};
+
+impl PointSet {
+    /// The 21 rows from the top. Bit `x` of a row is column `x`.
+    #[inline]
+    #[must_use]
+    pub fn to_rows(&self) -> [u32; 21] {
+        core::array::from_fn(|y| self.row(y))
+    }
+
+    /// The set with these rows, laid out as by [`to_rows`](Self::to_rows). Missing rows are
+    /// empty; a bit beyond 21x21 is an error.
+    #[inline]
+    pub fn from_rows(rows: &[u32]) -> Result<Self, SetupError> {
+        let (rows, extra) = rows.split_at(rows.len().min(SIDE));
+        if rows.iter().any(|&row| u64::from(row) > FIELD) || extra.iter().any(|&row| row != 0) {
+            return Err(SetupError::StrayBits);
+        }
+        Ok(Self::from_fitting_rows(rows))
+    }
+
+    /// The points whose cell passes `is_member`. `cells` has one element for each point of the
+    /// board, in reading order.
+    ///
+    /// ```
+    /// use rowbits::go::{PointSet, Size};
+    ///
+    /// let size = Size::new(3, 2)?;
+    /// let set = PointSet::from_cells(size, b"X.OOX.", |&cell| cell == b'X')?;
+    /// let mut cells = [0.0; 6];
+    /// set.write_cells(size, &mut cells, 1.0, 0.0)?;
+    /// assert_eq!(cells, [1.0, 0.0, 0.0, 0.0, 1.0, 0.0]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[inline]
+    pub fn from_cells<T>(
+        size: Size,
+        cells: &[T],
+        is_member: impl Fn(&T) -> bool,
+    ) -> Result<Self, LengthError> {
+        LengthError::check(size.area(), cells.len())?;
+        let mut rows = [0; SIDE];
+        for (row, cells) in rows.iter_mut().zip(cells.chunks_exact(size.width())) {
+            *row = cells.iter().rfold(0, |row, cell| row << 1 | u32::from(is_member(cell)));
+        }
+        Ok(Self::from_fitting_rows(&rows))
+    }
+
+    /// Writes `member` or `other` to each point's cell, in reading order.
+    #[inline]
+    pub fn write_cells<T: Copy>(
+        &self,
+        size: Size,
+        cells: &mut [T],
+        member: T,
+        other: T,
+    ) -> Result<(), LengthError> {
+        LengthError::check(size.area(), cells.len())?;
+        let values = [other, member];
+        for (row, cells) in self.to_rows().into_iter().zip(cells.chunks_exact_mut(size.width())) {
+            for (x, cell) in cells.iter_mut().enumerate() {
+                *cell = values[(row >> x & 1) as usize];
+            }
+        }
+        Ok(())
+    }
+
+    /// The set's image on a board of [`size.transformed(symmetry)`](Size::transformed). Points off
+    /// the board are dropped.
+    #[must_use]
+    pub fn transformed(&self, size: Size, symmetry: Symmetry) -> Self {
+        let mut rows = (*self & size.points()).to_rows();
+        // Reversing the order of rows is cheap, so `x` is mirrored before it leaves the `y` axis.
+        if symmetry.transposes() {
+            if symmetry.mirrors_x() {
+                rows[..size.height()].reverse();
+            }
+            transpose(&mut rows);
+        } else if symmetry.mirrors_x() {
+            rows = rows.map(|row| row.reverse_bits() >> (32 - size.width()));
+        }
+        if symmetry.mirrors_y() {
+            rows[..size.transformed(symmetry).height()].reverse();
+        }
+        Self::from_fitting_rows(&rows)
+    }
+
+    #[inline(always)]
+    pub(crate) const fn row(&self, y: usize) -> u32 {
+        let (word, shift) = row_place(y);
+        (self.0[word] >> shift & FIELD) as u32
+    }
+
+    #[inline(always)]
+    pub(crate) fn from_fitting_rows(rows: &[u32]) -> Self {
+        let mut set = Self::EMPTY;
+        for (y, &row) in rows.iter().enumerate() {
+            let (word, shift) = row_place(y);
+            set.0[word] |= u64::from(row) << shift;
+        }
+        set
+    }
+}
+
+/// Swaps the off-diagonal quarters of every 32-, 16-, 8-, 4- and 2-wide block.
+fn transpose(rows: &mut [u32; SIDE]) {
+    #[inline(always)]
+    fn swap_quarters<const HALF: usize>(square: &mut [u32; 32]) {
+        let left = u32::MAX / ((1 << HALF) + 1);
+        for block in square.chunks_exact_mut(2 * HALF) {
+            let (top, bottom) = block.split_at_mut(HALF);
+            for (upper, lower) in top.iter_mut().zip(bottom) {
+                let differing = (*upper >> HALF ^ *lower) & left;
+                *upper ^= differing << HALF;
+                *lower ^= differing;
+            }
+        }
+    }
+
+    let mut square = [0; 32];
+    square[..SIDE].copy_from_slice(rows);
+    swap_quarters::<16>(&mut square);
+    swap_quarters::<8>(&mut square);
+    swap_quarters::<4>(&mut square);
+    swap_quarters::<2>(&mut square);
+    swap_quarters::<1>(&mut square);
+    rows.copy_from_slice(&square[..SIDE]);
+}

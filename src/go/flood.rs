@@ -1,0 +1,102 @@
+//! Flood fills on point sets.
+
+use super::bits::{Bits, Grid};
+
+/// A chain or region, and the points beside it (stray bits and its own points among them).
+#[derive(Clone, Copy)]
+pub(crate) struct Patch<G: Grid> {
+    pub(crate) points: Bits<G>,
+    pub(crate) beside: Bits<G>,
+}
+
+impl<G: Grid> Bits<G> {
+    #[inline(always)]
+    fn fill_rows(self, extra: Self, region: Self) -> Self {
+        let g = self.grid;
+        let even = g.fill_rows(self.even, extra.even, region.even);
+        Self::new(g, even, g.fill_rows(self.odd, extra.odd, region.odd))
+    }
+
+    /// Grows a subset of `region` by at least one step in every direction. The lane crossing
+    /// starts first and lands last, and a second horizontal step hides its latency.
+    #[inline(always)]
+    pub(crate) fn spread(self, region: Self) -> Self {
+        let crossed = self.across_lanes();
+        let near = self.fill_rows(self.across_pairs(), region);
+        near.fill_rows(crossed, region)
+    }
+
+    /// The points of `region` that are joined within it to a point of `self`.
+    #[inline(always)]
+    pub(crate) fn flood(self, region: Self) -> Self {
+        let mut filled = (self & region).spread(region);
+        loop {
+            let next = filled.spread(region);
+            if next.is_subset(filled) {
+                return filled;
+            }
+            filled = next;
+        }
+    }
+
+    /// [`flood`](Self::flood), with the points beside the result: they double as the end test.
+    #[inline(always)]
+    pub(crate) fn patch(self, region: Self) -> Patch<G> {
+        let mut points = self & region;
+        loop {
+            points = points.spread(region);
+            let beside = points.beside();
+            let reached = beside & region;
+            if reached.is_subset(points) {
+                return Patch { points, beside };
+            }
+            points = points | reached;
+        }
+    }
+
+    /// Two independent floods in one loop, where each hides the other's latency.
+    #[inline(always)]
+    pub(crate) fn flood_both(seeds: [Self; 2], regions: [Self; 2]) -> [Self; 2] {
+        let [first, second] = regions;
+        let mut filled = [(seeds[0] & first).spread(first), (seeds[1] & second).spread(second)];
+        loop {
+            let next = [filled[0].spread(first), filled[1].spread(second)];
+            if ((next[0] - filled[0]) | (next[1] - filled[1])).is_empty() {
+                return filled;
+            }
+            filled = next;
+        }
+    }
+
+    /// Two independent [`patch`](Self::patch)es in one loop. The seeds lie in their regions.
+    #[inline(always)]
+    pub(crate) fn patch_both(mut seeds: [Self; 2], regions: [Self; 2]) -> [Patch<G>; 2] {
+        loop {
+            let points = [seeds[0].spread(regions[0]), seeds[1].spread(regions[1])];
+            let beside = [points[0].beside(), points[1].beside()];
+            let reached = [beside[0] & regions[0], beside[1] & regions[1]];
+            if ((reached[0] - points[0]) | (reached[1] - points[1])).is_empty() {
+                return [
+                    Patch { points: points[0], beside: beside[0] },
+                    Patch { points: points[1], beside: beside[1] },
+                ];
+            }
+            seeds = [points[0] | reached[0], points[1] | reached[1]];
+        }
+    }
+
+    /// The part of `region` that is not joined to `self`, or nothing as soon as all of `wanted`
+    /// is joined.
+    #[inline(always)]
+    pub(crate) fn cut_off(self, region: Self, wanted: Self) -> Option<Self> {
+        let mut filled = self;
+        while !wanted.is_subset(filled) {
+            let next = filled.spread(region);
+            if next.is_subset(filled) {
+                return Some(region - filled);
+            }
+            filled = next;
+        }
+        None
+    }
+}

@@ -1,0 +1,138 @@
+use super::Game;
+use super::history::History;
+use super::referee::Referee;
+use crate::go::{Move, MoveError, PointSet, Position};
+use crate::{AnyBackend, Backend};
+
+/// How many of the game's positions a branch starts with: as many as the encoders read.
+const RECENT: usize = 8;
+
+/// One search thread's moves on top of a shared [`Game`]. Only making it allocates.
+///
+/// ```
+/// use rowbits::go::{Game, KoRule, Position, Size};
+///
+/// let game = Game::new(Position::new(Size::S9), KoRule::Situational);
+/// std::thread::scope(|threads| {
+///     for _ in 0..2 {
+///         threads.spawn(|| {
+///             let mut branch = game.branch(100);
+///             for point in branch.legal_moves() {
+///                 branch.play(point).unwrap();
+///                 assert_eq!(branch.legal_moves().len(), 80);
+///                 branch.undo();
+///             }
+///         });
+///     }
+/// });
+/// ```
+#[derive(Debug)]
+pub struct Branch<'game> {
+    game: &'game Game,
+    history: History,
+    inherited: usize,
+    max_depth: usize,
+}
+
+impl Game {
+    /// A branch from the current position, with room for `max_depth` moves.
+    #[must_use]
+    pub fn branch(&self, max_depth: u16) -> Branch<'_> {
+        let recent = &self.positions()[self.positions().len().saturating_sub(RECENT)..];
+        let (inherited, max_depth) = (recent.len(), usize::from(max_depth));
+        let history = History::new(recent, self.history.vacated(), inherited + max_depth);
+        Branch { game: self, history, inherited, max_depth }
+    }
+}
+
+impl Branch<'_> {
+    /// The current position.
+    #[inline]
+    #[must_use]
+    pub fn position(&self) -> &Position {
+        self.history.current()
+    }
+
+    /// The game's last positions, at least 8 if it has that many, then the one after each of the
+    /// branch's moves.
+    #[inline]
+    #[must_use]
+    pub fn positions(&self) -> &[Position] {
+        self.history.positions()
+    }
+
+    /// The number of moves on the branch.
+    #[inline]
+    #[must_use]
+    pub fn depth(&self) -> usize {
+        self.positions().len() - self.inherited
+    }
+
+    /// [`Game::play`], unless the branch is full.
+    #[inline]
+    pub fn play(&mut self, mv: impl Into<Move>) -> Result<PointSet, MoveError> {
+        self.play_with(AnyBackend::detect(), mv)
+    }
+
+    /// [`play`](Self::play) on back end `b`.
+    #[inline(always)]
+    pub fn play_with<B: Backend>(
+        &mut self,
+        b: B,
+        mv: impl Into<Move>,
+    ) -> Result<PointSet, MoveError> {
+        if self.depth() == self.max_depth {
+            return Err(MoveError::BranchFull);
+        }
+        let (next, removed) = self.referee().after(b, self.position().to_move(), mv.into())?;
+        self.history.push(&next, removed);
+        Ok(removed)
+    }
+
+    /// Takes the branch's last move back, and tells whether there was one.
+    #[inline]
+    pub fn undo(&mut self) -> bool {
+        let has_move = self.depth() > 0;
+        if has_move {
+            self.history.pop();
+        }
+        has_move
+    }
+
+    /// Takes all of the branch's moves back.
+    #[inline]
+    pub fn clear(&mut self) {
+        while self.undo() {}
+    }
+
+    /// See [`Game::check`].
+    #[inline]
+    pub fn check(&self, mv: impl Into<Move>) -> Result<(), MoveError> {
+        self.check_with(AnyBackend::detect(), mv)
+    }
+
+    /// [`check`](Self::check) on back end `b`.
+    #[inline(always)]
+    pub fn check_with<B: Backend>(&self, b: B, mv: impl Into<Move>) -> Result<(), MoveError> {
+        self.referee().check(b, mv.into())
+    }
+
+    /// See [`Game::legal_moves`].
+    #[inline]
+    #[must_use]
+    pub fn legal_moves(&self) -> PointSet {
+        self.legal_moves_with(AnyBackend::detect())
+    }
+
+    /// [`legal_moves`](Self::legal_moves) on back end `b`.
+    #[inline(always)]
+    #[must_use]
+    pub fn legal_moves_with<B: Backend>(&self, b: B) -> PointSet {
+        self.referee().legal_moves(b)
+    }
+
+    #[inline(always)]
+    const fn referee(&self) -> Referee<'_> {
+        Referee { rule: self.game.ko_rule, trunk: Some(&self.game.history), tip: &self.history }
+    }
+}

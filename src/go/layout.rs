@@ -1,0 +1,83 @@
+//! Where a point lies in the 512 bits of a point set.
+//!
+//! Word `w` holds rows `w`, `w + 8` and `w + 16` as 21-bit fields. The even words come first and
+//! form one vector, the odd words the other, so half of all vertical steps stay in their lane.
+
+/// The longest side of a board, and the width of a field.
+pub(crate) const SIDE: usize = 21;
+pub(crate) const MAX_AREA: usize = SIDE * SIDE;
+pub(crate) const FIELD: u64 = (1 << SIDE) - 1;
+
+/// Column 0 of all three fields.
+pub(crate) const FIRST_COLUMN: u64 = 1 | 1 << SIDE | 1 << (2 * SIDE);
+/// Column 20 of all three fields. On narrower boards it is the gap that keeps rows apart.
+pub(crate) const LAST_COLUMN: u64 = FIRST_COLUMN << (SIDE - 1);
+
+/// The word that holds row `y`, and the row's first bit in it.
+#[inline(always)]
+pub(crate) const fn row_place(y: usize) -> (usize, usize) {
+    (y % 2 * 4 + y % 8 / 2, y / 8 * SIDE)
+}
+
+/// The bit number of each row's column 0.
+pub(crate) static ROW_STARTS: [u16; SIDE] = {
+    let mut starts = [0; SIDE];
+    let mut y = 0;
+    while y < SIDE {
+        let (word, shift) = row_place(y);
+        starts[y] = (64 * word + shift) as u16;
+        y += 1;
+    }
+    starts
+};
+
+/// `[x, y]` by bit number.
+pub(crate) static COORDINATES: [[u8; 2]; 512] = {
+    let mut coordinates = [[0; 2]; 512];
+    let mut index = 0;
+    while index < MAX_AREA {
+        let (x, y) = (index % SIDE, index / SIDE);
+        coordinates[ROW_STARTS[y] as usize + x] = [x as u8, y as u8];
+        index += 1;
+    }
+    coordinates
+};
+
+/// The first `height` rows, by height. 32 entries let a mask stand in for a bounds check.
+pub(crate) static TOP_ROWS: [[u64; 8]; 32] = {
+    let mut masks = [[0; 8]; 32];
+    let mut y = 0;
+    while y < SIDE {
+        let (word, shift) = row_place(y);
+        masks[y + 1] = masks[y];
+        masks[y + 1][word] |= FIELD << shift;
+        y += 1;
+    }
+    masks
+};
+
+/// The first `width` columns of all three fields.
+#[inline(always)]
+pub(crate) const fn left_columns(width: usize) -> u64 {
+    (FIRST_COLUMN << width) - FIRST_COLUMN
+}
+
+/// The 64 one-bit words with seven zeros around each: any one-point set is a window on it.
+static SINGLE_BITS: [u64; 64 * 8 + 7] = {
+    let mut words = [0; 64 * 8 + 7];
+    let mut bit = 0;
+    while bit < 64 {
+        words[8 * bit + 7] = 1 << bit;
+        bit += 1;
+    }
+    words
+};
+
+/// The set with one bit. Loading it beats storing a word and reloading it as a vector, which stalls.
+#[inline(always)]
+pub(crate) const fn single_bit(bit: usize) -> &'static [u64; 8] {
+    match SINGLE_BITS.split_at(bit % 64 * 8 + 7 - bit / 64 % 8).1.first_chunk() {
+        Some(window) => window,
+        None => unreachable!(),
+    }
+}

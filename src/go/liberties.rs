@@ -1,0 +1,142 @@
+//! Liberty counts for every chain at once.
+
+use super::bits::{Bits, Grid, on_grid};
+use super::{Board, Point, PointSet};
+use crate::{AnyBackend, Backend, Color};
+
+/// The stones of both colours, by the number of liberties that their chains have. A chain without
+/// liberties, which only a bare [`Board`] can hold, is in no class.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct LibertyClasses([PointSet; 4]);
+
+impl LibertyClasses {
+    /// The stones with exactly 1, exactly 2, exactly 3, and 4 or more liberties.
+    #[inline]
+    #[must_use]
+    pub const fn sets(&self) -> &[PointSet; 4] {
+        &self.0
+    }
+
+    /// The liberties of the chain on a point: 1, 2, 3, or 4 for more. `None` without a chain.
+    #[inline]
+    #[must_use]
+    pub fn get(&self, point: Point) -> Option<usize> {
+        self.0.iter().position(|class| class.contains(point)).map(|index| index + 1)
+    }
+}
+
+impl Board {
+    /// Sorts all stones by their chains' liberties.
+    ///
+    /// ```
+    /// use rowbits::go::Board;
+    ///
+    /// let board: Board = "
+    ///     X O . .
+    ///     . . X ."
+    ///     .parse()?;
+    /// let [one, two, three, more] = board.liberty_classes().sets().map(|class| class.len());
+    /// assert_eq!((one, two, three, more), (1, 1, 1, 0));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[inline]
+    #[must_use]
+    pub fn liberty_classes(&self) -> LibertyClasses {
+        self.liberty_classes_with(AnyBackend::detect())
+    }
+
+    /// [`liberty_classes`](Self::liberty_classes) on back end `b`.
+    #[inline(always)]
+    #[must_use]
+    pub fn liberty_classes_with<B: Backend>(&self, b: B) -> LibertyClasses {
+        on_grid!(b: B, self.size.is_full_width(), |g| classify(self.load(g, Color::Black)))
+    }
+
+    /// The stones of both colours whose chains have exactly one liberty.
+    #[inline]
+    #[must_use]
+    pub fn in_atari(&self) -> PointSet {
+        self.in_atari_with(AnyBackend::detect())
+    }
+
+    /// [`in_atari`](Self::in_atari) on back end `b`.
+    #[inline(always)]
+    #[must_use]
+    pub fn in_atari_with<B: Backend>(&self, b: B) -> PointSet {
+        on_grid!(b: B, self.size.is_full_width(), |g| {
+            let [black, white, empty] = self.load(g, Color::Black);
+            let [once, twice] = empty.beside_once_and_twice();
+            let seeds = [with_two(black, once, twice), with_two(white, once, twice)];
+            let safe = Bits::flood_both(seeds, [black, white]);
+            let black = in_atari(black - safe[0], black, empty);
+            (black | in_atari(white - safe[1], white, empty)).store()
+        })
+    }
+}
+
+/// Stones that prove two liberties, given the points beside one and two empty points. Adjacent
+/// stones have no neighbour in common, so their own liberties add up.
+#[inline(always)]
+pub(super) fn with_two<G: Grid>(stones: Bits<G>, once: Bits<G>, twice: Bits<G>) -> Bits<G> {
+    let breathing = stones & once;
+    breathing & (twice | breathing.beside())
+}
+
+/// The chains of `stones` that hold a suspect and have exactly one liberty, one by one.
+#[inline(always)]
+pub(super) fn in_atari<G: Grid>(mut suspects: Bits<G>, stones: Bits<G>, empty: Bits<G>) -> Bits<G> {
+    let mut found = stones.grid.nothing();
+    while let Some(point) = suspects.first() {
+        let chain = stones.grid.point(point).patch(stones);
+        if (chain.beside & empty).count() == 1 {
+            found = found | chain.points;
+        }
+        suspects = suspects - chain.points;
+    }
+    found
+}
+
+/// The points with at least 1, 2, 3 and 4 neighbours in the set: a sorting network on its shifts.
+#[inline(always)]
+pub(super) fn beside_at_least<G: Grid>(set: Bits<G>) -> [Bits<G>; 4] {
+    let (a, b, c, d) = (set.east(), set.west(), set.across_pairs(), set.across_lanes());
+    let (row_any, row_both, column_any, column_both) = (a | b, a & b, c | d, c & d);
+    let (crossing, straight) = (row_any & column_any, row_both | column_both);
+    [row_any | column_any, crossing | straight, crossing & straight, row_both & column_both]
+}
+
+/// The stones whose chain is easily seen to have four liberties: two adjacent stones do.
+#[inline(always)]
+fn with_four<G: Grid>(stones: Bits<G>, [one, two, three, _]: [Bits<G>; 4]) -> Bits<G> {
+    stones & ((two & (stones & two).beside()) | (three & (stones & one).beside()))
+}
+
+#[inline(always)]
+fn classify<G: Grid>([black, white, empty]: [Bits<G>; 3]) -> LibertyClasses {
+    let g = empty.grid;
+    let counts @ [one, two, three, four] = beside_at_least(empty);
+    let joined = [black & black.beside(), white & white.beside()];
+    let single = (black | white) - (joined[0] | joined[1]);
+    let roomy = Bits::flood_both([with_four(black, counts), with_four(white, counts)], joined);
+
+    // Class 0 collects chains without liberties, so that filing a chain takes no branch.
+    let mut classes = [
+        g.nothing(),
+        (single & one) - two,
+        (single & two) - three,
+        (single & three) - four,
+        (single & four) | roomy[0] | roomy[1],
+    ];
+    let mut rest = [joined[0] - roomy[0], joined[1] - roomy[1]];
+    // A chain of each colour at a time: the two floods overlap.
+    while !(rest[0] | rest[1]).is_empty() {
+        let chains = Bits::patch_both([rest[0].one_point(), rest[1].one_point()], rest);
+        let liberties = (chains[0].beside & empty).count_with(chains[1].beside & empty);
+        for color in 0..2 {
+            let class = &mut classes[liberties[color].min(4)];
+            *class = *class | chains[color].points;
+            rest[color] = rest[color] - chains[color].points;
+        }
+    }
+    LibertyClasses([classes[1].store(), classes[2].store(), classes[3].store(), classes[4].store()])
+}

@@ -1,0 +1,301 @@
+//! Sixteen playouts at once on boards up to 9x9: a vector holds one row of each game.
+
+use super::{Leaves, Playout, Playouts, move_limit};
+use crate::AnyBackend;
+use crate::go::{Board, PointSet, Position, Size};
+use crate::random::SplitMix;
+use crate::simd::{Lanes, Shorts, Simd, on_backend};
+
+const SIDE: usize = 9;
+pub(super) const LANES: usize = 16;
+
+type PerLane = [u16; LANES];
+type Plane = [PerLane; SIDE];
+
+pub(super) const fn fits(size: Size) -> bool {
+    size.width() <= SIDE && size.height() <= SIDE
+}
+
+/// Plays the games whose leaves [`fit`](fits). A lane takes the next game as soon as it is free.
+pub(super) fn run(
+    backend: AnyBackend,
+    batch: Playouts,
+    count: usize,
+    leaf: Leaves<'_, '_>,
+    done: &mut dyn FnMut(usize, Playout),
+) {
+    let mut waiting = (0..count).filter(|&game| fits(leaf(game).size()));
+    let mut games = Games::default();
+    let mut playing = [None; LANES];
+    loop {
+        for (lane, slot) in playing.iter_mut().enumerate() {
+            if games.moves_left[lane] == 0 {
+                if let Some(game) = slot.take() {
+                    done(game, games.finish(backend, lane, leaf(game)));
+                }
+                if let Some(game) = waiting.next() {
+                    games.start(lane, leaf(game), batch.stream(game));
+                    *slot = Some(game);
+                }
+            }
+        }
+        if playing == [None; LANES] {
+            return;
+        }
+        let games = &mut games;
+        on_backend!(backend: AnyBackend, |simd| while !games.step(simd, batch.first_plays) {});
+    }
+}
+
+/// `own` belongs to whoever moves next in that lane.
+#[derive(Default)]
+#[repr(align(32))]
+pub(super) struct Games {
+    own: Plane,
+    enemy: Plane,
+    board: Plane,
+    edge: Plane,
+    /// The ko point, and the points found to be suicide on this turn.
+    banned: Plane,
+    played: Plane,
+    /// The points where the player who moves at even move numbers came first.
+    first_of_starter: Plane,
+    /// Chris Doty-Humphrey's `sfc16`: three words and a counter.
+    random: [PerLane; 4],
+    pub(super) moves: PerLane,
+    /// Zero in a lane whose game is over.
+    moves_left: PerLane,
+    /// All ones after a pass.
+    passed: PerLane,
+}
+
+/// Builds an array of rows from an expression for row `$y`.
+macro_rules! plane {
+    ($zero:expr, |$y:ident| $row:expr) => {{
+        let mut rows = [$zero; SIDE];
+        for $y in 0..SIDE {
+            rows[$y] = $row;
+        }
+        rows
+    }};
+}
+
+impl Games {
+    pub(super) fn start(&mut self, lane: usize, position: &Position, mut random: SplitMix) {
+        let (size, mover) = (position.size(), position.to_move());
+        let columns = (1 << size.width()) - 1;
+        let banned = position.banned(mover);
+        for y in 0..SIDE {
+            let is_inner = 0 < y && y + 1 < size.height();
+            self.own[y][lane] = position.board().stones(mover).row(y) as u16;
+            self.enemy[y][lane] = position.board().stones(mover.opponent()).row(y) as u16;
+            self.board[y][lane] = if y < size.height() { columns } else { 0 };
+            self.edge[y][lane] = if is_inner { 1 | 1 << (size.width() - 1) } else { columns };
+            self.banned[y][lane] = banned.row(y) as u16;
+            (self.played[y][lane], self.first_of_starter[y][lane]) = (0, 0);
+        }
+        let seed = random.next();
+        for (index, word) in self.random.iter_mut().enumerate() {
+            word[lane] = (seed >> (16 * index)) as u16;
+        }
+        (self.moves[lane], self.passed[lane]) = (0, 0);
+        self.moves_left[lane] = move_limit(size) as u16;
+    }
+
+    pub(super) fn board(&self, lane: usize, start: &Position) -> Board {
+        let mut stones = [points(&self.own, lane), points(&self.enemy, lane)];
+        if (start.to_move() as u16 + self.moves[lane]) % 2 == 1 {
+            stones.reverse();
+        }
+        Board { stones, size: start.size() }
+    }
+
+    fn finish(&self, backend: AnyBackend, lane: usize, start: &Position) -> Playout {
+        let starter = points(&self.first_of_starter, lane);
+        let mut first_plays = [points(&self.played, lane) - starter; 2];
+        first_plays[start.to_move() as usize] = starter;
+        Playout::ended(backend, self.board(lane, start), first_plays, self.moves[lane].into())
+    }
+
+    /// Draws a move in every lane and plays it, unless it proves to be suicide: that lane bans the
+    /// point and draws again next time. Tells whether a game has just ended.
+    #[inline(always)]
+    pub(super) fn step<S: Simd>(&mut self, s: S, record_first_plays: bool) -> bool {
+        let (zero, one) = (s.splat_short(0), s.splat_short(1));
+        let idle = s.shorts(self.moves_left).equals(zero);
+        let candidates = self.candidates(s);
+        let (stone, bit) = pick(s, &candidates, self.draw(s), idle);
+        let own = plane!(zero, |y| s.shorts(self.own[y]) | stone[y]);
+        let enemy = plane!(zero, |y| s.shorts(self.enemy[y]));
+        let dead = self.without_liberties(s, &own, &enemy, &stone);
+
+        // A plane is one stone if the sum of its rows equals their union, and that is one bit.
+        let (mut taken_sum, mut taken_union, mut own_dead_sum) = (zero, zero, zero);
+        for y in 0..SIDE {
+            taken_sum = taken_sum + (dead[y] & enemy[y]);
+            taken_union = taken_union | (dead[y] & enemy[y]);
+            own_dead_sum = own_dead_sum + (dead[y] & own[y]);
+        }
+        let took_one = taken_sum.equals(taken_union) & (taken_sum & (taken_sum - one)).equals(zero);
+        let is_ko = took_one & own_dead_sum.equals(bit);
+        let stays = taken_union.equals(zero).without(own_dead_sum.equals(zero)) | idle;
+
+        for y in 0..SIDE {
+            let taken = dead[y] & enemy[y];
+            let (own, enemy) = (own[y] ^ (stone[y] & stays), enemy[y] ^ taken);
+            let exchange = (own ^ enemy).without(stays);
+            self.own[y] = (own ^ exchange).to_array();
+            self.enemy[y] = (enemy ^ exchange).to_array();
+            let banned = ((s.shorts(self.banned[y]) | stone[y]) & stays) | (taken & is_ko);
+            self.banned[y] = banned.to_array();
+        }
+        if record_first_plays {
+            let is_starter = (s.shorts(self.moves) & one).equals(zero);
+            for (y, stone) in stone.iter().enumerate() {
+                let fresh = stone.without(stays | s.shorts(self.played[y]));
+                self.played[y] = (s.shorts(self.played[y]) | fresh).to_array();
+                let first = s.shorts(self.first_of_starter[y]) | (fresh & is_starter);
+                self.first_of_starter[y] = first.to_array();
+            }
+        }
+
+        let (passes, passed) = (bit.equals(zero), s.shorts(self.passed));
+        let moved = one.without(stays);
+        let moves_left = (s.shorts(self.moves_left) - moved).without(passes & passed);
+        self.passed = (passes | (passed & stays)).to_array();
+        self.moves = (s.shorts(self.moves) + moved).to_array();
+        self.moves_left = moves_left.to_array();
+        !moves_left.equals(zero).is_subset(idle)
+    }
+
+    /// The empty points that are neither banned nor the mover's eyes.
+    #[inline(always)]
+    fn candidates<S: Simd>(&self, s: S) -> [S::Shorts; SIDE] {
+        let zero = s.splat_short(0);
+        let enemy = plane!(zero, |y| s.shorts(self.enemy[y]));
+        let not_own = plane!(zero, |y| s.shorts(self.board[y]) ^ s.shorts(self.own[y]));
+        plane!(zero, |y| {
+            let [up, down] = above_and_below(&enemy, y, zero);
+            let (either, both) = (up | down, up & down);
+            let (left, right) = (either + either, either >> 1);
+            let on_edge = (left | right) & s.shorts(self.edge[y]);
+            let spoiled = (left & right) | (both + both) | (both >> 1) | on_edge;
+            not_own[y].without(enemy[y] | s.shorts(self.banned[y]))
+                & (beside(&not_own, y, zero) | spoiled)
+        })
+    }
+
+    /// The high and the low half of 32 random bits.
+    #[inline(always)]
+    fn draw<S: Simd>(&mut self, s: S) -> [S::Shorts; 2] {
+        let [a, b, c, counter] = self.random;
+        let [mut a, mut b, mut c, mut counter] =
+            [s.shorts(a), s.shorts(b), s.shorts(c), s.shorts(counter)];
+        let mut drawn = [a; 2];
+        for output in &mut drawn {
+            *output = a + b + counter;
+            counter = counter + s.splat_short(1);
+            (a, b, c) = (b ^ (b >> 5), c + (c << 3), (c << 6 | c >> 10) + *output);
+        }
+        self.random = [a.to_array(), b.to_array(), c.to_array(), counter.to_array()];
+        drawn
+    }
+
+    /// The stones of both colours whose chains have no liberty now that `stone` is down.
+    #[inline(always)]
+    fn without_liberties<S: Simd>(
+        &self,
+        s: S,
+        own: &[S::Shorts; SIDE],
+        enemy: &[S::Shorts; SIDE],
+        stone: &[S::Shorts; SIDE],
+    ) -> [S::Shorts; SIDE] {
+        let zero = s.splat_short(0);
+        let stones = plane!(zero, |y| own[y] | enemy[y]);
+        let empty = plane!(zero, |y| s.shorts(self.board[y]) ^ stones[y]);
+        // Links join stones of one colour, so that one flood serves both.
+        let to_east = plane!(zero, |y| (own[y] & (own[y] >> 1)) | (enemy[y] & (enemy[y] >> 1)));
+        let to_north = plane!(zero, |y| {
+            let above = y.saturating_sub(1);
+            (own[y] & own[above]) | (enemy[y] & enemy[above])
+        });
+        let watched = plane!(zero, |y| stone[y] | (beside(stone, y, zero) & enemy[y]));
+        let mut alive = plane!(zero, |y| stones[y] & beside(&empty, y, zero));
+        loop {
+            alive[0] = along_row(alive[0], to_east[0]);
+            for y in 1..SIDE {
+                alive[y] = along_row(alive[y], to_east[y]) | (alive[y - 1] & to_north[y]);
+            }
+            for y in (0..SIDE - 1).rev() {
+                alive[y] = along_row(alive[y], to_east[y]) | (alive[y + 1] & to_north[y + 1]);
+            }
+            // A link with one end alive has more to give.
+            let (mut growing, mut doubtful) = (zero, zero);
+            for y in 0..SIDE {
+                let across = (alive[y] ^ (alive[y] >> 1)) & to_east[y];
+                growing =
+                    growing | across | ((alive[y] ^ alive[y.saturating_sub(1)]) & to_north[y]);
+                doubtful = doubtful | watched[y].without(alive[y]);
+            }
+            // Where the stone and its neighbours live, nothing else can be dead.
+            let settled = doubtful.equals(zero);
+            if growing.is_subset(settled) {
+                return plane!(zero, |y| stones[y].without(alive[y] | settled));
+            }
+        }
+    }
+}
+
+fn points(plane: &Plane, lane: usize) -> PointSet {
+    PointSet::from_fitting_rows(&plane.map(|row| u32::from(row[lane])))
+}
+
+#[inline(always)]
+fn above_and_below<V: Shorts>(rows: &[V; SIDE], y: usize, zero: V) -> [V; 2] {
+    [if y > 0 { rows[y - 1] } else { zero }, if y + 1 < SIDE { rows[y + 1] } else { zero }]
+}
+
+#[inline(always)]
+fn beside<V: Shorts>(rows: &[V; SIDE], y: usize, zero: V) -> V {
+    let [up, down] = above_and_below(rows, y, zero);
+    (rows[y] + rows[y]) | (rows[y] >> 1) | up | down
+}
+
+/// One step west along the links, and all the way east on a carry.
+#[inline(always)]
+fn along_row<V: Shorts>(row: V, links: V) -> V {
+    row | ((row >> 1) & links) | (((row & links) + links) ^ links)
+}
+
+/// A uniform member of each lane's plane, as a plane and as its bit in the row. It is nothing in
+/// lanes that are empty or `idle`.
+#[inline(always)]
+fn pick<S: Simd>(
+    s: S,
+    rows: &[S::Shorts; SIDE],
+    [high, low]: [S::Shorts; 2],
+    idle: S::Shorts,
+) -> ([S::Shorts; SIDE], S::Shorts) {
+    let (zero, sign) = (s.splat_short(0), s.splat_short(1 << 15));
+    let mut before = [zero; SIDE + 1];
+    for y in 0..SIDE {
+        before[y + 1] = before[y] + rows[y].count_ones();
+    }
+    // The top 16 bits of a 32 x 16-bit product. A comparison gives -1 for the carry.
+    let (count, fraction) = (before[SIDE], high.mul_low(before[SIDE]));
+    let carry = (fraction ^ sign).exceeds((fraction + low.mul_high(count)) ^ sign);
+    let rank = high.mul_high(count) - carry;
+
+    let (mut row, mut skipped, mut done) = (zero, zero, idle);
+    let holds_it = plane!(zero, |y| {
+        let here = before[y + 1].exceeds(rank).without(done);
+        (row, skipped, done) = (row | (rows[y] & here), skipped | (before[y] & here), done | here);
+        here
+    });
+    for dropped in 0..SIDE as u16 - 1 {
+        // Adding -1 and intersecting drops the lowest one.
+        row = row & (row + (rank - skipped).exceeds(s.splat_short(dropped)));
+    }
+    let bit = row & (zero - row);
+    (plane!(zero, |y| bit & holds_it[y]), bit)
+}

@@ -1,0 +1,222 @@
+use core::{fmt, ops};
+
+use super::vectors::{Rows, rows};
+use super::{VECTORS, slot};
+use crate::go::bits::{Grid, on_grid};
+use crate::go::layout::{FIELD, LAST_COLUMN, SIDE};
+use crate::go::point_set::wordwise;
+use crate::go::{Direction, Point, PointSet, Size};
+use crate::simd::{Lanes, Simd};
+use crate::{AnyBackend, Backend, Color};
+
+/// One of the three planes of a row-word, from the low end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Plane {
+    /// The empty points.
+    Empty,
+    /// Black's stones.
+    Black,
+    /// White's stones.
+    White,
+}
+
+impl Plane {
+    /// All three, from the low end.
+    pub const ALL: [Self; 3] = [Self::Empty, Self::Black, Self::White];
+
+    #[inline(always)]
+    pub(super) const fn offset(self) -> usize {
+        self as usize * SIDE
+    }
+}
+
+impl From<Color> for Plane {
+    #[inline]
+    fn from(color: Color) -> Self {
+        match color {
+            Color::Black => Self::Black,
+            Color::White => Self::White,
+        }
+    }
+}
+
+/// Three free bit planes in row-words. A point may be in several planes or in none;
+/// [`RowBoard::from_planes`](super::RowBoard::from_planes) checks that they make a board.
+///
+/// `&`, `|`, `^`, `-` and every method work on all three planes at once.
+///
+/// ```
+/// use rowbits::go::{Plane, RowBoard, RowPlanes};
+///
+/// let board: RowBoard = "
+///     X X . O
+///     . X . O
+///     X . . ."
+///     .parse()?;
+/// let mut seeds = RowPlanes::EMPTY;
+/// for (plane, name) in [(Plane::Empty, "C3"), (Plane::Black, "A3"), (Plane::White, "D2")] {
+///     seeds.insert(plane, board.size().parse_point(name)?);
+/// }
+/// assert_eq!(board.planes().flood(&seeds).counts(), [5, 3, 2]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[repr(transparent)]
+pub struct RowPlanes(pub(crate) [u64; 4 * VECTORS]);
+
+wordwise!(RowPlanes);
+
+impl RowPlanes {
+    /// No point in any plane.
+    pub const EMPTY: Self = Self([0; 4 * VECTORS]);
+
+    /// Three point sets as planes, in the order of [`Plane::ALL`].
+    #[inline]
+    #[must_use]
+    pub fn from_sets(sets: &[PointSet; 3]) -> Self {
+        let mut planes = Self::EMPTY;
+        for y in 0..SIDE {
+            planes.0[slot(y)] =
+                sets.iter().rfold(0, |row, set| row << SIDE | u64::from(set.row(y)));
+        }
+        planes
+    }
+
+    /// One plane as a point set.
+    #[inline]
+    #[must_use]
+    pub fn points(&self, plane: Plane) -> PointSet {
+        let rows: [u32; SIDE] =
+            core::array::from_fn(|y| (self.0[slot(y)] >> plane.offset() & FIELD) as u32);
+        PointSet::from_fitting_rows(&rows)
+    }
+
+    /// Whether a plane holds the point.
+    #[inline]
+    #[must_use]
+    pub const fn contains(&self, plane: Plane, point: Point) -> bool {
+        self.0[slot(point.y())] >> (plane.offset() + point.x()) & 1 != 0
+    }
+
+    /// Adds a point to one plane.
+    #[inline]
+    pub const fn insert(&mut self, plane: Plane, point: Point) {
+        self.0[slot(point.y())] |= 1 << (plane.offset() + point.x());
+    }
+
+    /// Takes a point out of one plane.
+    #[inline]
+    pub const fn remove(&mut self, plane: Plane, point: Point) {
+        self.0[slot(point.y())] &= !(1 << (plane.offset() + point.x()));
+    }
+
+    /// In each plane, the points of the board that it lacks.
+    #[inline]
+    #[must_use]
+    pub fn complement(&self, size: Size) -> Self {
+        self.complement_with(AnyBackend::detect(), size)
+    }
+
+    /// [`complement`](Self::complement) on back end `b`.
+    #[inline(always)]
+    #[must_use]
+    pub fn complement_with<B: Backend>(&self, b: B, size: Size) -> Self {
+        on_grid!(b: B, false, |g| {
+            let (board, planes) = (Rows::board(g, size), Rows::load(g, self));
+            rows!(g, |i| board.vectors[i].without(planes.vectors[i])).store()
+        })
+    }
+
+    /// The black and white planes exchanged.
+    #[inline]
+    #[must_use]
+    pub fn colors_reversed(&self) -> Self {
+        self.colors_reversed_with(AnyBackend::detect())
+    }
+
+    /// [`colors_reversed`](Self::colors_reversed) on back end `b`.
+    #[inline(always)]
+    #[must_use]
+    pub fn colors_reversed_with<B: Backend>(&self, b: B) -> Self {
+        on_grid!(b: B, false, |g| {
+            let (planes, black) = (Rows::load(g, self), g.simd().splat(FIELD << SIDE));
+            rows!(g, |i| {
+                let row = planes.vectors[i];
+                let differing = (row ^ (row >> SIDE as u32)) & black;
+                row ^ differing ^ (differing << SIDE as u32)
+            })
+            .store()
+        })
+    }
+
+    /// Every point moved one step. Points that start or end off the board are dropped.
+    #[inline]
+    #[must_use]
+    pub fn shifted(&self, size: Size, direction: Direction) -> Self {
+        self.shifted_with(AnyBackend::detect(), size, direction)
+    }
+
+    /// [`shifted`](Self::shifted) on back end `b`.
+    #[inline(always)]
+    #[must_use]
+    pub fn shifted_with<B: Backend>(&self, b: B, size: Size, direction: Direction) -> Self {
+        on_grid!(b: B, size.is_full_width(), |g| {
+            let board = Rows::board(g, size);
+            Rows::load(g, self).within(board).step(direction).within(board).store()
+        })
+    }
+
+    /// In each plane, its points on the board and their neighbours.
+    #[inline]
+    #[must_use]
+    pub fn dilated(&self, size: Size) -> Self {
+        self.dilated_with(AnyBackend::detect(), size)
+    }
+
+    /// [`dilated`](Self::dilated) on back end `b`.
+    #[inline(always)]
+    #[must_use]
+    pub fn dilated_with<B: Backend>(&self, b: B, size: Size) -> Self {
+        on_grid!(b: B, size.is_full_width(), |g| {
+            let board = Rows::board(g, size);
+            Rows::load(g, self).within(board).dilated().within(board).store()
+        })
+    }
+
+    /// The number of points in each plane, in the order of [`Plane::ALL`].
+    #[inline]
+    #[must_use]
+    pub fn counts(&self) -> [usize; 3] {
+        self.counts_with(AnyBackend::detect())
+    }
+
+    /// [`counts`](Self::counts) on back end `b`.
+    #[inline(always)]
+    #[must_use]
+    pub fn counts_with<B: Backend>(&self, b: B) -> [usize; 3] {
+        on_grid!(b: B, false, |g| Rows::load(g, self).counts())
+    }
+
+    /// Three independent fills in one pass: in each plane, the points that are joined within it
+    /// to that plane of `seeds`.
+    #[inline]
+    #[must_use]
+    pub fn flood(&self, seeds: &Self) -> Self {
+        self.flood_with(AnyBackend::detect(), seeds)
+    }
+
+    /// [`flood`](Self::flood) on back end `b`.
+    #[inline(always)]
+    #[must_use]
+    pub fn flood_with<B: Backend>(&self, b: B, seeds: &Self) -> Self {
+        on_grid!(b: B, self.0.iter().fold(0, |all, row| all | row) & LAST_COLUMN != 0, |g| {
+            Rows::load(g, seeds).flood(Rows::load(g, self)).store()
+        })
+    }
+}
+
+impl fmt::Debug for RowPlanes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_map().entries(Plane::ALL.map(|plane| (plane, self.points(plane)))).finish()
+    }
+}

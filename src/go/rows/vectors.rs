@@ -1,0 +1,153 @@
+//! Row-words in vector registers.
+
+use super::{Plane, RowPlanes, VECTORS};
+use crate::go::bits::{Bits, Grid, Vector};
+use crate::go::layout::{FIELD, SIDE, left_columns};
+use crate::go::{Direction, Point, Size};
+use crate::simd::{Lanes, Simd, Words};
+
+/// Row `y` is lane `y / 6` of vector `y % 6`. Steps leave stray bits off the board.
+#[derive(Clone, Copy)]
+pub(super) struct Rows<G: Grid> {
+    pub(super) vectors: [Vector<G>; VECTORS],
+    grid: G,
+}
+
+/// Builds [`Rows`] from an expression for vector `$index`.
+macro_rules! rows {
+    ($grid:expr, |$index:ident| $vector:expr) => {{
+        let mut rows = $crate::go::rows::vectors::Rows::nothing($grid);
+        for $index in 0..$crate::go::rows::VECTORS {
+            rows.vectors[$index] = $vector;
+        }
+        rows
+    }};
+}
+pub(super) use rows;
+
+impl<G: Grid> Rows<G> {
+    #[inline(always)]
+    pub(super) fn nothing(grid: G) -> Self {
+        Self { vectors: [grid.simd().splat(0); VECTORS], grid }
+    }
+
+    #[inline(always)]
+    pub(super) fn load(g: G, planes: &RowPlanes) -> Self {
+        rows!(g, |i| g.simd().words(planes.0.as_chunks().0[i]))
+    }
+
+    #[inline(always)]
+    pub(super) fn store(self) -> RowPlanes {
+        let mut planes = RowPlanes::EMPTY;
+        for i in 0..VECTORS {
+            planes.0.as_chunks_mut().0[i] = self.vectors[i].to_array();
+        }
+        planes
+    }
+
+    #[inline(always)]
+    pub(super) fn point(g: G, plane: Plane, point: Point) -> Self {
+        let simd = g.simd();
+        let bit = simd.splat(1 << (plane.offset() + point.x()));
+        let distance = simd.splat(point.y() as u64) - simd.words([0, 6, 12, 18]);
+        rows!(g, |i| bit & distance.equals(simd.splat(i as u64)))
+    }
+
+    #[inline(always)]
+    pub(super) fn points(self, plane: Plane) -> Bits<G> {
+        self.grid.load(&self.store().points(plane))
+    }
+
+    /// The board's points in all three planes.
+    #[inline(always)]
+    pub(super) fn board(g: G, size: Size) -> Self {
+        let simd = g.simd();
+        let columns = simd.splat(left_columns(size.width()));
+        let first_rows = simd.words([0, 6, 12, 18]) - simd.splat(size.height() as u64);
+        // `y - height` is negative on the board, and its sign bit is spread by negation.
+        rows!(g, |i| columns & (simd.splat(0) - ((first_rows + simd.splat(i as u64)) >> 63)))
+    }
+
+    #[inline(always)]
+    pub(super) fn within(self, other: Self) -> Self {
+        rows!(self.grid, |i| self.vectors[i] & other.vectors[i])
+    }
+
+    #[inline(always)]
+    fn above(&self, i: usize) -> Vector<G> {
+        if i == 0 { self.vectors[VECTORS - 1].rotate_up(0) } else { self.vectors[i - 1] }
+    }
+
+    #[inline(always)]
+    fn below(&self, i: usize) -> Vector<G> {
+        if i == VECTORS - 1 { self.vectors[0].rotate_down(0) } else { self.vectors[i + 1] }
+    }
+
+    #[inline(always)]
+    pub(super) fn step(self, direction: Direction) -> Self {
+        let g = self.grid;
+        match direction {
+            Direction::North => rows!(g, |i| self.below(i)),
+            Direction::East => rows!(g, |i| g.east(self.vectors[i])),
+            Direction::South => rows!(g, |i| self.above(i)),
+            Direction::West => rows!(g, |i| g.west(self.vectors[i])),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn dilated(self) -> Self {
+        let g = self.grid;
+        rows!(g, |i| {
+            let row = self.vectors[i];
+            row | g.east(row) | g.west(row) | self.above(i) | self.below(i)
+        })
+    }
+
+    /// The number of points in each plane.
+    #[inline(always)]
+    pub(super) fn counts(self) -> [usize; 3] {
+        let simd = self.grid.simd();
+        let mut packed = simd.splat(0);
+        for plane in 0..3 {
+            let field = simd.splat(FIELD << (SIDE * plane));
+            let mut bytes = simd.splat(0);
+            // Two rows' fields share a word, which halves the popcounts.
+            for pair in 0..VECTORS / 2 {
+                let [first, second] = [self.vectors[2 * pair], self.vectors[2 * pair + 1]];
+                let moved =
+                    if plane == 0 { (second & field) << 21 } else { (second & field) >> 21 };
+                bytes = bytes + ((first & field) | moved).count_bytes();
+            }
+            packed = packed + (bytes.sum_bytes() << (16 * plane as u32));
+        }
+        let total = packed.sum_lanes();
+        [total as u16 as usize, (total >> 16) as u16 as usize, (total >> 32) as usize]
+    }
+
+    /// Floods each plane of `region` from the same plane of `self`.
+    #[inline(always)]
+    pub(super) fn flood(self, region: Self) -> Self {
+        let g = self.grid;
+        let mut filled = self.within(region);
+        loop {
+            // Each row sees the row just updated, so one sweep carries a bit through six rows.
+            for i in 0..VECTORS {
+                filled.vectors[i] =
+                    g.fill_rows(filled.vectors[i], filled.above(i), region.vectors[i]);
+            }
+            let before = filled;
+            for i in (0..VECTORS).rev() {
+                filled.vectors[i] =
+                    g.fill_rows(filled.vectors[i], filled.below(i), region.vectors[i]);
+            }
+            // The sweep down left nothing for a step down, except across lanes.
+            let mut grown = (filled.above(0) & region.vectors[0]).without(filled.vectors[0]);
+            for i in 0..VECTORS {
+                grown = grown | (filled.vectors[i] ^ before.vectors[i]);
+            }
+            if grown.is_zero() {
+                return filled;
+            }
+        }
+    }
+}

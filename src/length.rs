@@ -1,0 +1,26 @@
+use core::fmt;
+
+/// A caller's slice has the wrong length. Nothing was written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LengthError {
+    /// The number of elements needed.
+    pub expected: usize,
+    /// The number of elements given.
+    pub found: usize,
+}
+
+impl LengthError {
+    #[inline]
+    pub(crate) const fn check(expected: usize, found: usize) -> Result<(), Self> {
+        if expected == found { Ok(()) } else { Err(Self { expected, found }) }
+    }
+}
+
+impl fmt::Display for LengthError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "expected a buffer of {} elements, found {}", self.expected, self.found)
+    }
+}
+
+impl core::error::Error for LengthError {}

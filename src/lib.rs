@@ -1,0 +1,61 @@
+//! SIMD board kernels for [Go](go) and [Othello](othello) engines.
+//!
+//! ```
+//! use rowbits::go::{Playouts, Position, Size};
+//!
+//! let mut position = Position::new(Size::S19);
+//! position.play(Size::S19.parse_point("Q16")?)?;
+//! assert_eq!(position.legal_moves().len(), 360);
+//! println!("{}", Playouts::new(1).one(&position).board());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # Back ends
+//!
+//! Every kernel runs on `scalar`, `portable`, `avx2` and `neon`, with the same results, and needs
+//! no compiler flags. It has two forms:
+//!
+//! - `legal_moves()` picks the fastest back end at each call.
+//! - `legal_moves_with(b)` runs on [`Backend`] `b`. Pass an [`AnyBackend`] to force one, or write a
+//!   [`Task`] to choose once and have the kernels inline into your search.
+//!
+//! # Features
+//!
+//! | Feature | What it adds |
+//! | --- | --- |
+//! | none | All kernels, for `no_std` and without allocation. The back end follows the build's target features |
+//! | `alloc` | Go's game history |
+//! | `std` (default) | `alloc`, and detection of AVX2 at run time |
+//! | `records` | SGF, diagrams, Othello transcripts and OBF boards from files |
+//! | `capi` | The C interface of `include/rowbits.h` |
+//! | `cli` | The `rowbits` command |
+
+#![no_std]
+#![deny(unsafe_code)]
+#![warn(missing_docs, missing_debug_implementations)]
+
+#[cfg(feature = "alloc")]
+extern crate alloc;
+#[cfg(any(feature = "std", test))]
+extern crate std;
+
+mod bit_tricks;
+#[cfg(feature = "capi")]
+mod capi;
+mod color;
+pub mod go;
+mod length;
+pub mod othello;
+mod planes;
+mod random;
+#[cfg(feature = "records")]
+pub mod records;
+pub mod runs;
+mod simd;
+mod symmetry;
+
+pub use color::{Color, ParseColorError};
+pub use length::LengthError;
+pub use planes::{Channels, Element};
+pub use simd::{AnyBackend, Backend, BackendError, Task};
+pub use symmetry::Symmetry;

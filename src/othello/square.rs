@@ -1,0 +1,181 @@
+use core::{fmt, str::FromStr};
+
+use crate::Symmetry;
+
+/// One of the 64 squares. `a1` is top left and has index 0; `h8` has index 63.
+///
+/// ```
+/// use rowbits::othello::Square;
+///
+/// let corner: Square = "H8".parse()?;
+/// assert_eq!((corner.index(), corner.number()), (63, 88));
+/// assert_eq!("88".parse(), Ok(corner));
+/// # Ok::<(), rowbits::othello::ParseSquareError>(())
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Square(u8);
+
+impl Square {
+    /// The square in column `x` from the left and row `y` from the top, unless either is above 7.
+    #[inline]
+    #[must_use]
+    pub const fn new(x: usize, y: usize) -> Option<Self> {
+        if x < 8 && y < 8 { Self::from_index(8 * y + x) } else { None }
+    }
+
+    /// The square with this bit number, unless it is above 63.
+    #[inline]
+    #[must_use]
+    pub const fn from_index(index: usize) -> Option<Self> {
+        if index < 64 { Some(Self(index as u8)) } else { None }
+    }
+
+    /// The square with this [`number`](Self::number), if there is one.
+    #[inline]
+    #[must_use]
+    pub const fn from_number(number: usize) -> Option<Self> {
+        Self::new((number % 10).wrapping_sub(1), (number / 10).wrapping_sub(1))
+    }
+
+    /// The bit number: `8 * y + x`.
+    #[inline]
+    #[must_use]
+    pub const fn index(self) -> usize {
+        self.0 as usize % 64
+    }
+
+    /// The cell in a [`Mailbox`](super::Mailbox): 11 for `a1`, 18 for `h1` and 88 for `h8`.
+    #[inline]
+    #[must_use]
+    pub const fn number(self) -> usize {
+        10 * self.y() + self.x() + 11
+    }
+
+    /// The column, from the left.
+    #[inline]
+    #[must_use]
+    pub const fn x(self) -> usize {
+        self.index() % 8
+    }
+
+    /// The row, from the top.
+    #[inline]
+    #[must_use]
+    pub const fn y(self) -> usize {
+        self.index() / 8
+    }
+
+    /// Where a symmetry takes the square.
+    #[inline]
+    #[must_use]
+    pub const fn transformed(self, symmetry: Symmetry) -> Self {
+        let (x, y) = symmetry.map((self.x(), self.y()), (8, 8));
+        Self((8 * y + x) as u8)
+    }
+
+    #[inline(always)]
+    pub(super) const fn bit(self) -> u64 {
+        1 << self.index()
+    }
+
+    /// The lowest square of a set that has one.
+    #[inline(always)]
+    pub(super) const fn lowest(bits: u64) -> Self {
+        Self(bits.trailing_zeros() as u8)
+    }
+}
+
+/// Writes `h8`.
+impl fmt::Display for Square {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", char::from(b'a' + self.x() as u8), self.y() + 1)
+    }
+}
+
+impl fmt::Debug for Square {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+/// Reads `h8`, `H8` or `88`.
+impl FromStr for Square {
+    type Err = ParseSquareError;
+
+    fn from_str(name: &str) -> Result<Self, ParseSquareError> {
+        let (x, y) = match *name.as_bytes() {
+            [row @ b'1'..=b'8', column @ b'1'..=b'8'] => (column - b'1', row - b'1'),
+            [column @ (b'a'..=b'h' | b'A'..=b'H'), row @ b'1'..=b'8'] => {
+                (column.to_ascii_lowercase() - b'a', row - b'1')
+            }
+            _ => return Err(ParseSquareError),
+        };
+        Ok(Self(8 * y + x))
+    }
+}
+
+/// Text is not the name of a square or move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ParseSquareError;
+
+impl fmt::Display for ParseSquareError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("expected a square from a1 to h8, or from 11 to 88")
+    }
+}
+
+impl core::error::Error for ParseSquareError {}
+
+/// A turn: a disc or a pass. Methods that take a move also take a bare [`Square`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Move {
+    /// Puts a disc on the square.
+    Play(Square),
+    /// Gives up the turn, for lack of a legal square.
+    Pass,
+}
+
+impl Move {
+    /// The square played, or `None` for a pass.
+    #[inline]
+    #[must_use]
+    pub const fn square(self) -> Option<Square> {
+        match self {
+            Self::Play(square) => Some(square),
+            Self::Pass => None,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn bit(self) -> u64 {
+        self.square().map_or(0, Square::bit)
+    }
+}
+
+impl From<Square> for Move {
+    #[inline]
+    fn from(square: Square) -> Self {
+        Self::Play(square)
+    }
+}
+
+/// Writes the square, or `pass`.
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Play(square) => square.fmt(f),
+            Self::Pass => f.write_str("pass"),
+        }
+    }
+}
+
+/// Reads a square, or `pass`, `pa` or `ps` in either case.
+impl FromStr for Move {
+    type Err = ParseSquareError;
+
+    fn from_str(name: &str) -> Result<Self, ParseSquareError> {
+        let is_pass = ["pass", "pa", "ps"].iter().any(|pass| name.eq_ignore_ascii_case(pass));
+        if is_pass { Ok(Self::Pass) } else { name.parse().map(Self::Play) }
+    }
+}

@@ -1,0 +1,268 @@
+//! x86-64's AVX2, with BMI1, BMI2, LZCNT and POPCNT. It never uses PEXT or PDEP, which take
+//! hundreds of cycles on AMD before Zen 3.
+//!
+//! A vector here is made only from an [`Avx2`], and that only by [`Avx2::detect`]. So holding
+//! either proves that the CPU has the instructions, which is all that the intrinsics ask.
+
+use core::arch::x86_64::*;
+use core::mem::transmute;
+
+use super::{Lanes, Shorts, Simd, Words};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Avx2(());
+
+#[derive(Clone, Copy)]
+pub(crate) struct Avx2Words(__m256i);
+
+#[derive(Clone, Copy)]
+pub(crate) struct Avx2Shorts(__m256i);
+
+impl Avx2 {
+    #[inline(always)]
+    pub(super) fn detect() -> Option<Self> {
+        is_supported().then_some(Self(()))
+    }
+}
+
+cfg_if::cfg_if! {
+    if #[cfg(built_for_avx2)] {
+        #[inline(always)]
+        fn is_supported() -> bool {
+            true
+        }
+    } else {
+        use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+        /// One load in place of five. A CPU without AVX2 asks `std`'s own cache each time.
+        static FOUND: AtomicBool = AtomicBool::new(false);
+
+        #[inline(always)]
+        fn is_supported() -> bool {
+            FOUND.load(Relaxed) || ask_the_cpu()
+        }
+
+        #[cold]
+        fn ask_the_cpu() -> bool {
+            use std::is_x86_feature_detected as has;
+            let found =
+                has!("avx2") && has!("bmi1") && has!("bmi2") && has!("lzcnt") && has!("popcnt");
+            if found {
+                FOUND.store(true, Relaxed);
+            }
+            found
+        }
+    }
+}
+
+#[inline]
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+fn with_avx2<R>(body: impl FnOnce() -> R) -> R {
+    body()
+}
+
+/// Evaluates intrinsics inside a method whose `self` is the proof described above.
+macro_rules! proven {
+    ($intrinsics:expr) => {
+        // SAFETY: `self` exists, so the CPU has AVX2.
+        unsafe { $intrinsics }
+    };
+}
+
+impl Simd for Avx2 {
+    type Words = Avx2Words;
+    type Shorts = Avx2Shorts;
+
+    const SHIFTS_EACH_LANE: bool = true;
+
+    #[inline(always)]
+    fn enter<R>(self, body: impl FnOnce() -> R) -> R {
+        proven!(with_avx2(body))
+    }
+
+    #[inline(always)]
+    fn words(self, lanes: [u64; 4]) -> Avx2Words {
+        Avx2Words(from_words(lanes))
+    }
+
+    #[inline(always)]
+    fn shorts(self, lanes: [u16; 16]) -> Avx2Shorts {
+        // SAFETY: both types are 32 bytes of plain integers.
+        Avx2Shorts(unsafe { transmute::<[u16; 16], __m256i>(lanes) })
+    }
+
+    #[inline(always)]
+    fn splat(self, word: u64) -> Avx2Words {
+        Avx2Words(proven!(_mm256_set1_epi64x(word as i64)))
+    }
+}
+
+#[inline(always)]
+fn from_words(lanes: [u64; 4]) -> __m256i {
+    // SAFETY: both types are 32 bytes of plain integers.
+    unsafe { transmute::<[u64; 4], __m256i>(lanes) }
+}
+
+macro_rules! avx2_lanes {
+    ($vector:ident, $add:ident, $sub:ident, $shl:ident, $shr:ident, $equals:ident) => {
+        operators! { $vector:
+            BitAnd<Self>::bitand = |a, b| proven!(_mm256_and_si256(a.0, b.0));
+            BitOr<Self>::bitor = |a, b| proven!(_mm256_or_si256(a.0, b.0));
+            BitXor<Self>::bitxor = |a, b| proven!(_mm256_xor_si256(a.0, b.0));
+            Add<Self>::add = |a, b| proven!($add(a.0, b.0));
+            Sub<Self>::sub = |a, b| proven!($sub(a.0, b.0));
+            Shl<u32>::shl = |a, count| proven!($shl(a.0, _mm_cvtsi32_si128(count as i32)));
+            Shr<u32>::shr = |a, count| proven!($shr(a.0, _mm_cvtsi32_si128(count as i32)));
+        }
+
+        impl Lanes for $vector {
+            #[inline(always)]
+            fn without(self, other: Self) -> Self {
+                Self(proven!(_mm256_andnot_si256(other.0, self.0)))
+            }
+
+            #[inline(always)]
+            fn equals(self, other: Self) -> Self {
+                Self(proven!($equals(self.0, other.0)))
+            }
+
+            #[inline(always)]
+            fn is_zero(self) -> bool {
+                proven!(_mm256_testz_si256(self.0, self.0)) != 0
+            }
+
+            #[inline(always)]
+            fn count_ones(self) -> Self {
+                Self(Avx2Words(self.0).count_bytes().0).add_up_bytes()
+            }
+        }
+    };
+}
+
+avx2_lanes!(
+    Avx2Words,
+    _mm256_add_epi64,
+    _mm256_sub_epi64,
+    _mm256_sll_epi64,
+    _mm256_srl_epi64,
+    _mm256_cmpeq_epi64
+);
+avx2_lanes!(
+    Avx2Shorts,
+    _mm256_add_epi16,
+    _mm256_sub_epi16,
+    _mm256_sll_epi16,
+    _mm256_srl_epi16,
+    _mm256_cmpeq_epi16
+);
+
+impl Avx2Words {
+    #[inline(always)]
+    fn add_up_bytes(self) -> Self {
+        Self(proven!(_mm256_sad_epu8(self.0, _mm256_setzero_si256())))
+    }
+}
+
+impl Avx2Shorts {
+    #[inline(always)]
+    fn add_up_bytes(self) -> Self {
+        Self(proven!(_mm256_maddubs_epi16(self.0, _mm256_set1_epi8(1))))
+    }
+}
+
+impl Words for Avx2Words {
+    #[inline(always)]
+    fn to_array(self) -> [u64; 4] {
+        // SAFETY: both types are 32 bytes of plain integers.
+        unsafe { transmute::<__m256i, [u64; 4]>(self.0) }
+    }
+
+    #[inline(always)]
+    fn shl_each(self, counts: [u64; 4]) -> Self {
+        Self(proven!(_mm256_sllv_epi64(self.0, from_words(counts))))
+    }
+
+    #[inline(always)]
+    fn shr_each(self, counts: [u64; 4]) -> Self {
+        Self(proven!(_mm256_srlv_epi64(self.0, from_words(counts))))
+    }
+
+    #[inline(always)]
+    fn rotate_up(self, shift: u32) -> Self {
+        let rotated = Self(proven!(_mm256_permute4x64_epi64::<0b10_01_00_11>(self.0)));
+        rotated.shl_each([shift.into(), 0, 0, 0])
+    }
+
+    #[inline(always)]
+    fn rotate_down(self, shift: u32) -> Self {
+        let rotated = Self(proven!(_mm256_permute4x64_epi64::<0b00_11_10_01>(self.0)));
+        rotated.shr_each([0, 0, 0, shift.into()])
+    }
+
+    /// Looks each nibble's count up in a register.
+    #[inline(always)]
+    fn count_bytes(self) -> Self {
+        let [first, second] = [0x0302_0201_0201_0100, 0x0403_0302_0302_0201];
+        let counts = from_words([first, second, first, second]);
+        let nibble = Self(from_words([u64::MAX / 17; 4]));
+        let low = Self(proven!(_mm256_shuffle_epi8(counts, (self & nibble).0)));
+        low + Self(proven!(_mm256_shuffle_epi8(counts, ((self >> 4) & nibble).0)))
+    }
+
+    #[inline(always)]
+    fn sum_bytes(self) -> Self {
+        self.add_up_bytes()
+    }
+
+    #[inline(always)]
+    fn mul_low_halves(self, other: Self) -> Self {
+        Self(proven!(_mm256_mul_epu32(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn occupied_lanes(self) -> u32 {
+        let zero = self.equals(Self(from_words([0; 4])));
+        proven!(_mm256_movemask_pd(_mm256_castsi256_pd(zero.0))) as u32 ^ 0b1111
+    }
+
+    #[inline(always)]
+    fn sum_lanes(self) -> u64 {
+        proven!({
+            let high = _mm256_extracti128_si256::<1>(self.0);
+            let pair = _mm_add_epi64(_mm256_castsi256_si128(self.0), high);
+            _mm_cvtsi128_si64(_mm_add_epi64(pair, _mm_unpackhi_epi64(pair, pair))) as u64
+        })
+    }
+
+    #[inline(always)]
+    fn or_lanes(self) -> u64 {
+        proven!({
+            let high = _mm256_extracti128_si256::<1>(self.0);
+            let pair = _mm_or_si128(_mm256_castsi256_si128(self.0), high);
+            _mm_cvtsi128_si64(_mm_or_si128(pair, _mm_unpackhi_epi64(pair, pair))) as u64
+        })
+    }
+}
+
+impl Shorts for Avx2Shorts {
+    #[inline(always)]
+    fn to_array(self) -> [u16; 16] {
+        // SAFETY: both types are 32 bytes of plain integers.
+        unsafe { transmute::<__m256i, [u16; 16]>(self.0) }
+    }
+
+    #[inline(always)]
+    fn mul_low(self, other: Self) -> Self {
+        Self(proven!(_mm256_mullo_epi16(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn mul_high(self, other: Self) -> Self {
+        Self(proven!(_mm256_mulhi_epu16(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn exceeds(self, other: Self) -> Self {
+        Self(proven!(_mm256_cmpgt_epi16(self.0, other.0)))
+    }
+}

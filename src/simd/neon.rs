@@ -1,0 +1,140 @@
+//! AArch64's NEON: `wide`, with `std::arch` for the instructions that it lacks.
+//!
+//! This file is compiled only for targets that have NEON, which is all that its intrinsics ask.
+
+use core::arch::aarch64::{
+    uint64x2_t, vcntq_u8, vextq_u64, vgetq_lane_u64, vmovn_u64, vmull_u32, vpaddlq_u8, vpaddlq_u16,
+    vpaddlq_u32, vpmaxq_u32, vreinterpretq_u8_u64, vreinterpretq_u32_u64, vreinterpretq_u64_u8,
+    vreinterpretq_u64_u16, vreinterpretq_u64_u32,
+};
+
+use wide::bytemuck::cast;
+use wide::{i16x16, u16x16, u64x2, u64x4};
+
+use super::portable::{wide_lanes, wide_shorts};
+use super::{Lanes, Shorts, Simd, Words};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Neon;
+
+#[derive(Clone, Copy)]
+pub(crate) struct NeonWords(u64x4);
+
+#[derive(Clone, Copy)]
+pub(crate) struct NeonShorts(u16x16);
+
+impl Simd for Neon {
+    type Words = NeonWords;
+    type Shorts = NeonShorts;
+
+    const SHIFTS_EACH_LANE: bool = true;
+
+    #[inline(always)]
+    fn words(self, lanes: [u64; 4]) -> NeonWords {
+        NeonWords(lanes.into())
+    }
+
+    #[inline(always)]
+    fn shorts(self, lanes: [u16; 16]) -> NeonShorts {
+        NeonShorts(lanes.into())
+    }
+}
+
+wide_lanes!(NeonWords, is_zero: is_zero, count_ones: count_words);
+wide_lanes!(NeonShorts, is_zero: is_zero, count_ones: count_shorts);
+wide_shorts!(NeonShorts);
+
+#[inline(always)]
+fn halves(words: u64x4) -> [uint64x2_t; 2] {
+    let [low, high]: [u64x2; 2] = cast(words);
+    [low.into(), high.into()]
+}
+
+#[inline(always)]
+fn join(low: uint64x2_t, high: uint64x2_t) -> u64x4 {
+    cast([u64x2::from(low), u64x2::from(high)])
+}
+
+/// Applies an expression of NEON intrinsics to both halves of a vector.
+macro_rules! each_half {
+    ($words:expr, |$half:ident| $body:expr) => {{
+        let [low, high] = halves($words);
+        // SAFETY: the target has NEON.
+        let op = |$half: uint64x2_t| unsafe { $body };
+        join(op(low), op(high))
+    }};
+}
+
+/// A pairwise maximum folds 128 bits into 64 sooner than a reduction across the register.
+#[inline(always)]
+fn is_zero(bits: u64x2) -> bool {
+    // SAFETY: the target has NEON.
+    unsafe {
+        let quarters = vreinterpretq_u32_u64(bits.into());
+        vgetq_lane_u64::<0>(vreinterpretq_u64_u32(vpmaxq_u32(quarters, quarters))) == 0
+    }
+}
+
+#[inline(always)]
+fn count_words(words: NeonWords) -> NeonWords {
+    words.count_bytes().sum_bytes()
+}
+
+#[inline(always)]
+fn count_shorts(shorts: NeonShorts) -> NeonShorts {
+    NeonShorts(cast(each_half!(cast(shorts.0), |half| {
+        vreinterpretq_u64_u16(vpaddlq_u8(vcntq_u8(vreinterpretq_u8_u64(half))))
+    })))
+}
+
+impl Words for NeonWords {
+    #[inline(always)]
+    fn to_array(self) -> [u64; 4] {
+        self.0.to_array()
+    }
+
+    #[inline(always)]
+    fn shl_each(self, counts: [u64; 4]) -> Self {
+        Self(self.0 << u64x4::from(counts))
+    }
+
+    #[inline(always)]
+    fn shr_each(self, counts: [u64; 4]) -> Self {
+        Self(self.0 >> u64x4::from(counts))
+    }
+
+    #[inline(always)]
+    fn rotate_up(self, shift: u32) -> Self {
+        let ([low, high], [_, wrapped]) = (halves(self.0), halves(self.0 << shift));
+        // SAFETY: the target has NEON.
+        Self(unsafe { join(vextq_u64::<1>(wrapped, low), vextq_u64::<1>(low, high)) })
+    }
+
+    #[inline(always)]
+    fn rotate_down(self, shift: u32) -> Self {
+        let ([low, high], [wrapped, _]) = (halves(self.0), halves(self.0 >> shift));
+        // SAFETY: the target has NEON.
+        Self(unsafe { join(vextq_u64::<1>(low, high), vextq_u64::<1>(high, wrapped)) })
+    }
+
+    #[inline(always)]
+    fn count_bytes(self) -> Self {
+        Self(each_half!(self.0, |half| vreinterpretq_u64_u8(vcntq_u8(vreinterpretq_u8_u64(half)))))
+    }
+
+    #[inline(always)]
+    fn sum_bytes(self) -> Self {
+        Self(each_half!(self.0, |half| {
+            vpaddlq_u32(vpaddlq_u16(vpaddlq_u8(vreinterpretq_u8_u64(half))))
+        }))
+    }
+
+    #[inline(always)]
+    fn mul_low_halves(self, other: Self) -> Self {
+        let ([a, b], [c, d]) = (halves(self.0), halves(other.0));
+        // SAFETY: the target has NEON.
+        Self(unsafe {
+            join(vmull_u32(vmovn_u64(a), vmovn_u64(c)), vmull_u32(vmovn_u64(b), vmovn_u64(d)))
+        })
+    }
+}

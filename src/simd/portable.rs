@@ -1,0 +1,176 @@
+//! `wide`'s vectors: SSE2, WebAssembly SIMD, or whatever the build's target has.
+
+use wide::bytemuck::cast;
+use wide::{i16x16, u16x16, u64x2, u64x4};
+
+use super::{Lanes, Shorts, Simd, Words, count_bytes_by_halving};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Portable;
+
+#[derive(Clone, Copy)]
+pub(crate) struct PortableWords(u64x4);
+
+#[derive(Clone, Copy)]
+pub(crate) struct PortableShorts(u16x16);
+
+impl Simd for Portable {
+    type Words = PortableWords;
+    type Shorts = PortableShorts;
+
+    const SHIFTS_EACH_LANE: bool = cfg!(any(target_feature = "avx2", target_feature = "neon"));
+
+    #[inline(always)]
+    fn words(self, lanes: [u64; 4]) -> PortableWords {
+        PortableWords(lanes.into())
+    }
+
+    #[inline(always)]
+    fn shorts(self, lanes: [u16; 16]) -> PortableShorts {
+        PortableShorts(lanes.into())
+    }
+}
+
+/// Implements [`Lanes`] for a wrapper of a `wide` vector, given the two things `wide` lacks.
+macro_rules! wide_lanes {
+    ($vector:ident, is_zero: $is_zero:path, count_ones: $count_ones:path) => {
+        operators! { $vector:
+            BitAnd<Self>::bitand = |a, b| a.0 & b.0;
+            BitOr<Self>::bitor = |a, b| a.0 | b.0;
+            BitXor<Self>::bitxor = |a, b| a.0 ^ b.0;
+            Add<Self>::add = |a, b| a.0 + b.0;
+            Sub<Self>::sub = |a, b| a.0 - b.0;
+            Shl<u32>::shl = |a, count| a.0 << count;
+            Shr<u32>::shr = |a, count| a.0 >> count;
+        }
+
+        impl Lanes for $vector {
+            #[inline(always)]
+            fn without(self, other: Self) -> Self {
+                Self(self.0 & !other.0)
+            }
+
+            #[inline(always)]
+            fn equals(self, other: Self) -> Self {
+                Self(self.0.simd_eq(other.0))
+            }
+
+            #[inline(always)]
+            fn is_zero(self) -> bool {
+                let [low, high]: [u64x2; 2] = cast(self.0);
+                $is_zero(low | high)
+            }
+
+            #[inline(always)]
+            fn count_ones(self) -> Self {
+                $count_ones(self)
+            }
+        }
+    };
+}
+
+/// Implements [`Shorts`] for a wrapper of `u16x16`.
+macro_rules! wide_shorts {
+    ($vector:ident) => {
+        impl Shorts for $vector {
+            #[inline(always)]
+            fn to_array(self) -> [u16; 16] {
+                self.0.to_array()
+            }
+
+            #[inline(always)]
+            fn mul_low(self, other: Self) -> Self {
+                Self(self.0 * other.0)
+            }
+
+            #[inline(always)]
+            fn mul_high(self, other: Self) -> Self {
+                Self(self.0.mul_keep_high(other.0))
+            }
+
+            #[inline(always)]
+            fn exceeds(self, other: Self) -> Self {
+                Self(cast(cast::<_, i16x16>(self.0).simd_gt(cast::<_, i16x16>(other.0))))
+            }
+        }
+    };
+}
+
+#[cfg(has_neon)]
+pub(super) use {wide_lanes, wide_shorts};
+
+wide_lanes!(PortableWords, is_zero: is_zero, count_ones: count_words);
+wide_lanes!(PortableShorts, is_zero: is_zero, count_ones: count_shorts);
+wide_shorts!(PortableShorts);
+
+/// `wide`'s `none` reads only each lane's top bit.
+#[inline(always)]
+fn is_zero(bits: u64x2) -> bool {
+    cast::<_, wide::u8x16>(bits).simd_eq(wide::u8x16::splat(0)).all()
+}
+
+#[inline(always)]
+fn count_words(words: PortableWords) -> PortableWords {
+    words.count_bytes().sum_bytes()
+}
+
+#[inline(always)]
+fn count_shorts(shorts: PortableShorts) -> PortableShorts {
+    let bytes: u16x16 = cast(PortableWords(cast(shorts.0)).count_bytes().0);
+    PortableShorts((bytes + (bytes << 8)) >> 8)
+}
+
+impl Words for PortableWords {
+    #[inline(always)]
+    fn to_array(self) -> [u64; 4] {
+        self.0.to_array()
+    }
+
+    #[inline(always)]
+    fn shl_each(self, counts: [u64; 4]) -> Self {
+        Self(self.0 << u64x4::from(counts))
+    }
+
+    #[inline(always)]
+    fn shr_each(self, counts: [u64; 4]) -> Self {
+        Self(self.0 >> u64x4::from(counts))
+    }
+
+    #[inline(always)]
+    fn rotate_up(self, shift: u32) -> Self {
+        let [low, high]: [u64x2; 2] = cast(self.0);
+        Self(cast([straddle(high << shift, low), straddle(low, high)]))
+    }
+
+    #[inline(always)]
+    fn rotate_down(self, shift: u32) -> Self {
+        let [low, high]: [u64x2; 2] = cast(self.0);
+        Self(cast([straddle(low, high), straddle(high, low >> shift)]))
+    }
+
+    #[inline(always)]
+    fn count_bytes(self) -> Self {
+        let [pairs, nibbles, bytes] = [u64::MAX / 3, u64::MAX / 5, u64::MAX / 17];
+        let s = Portable;
+        count_bytes_by_halving(self, s.splat(pairs), s.splat(nibbles), s.splat(bytes))
+    }
+
+    #[inline(always)]
+    fn sum_bytes(self) -> Self {
+        let twos = self + (self << 8);
+        let fours = twos + (twos << 16);
+        (fours + (fours << 32)) >> 56
+    }
+
+    #[inline(always)]
+    fn mul_low_halves(self, other: Self) -> Self {
+        let low = u64x4::splat(0xFFFF_FFFF);
+        Self((self.0 & low) * (other.0 & low))
+    }
+}
+
+/// The second lane of `first`, then the first lane of `second`.
+#[inline(always)]
+fn straddle(first: u64x2, second: u64x2) -> u64x2 {
+    first.interleave_high(first).interleave_low(second)
+}

@@ -1,0 +1,146 @@
+//! Plain integers: the back end that the others are checked against.
+
+use super::{Lanes, Shorts, Simd, Words};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Scalar;
+
+#[derive(Clone, Copy)]
+pub(crate) struct ScalarWords([u64; 4]);
+
+#[derive(Clone, Copy)]
+pub(crate) struct ScalarShorts([u16; 16]);
+
+impl Simd for Scalar {
+    type Words = ScalarWords;
+    type Shorts = ScalarShorts;
+
+    const SHIFTS_EACH_LANE: bool = false;
+
+    #[inline(always)]
+    fn words(self, lanes: [u64; 4]) -> ScalarWords {
+        ScalarWords(lanes)
+    }
+
+    #[inline(always)]
+    fn shorts(self, lanes: [u16; 16]) -> ScalarShorts {
+        ScalarShorts(lanes)
+    }
+}
+
+/// Spelled out, because a loop would have to be unrolled again in every kernel.
+#[inline(always)]
+fn zip_words(a: [u64; 4], b: [u64; 4], op: impl Fn(u64, u64) -> u64) -> [u64; 4] {
+    [op(a[0], b[0]), op(a[1], b[1]), op(a[2], b[2]), op(a[3], b[3])]
+}
+
+#[inline]
+fn zip_shorts(a: [u16; 16], b: [u16; 16], op: impl Fn(u16, u16) -> u16) -> [u16; 16] {
+    core::array::from_fn(|lane| op(a[lane], b[lane]))
+}
+
+macro_rules! scalar_lanes {
+    ($vector:ident, $lane:ty, $zip:ident) => {
+        operators! { $vector:
+            BitAnd<Self>::bitand = |a, b| $zip(a.0, b.0, |a, b| a & b);
+            BitOr<Self>::bitor = |a, b| $zip(a.0, b.0, |a, b| a | b);
+            BitXor<Self>::bitxor = |a, b| $zip(a.0, b.0, |a, b| a ^ b);
+            Add<Self>::add = |a, b| $zip(a.0, b.0, <$lane>::wrapping_add);
+            Sub<Self>::sub = |a, b| $zip(a.0, b.0, <$lane>::wrapping_sub);
+            Shl<u32>::shl = |a, count| $zip(a.0, a.0, |a, _| a << count);
+            Shr<u32>::shr = |a, count| $zip(a.0, a.0, |a, _| a >> count);
+        }
+
+        impl Lanes for $vector {
+            #[inline(always)]
+            fn without(self, other: Self) -> Self {
+                Self($zip(self.0, other.0, |a, b| a & !b))
+            }
+
+            #[inline(always)]
+            fn equals(self, other: Self) -> Self {
+                Self($zip(self.0, other.0, |a, b| if a == b { <$lane>::MAX } else { 0 }))
+            }
+
+            #[inline(always)]
+            fn is_zero(self) -> bool {
+                self.0.iter().fold(0, |all, lane| all | lane) == 0
+            }
+
+            #[inline(always)]
+            fn count_ones(self) -> Self {
+                Self($zip(self.0, self.0, |a, _| a.count_ones() as $lane))
+            }
+        }
+    };
+}
+
+scalar_lanes!(ScalarWords, u64, zip_words);
+scalar_lanes!(ScalarShorts, u16, zip_shorts);
+
+impl Words for ScalarWords {
+    #[inline(always)]
+    fn to_array(self) -> [u64; 4] {
+        self.0
+    }
+
+    #[inline(always)]
+    fn shl_each(self, counts: [u64; 4]) -> Self {
+        Self(zip_words(self.0, counts, |word, count| word << count))
+    }
+
+    #[inline(always)]
+    fn shr_each(self, counts: [u64; 4]) -> Self {
+        Self(zip_words(self.0, counts, |word, count| word >> count))
+    }
+
+    #[inline(always)]
+    fn rotate_up(self, shift: u32) -> Self {
+        let [a, b, c, d] = self.0;
+        Self([d << shift, a, b, c])
+    }
+
+    #[inline(always)]
+    fn rotate_down(self, shift: u32) -> Self {
+        let [a, b, c, d] = self.0;
+        Self([b, c, d, a >> shift])
+    }
+
+    #[inline(always)]
+    fn count_bytes(self) -> Self {
+        let splat = |byte: u8| Self([u64::from_ne_bytes([byte; 8]); 4]);
+        super::count_bytes_by_halving(self, splat(0x55), splat(0x33), splat(0x0F))
+    }
+
+    #[inline(always)]
+    fn sum_bytes(self) -> Self {
+        Self(zip_words(self.0, self.0, |word, _| word.wrapping_mul(u64::MAX / 255) >> 56))
+    }
+
+    #[inline(always)]
+    fn mul_low_halves(self, other: Self) -> Self {
+        Self(zip_words(self.0, other.0, |a, b| (a & 0xFFFF_FFFF) * (b & 0xFFFF_FFFF)))
+    }
+}
+
+impl Shorts for ScalarShorts {
+    #[inline(always)]
+    fn to_array(self) -> [u16; 16] {
+        self.0
+    }
+
+    #[inline(always)]
+    fn mul_low(self, other: Self) -> Self {
+        Self(zip_shorts(self.0, other.0, u16::wrapping_mul))
+    }
+
+    #[inline(always)]
+    fn mul_high(self, other: Self) -> Self {
+        Self(zip_shorts(self.0, other.0, |a, b| ((u32::from(a) * u32::from(b)) >> 16) as u16))
+    }
+
+    #[inline(always)]
+    fn exceeds(self, other: Self) -> Self {
+        Self(zip_shorts(self.0, other.0, |a, b| if a as i16 > b as i16 { u16::MAX } else { 0 }))
+    }
+}

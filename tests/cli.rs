@@ -1,0 +1,185 @@
+#![cfg(feature = "cli")]
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use rowbits::{AnyBackend, Backend};
+use serde_json::{Value, json};
+
+struct Run {
+    status: i32,
+    out: String,
+    err: String,
+}
+
+fn run(arguments: &str, input: &str) -> Run {
+    // Under an emulator the command needs it too.
+    let runner = std::env::var("ROWBITS_EMULATED").unwrap_or_default();
+    let mut words = runner
+        .split_whitespace()
+        .chain([env!("CARGO_BIN_EXE_rowbits")])
+        .chain(arguments.split(' '));
+    let mut command = Command::new(words.next().unwrap());
+    command.args(words).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    _ = child.stdin.take().unwrap().write_all(input.as_bytes());
+    let output = child.wait_with_output().unwrap();
+    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    Run { status: output.status.code().unwrap(), out, err }
+}
+
+fn objects(run: &Run) -> Vec<Value> {
+    run.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+fn object(arguments: &str, input: &str) -> Value {
+    let run = run(&format!("{arguments} --json"), input);
+    assert_eq!((run.status, run.err.as_str(), run.out.lines().count()), (0, "", 1));
+    objects(&run).remove(0)
+}
+
+#[test]
+fn info_names_the_back_ends_and_refuses_a_missing_one() {
+    let names: Vec<_> = AnyBackend::available().map(Backend::name).collect();
+    let info = object("info", "");
+    assert_eq!(
+        (&info["backend"], &info["backends"]),
+        (&json!(AnyBackend::detect().name()), &json!(names))
+    );
+    assert_eq!(object("--backend scalar info", "")["backend"], "scalar");
+    let missing = run(
+        if names.contains(&"neon") { "info --backend avx2" } else { "info --backend neon" },
+        "",
+    );
+    assert!(missing.status == 1 && missing.out.is_empty() && missing.err.contains("lacks"));
+}
+
+#[test]
+fn the_readmes_command_shows_the_chain_and_reads_back() {
+    let shown = run("go analyze examples/game.sgf --at Q16", "");
+    assert_eq!((shown.status, shown.err.as_str()), (0, ""));
+    for part in [
+        "stones    3: P16 Q16 R16",
+        "liberties 5: P17 O16 P15 Q15 R15",
+        "reach X Black",
+        "Area score: ",
+    ] {
+        assert!(shown.out.contains(part), "{part}:\n{}", shown.out);
+    }
+    let original = object("go analyze examples/game.sgf", "");
+    assert_eq!(object("go analyze", &shown.out)["board"], original["board"]);
+    assert!(
+        !shown.out.contains("Pass-alive")
+            && run("go analyze - --show all", "X.").out.contains("Pass-alive")
+    );
+}
+
+#[test]
+fn go_analyze_prints_every_key() {
+    let game = "(;SZ[4:3]KM[0.5]RE[Void];B[bb];W[ab];B[ca];W[ba];B[aa];W[])";
+    let expected = json!({
+        "file": "-", "game": 1, "size": "4x3", "moves": 5, "to_move": "white", "ko": "B3", "komi": 0.5,
+        "handicap": 0, "result": "Void", "black": 3, "white": 1, "area": 3,
+        "board": ["X.X.", "OX..", "...."], "reach": [".X.*", "..**", "****"], "legal": ["...#", "..##", "####"],
+        "liberties": ["1.3.", "13..", "...."], "pass_alive": ["....", "....", "...."],
+        "ladder_stones": ["....", "#...", "...."], "ladder_moves": ["....", "....", "...."],
+        "chain": { "stones": ["B2"], "liberties": ["B3", "C2", "B1"] },
+    });
+    for backend in AnyBackend::available() {
+        assert_eq!(
+            object(&format!("go analyze --move 5 --at b2 --backend {backend}"), game),
+            expected
+        );
+    }
+    assert_eq!(
+        object("go analyze --at D1", game)["chain"],
+        json!({ "stones": [], "liberties": [] })
+    );
+    assert_eq!(
+        object("go analyze --ko positional", &game.replace("W[]", "W[];B[]"))["legal"][0],
+        "...#"
+    );
+}
+
+#[test]
+fn failures_are_reported_and_the_rest_goes_on() {
+    let failed = run(
+        "go analyze --json missing\x1b.sgf - examples/game.sgf",
+        "(;B[aa];W[aa])(;B[ab];B[ba];W[aa])",
+    );
+    let seen: Vec<_> = objects(&failed)
+        .iter()
+        .map(|o| (o["game"].as_u64().unwrap(), o["error"].is_string()))
+        .collect();
+    assert_eq!((failed.status, seen), (1, vec![(1, true), (1, true), (2, false), (1, false)]));
+    assert!(failed.err.contains(
+        "error: standard input, game 1: line 1: move 2, white A19: the point is occupied"
+    ));
+    assert!(
+        failed
+            .err
+            .contains("warning: standard input, game 2: move 3, white A19: the move is suicide")
+    );
+    assert!(!failed.err.contains('\x1b'));
+    assert_eq!(run("go analyze", "(;B[ab];B[ba];W[aa])").status, 0);
+    assert_eq!(
+        ["--move 2", "--at Z1"].map(|flag| run(&format!("go analyze {flag}"), "(;B[aa])").status),
+        [1; 2]
+    );
+    for flag in ["-", "--json"] {
+        assert!(
+            !run(&format!("go analyze {flag}"), "(;RE[\x1b\u{9b}2J])")
+                .out
+                .contains(['\x1b', '\u{9b}'])
+        );
+    }
+}
+
+#[test]
+fn perft_counts() {
+    assert_eq!(object("go perft 6 --size 3x3 --ko positional --suicide", "")["nodes"], 180_768);
+    let nodes = ["go perft 0", "go perft 2", "othello perft 0", "othello perft 8"]
+        .map(|call| object(call, "")["nodes"].clone());
+    assert_eq!(nodes, [1, 130_683, 1, 390_216]);
+}
+
+#[test]
+fn playouts_do_not_depend_on_threads_or_back_end() {
+    for call in [
+        "go playouts 2500 --size 5x4 --komi 0",
+        "go playouts 1100 --size 11x2",
+        "othello playouts 2500",
+    ] {
+        let [first, second, reseeded] = ["--threads 1 --backend scalar", "--threads 3", "--seed 1"]
+            .map(|flags| {
+                let mut result = object(&format!("{call} {flags}"), "");
+                assert!(result["seconds"].take().is_f64());
+                result
+            });
+        assert!(first == second && first != reseeded);
+    }
+    let settled =
+        object("go playouts 10 --from - --move 0", "(;SZ[5:2]KM[10]AB[ab:eb][ba][da];B[])");
+    assert_eq!(
+        (&settled["draws"], &settled["black_wins"], &settled["mean_area"]),
+        (&json!(10), &json!(0), &json!(10.0))
+    );
+    assert_eq!(
+        (&settled["ownership"], &settled["mean_moves"]),
+        (&json!(vec![[1.0; 5]; 2]), &json!(2.0))
+    );
+}
+
+#[test]
+fn othello_analyze_passes_when_it_must_and_scores_the_end() {
+    let results = objects(&run("othello analyze --json", "d3c3b3b2f5a3a1c1\ne6f4e3f6g5d6e7f5c5\n"));
+    let facts = |result: &Value| {
+        json!([result["to_move"], result["black"], result["score"], result["stable"]])
+    };
+    assert_eq!(facts(&results[0]), json!(["white", 8, null, ["a1"]]));
+    assert_eq!(
+        (&results[0]["board"][0], &results[0]["legal"]),
+        (&json!("X.O....."), &json!(["e3", "f6"]))
+    );
+    assert_eq!(facts(&results[1]), json!([null, 13, 64, []]));
+}

@@ -1,0 +1,148 @@
+use std::collections::HashSet;
+
+use proptest::prelude::*;
+use rowbits::go::{Board, PointSet, Position, Size};
+use rowbits::{Color, Symmetry};
+
+use crate::support::mailbox::{Mailbox, set};
+use crate::support::shapes::{every_size, where_true};
+use crate::support::{agreed, any_position, at, random_position, seeded, tactics};
+
+fn check_pass_alive(mut position: Position) {
+    for suicide in [false, true] {
+        position.set_suicide(suicide);
+        let found = agreed(|b| position.pass_alive_with(b));
+        for color in Color::ALL {
+            let expected = tactics::pass_alive(&Mailbox::new(position.board()), color, suicide);
+            assert_eq!(
+                [found.stones(color), found.territory(color)],
+                expected,
+                "{suicide}\n{position}"
+            );
+        }
+    }
+}
+
+fn check_ladders(position: &Position) {
+    let (whole, mailbox) = (agreed(|b| position.ladders_with(b)), Mailbox::new(position.board()));
+    let (mut stones, mut moves) = (PointSet::EMPTY, PointSet::EMPTY);
+    for color in Color::ALL {
+        for chain in mailbox.chains(color) {
+            let (target, found) = (chain[0], agreed(|b| position.ladder_with(b, chain[0])));
+            if let Some((caught, working)) = tactics::ladder(position, target) {
+                let expected = if caught { set(chain) } else { PointSet::EMPTY };
+                assert_eq!(
+                    (found.stones(), found.moves()),
+                    (expected, working),
+                    "{target:?}\n{position}"
+                );
+            }
+            stones |= found.stones();
+            moves |= if color == position.to_move() { PointSet::EMPTY } else { found.moves() };
+        }
+    }
+    assert_eq!((whole.stones(), whole.moves()), (stones, moves));
+}
+
+#[test]
+fn tactics_match_the_plain_readers_on_every_size() {
+    for (seed, size) in (0..).zip(every_size()) {
+        check_pass_alive(random_position(size, seed));
+        check_ladders(&random_position(size, seed));
+    }
+}
+
+#[test]
+fn tactics_match_on_crowded_small_boards() {
+    for seed in 0..3000 {
+        let position = random_position(Size::new(3 + seed % 5, 2 + seed % 4).unwrap(), seed as u64);
+        check_pass_alive(position);
+        check_ladders(&position);
+    }
+}
+
+#[test]
+fn no_run_of_enemy_moves_captures_a_pass_alive_stone() {
+    let mut alive_stones = 0;
+    for seed in 0..400 {
+        let mut start = random_position(Size::new(4, 3).unwrap(), seed);
+        start.set_suicide(seed % 2 == 0);
+        let color = Color::ALL[seed as usize / 2 % 2];
+        let (mut seen, mut stack) = (HashSet::new(), vec![start]);
+        let mut survivors = start.board().stones(color);
+        while let Some(mut position) = stack.pop() {
+            position.pass();
+            survivors &= position.board().stones(color);
+            for point in position.board().empty() {
+                let mut next = position;
+                if next.play_as(color.opponent(), point).is_ok() && seen.insert(*next.board()) {
+                    stack.push(next);
+                }
+            }
+        }
+        let alive = start.pass_alive().stones(color);
+        assert!(alive.is_subset(&survivors), "\n{start}");
+        alive_stones += alive.len();
+    }
+    assert!(alive_stones > 100, "only {alive_stones} stones were put to the test");
+}
+
+fn on_a_small_stack(test: impl FnOnce() + Send + 'static) {
+    std::thread::Builder::new().stack_size(256 << 10).spawn(test).unwrap().join().unwrap();
+}
+
+#[test]
+fn a_ladder_across_the_largest_board_is_caught_on_a_small_stack() {
+    on_a_small_stack(|| {
+        let stones =
+            |names: &[&str]| set(names.iter().map(|name| Size::MAX.parse_point(name).unwrap()));
+        let (black, white) = (stones(&["A20", "B21", "C21", "B19"]), stones(&["B20"]));
+        let position = |white| {
+            Position::from_board(Board::from_stones(Size::MAX, black, white).unwrap(), Color::White)
+                .unwrap()
+        };
+        assert_eq!(agreed(|b| position(white).ladders_with(b)).stones(), white);
+        let breaker = white | stones(&["S4"]);
+        assert!(agreed(|b| position(breaker).ladders_with(b)).stones().is_empty());
+    });
+}
+
+#[test]
+fn a_board_full_of_kos_finishes_on_a_small_stack() {
+    on_a_small_stack(|| {
+        // Rows of diamonds, each with a stone in atari at its side.
+        let tile = [".XO.", "X.XO", ".XO."].map(str::as_bytes);
+        let of = |symbol| where_true(Size::MAX, |x, y| tile[y % 2][x % 4] == symbol);
+        let board = Board::from_stones(Size::MAX, of(b'X'), of(b'O')).unwrap();
+        for to_move in Color::ALL {
+            let position = Position::from_board(board, to_move).unwrap();
+            assert!(board.in_atari().len() > 40);
+            assert!(agreed(|b| position.ladders_with(b)).stones().is_subset(&board.occupied()));
+        }
+    });
+}
+
+#[test]
+fn an_empty_point_has_no_ladder() {
+    let position: Position = ". O .".parse().unwrap();
+    assert_eq!([at("aa"), at("uu")].map(|point| position.ladder(point)), [Default::default(); 2]);
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn results_commute_with_symmetries_and_colours(position in any_position()) {
+        let results = |position: &Position, color: Color| {
+            let (alive, ladders) = (position.pass_alive(), position.ladders());
+            let [one, two, three, more] = *position.board().liberty_classes().sets();
+            [one, two, three, more, ladders.stones(), ladders.moves(), alive.owned(color), alive.stones(color.opponent())]
+        };
+        let expected = results(&position, Color::Black);
+        prop_assert_eq!(results(&position.colors_reversed(), Color::White), expected);
+        for symmetry in Symmetry::ALL {
+            let image = expected.map(|points| points.transformed(position.size(), symmetry));
+            prop_assert_eq!(results(&position.transformed(symmetry), Color::Black), image);
+        }
+    }
+}

@@ -1,0 +1,59 @@
+#![allow(dead_code, reason = "each test binary uses a part")]
+
+pub mod mailbox;
+pub mod shapes;
+pub mod tactics;
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use rowbits::AnyBackend;
+use rowbits::go::{Move, Point, Position, Size};
+
+pub fn backends() -> impl Iterator<Item = AnyBackend> {
+    AnyBackend::available()
+}
+
+/// A kernel's result, once every back end has agreed with `scalar` on it.
+#[track_caller]
+pub fn agreed<T: PartialEq + std::fmt::Debug>(kernel: impl Fn(AnyBackend) -> T) -> T {
+    let scalar = kernel("scalar".parse().unwrap());
+    for backend in backends().skip(1) {
+        assert_eq!(kernel(backend), scalar, "{backend} differs from scalar");
+    }
+    scalar
+}
+
+pub fn seeded(cases: u32) -> ProptestConfig {
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    }
+}
+
+/// Any size, with the widest and the usual one well represented.
+pub fn any_size() -> impl Strategy<Value = Size> {
+    let side = || prop_oneof![4 => 1..=21usize, 1 => Just(21), 1 => Just(19)];
+    (side(), side()).prop_map(|(width, height)| Size::new(width, height).unwrap())
+}
+
+/// A random game cut anywhere, from the opening to where only eyes are left.
+pub fn any_position() -> impl Strategy<Value = Position> {
+    (any_size(), any::<u64>()).prop_map(|(size, seed)| random_position(size, seed))
+}
+
+pub fn random_position(size: Size, seed: u64) -> Position {
+    let (mut position, mut random) = (Position::new(size), fastrand::Rng::with_seed(seed));
+    for _ in 0..random.usize(..=size.area() * 3 / 2) {
+        let candidates = position.legal_moves() - position.board().eyes(position.to_move());
+        position.play(candidates.pick(random.u64(..)).map_or(Move::Pass, Move::Play)).unwrap();
+    }
+    position
+}
+
+/// A point in SGF's letters.
+pub fn at(letters: &str) -> Point {
+    let [x, y] = [0, 1].map(|index| usize::from(letters.as_bytes()[index] - b'a'));
+    Point::new(x, y).unwrap()
+}
