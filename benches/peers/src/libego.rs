@@ -1,0 +1,104 @@
+//! Driving `go_game_board`, the Rust port of libego, by its fastest public calls.
+
+use go_game_board::{Board, Player, Vertex};
+use rowbits::Color;
+use rowbits::go::{Game, Move, Point};
+
+pub type Turn = (Player, Vertex);
+
+pub fn vertex(point: Point) -> Vertex {
+    Vertex::from_coords(point.y() as isize, point.x() as isize)
+}
+
+pub fn turn(color: Color, mv: Move) -> Turn {
+    let player = if color == Color::Black { Player::Black } else { Player::White };
+    (player, mv.point().map_or(Vertex::pass(), vertex))
+}
+
+/// The board at a game's start.
+pub fn start(game: &Game) -> Board {
+    let position = &game.positions()[0];
+    let mut board = Board::with_size(position.size().width(), position.size().height());
+    for color in Color::ALL {
+        for point in position.board().stones(color) {
+            let (player, vertex) = turn(color, point.into());
+            board.play_legal(player, vertex);
+        }
+    }
+    board.play_legal(turn(position.to_move().opponent(), Move::Pass).0, Vertex::pass());
+    board
+}
+
+/// The board at a game's end.
+pub fn end(game: &Game) -> Board {
+    let mut board = start(game);
+    for &(color, mv) in game.moves() {
+        let (player, vertex) = turn(color, mv);
+        board.play_legal(player, vertex);
+    }
+    board
+}
+
+/// The whole legal mask, by vertex number.
+#[inline]
+pub fn legal_mask(board: &Board) -> [bool; 512] {
+    let (player, mut mask) = (board.act_player(), [false; 512]);
+    for index in 0..board.empty_vertex_count() {
+        let vertex = board.empty_vertex(index);
+        mask[usize::from(vertex) % 512] = is_legal(board, player, vertex);
+    }
+    mask[usize::from(board.ko_vertex()) % 512] = false;
+    mask
+}
+
+#[inline]
+fn is_legal(board: &Board, player: Player, vertex: Vertex) -> bool {
+    if cfg!(variant_a) { board.is_legal(player, vertex) } else { board.hash3x3_at(vertex).is_legal(player) }
+}
+
+#[inline]
+fn is_playable(board: &Board, player: Player, vertex: Vertex) -> bool {
+    let pattern = board.hash3x3_at(vertex);
+    vertex != board.ko_vertex() && !pattern.is_eyelike(player) && pattern.is_legal(player)
+}
+
+/// Plays one light playout, and returns its number of moves.
+pub fn playout(board: &mut Board, area: usize, random: &mut fastrand::Rng) -> usize {
+    let mut untried = [Vertex::none(); 361];
+    let (mut moves, mut passes) = (0, 0);
+    while passes < 2 && moves < 3 * area {
+        let player = board.act_player();
+        let vertex = choose(board, player, random, &mut untried);
+        passes = if vertex == Vertex::pass() { passes + 1 } else { 0 };
+        board.play_legal(player, vertex);
+        moves += 1;
+    }
+    std::hint::black_box(board.playout_score());
+    moves
+}
+
+/// A uniform choice. The first draw nearly always serves; only after it is the list copied, to draw
+/// without replacement.
+#[inline]
+fn choose(board: &Board, player: Player, random: &mut fastrand::Rng, untried: &mut [Vertex; 361]) -> Vertex {
+    let mut below = |count: usize| ((u64::from(random.u32(..)) * count as u64) >> 32) as usize;
+    let count = board.empty_vertex_count();
+    for _ in 0..2 {
+        let vertex = board.empty_vertex(below(count));
+        if is_playable(board, player, vertex) {
+            return vertex;
+        }
+    }
+    for (index, slot) in untried[..count].iter_mut().enumerate() {
+        *slot = board.empty_vertex(index);
+    }
+    for last in (0..count).rev() {
+        let index = below(last + 1);
+        let vertex = std::mem::replace(&mut untried[index], Vertex::none());
+        if is_playable(board, player, vertex) {
+            return vertex;
+        }
+        untried[index] = untried[last];
+    }
+    Vertex::pass()
+}

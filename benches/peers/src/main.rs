@@ -1,0 +1,52 @@
+//! Prints one line a job: its name, the baseline, our ns, the baseline's ns, and their ratio.
+//!
+//! An argument keeps only the jobs whose names start with it. `docs/performance.md` has the method.
+
+#[path = "../../support/games.rs"]
+mod games;
+mod go_moves;
+mod go_queries;
+mod go_tactics;
+mod libego;
+#[path = "../../support/mailbox.rs"]
+mod mailbox;
+mod othello_jobs;
+mod timing;
+
+use std::process::ExitCode;
+
+use rowbits::go::Game;
+use rowbits::{AnyBackend, Backend, Task};
+
+use timing::Jobs;
+
+/// Go games: whole, and cut after move 150.
+struct GoInputs {
+    whole: Vec<Game>,
+    mid: Vec<Game>,
+}
+
+struct Everything<'a>(&'a Jobs);
+
+impl Task for Everything<'_> {
+    type Output = ();
+
+    fn run<B: Backend>(self, b: B) {
+        let all = games::go_games();
+        let go = GoInputs { whole: games::cut(&all, None), mid: games::cut(&all, Some(150)) };
+        go_queries::run(b, self.0, &go);
+        go_moves::run(b, self.0, &go);
+        othello_jobs::run(b, self.0);
+        go_tactics::run(b, self.0, &go);
+    }
+}
+
+fn main() -> ExitCode {
+    let jobs = Jobs::starting_with(std::env::args().nth(1).unwrap_or_default());
+    AnyBackend::detect().dispatch(Everything(&jobs));
+    if jobs.none_ran() {
+        eprintln!("no job has that prefix");
+        return ExitCode::FAILURE;
+    }
+    ExitCode::SUCCESS
+}

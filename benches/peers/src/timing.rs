@@ -1,0 +1,105 @@
+//! Timing two sides in turn.
+
+use std::cell::Cell;
+use std::time::{Duration, Instant};
+
+use rowbits::Backend;
+
+const ROUNDS: usize = 21;
+const ROUND: Duration = Duration::from_millis(15);
+
+pub struct Jobs {
+    prefix: String,
+    ran: Cell<bool>,
+}
+
+impl Jobs {
+    pub const fn starting_with(prefix: String) -> Self {
+        Self { prefix, ran: Cell::new(false) }
+    }
+
+    pub fn wants(&self, job: &str) -> bool {
+        job.starts_with(&self.prefix)
+    }
+
+    pub fn none_ran(&self) -> bool {
+        !self.ran.get()
+    }
+
+    /// Times both sides and prints the job's line. A side returns how many operations it did.
+    /// Ours runs inside the back end's scope, as a search would.
+    pub fn compare<B: Backend>(
+        &self,
+        b: B,
+        [job, baseline]: [&str; 2],
+        mut ours: impl FnMut() -> usize,
+        mut theirs: impl FnMut() -> usize,
+    ) {
+        if !self.wants(job) {
+            return;
+        }
+        self.ran.set(true);
+        let mut ours = || {
+            b.run(
+                #[inline(always)]
+                #[expect(clippy::redundant_closure, reason = "it carries the attribute")]
+                || ours(),
+            )
+        };
+        let rounds: Vec<[f64; 2]> = (0..ROUNDS).map(|_| [time(&mut ours), time(&mut theirs)]).collect();
+        let [ours, theirs] = [0, 1].map(|side| {
+            let mut times: Vec<f64> = rounds.iter().map(|round| round[side]).collect();
+            times.sort_by(f64::total_cmp);
+            times[ROUNDS / 2]
+        });
+        println!("{job}\t{baseline}\t{ours:.2}\t{theirs:.2}\t{:.2}", theirs / ours);
+    }
+}
+
+/// Nanoseconds an operation.
+#[inline(never)]
+fn time(pass: &mut dyn FnMut() -> usize) -> f64 {
+    let (start, mut operations) = (Instant::now(), 0);
+    while start.elapsed() < ROUND {
+        operations += pass();
+    }
+    start.elapsed().as_secs_f64() * 1e9 / operations as f64
+}
+
+/// A side that evaluates an expression for each input, and keeps the optimiser from dropping it.
+macro_rules! each {
+    ($inputs:expr, |$input:pat_param| $work:expr) => {
+        std::convert::identity(#[inline(always)] || {
+            let inputs = std::hint::black_box(&$inputs[..]);
+            for $input in inputs {
+                std::hint::black_box(&$work);
+            }
+            inputs.len()
+        })
+    };
+}
+pub(crate) use each;
+
+/// Playout jobs prove that they play the known policy by their games' mean length.
+#[derive(Default)]
+pub struct Lengths {
+    pub games: u64,
+    moves: u64,
+}
+
+impl Lengths {
+    pub fn add(&mut self, moves: usize) -> usize {
+        self.games += 1;
+        self.moves += moves as u64;
+        moves
+    }
+
+    pub fn mean(&self) -> f64 {
+        self.moves as f64 / self.games as f64
+    }
+
+    pub fn check(&self, expected: f64) {
+        let mean = self.mean();
+        assert!(self.games == 0 || (mean / expected - 1.0).abs() < 0.005, "{mean} moves, not {expected}");
+    }
+}
