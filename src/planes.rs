@@ -1,5 +1,7 @@
 //! Expanding bits into a network's input buffer, for both games.
 
+use crate::simd::Simd;
+
 /// The order of a sample's elements in a buffer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Channels {
@@ -11,17 +13,17 @@ pub enum Channels {
 }
 
 /// A number type that planes expand into, as 0 and 1: `u8` or `f32`.
-#[expect(private_bounds, reason = "a public supertrait would leak its table")]
+#[expect(private_bounds, reason = "a public supertrait would leak its methods")]
 pub trait Element: Expand + Copy {}
 
-pub(crate) trait Expand: Copy + 'static {
-    /// The eight elements for each byte, lowest bit first.
-    fn table() -> &'static [[Self; 8]; 256];
+pub(crate) trait Expand: Copy {
+    fn of_bit(bit: bool) -> Self;
 
-    #[inline(always)]
-    fn of_bit(bit: u64) -> Self {
-        Self::table()[bit as usize & 1][0]
-    }
+    /// One element for each bit, lowest first.
+    fn expand(byte: u8) -> [Self; 8];
+
+    /// Expands a whole word if the back end has something better than [`expand`](Self::expand).
+    fn expand_word<S: Simd>(s: S, word: u64, out: &mut [Self; 64]) -> bool;
 }
 
 /// Keeps each entry within a cache line.
@@ -29,12 +31,17 @@ pub(crate) trait Expand: Copy + 'static {
 struct Aligned<T>(T);
 
 macro_rules! element {
-    ($type:ty) => {
+    ($type:ty, $expand_word:expr) => {
         impl Element for $type {}
 
         impl Expand for $type {
             #[inline(always)]
-            fn table() -> &'static [[Self; 8]; 256] {
+            fn of_bit(bit: bool) -> Self {
+                u8::from(bit).into()
+            }
+
+            #[inline(always)]
+            fn expand(byte: u8) -> [Self; 8] {
                 static TABLE: Aligned<[[$type; 8]; 256]> = {
                     let mut table = [[0 as $type; 8]; 256];
                     let mut entry = 0;
@@ -44,126 +51,175 @@ macro_rules! element {
                     }
                     Aligned(table)
                 };
-                &TABLE.0
+                TABLE.0[usize::from(byte)]
+            }
+
+            #[inline(always)]
+            fn expand_word<S: Simd>(s: S, word: u64, out: &mut [Self; 64]) -> bool {
+                $expand_word(s, word, out)
             }
         }
     };
 }
 
-element!(u8);
-element!(f32);
+element!(u8, |_, _, _| false);
+element!(f32, S::expand_to_floats);
 
 /// Takes one sample's bits, either in order or one by one.
-pub(crate) trait Sink {
-    /// Appends the low `count` bits of `bits`, whose other bits are zero. `count` is at most
-    /// `8 * BYTES`, and `BYTES` at most 7.
-    fn push<const BYTES: usize>(&mut self, bits: u64, count: usize);
+pub(crate) trait Sink: Sized {
+    fn pending(&mut self) -> &mut Pending;
+
+    /// Writes the next 64 bits, or as many as there is room for.
+    fn write(&mut self, word: u64);
+
+    /// Appends the first `count` bits of `words`, whose other bits are zero.
+    #[inline(always)]
+    fn push(&mut self, words: &[u64], count: usize) {
+        for &word in &words[..count / 64] {
+            let full = self.pending().push_word(word);
+            self.write(full);
+        }
+        if let Some(full) = self.pending().push_part(words[count / 64], count % 64) {
+            self.write(full);
+        }
+    }
 
     /// Writes what [`push`](Self::push) has held back.
-    fn finish(self);
+    #[inline(always)]
+    fn finish(mut self) {
+        let Pending { bits, count } = *self.pending();
+        if count > 0 {
+            self.write(bits);
+        }
+    }
 
     fn clear(&mut self);
 
     fn set(&mut self, index: usize);
 }
 
-/// Writes an element for each bit, eight at a time at aligned addresses: rows of 19 would
-/// otherwise split most stores in two.
-pub(crate) struct Elements<'a, T> {
-    out: &'a mut [T],
-    /// Where the pending bits go. It starts before the buffer, and wraps, if that is not aligned.
-    at: usize,
-    pending: u64,
+/// Gathers bits into whole words.
+#[derive(Default)]
+pub(crate) struct Pending {
+    bits: u64,
     count: usize,
 }
 
-impl<'a, T: Expand> Elements<'a, T> {
+impl Pending {
     #[inline(always)]
-    pub(crate) fn new(out: &'a mut [T]) -> Self {
-        let count = out.as_ptr().addr() / size_of::<T>() % 8;
-        Self { out, at: count.wrapping_neg(), pending: 0, count }
+    fn push_word(&mut self, bits: u64) -> u64 {
+        let word = self.bits | bits << self.count;
+        self.bits = bits >> 1 >> (63 - self.count);
+        word
     }
-}
 
-/// The ends of the buffer, where a whole group of stores does not fit.
-#[inline(never)]
-fn write_one_by_one<T: Expand>(out: &mut [T], at: usize, bits: u64, count: usize) {
-    for bit in 0..count {
-        if let Some(element) = out.get_mut(at.wrapping_add(bit)) {
-            *element = T::of_bit(bits >> bit);
+    #[inline(always)]
+    fn push_part(&mut self, bits: u64, count: usize) -> Option<u64> {
+        let word = self.push_word(bits);
+        let is_full = self.count + count >= 64;
+        self.count = (self.count + count) % 64;
+        if !is_full {
+            self.bits = word;
         }
+        is_full.then_some(word)
     }
 }
 
-impl<T: Expand> Sink for Elements<'_, T> {
+/// Writes an element for each bit, 64 at a time at aligned addresses: rows of 19 would otherwise
+/// split most stores in two.
+pub(crate) struct Elements<'a, S, T> {
+    simd: S,
+    out: &'a mut [T],
+    /// Where the pending bits go. It starts before the buffer, and wraps, if that is not aligned.
+    at: usize,
+    pending: Pending,
+}
+
+impl<'a, S, T> Elements<'a, S, T> {
     #[inline(always)]
-    fn push<const BYTES: usize>(&mut self, bits: u64, count: usize) {
-        self.pending |= bits << self.count;
-        self.count += count;
-        let complete = self.count & !7;
-        // Always `BYTES` stores, to spare a branch. The next push overwrites any surplus.
-        match self.out.get_mut(self.at..).and_then(|rest| rest.get_mut(..8 * BYTES)) {
+    pub(crate) fn new(simd: S, out: &'a mut [T]) -> Self {
+        let count = out.as_ptr().addr() / size_of::<T>() % 8;
+        Self { simd, out, at: count.wrapping_neg(), pending: Pending { bits: 0, count } }
+    }
+}
+
+/// Writes what fits of a word at either end of the buffer.
+#[cold]
+#[inline(never)]
+fn write_clipped<T: Expand>(out: &mut [T], at: usize, word: u64) {
+    let skipped = if at > out.len() { at.wrapping_neg() } else { 0 };
+    let (rest, mut word) = (&mut out[at.wrapping_add(skipped)..], word >> skipped);
+    let len = rest.len().min(64 - skipped);
+    let (eights, last) = rest[..len].as_chunks_mut::<8>();
+    for eight in eights {
+        *eight = T::expand(word as u8);
+        word >>= 8;
+    }
+    for (place, element) in last.iter_mut().enumerate() {
+        *element = T::of_bit(word >> place & 1 != 0);
+    }
+}
+
+impl<S: Simd, T: Expand> Sink for Elements<'_, S, T> {
+    #[inline(always)]
+    fn pending(&mut self) -> &mut Pending {
+        &mut self.pending
+    }
+
+    #[inline(always)]
+    fn write(&mut self, word: u64) {
+        match self.out.get_mut(self.at..).and_then(<[T]>::first_chunk_mut::<64>) {
             Some(window) => {
-                for (byte, eight) in window.as_chunks_mut().0.iter_mut().enumerate() {
-                    *eight = T::table()[(self.pending >> (8 * byte)) as usize & 255];
+                if !T::expand_word(self.simd, word, window) {
+                    for (eight, byte) in window.as_chunks_mut().0.iter_mut().zip(word.to_le_bytes())
+                    {
+                        *eight = T::expand(byte);
+                    }
                 }
             }
-            None => write_one_by_one(self.out, self.at, self.pending, complete),
+            None => write_clipped(self.out, self.at, word),
         }
-        self.at = self.at.wrapping_add(complete);
-        self.pending >>= complete;
-        self.count -= complete;
-    }
-
-    #[inline(always)]
-    fn finish(self) {
-        write_one_by_one(self.out, self.at, self.pending, self.count);
+        self.at = self.at.wrapping_add(64);
     }
 
     #[inline(always)]
     fn clear(&mut self) {
-        self.out.fill(T::of_bit(0));
+        self.out.fill(T::of_bit(false));
     }
 
     #[inline(always)]
     fn set(&mut self, index: usize) {
-        self.out[index] = T::of_bit(1);
+        self.out[index] = T::of_bit(true);
     }
 }
 
 /// Writes eight bits a byte, lowest first.
 pub(crate) struct PackedBits<'a> {
     out: &'a mut [u8],
-    pending: u64,
-    count: usize,
+    pending: Pending,
 }
 
 impl<'a> PackedBits<'a> {
     #[inline(always)]
     pub(crate) fn new(out: &'a mut [u8]) -> Self {
-        Self { out, pending: 0, count: 0 }
+        Self { out, pending: Pending::default() }
     }
 }
 
 impl Sink for PackedBits<'_> {
     #[inline(always)]
-    fn push<const BYTES: usize>(&mut self, bits: u64, count: usize) {
-        self.pending |= bits << self.count;
-        self.count += count;
-        let (bytes, complete) = (self.pending.to_le_bytes(), self.count / 8);
-        match self.out.first_chunk_mut() {
-            Some(window) => *window = bytes,
-            None => self.out[..complete].copy_from_slice(&bytes[..complete]),
-        }
-        self.out = &mut core::mem::take(&mut self.out)[complete..];
-        self.pending >>= 8 * complete;
-        self.count %= 8;
+    fn pending(&mut self) -> &mut Pending {
+        &mut self.pending
     }
 
     #[inline(always)]
-    fn finish(self) {
-        if let Some(last) = self.out.first_mut() {
-            *last = self.pending as u8;
+    fn write(&mut self, word: u64) {
+        let out = core::mem::take(&mut self.out);
+        if out.len() >= 8 {
+            out[..8].copy_from_slice(&word.to_le_bytes());
+            self.out = &mut out[8..];
+        } else {
+            out.copy_from_slice(&word.to_le_bytes()[..out.len()]);
         }
     }
 

@@ -82,7 +82,7 @@ fn go_analyze_prints_every_key() {
         "handicap": 0, "result": "Void", "black": 3, "white": 1, "area": 3,
         "board": ["X.X.", "OX..", "...."], "reach": [".X.*", "..**", "****"], "legal": ["...#", "..##", "####"],
         "liberties": ["1.3.", "13..", "...."], "pass_alive": ["....", "....", "...."],
-        "ladder_stones": ["....", "#...", "...."], "ladder_moves": ["....", "....", "...."],
+        "ladder_stones": ["....", "....", "...."], "ladder_moves": ["....", "....", "...."],
         "chain": { "stones": ["B2"], "liberties": ["B3", "C2", "B1"] },
     });
     for backend in AnyBackend::available() {

@@ -22,18 +22,23 @@ pub fn go_games() -> Vec<Game> {
         None => vec![include_bytes!("../games/19x19.sgf").to_vec()],
     };
     let records = files.iter().flat_map(|file| records::go::Reader::new(&file[..]));
-    let replays = records.map(|record| record.and_then(|record| record.replay(ReplayOptions::new())));
+    let replays =
+        records.map(|record| record.and_then(|record| record.replay(ReplayOptions::new())));
     let replays = replays.map(|replay| replay.expect("a valid game"));
-    let games = replays.filter(|replay| replay.warnings().is_empty()).map(|replay| replay.into_game());
+    let games =
+        replays.filter(|replay| replay.warnings().is_empty()).map(|replay| replay.into_game());
     games.filter(|game| game.position().size() == Size::S19).collect()
 }
 
 /// Each game that is long enough, cut after `moves` moves, or whole. Few games are stretched to
 /// hundreds of cuts by taking the moves just before too: a branch predictor learns a short cycle.
-pub fn cut(games: &[Game], moves: Option<usize>) -> Vec<Game> {
+pub fn cut(games: &[Game], moves: Option<usize>, limit: usize) -> Vec<Game> {
     let mut cuts = Vec::new();
     for earlier in 0..if games.len() < 100 { 20 } else { 1 } {
         for game in games.iter().filter(|game| game.moves().len() >= moves.unwrap_or(0)) {
+            if cuts.len() == limit {
+                return cuts;
+            }
             let mut game = game.clone();
             let length = moves.unwrap_or(game.moves().len()).saturating_sub(earlier);
             while game.moves().len() > length {
@@ -53,19 +58,21 @@ pub fn positions(games: &[Game]) -> Vec<Position> {
 pub fn random_stones(positions: &[Position], per_position: usize) -> Vec<(usize, Point)> {
     let mut random = fastrand::Rng::with_seed(1);
     let indexes = (0..positions.len()).cycle().take(per_position * positions.len());
-    let stone = |index: usize| Some((index, positions[index].board().occupied().pick(random.u64(..))?));
+    let stone =
+        |index: usize| Some((index, positions[index].board().occupied().pick(random.u64(..))?));
     indexes.filter_map(stone).collect()
 }
 
-/// Boards from moves 20 to 40 of 200 games, each with the move played there.
-pub fn othello_moves() -> Vec<(Board, Square)> {
+/// Boards from moves 20 to 40 of some games, each with the move played there.
+pub fn othello_moves(games: usize) -> Vec<(Board, Square)> {
     let games: Vec<Vec<othello::Move>> = match corpus() {
         Some(corpus) => {
-            let file = fs::File::open(corpus.join("othello/games-2024.txt")).expect("the corpus's games");
-            let records = records::othello::Reader::new(file).take(200);
+            let file =
+                fs::File::open(corpus.join("othello/games-2024.txt")).expect("the corpus's games");
+            let records = records::othello::Reader::new(file).take(games);
             records.map(|record| record.expect("a valid game").moves().to_vec()).collect()
         }
-        None => (0..200).map(low_mobility_game).collect(),
+        None => (0..games as u64).map(low_mobility_game).collect(),
     };
     let mut turns = Vec::new();
     for game in games {

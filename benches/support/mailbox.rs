@@ -38,7 +38,14 @@ pub struct Scratch {
 impl Default for Scratch {
     fn default() -> Self {
         let (list, bytes) = ([0; 512], [0; CELLS]);
-        Self { visited: [0; CELLS], stamp: 0, stones: list, liberties: list, run_of: bytes, reach: bytes }
+        Self {
+            visited: [0; CELLS],
+            stamp: 0,
+            stones: list,
+            liberties: list,
+            run_of: bytes,
+            reach: bytes,
+        }
     }
 }
 
@@ -96,7 +103,8 @@ impl Mailbox {
                 let is_empty = self.cells[at] == EMPTY;
                 let around = self.cells[above] | self.cells[at - 1] | self.cells[at + 1];
                 runs += u8::from(is_empty & !in_run);
-                touched = (touched & u8::from(in_run).wrapping_neg()) | around | self.cells[at + STRIDE];
+                touched =
+                    (touched & u8::from(in_run).wrapping_neg()) | around | self.cells[at + STRIDE];
                 // Stones belong to run 0.
                 let run = runs & u8::from(is_empty).wrapping_neg();
                 (scratch.run_of[at], touches[usize::from(run)]) = (run, touched);
@@ -129,7 +137,9 @@ impl Mailbox {
         }
 
         let used = ORIGIN..ORIGIN + self.height * STRIDE;
-        for (reach, &run) in scratch.reach[used.clone()].iter_mut().zip(&scratch.run_of[used.clone()]) {
+        for (reach, &run) in
+            scratch.reach[used.clone()].iter_mut().zip(&scratch.run_of[used.clone()])
+        {
             *reach = touches[usize::from(run)];
         }
         let count = |color: u8| {

@@ -68,7 +68,7 @@ pub unsafe extern "C" fn rowbits_go_playouts(
         (0..leaf_count).try_for_each(|game| leaf(game).map(drop))?;
         let checked_leaf = |game| leaf(game).unwrap_or_else(|_| unreachable!());
         let playouts = Playouts::new(seed).starting_at(first).first_plays(first_plays);
-        playouts.stream_games(backend(), count, &checked_leaf, &mut |game, playout| {
+        playouts.stream_games(backend(), count, &checked_leaf, &mut |game, &playout| {
             games[game].write(playout.into());
         });
     }

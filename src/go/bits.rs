@@ -76,7 +76,7 @@ pub(crate) trait Grid: Copy {
             let runs = self.fence(region);
             region & (near | ((runs + (seeds & runs)) ^ runs))
         } else {
-            region.without((region + seeds).without(near))
+            region.without((region + seeds).without(near).pinned())
         }
     }
 }
@@ -148,20 +148,8 @@ impl<G: Grid> Bits<G> {
     }
 
     #[inline(always)]
-    fn count_lanes(self) -> Vector<G> {
-        (self.even.count_bytes() + self.odd.count_bytes()).sum_bytes()
-    }
-
-    #[inline(always)]
     pub(crate) fn count(self) -> usize {
-        self.count_lanes().sum_lanes() as usize
-    }
-
-    /// Both counts, for one sum across lanes.
-    #[inline(always)]
-    pub(crate) fn count_with(self, other: Self) -> [usize; 2] {
-        let both = (self.count_lanes() + (other.count_lanes() << 32)).sum_lanes();
-        [both as u32 as usize, (both >> 32) as usize]
+        self.even.count_both(self.odd)
     }
 
     /// Some point of the set.
@@ -229,7 +217,8 @@ impl<G: Grid> Bits<G> {
     /// The points with a neighbour in the set, members included if they have one.
     #[inline(always)]
     pub(crate) fn beside(self) -> Self {
-        self.across_pairs() | self.east() | self.west() | self.across_lanes()
+        let near = self.across_pairs() | self.east() | self.west();
+        Self::new(self.grid, near.even.pinned(), near.odd.pinned()) | self.across_lanes()
     }
 
     /// The points with at least one neighbour in the set, and those with at least two.

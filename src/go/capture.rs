@@ -11,13 +11,18 @@ pub(super) enum Effect<G: Grid> {
     Suicide(Bits<G>),
 }
 
-/// The effect of `stone`, which `own` and `empty` already reflect. Every chain had a liberty before.
+/// The effect of `stone`, which `own` and `empty` already reflect. Every chain had a liberty before,
+/// and the `spared` enemy stones are known to keep one.
 #[inline(always)]
-pub(super) fn effect<G: Grid>(stone: Bits<G>, [own, enemy, empty]: [Bits<G>; 3]) -> Effect<G> {
+pub(super) fn effect<G: Grid>(
+    stone: Bits<G>,
+    [own, enemy, empty]: [Bits<G>; 3],
+    spared: Bits<G>,
+) -> Effect<G> {
     // Most neighbours are within a step or two of a liberty. One spread settles them without a
     // branch, and so without a misprediction.
     let breathing = empty.beside();
-    let alive = (enemy & breathing).spread(enemy);
+    let alive = ((enemy & breathing) | spared).spread(enemy);
     let touched = stone.beside() & enemy;
     if ((touched - alive) | (stone - breathing)).is_empty() {
         return Effect::Quiet;

@@ -1,6 +1,8 @@
 //! Flood fills on point sets.
 
 use super::bits::{Bits, Grid};
+use super::layout::LAST_COLUMN;
+use crate::simd::Words;
 
 /// A chain or region, and the points beside it (stray bits and its own points among them).
 #[derive(Clone, Copy)]
@@ -26,6 +28,17 @@ impl<G: Grid> Bits<G> {
         near.fill_rows(crossed, region)
     }
 
+    /// [`spread`](Self::spread) for wide regions, where it gets further for its cost: rows are
+    /// filled once, and then jump two steps west across `pairs`.
+    #[inline(always)]
+    fn sweep(self, region: Self, pairs: Self) -> Self {
+        let both = (self.even | self.odd).pinned();
+        let paired = Self::new(self.grid, both, both) & region;
+        let near = paired.fill_rows(paired, region);
+        let jumped = near | (Self::new(self.grid, near.even >> 2, near.odd >> 2) & pairs);
+        jumped | (paired.across_lanes() & region)
+    }
+
     /// The points of `region` that are joined within it to a point of `self`.
     #[inline(always)]
     pub(crate) fn flood(self, region: Self) -> Self {
@@ -42,12 +55,24 @@ impl<G: Grid> Bits<G> {
     /// [`flood`](Self::flood), with the points beside the result: they double as the end test.
     #[inline(always)]
     pub(crate) fn patch(self, region: Self) -> Patch<G> {
-        let mut points = self & region;
+        (self & region).grow_patch(region)
+    }
+
+    /// [`patch`](Self::patch) for a chain of any size. An extra spread settles most before the
+    /// first test, which is then seldom mispredicted.
+    #[inline(always)]
+    pub(crate) fn large_patch(self, region: Self) -> Patch<G> {
+        (self & region).spread(region).grow_patch(region)
+    }
+
+    #[inline(always)]
+    fn grow_patch(self, region: Self) -> Patch<G> {
+        let mut points = self;
         loop {
             points = points.spread(region);
             let beside = points.beside();
-            let reached = beside & region;
-            if reached.is_subset(points) {
+            let reached = beside & (region - points);
+            if reached.is_empty() {
                 return Patch { points, beside };
             }
             points = points | reached;
@@ -82,6 +107,25 @@ impl<G: Grid> Bits<G> {
                 ];
             }
             seeds = [points[0] | reached[0], points[1] | reached[1]];
+        }
+    }
+
+    /// [`flood_both`](Self::flood_both) within one wide region.
+    #[inline(always)]
+    pub(crate) fn sweep_both(seeds: [Self; 2], region: Self) -> [Self; 2] {
+        let mut filled = [seeds[0] & region, seeds[1] & region];
+        // Points that, like their east neighbour, are in the region and not at the row's end.
+        let pairs = (region & region.west()) - region.grid.load_words(&[LAST_COLUMN >> 1; 8]);
+        // Few boards are done sooner, and a test that always passes is never mispredicted.
+        for _ in 0..4 {
+            filled = [filled[0].sweep(region, pairs), filled[1].sweep(region, pairs)];
+        }
+        loop {
+            let next = [filled[0].sweep(region, pairs), filled[1].sweep(region, pairs)];
+            if ((next[0] ^ filled[0]) | (next[1] ^ filled[1])).is_empty() {
+                return filled;
+            }
+            filled = next;
         }
     }
 

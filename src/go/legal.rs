@@ -30,18 +30,26 @@ fn playable<G: Grid>([own, enemy, empty]: [Bits<G>; 3], suicide: bool) -> Bits<G
     let open = empty & empty.beside();
     let holes = empty - open;
     // A chain beside a hole has a second liberty if it also touches an open point.
-    let breathing = open.beside();
-    let own_safe = if suicide { own } else { (own & breathing).spread(own) };
-    let enemy_safe = (enemy & breathing).spread(enemy);
-    let mut legal = open | (holes & own_safe.beside());
-
-    let doubtful = (empty - legal).beside();
-    let own_suspects = (doubtful & own) - own_safe;
-    let enemy_suspects = (doubtful & enemy) - enemy_safe;
-    if !(own_suspects | enemy_suspects).is_empty() {
-        let connects = own_suspects - in_atari(own_suspects, own, empty);
-        let captures = in_atari(enemy_suspects, enemy, empty);
-        legal = legal | (holes & (connects | captures).beside());
+    let (breathing, by_holes) = (open.beside(), holes.beside());
+    let mut safe = [if suicide { own } else { own & breathing }, enemy & breathing];
+    // Stones that are chains by themselves never become safe, so they need not be waited for.
+    let wanted = by_holes & ((own & own.beside()) | (enemy & enemy.beside()));
+    safe = [safe[0].spread(own), safe[1].spread(enemy)];
+    loop {
+        let before = safe[0] | safe[1];
+        safe = [safe[0].spread(own), safe[1].spread(enemy)];
+        let after = safe[0] | safe[1];
+        if wanted.is_subset(after) || after.is_subset(before) {
+            break;
+        }
     }
-    legal
+
+    // The other chains have holes for their only liberties. Two beside one stone settle it.
+    let unsettled = (by_holes & (own | enemy)) - (safe[0] | safe[1]);
+    let mut weak = (unsettled - wanted) - holes.beside_once_and_twice()[1];
+    let joined = unsettled & wanted;
+    if !joined.is_empty() {
+        weak = weak | in_atari(joined & own, own, holes) | in_atari(joined & enemy, enemy, holes);
+    }
+    open | (holes & ((own - weak) | (enemy & weak)).beside())
 }

@@ -131,9 +131,8 @@ fn classify<G: Grid>([black, white, empty]: [Bits<G>; 3]) -> LibertyClasses {
     // A chain of each colour at a time: the two floods overlap.
     while !(rest[0] | rest[1]).is_empty() {
         let chains = Bits::patch_both([rest[0].one_point(), rest[1].one_point()], rest);
-        let liberties = (chains[0].beside & empty).count_with(chains[1].beside & empty);
         for color in 0..2 {
-            let class = &mut classes[liberties[color].min(4)];
+            let class = &mut classes[(chains[color].beside & empty).count().min(4)];
             *class = *class | chains[color].points;
             rest[color] = rest[color] - chains[color].points;
         }

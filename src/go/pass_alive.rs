@@ -89,41 +89,46 @@ fn living_chains<G: Grid>(
     empty: Bits<G>,
     must_touch: Bits<G>,
 ) -> Bits<G> {
-    // Most regions have a point that touches no chain at all, and most chains touch no other.
+    // Most regions have a point that touches no chain at all. The others are small.
     let mut small = regions - (must_touch - own.beside()).flood(regions);
-    let mut alive = own;
-    loop {
-        let dropped = alive - (small & empty).beside().flood(alive);
-        alive = alive - dropped;
-        let lost = dropped.beside() & small;
-        if lost.is_empty() {
-            break;
-        }
-        small = small - lost.flood(small);
-    }
-
     let one_point_eyes = empty - regions.beside();
-    let mut unchecked = alive;
-    while !unchecked.is_empty() {
-        let chain = unchecked.one_point().patch(alive);
-        unchecked = unchecked - chain.points;
-        let liberties = chain.beside & small & empty;
-        let [eye_count, liberty_count] = (liberties & one_point_eyes).count_with(liberties);
-        if eye_count >= 2 {
-            continue;
-        }
-        let touched = chain.beside.flood(small);
-        if liberty_count >= 2 {
-            let vital = touched - (must_touch - chain.beside).flood(touched);
-            let inside = liberties & vital;
-            if !inside.is_subset(inside.one_point().flood(vital)) {
+    let (mut alive, mut unchecked) = (own, own);
+    loop {
+        // Chains go one by one only while they have a liberty in a small region.
+        loop {
+            let candidates = unchecked & (small & empty).beside();
+            if candidates.is_empty() {
+                break;
+            }
+            let chain = candidates.one_point().large_patch(alive);
+            unchecked = unchecked - chain.points;
+            let liberties = chain.beside & small & empty;
+            if (liberties & one_point_eyes).count() >= 2 {
                 continue;
             }
+            let touched = chain.beside.flood(small);
+            if liberties.count() >= 2 {
+                let vital = touched - (must_touch - chain.beside).flood(touched);
+                let inside = liberties & vital;
+                if !inside.is_subset(inside.one_point().flood(vital)) {
+                    continue;
+                }
+            }
+            (alive, small) = (alive - chain.points, small - touched);
+            let shaken = (touched.beside() & alive) - unchecked;
+            if !shaken.is_empty() {
+                unchecked = unchecked | shaken.flood(alive);
+            }
         }
-        (alive, small) = (alive - chain.points, small - touched);
-        unchecked = unchecked | (touched.beside() & alive);
+        // The rest go together.
+        let kept = (small & empty).beside().flood(alive);
+        let lost = (alive - kept).beside().flood(small);
+        if lost.is_empty() {
+            return kept;
+        }
+        (alive, small) = (kept, small - lost);
+        unchecked = (unchecked | lost.beside()).flood(alive);
     }
-    alive
 }
 
 #[inline(always)]

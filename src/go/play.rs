@@ -120,7 +120,7 @@ impl Position {
         }
         let (mut own, empty) = (own | stone, empty ^ stone);
         let (mut ko, mut removed) = (None, PointSet::EMPTY);
-        match effect(stone, [own, enemy, empty]) {
+        match effect(stone, [own, enemy, empty], g.nothing()) {
             Effect::Quiet => {}
             Effect::Captures(captured) => {
                 // Retaking a ko always captures, so quiet moves skip this test.

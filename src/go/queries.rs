@@ -15,7 +15,7 @@ pub struct Chain {
 impl Chain {
     #[inline(always)]
     pub(crate) fn counted<G: Grid>(stones: Bits<G>, liberties: Bits<G>) -> Self {
-        let counts = stones.count_with(liberties);
+        let counts = [stones.count(), liberties.count()];
         Self { stones: stones.store(), liberties: liberties.store(), counts }
     }
 
@@ -59,7 +59,7 @@ pub struct Reach {
 impl Reach {
     #[inline(always)]
     pub(crate) fn counted<G: Grid>([black, white]: [Bits<G>; 2]) -> Self {
-        Self { points: [black.store(), white.store()], counts: black.count_with(white) }
+        Self { points: [black.store(), white.store()], counts: [black.count(), white.count()] }
     }
 
     /// The empty points that reach `color`.
@@ -113,7 +113,7 @@ impl Board {
     pub fn chain_of_with<B: Backend>(&self, b: B, color: Color, point: Point) -> Chain {
         on_grid!(b: B, self.size.is_full_width(), |g| {
             let [own, _, empty] = self.load(g, color);
-            let chain = g.point(point).patch(own);
+            let chain = g.point(point).large_patch(own);
             Chain::counted(chain.points, chain.beside & empty)
         })
     }
@@ -149,8 +149,7 @@ impl Board {
             let [black, white, empty] = self.load(g, Color::Black);
             let reach = reach([black, white, empty]);
             // Points that reach both colours cancel.
-            let [black, white] = (black | reach[0]).count_with(white | reach[1]);
-            black as i32 - white as i32
+            (black | reach[0]).count() as i32 - (white | reach[1]).count() as i32
         })
     }
 }
@@ -158,5 +157,5 @@ impl Board {
 /// Black's reach and White's.
 #[inline(always)]
 pub(crate) fn reach<G: Grid>([black, white, empty]: [Bits<G>; 3]) -> [Bits<G>; 2] {
-    Bits::flood_both([black.beside(), white.beside()], [empty, empty])
+    Bits::sweep_both([black.beside(), white.beside()], empty)
 }

@@ -103,12 +103,27 @@ impl Board {
     #[inline(always)]
     #[must_use]
     pub fn flips_with<B: Backend>(self, b: B, square: Square) -> SquareSet {
-        if self.occupied().contains(square) { SquareSet::EMPTY } else { self.raw_flips(b, square) }
+        if self.occupied().contains(square) {
+            SquareSet::EMPTY
+        } else {
+            self.flips_unchecked_with(b, square)
+        }
     }
 
+    /// [`flips`](Self::flips) for a square that you know is empty.
+    #[inline]
+    #[must_use]
+    pub fn flips_unchecked(self, square: Square) -> SquareSet {
+        self.flips_unchecked_with(AnyBackend::detect(), square)
+    }
+
+    /// [`flips_unchecked`](Self::flips_unchecked) on back end `b`.
     #[inline(always)]
-    fn raw_flips<B: Backend>(self, b: B, square: Square) -> SquareSet {
-        SquareSet(on_backend!(b: B, |s| rays::flips(s, self.own, self.opponent, square)))
+    #[must_use]
+    pub fn flips_unchecked_with<B: Backend>(self, b: B, square: Square) -> SquareSet {
+        // Captured by value, the three would be reloaded as one vector, which stalls.
+        let (own, opponent) = (&{ self.own }, &{ self.opponent });
+        SquareSet(on_backend!(b: B, |s| rays::flips(s, *own, *opponent, square)))
     }
 
     /// The number of [`flips`](Self::flips): all that a solver needs of the last square.
@@ -142,9 +157,9 @@ impl Board {
         let mv = mv.into();
         let flips = match mv {
             Move::Play(square) if self.occupied().contains(square) => Err(MoveError::Occupied),
-            Move::Play(square) => {
-                Some(self.raw_flips(b, square)).filter(|f| !f.is_empty()).ok_or(MoveError::NoFlips)
-            }
+            Move::Play(square) => Some(self.flips_unchecked_with(b, square))
+                .filter(|f| !f.is_empty())
+                .ok_or(MoveError::NoFlips),
             Move::Pass if !self.legal_moves_with(b).is_empty() => Err(MoveError::PassNotForced),
             Move::Pass if self.is_over_with(b) => Err(MoveError::GameOver),
             Move::Pass => Ok(SquareSet::EMPTY),
@@ -165,7 +180,7 @@ impl Board {
     pub fn play_unchecked_with<B: Backend>(&mut self, b: B, mv: impl Into<Move>) -> SquareSet {
         let mv = mv.into();
         let flips = match mv {
-            Move::Play(square) => self.raw_flips(b, square),
+            Move::Play(square) => self.flips_unchecked_with(b, square),
             Move::Pass => SquareSet::EMPTY,
         };
         *self = self.after(mv, flips);

@@ -16,14 +16,17 @@ pub(super) struct Boards<S: Simd> {
 impl<S: Simd> Boards<S> {
     #[inline(always)]
     pub(super) fn load(s: S, [a, b, c, d]: &[Board; LANES]) -> Self {
-        let own = s.words([a.own, b.own, c.own, d.own]);
-        Self { own, opponent: s.words([a.opponent, b.opponent, c.opponent, d.opponent]), simd: s }
+        let first = s.words([a.own, a.opponent, c.own, c.opponent]).pinned();
+        let [own, opponent] =
+            first.interleave(s.words([b.own, b.opponent, d.own, d.opponent]).pinned());
+        Self { own, opponent, simd: s }
     }
 
     #[inline(always)]
     pub(super) fn store(self) -> [Board; LANES] {
-        let (own, opponent) = (self.own.to_array(), self.opponent.to_array());
-        core::array::from_fn(|lane| Board::new_unchecked(own[lane], opponent[lane]))
+        let [first, second] = self.own.interleave(self.opponent);
+        let ([a, b, e, f], [c, d, g, h]) = (first.to_array(), second.to_array());
+        [(a, b), (c, d), (e, f), (g, h)].map(|(own, opponent)| Board::new_unchecked(own, opponent))
     }
 
     #[inline(always)]
@@ -32,10 +35,10 @@ impl<S: Simd> Boards<S> {
         let inner = opponent & s.splat(INNER_COLUMNS);
         // Eastward, a carry runs through the opponent's discs and lands on the move.
         let mut moves = (inner + (inner & (own + own))).without(own + own);
-        moves = moves | runs::<_, false>(own, inner, 1) >> 1;
+        moves = moves | Line::new(inner, 1).runs_down(own) >> 1;
         for (prey, step) in [(opponent, 8), (inner, 9), (inner, 7)] {
-            moves = moves | runs::<_, true>(own, prey, step) << step;
-            moves = moves | runs::<_, false>(own, prey, step) >> step;
+            let line = Line::new(prey, step);
+            moves = moves | (line.past_runs_up(own) | line.runs_down(own) >> step);
         }
         moves.without(own | opponent)
     }
@@ -47,12 +50,12 @@ impl<S: Simd> Boards<S> {
         let (inner, zero) = (opponent & s.splat(INNER_COLUMNS), s.splat(0));
         let carried = inner + (disc + disc);
         let mut flips = inner.without(carried).without((carried & own).equals(zero));
-        let run = runs::<_, false>(disc, inner, 1);
+        let run = Line::new(inner, 1).runs_down(disc);
         flips = flips | run.without((run >> 1 & own).equals(zero));
         for (prey, step) in [(opponent, 8), (inner, 9), (inner, 7)] {
-            let (up, down) =
-                (runs::<_, true>(disc, prey, step), runs::<_, false>(disc, prey, step));
-            flips = flips | up.without((up << step & own).equals(zero));
+            let line = Line::new(prey, step);
+            let (past, down) = (line.past_runs_up(disc), line.runs_down(disc));
+            flips = flips | (past >> step).without((past & own).equals(zero));
             flips = flips | down.without((down >> step & own).equals(zero));
         }
         flips
@@ -65,20 +68,41 @@ impl<S: Simd> Boards<S> {
     }
 }
 
-/// The runs of `prey` that start one step from `starts`, towards higher bits if `UP`.
-#[inline(always)]
-fn runs<V: Words, const UP: bool>(starts: V, prey: V, step: u32) -> V {
-    let pairs = prey & prey >> step;
-    let pairs = if UP { pairs << step } else { pairs };
-    let mut run = prey & shift::<V, UP>(starts, step);
-    run = run | (prey & shift::<V, UP>(run, step));
-    run = run | (pairs & shift::<V, UP>(run, 2 * step));
-    run | (pairs & shift::<V, UP>(run, 2 * step))
+/// The discs that can be flipped along one line, and where two and three of them start.
+///
+/// A run has six discs at most. One step finds those of length 1, a double step from those and from
+/// the start gives up to 3, and a triple step up to 6.
+#[derive(Clone, Copy)]
+struct Line<V> {
+    prey: V,
+    pairs: V,
+    triples: V,
+    step: u32,
 }
 
-#[inline(always)]
-fn shift<V: Words, const UP: bool>(bits: V, count: u32) -> V {
-    if UP { bits << count } else { bits >> count }
+impl<V: Words> Line<V> {
+    #[inline(always)]
+    fn new(prey: V, step: u32) -> Self {
+        let pairs = prey & prey >> step;
+        Self { prey, pairs, triples: pairs & prey >> (2 * step), step }
+    }
+
+    /// The runs that lead from `starts` towards lower bits.
+    #[inline(always)]
+    fn runs_down(self, starts: V) -> V {
+        let mut runs = self.prey & starts >> self.step;
+        runs = runs | (self.pairs & (starts | runs) >> (2 * self.step));
+        runs | (self.triples & runs >> (3 * self.step))
+    }
+
+    /// The runs towards higher bits, moved one step on, which lets them share the same masks.
+    #[inline(always)]
+    fn past_runs_up(self, starts: V) -> V {
+        let next = starts << self.step;
+        let mut past = (next & self.prey) << self.step;
+        past = past | ((next | past) & self.pairs) << (2 * self.step);
+        past | (past & self.triples) << (3 * self.step)
+    }
 }
 
 /// A slice's last few elements, filled up to a whole vector.

@@ -47,7 +47,7 @@ impl Layout {
         out: &mut [T],
     ) -> Result<(), LengthError> {
         LengthError::check(boards.len().saturating_mul(PLANES * 64), out.len())?;
-        on_backend!(b: B, |s| self.write_boards(s, boards, Elements::new(out)));
+        on_backend!(b: B, |s| self.write_boards(s, boards, Elements::new(s, out)));
         Ok(())
     }
 
@@ -106,8 +106,7 @@ impl Layout {
             let planes = [board.own(), board.opponent(), board.legal_moves_with(b)];
             for (channel, plane) in planes.into_iter().enumerate() {
                 if self.channels == Channels::First {
-                    sink.push::<4>(plane.0 & 0xFFFF_FFFF, 32);
-                    sink.push::<4>(plane.0 >> 32, 32);
+                    sink.push(&[plane.0, 0], 64);
                 } else {
                     for square in plane {
                         sink.set((64 * sample + square.index()) * PLANES + channel);

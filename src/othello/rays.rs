@@ -6,6 +6,7 @@ use crate::simd::{Lanes, Scalar, Simd, Words};
 /// The bit distance between neighbours along a row, a column and the two diagonals.
 pub(super) const STEPS: [u64; 4] = [1, 8, 9, 7];
 const TWO_STEPS: [u64; 4] = [2, 16, 18, 14];
+const THREE_STEPS: [u64; 4] = [3, 24, 27, 21];
 const FOUR_STEPS: [u64; 4] = [4, 32, 36, 28];
 
 /// Columns b to g. A disc on column a or h can only be flipped along its column, and leaving
@@ -40,18 +41,17 @@ pub(super) fn flips<S: Simd>(s: S, own: u64, opponent: u64, square: Square) -> u
 #[inline(always)]
 fn moves_in_lanes<S: Simd>(s: S, own: u64, opponent: u64) -> u64 {
     let prey = s.splat(opponent) & s.words([INNER_COLUMNS, u64::MAX, INNER_COLUMNS, INNER_COLUMNS]);
-    // Runs are six discs at most: two single steps, then two double steps across pairs.
-    let pairs_up = prey & prey.shl_each(STEPS);
-    let pairs_down = pairs_up.shr_each(STEPS);
-    let mut up = prey & s.splat(own).shl_each(STEPS);
-    let mut down = prey & s.splat(own).shr_each(STEPS);
-    up = up | (prey & up.shl_each(STEPS));
-    down = down | (prey & down.shr_each(STEPS));
-    for _ in 0..2 {
-        up = up | (pairs_up & up.shl_each(TWO_STEPS));
-        down = down | (pairs_down & down.shr_each(TWO_STEPS));
-    }
-    (up.shl_each(STEPS) | down.shr_each(STEPS)).or_lanes() & !(own | opponent)
+    // The same steps as `Line` takes for four boards.
+    let (own_discs, pairs) = (s.splat(own), prey & prey.shr_each(STEPS));
+    let triples = pairs & prey.shr_each(TWO_STEPS);
+    let next = own_discs.shl_each(STEPS);
+    let mut up = (next & prey).shl_each(STEPS);
+    up = up | ((next | up) & pairs).shl_each(TWO_STEPS);
+    up = up | (up & triples).shl_each(THREE_STEPS);
+    let mut down = prey & own_discs.shr_each(STEPS);
+    down = down | (pairs & (own_discs | down).shr_each(TWO_STEPS));
+    down = down | (triples & down.shr_each(THREE_STEPS));
+    (up | down.shr_each(STEPS)).or_lanes() & !(own | opponent)
 }
 
 #[inline(always)]
@@ -62,15 +62,16 @@ fn flips_in_lanes<S: Simd>(s: S, own: u64, opponent: u64, square: Square) -> u64
 
     // Subtracting 1 changes the bits up to the first square that is not the opponent's.
     let stops = up.without(opponent);
-    let reached = up & (stops ^ (stops + s.splat(u64::MAX)));
-    let flips_up = (reached & opponent).without((reached & own).equals(zero));
+    let below = stops + s.splat(u64::MAX);
+    let flips_up = (below & up & opponent).without((up & own).without(below).pinned().equals(zero));
 
     // Nothing borrows downward, so the first stop is smeared over the rest of its ray.
-    let mut beyond = down.without(opponent);
-    beyond = beyond | beyond.shr_each(STEPS);
+    let stops = down.without(opponent);
+    let mut beyond = stops | stops.shr_each(STEPS);
     beyond = beyond | beyond.shr_each(TWO_STEPS);
-    let run = down.without(beyond | beyond.shr_each(FOUR_STEPS));
-    let flips_down = run.without((run.shr_each(STEPS) & (down & own)).equals(zero));
+    // The first stop is the highest, so it is our disc if our stops are the larger number.
+    let bracketed = (down & (stops & own).exceeds(stops.without(own))).without(beyond).pinned();
+    let flips_down = bracketed.without(beyond.shr_each(FOUR_STEPS));
 
     (flips_up | flips_down).or_lanes()
 }

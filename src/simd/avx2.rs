@@ -4,7 +4,7 @@
 //! A vector here is made only from an [`Avx2`], and that only by [`Avx2::detect`]. So holding
 //! either proves that the CPU has the instructions, which is all that the intrinsics ask.
 
-use core::arch::x86_64::*;
+use core::arch::{asm, x86_64::*};
 use core::mem::transmute;
 
 use super::{Lanes, Shorts, Simd, Words};
@@ -91,6 +91,25 @@ impl Simd for Avx2 {
         Avx2Shorts(unsafe { transmute::<[u16; 16], __m256i>(lanes) })
     }
 
+    /// A table would push the buffer out of the first-level cache. VPSIGND keeps the bits of 1.0
+    /// where a masked copy of the word is positive, so the word goes in pieces without a sign bit.
+    #[inline(always)]
+    fn expand_to_floats(self, word: u64, out: &mut [f32; 64]) -> bool {
+        for (byte, eight) in out.as_chunks_mut().0.iter_mut().enumerate() {
+            *eight = proven!({
+                let piece = _mm256_set1_epi32((word >> (byte / 3 * 24)) as i32);
+                let bits = _mm256_setr_epi32(1, 2, 4, 8, 16, 32, 64, 128);
+                let bits = _mm256_sll_epi32(bits, _mm_cvtsi32_si128(byte as i32 % 3 * 8));
+                let one = _mm256_set1_epi32(1f32.to_bits() as i32);
+                transmute::<__m256i, [f32; 8]>(_mm256_sign_epi32(
+                    one,
+                    _mm256_and_si256(piece, bits),
+                ))
+            });
+        }
+        true
+    }
+
     #[inline(always)]
     fn splat(self, word: u64) -> Avx2Words {
         Avx2Words(proven!(_mm256_set1_epi64x(word as i64)))
@@ -104,7 +123,7 @@ fn from_words(lanes: [u64; 4]) -> __m256i {
 }
 
 macro_rules! avx2_lanes {
-    ($vector:ident, $add:ident, $sub:ident, $shl:ident, $shr:ident, $equals:ident) => {
+    ($vector:ident, $add:ident, $sub:ident, $shl:ident, $shr:ident, $equals:ident, $exceeds:ident) => {
         operators! { $vector:
             BitAnd<Self>::bitand = |a, b| proven!(_mm256_and_si256(a.0, b.0));
             BitOr<Self>::bitor = |a, b| proven!(_mm256_or_si256(a.0, b.0));
@@ -127,6 +146,11 @@ macro_rules! avx2_lanes {
             }
 
             #[inline(always)]
+            fn exceeds(self, other: Self) -> Self {
+                Self(proven!($exceeds(self.0, other.0)))
+            }
+
+            #[inline(always)]
             fn is_zero(self) -> bool {
                 proven!(_mm256_testz_si256(self.0, self.0)) != 0
             }
@@ -145,7 +169,8 @@ avx2_lanes!(
     _mm256_sub_epi64,
     _mm256_sll_epi64,
     _mm256_srl_epi64,
-    _mm256_cmpeq_epi64
+    _mm256_cmpeq_epi64,
+    _mm256_cmpgt_epi64
 );
 avx2_lanes!(
     Avx2Shorts,
@@ -153,10 +178,38 @@ avx2_lanes!(
     _mm256_sub_epi16,
     _mm256_sll_epi16,
     _mm256_srl_epi16,
-    _mm256_cmpeq_epi16
+    _mm256_cmpeq_epi16,
+    _mm256_cmpgt_epi16
 );
 
+#[inline]
+#[target_feature(enable = "avx2")]
+fn pin(mut vector: __m256i) -> __m256i {
+    // SAFETY: it has no instruction.
+    unsafe {
+        asm!("/* {} */", inout(ymm_reg) vector, options(pure, nomem, nostack, preserves_flags))
+    };
+    vector
+}
+
+/// As an intrinsic this becomes VPERMQ, which on Zen 3 takes twice as long.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn swap_halves(vector: __m256i) -> __m256i {
+    let swapped;
+    // SAFETY: one AVX2 instruction, on registers alone.
+    unsafe {
+        asm!("vperm2i128 {0}, {1}, {1}, 1", lateout(ymm_reg) swapped, in(ymm_reg) vector, options(pure, nomem, nostack, preserves_flags));
+    }
+    swapped
+}
+
 impl Avx2Words {
+    #[inline(always)]
+    fn halves_swapped(self) -> __m256i {
+        proven!(swap_halves(self.0))
+    }
+
     #[inline(always)]
     fn add_up_bytes(self) -> Self {
         Self(proven!(_mm256_sad_epu8(self.0, _mm256_setzero_si256())))
@@ -188,14 +241,27 @@ impl Words for Avx2Words {
     }
 
     #[inline(always)]
+    fn pinned(self) -> Self {
+        Self(proven!(pin(self.0)))
+    }
+
+    #[inline(always)]
+    fn interleave(self, other: Self) -> [Self; 2] {
+        proven!([
+            Self(_mm256_unpacklo_epi64(self.0, other.0)),
+            Self(_mm256_unpackhi_epi64(self.0, other.0))
+        ])
+    }
+
+    #[inline(always)]
     fn rotate_up(self, shift: u32) -> Self {
-        let rotated = Self(proven!(_mm256_permute4x64_epi64::<0b10_01_00_11>(self.0)));
+        let rotated = Self(proven!(_mm256_alignr_epi8::<8>(self.0, self.halves_swapped())));
         rotated.shl_each([shift.into(), 0, 0, 0])
     }
 
     #[inline(always)]
     fn rotate_down(self, shift: u32) -> Self {
-        let rotated = Self(proven!(_mm256_permute4x64_epi64::<0b00_11_10_01>(self.0)));
+        let rotated = Self(proven!(_mm256_alignr_epi8::<8>(self.halves_swapped(), self.0)));
         rotated.shr_each([0, 0, 0, shift.into()])
     }
 
@@ -242,6 +308,17 @@ impl Words for Avx2Words {
             _mm_cvtsi128_si64(_mm_or_si128(pair, _mm_unpackhi_epi64(pair, pair))) as u64
         })
     }
+
+    /// Through memory POPCNT does the work, on integer units that are idle beside a vector kernel.
+    #[inline(always)]
+    fn count_both(self, other: Self) -> usize {
+        let (words, mut count) = ([self.to_array(), other.to_array()], 0);
+        for word in words.as_flattened() {
+            // SAFETY: it reads through a reference. A plain read would become a lane extraction.
+            count += unsafe { core::ptr::read_volatile(word) }.count_ones();
+        }
+        count as usize
+    }
 }
 
 impl Shorts for Avx2Shorts {
@@ -259,10 +336,5 @@ impl Shorts for Avx2Shorts {
     #[inline(always)]
     fn mul_high(self, other: Self) -> Self {
         Self(proven!(_mm256_mulhi_epu16(self.0, other.0)))
-    }
-
-    #[inline(always)]
-    fn exceeds(self, other: Self) -> Self {
-        Self(proven!(_mm256_cmpgt_epi16(self.0, other.0)))
     }
 }

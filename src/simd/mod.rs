@@ -2,7 +2,7 @@
 //!
 //! Code that handles vectors must be `#[inline(always)]`, closures included, and must not pass
 //! them through iterator adaptors or `array::map`: a function left out of line is compiled
-//! without AVX2 and calls each intrinsic. `.ci/check-inlining` catches that.
+//! without AVX2 and calls each intrinsic. `scripts/check-inlining.sh` catches that.
 
 #![allow(unsafe_code)]
 
@@ -59,6 +59,12 @@ pub(crate) trait Simd: Copy {
 
     fn shorts(self, lanes: [u16; 16]) -> Self::Shorts;
 
+    /// Writes 0 or 1 for each bit, lowest first, and tells whether this back end has a way to.
+    #[inline(always)]
+    fn expand_to_floats(self, _word: u64, _out: &mut [f32; 64]) -> bool {
+        false
+    }
+
     #[inline(always)]
     fn splat(self, word: u64) -> Self::Words {
         self.words([word; 4])
@@ -87,6 +93,9 @@ pub(crate) trait Lanes:
     /// All ones in the lanes that are equal.
     fn equals(self, other: Self) -> Self;
 
+    /// All ones in the lanes where `self > other` as signed numbers.
+    fn exceeds(self, other: Self) -> Self;
+
     fn is_zero(self) -> bool;
 
     #[inline(always)]
@@ -105,6 +114,16 @@ pub(crate) trait Words: Lanes {
     fn shl_each(self, counts: [u64; 4]) -> Self;
 
     fn shr_each(self, counts: [u64; 4]) -> Self;
+
+    /// The same value, which the optimiser must compute as written. It would otherwise turn
+    /// `without` into longer sequences, and put a union's slowest operand first.
+    #[inline(always)]
+    fn pinned(self) -> Self {
+        self
+    }
+
+    /// `[a, e, c, g]` and `[b, f, d, h]` from `[a, b, c, d]` and `[e, f, g, h]`.
+    fn interleave(self, other: Self) -> [Self; 2];
 
     /// `[d << shift, a, b, c]` from `[a, b, c, d]`.
     fn rotate_up(self, shift: u32) -> Self;
@@ -134,6 +153,12 @@ pub(crate) trait Words: Lanes {
         a.wrapping_add(c).wrapping_add(b.wrapping_add(d))
     }
 
+    /// The number of ones in two vectors.
+    #[inline(always)]
+    fn count_both(self, other: Self) -> usize {
+        (self.count_bytes() + other.count_bytes()).sum_bytes().sum_lanes() as usize
+    }
+
     #[inline(always)]
     fn or_lanes(self) -> u64 {
         let [a, b, c, d] = self.to_array();
@@ -148,9 +173,6 @@ pub(crate) trait Shorts: Lanes {
     fn mul_low(self, other: Self) -> Self;
 
     fn mul_high(self, other: Self) -> Self;
-
-    /// All ones in the lanes where `self > other` as signed numbers.
-    fn exceeds(self, other: Self) -> Self;
 }
 
 /// Popcount of each byte without the instruction: sums of 2, 4 and 8 bits, under the masks

@@ -9,9 +9,9 @@ use core::arch::aarch64::{
 };
 
 use wide::bytemuck::cast;
-use wide::{i16x16, u16x16, u64x2, u64x4};
+use wide::{i16x16, i64x4, u16x16, u64x2, u64x4};
 
-use super::portable::{wide_lanes, wide_shorts};
+use super::portable::{interleave, wide_lanes, wide_shorts};
 use super::{Lanes, Shorts, Simd, Words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -40,8 +40,8 @@ impl Simd for Neon {
     }
 }
 
-wide_lanes!(NeonWords, is_zero: is_zero, count_ones: count_words);
-wide_lanes!(NeonShorts, is_zero: is_zero, count_ones: count_shorts);
+wide_lanes!(NeonWords, signed: i64x4, is_zero: is_zero, count_ones: count_words);
+wide_lanes!(NeonShorts, signed: i16x16, is_zero: is_zero, count_ones: count_shorts);
 wide_shorts!(NeonShorts);
 
 #[inline(always)]
@@ -101,6 +101,11 @@ impl Words for NeonWords {
     #[inline(always)]
     fn shr_each(self, counts: [u64; 4]) -> Self {
         Self(self.0 >> u64x4::from(counts))
+    }
+
+    #[inline(always)]
+    fn interleave(self, other: Self) -> [Self; 2] {
+        interleave(self.0, other.0).map(Self)
     }
 
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! `wide`'s vectors: SSE2, WebAssembly SIMD, or whatever the build's target has.
 
 use wide::bytemuck::cast;
-use wide::{i16x16, u16x16, u64x2, u64x4};
+use wide::{i16x16, i64x4, u16x16, u64x2, u64x4};
 
 use super::{Lanes, Shorts, Simd, Words, count_bytes_by_halving};
 
@@ -33,7 +33,7 @@ impl Simd for Portable {
 
 /// Implements [`Lanes`] for a wrapper of a `wide` vector, given the two things `wide` lacks.
 macro_rules! wide_lanes {
-    ($vector:ident, is_zero: $is_zero:path, count_ones: $count_ones:path) => {
+    ($vector:ident, signed: $signed:ty, is_zero: $is_zero:path, count_ones: $count_ones:path) => {
         operators! { $vector:
             BitAnd<Self>::bitand = |a, b| a.0 & b.0;
             BitOr<Self>::bitor = |a, b| a.0 | b.0;
@@ -53,6 +53,11 @@ macro_rules! wide_lanes {
             #[inline(always)]
             fn equals(self, other: Self) -> Self {
                 Self(self.0.simd_eq(other.0))
+            }
+
+            #[inline(always)]
+            fn exceeds(self, other: Self) -> Self {
+                Self(cast(cast::<_, $signed>(self.0).simd_gt(cast::<_, $signed>(other.0))))
             }
 
             #[inline(always)]
@@ -87,11 +92,6 @@ macro_rules! wide_shorts {
             fn mul_high(self, other: Self) -> Self {
                 Self(self.0.mul_keep_high(other.0))
             }
-
-            #[inline(always)]
-            fn exceeds(self, other: Self) -> Self {
-                Self(cast(cast::<_, i16x16>(self.0).simd_gt(cast::<_, i16x16>(other.0))))
-            }
         }
     };
 }
@@ -99,8 +99,8 @@ macro_rules! wide_shorts {
 #[cfg(has_neon)]
 pub(super) use {wide_lanes, wide_shorts};
 
-wide_lanes!(PortableWords, is_zero: is_zero, count_ones: count_words);
-wide_lanes!(PortableShorts, is_zero: is_zero, count_ones: count_shorts);
+wide_lanes!(PortableWords, signed: i64x4, is_zero: is_zero, count_ones: count_words);
+wide_lanes!(PortableShorts, signed: i16x16, is_zero: is_zero, count_ones: count_shorts);
 wide_shorts!(PortableShorts);
 
 /// `wide`'s `none` reads only each lane's top bit.
@@ -137,6 +137,11 @@ impl Words for PortableWords {
     }
 
     #[inline(always)]
+    fn interleave(self, other: Self) -> [Self; 2] {
+        interleave(self.0, other.0).map(Self)
+    }
+
+    #[inline(always)]
     fn rotate_up(self, shift: u32) -> Self {
         let [low, high]: [u64x2; 2] = cast(self.0);
         Self(cast([straddle(high << shift, low), straddle(low, high)]))
@@ -167,6 +172,15 @@ impl Words for PortableWords {
         let low = u64x4::splat(0xFFFF_FFFF);
         Self((self.0 & low) * (other.0 & low))
     }
+}
+
+#[inline(always)]
+pub(super) fn interleave(first: u64x4, second: u64x4) -> [u64x4; 2] {
+    let ([a, b], [c, d]): ([u64x2; 2], [u64x2; 2]) = (cast(first), cast(second));
+    [
+        cast([a.interleave_low(c), b.interleave_low(d)]),
+        cast([a.interleave_high(c), b.interleave_high(d)]),
+    ]
 }
 
 /// The second lane of `first`, then the first lane of `second`.

@@ -63,6 +63,12 @@ macro_rules! scalar_lanes {
             }
 
             #[inline(always)]
+            fn exceeds(self, other: Self) -> Self {
+                let exceeds = |a: $lane, b: $lane| a.cast_signed() > b.cast_signed();
+                Self($zip(self.0, other.0, |a, b| if exceeds(a, b) { <$lane>::MAX } else { 0 }))
+            }
+
+            #[inline(always)]
             fn is_zero(self) -> bool {
                 self.0.iter().fold(0, |all, lane| all | lane) == 0
             }
@@ -92,6 +98,12 @@ impl Words for ScalarWords {
     #[inline(always)]
     fn shr_each(self, counts: [u64; 4]) -> Self {
         Self(zip_words(self.0, counts, |word, count| word >> count))
+    }
+
+    #[inline(always)]
+    fn interleave(self, other: Self) -> [Self; 2] {
+        let ([a, b, c, d], [e, f, g, h]) = (self.0, other.0);
+        [Self([a, e, c, g]), Self([b, f, d, h])]
     }
 
     #[inline(always)]
@@ -137,10 +149,5 @@ impl Shorts for ScalarShorts {
     #[inline(always)]
     fn mul_high(self, other: Self) -> Self {
         Self(zip_shorts(self.0, other.0, |a, b| ((u32::from(a) * u32::from(b)) >> 16) as u16))
-    }
-
-    #[inline(always)]
-    fn exceeds(self, other: Self) -> Self {
-        Self(zip_shorts(self.0, other.0, |a, b| if a as i16 > b as i16 { u16::MAX } else { 0 }))
     }
 }

@@ -79,7 +79,9 @@ fn replay<B: Backend>(b: B, jobs: &Jobs, games: &[Game]) {
 
 /// Mid-game positions for both sides, with the same player to move.
 pub fn both_sides(games: &[Game]) -> (Vec<Position>, Vec<Peer>) {
-    let follows_last_move = |game: &&Game| game.moves().last().is_some_and(|&(color, _)| color != game.position().to_move());
+    let follows_last_move = |game: &&Game| {
+        game.moves().last().is_some_and(|&(color, _)| color != game.position().to_move())
+    };
     games.iter().filter(follows_last_move).map(|game| (*game.position(), libego::end(game))).unzip()
 }
 
@@ -87,13 +89,23 @@ fn legal<B: Backend>(b: B, jobs: &Jobs, games: &[Game]) {
     let (positions, peers) = both_sides(games);
     for (position, peer) in positions.iter().zip(&peers) {
         let (ours, theirs) = (position.legal_moves_with(b), libego::legal_mask(peer));
-        assert!(Size::S19.iter().all(|at| ours.contains(at) == theirs[usize::from(libego::vertex(at))]));
+        assert!(
+            Size::S19.iter().all(|at| ours.contains(at) == theirs[usize::from(libego::vertex(at))])
+        );
     }
     jobs.compare(
         b,
         ["go-legal", PEER],
         each!(positions, |position| position.legal_moves_with(b)),
         each!(peers, |peer| libego::legal_mask(peer)),
+    );
+    let patterns = libego::Patterns::new();
+    assert!(peers.iter().all(|peer| patterns.legal_mask(peer) == libego::legal_mask(peer)));
+    jobs.compare(
+        b,
+        ["go-legal-table", "go_game_board+table"],
+        each!(positions, |position| position.legal_moves_with(b)),
+        each!(peers, |peer| patterns.legal_mask(peer)),
     );
 }
 
@@ -110,12 +122,19 @@ fn compare_playouts<B: Backend>(
     let peers: Vec<Peer> = starts.iter().map(libego::end).collect();
     let (mut peer, mut random) = (Peer::new(), fastrand::Rng::with_seed(4));
     let [mut our_lengths, mut peer_lengths] = [Lengths::default(), Lengths::default()];
+    let patterns = libego::Patterns::new();
     let area = starts[0].position().size().area();
     let mut play_out = |start: &Peer| {
         peer.load(start);
-        peer_lengths.add(libego::playout(&mut peer, area, &mut random))
+        peer_lengths.add(libego::playout(&mut peer, &patterns, area, &mut random))
     };
-    jobs.compare(b, [job, PEER], #[inline(always)] || ours(&mut our_lengths), || peers.iter().map(&mut play_out).sum());
+    jobs.compare(
+        b,
+        [job, PEER],
+        #[inline(always)]
+        || ours(&mut our_lengths),
+        || peers.iter().map(&mut play_out).sum(),
+    );
     [our_lengths, peer_lengths]
 }
 
@@ -128,22 +147,32 @@ fn playouts<B: Backend>(b: B, jobs: &Jobs, size: Size, name: &str, length: f64) 
     check(compare_playouts(b, jobs, &format!("go-playout-{name}"), &starts, |lengths| {
         lengths.add(black_box(next(lengths).one_with(b, &start)).moves())
     }));
-    let mut batch = vec![Playout::default(); 256];
+    let mut batch = vec![Playout::default(); 1024];
     check(compare_playouts(b, jobs, &format!("go-batch-{name}"), &starts, |lengths| {
         next(lengths).run_with(b, &start, &mut batch);
         batch.iter().map(|game| lengths.add(game.moves())).sum()
     }));
     let mut random = fastrand::Rng::with_seed(5);
-    check(compare_playouts(b, jobs, &format!("go-public-playout-{name}"), &starts, #[inline(always)] |lengths| {
-        lengths.add(playout_from_public_calls(b, start, &mut random))
-    }));
+    check(compare_playouts(
+        b,
+        jobs,
+        &format!("go-public-playout-{name}"),
+        &starts,
+        #[inline(always)]
+        |lengths| lengths.add(playout_from_public_calls(b, start, &mut random)),
+    ));
 }
 
 #[inline(always)]
-fn playout_from_public_calls<B: Backend>(b: B, mut position: Position, random: &mut fastrand::Rng) -> usize {
+fn playout_from_public_calls<B: Backend>(
+    b: B,
+    mut position: Position,
+    random: &mut fastrand::Rng,
+) -> usize {
     let mut moves = 0;
     while !position.is_over() && moves < 3 * position.size().area() {
-        let mut candidates = position.board().empty() - position.board().eyes_with(b, position.to_move());
+        let mut candidates =
+            position.board().empty() - position.board().eyes_with(b, position.to_move());
         loop {
             match candidates.pick(random.u64(..)) {
                 Some(point) if position.play_with(b, point).is_err() => candidates.remove(point),
@@ -160,13 +189,18 @@ fn playout_from_public_calls<B: Backend>(b: B, mut position: Position, random: &
 /// Batches of 16 different mid-game leaves.
 fn leaves<B: Backend>(b: B, jobs: &Jobs, mid: &[Game]) {
     let small = |seed| {
-        let (mut game, mut random) = (Game::new(Position::new(Size::S9), KoRule::Simple), fastrand::Rng::with_seed(seed));
+        let (mut game, mut random) =
+            (Game::new(Position::new(Size::S9), KoRule::Simple), fastrand::Rng::with_seed(seed));
         for _ in 0..30 {
-            game.play_unchecked(game.legal_moves().pick(random.u64(..)).map_or(Move::Pass, Move::Play));
+            game.play_unchecked(
+                game.legal_moves().pick(random.u64(..)).map_or(Move::Pass, Move::Play),
+            );
         }
         game
     };
-    for (job, starts) in [("go-leaves-9", (0..64).map(small).collect()), ("go-leaves-19", mid[..64].to_vec())] {
+    for (job, starts) in
+        [("go-leaves-9", (0..64).map(small).collect()), ("go-leaves-19", mid[..64].to_vec())]
+    {
         let (positions, mut batch) = (games::positions(&starts), [Playout::default(); 16]);
         let [ours, theirs] = compare_playouts(b, jobs, job, &starts, |lengths| {
             let mut moves = 0;
@@ -199,7 +233,10 @@ fn move_then_queries<B: Backend>(b: B, jobs: &Jobs, games: &[Game], count: usize
             let stone = exposed.pick(random.u64(..)).expect("a stone after each move");
             let sides = [(0, 1, Dir::N), (-1, 0, Dir::E), (0, -1, Dir::S), (1, 0, Dir::W)];
             let seen_from = sides.into_iter().find_map(|(dx, dy, towards)| {
-                let at = Point::new(stone.x().wrapping_add_signed(dx), stone.y().wrapping_add_signed(dy))?;
+                let at = Point::new(
+                    stone.x().wrapping_add_signed(dx),
+                    stone.y().wrapping_add_signed(dy),
+                )?;
                 board.empty().contains(at).then(|| (libego::vertex(at), towards))
             });
             ours.push(stone);

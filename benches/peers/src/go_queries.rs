@@ -15,7 +15,8 @@ pub fn run<B: Backend>(b: B, jobs: &Jobs, inputs: &GoInputs) {
 
     let stones = games::random_stones(&positions, 16);
     let ours: Vec<_> = stones.iter().map(|&(index, point)| (&boards[index], point)).collect();
-    let theirs: Vec<_> = stones.iter().map(|&(i, point)| (&mailboxes[i], mailbox::cell(point))).collect();
+    let theirs: Vec<_> =
+        stones.iter().map(|&(i, point)| (&mailboxes[i], mailbox::cell(point))).collect();
     for (&(board, point), &(mailbox, cell)) in ours.iter().zip(&theirs) {
         let chain = board.chain_with(b, point);
         assert_eq!([chain.stone_count(), chain.liberty_count()], mailbox.chain(cell, scratch));
@@ -28,7 +29,10 @@ pub fn run<B: Backend>(b: B, jobs: &Jobs, inputs: &GoInputs) {
     );
 
     for (board, mailbox) in boards.iter().zip(&mailboxes) {
-        assert_eq!(Color::ALL.map(|color| board.reach_with(b).count(color)), mailbox.reach(scratch));
+        assert_eq!(
+            Color::ALL.map(|color| board.reach_with(b).count(color)),
+            mailbox.reach(scratch)
+        );
     }
     jobs.compare(
         b,
@@ -66,24 +70,26 @@ fn spooky_game(board: &Board) -> spooky_go::game::Game<6> {
 
 fn flood3<B: Backend>(b: B, jobs: &Jobs, boards: &[Board]) {
     let mut random = fastrand::Rng::with_seed(3);
-    let rows: Vec<RowPlanes> = boards.iter().map(|&board| *RowBoard::from(board).planes()).collect();
+    let rows: Vec<RowPlanes> =
+        boards.iter().map(|&board| *RowBoard::from(board).planes()).collect();
     let pick = |planes| {
         let [empty, black, white] =
             Plane::ALL.map(|plane| RowPlanes::points(planes, plane).pick(random.u64(..)));
         Some((planes, [empty?, black?, white?]))
     };
-    let fills: Vec<(&RowPlanes, [Point; 3])> = rows.iter().cycle().take(8 * rows.len()).filter_map(pick).collect();
+    let fills: Vec<(&RowPlanes, [Point; 3])> =
+        rows.iter().cycle().take(8 * rows.len()).filter_map(pick).collect();
     for &(planes, points) in &fills {
         let [empty, black, white] = one_by_one(b, planes, points);
         assert_eq!(at_once(b, planes, points), empty | black | white);
         assert_eq!(empty.points(Plane::Black), PointSet::EMPTY);
     }
-    let mut singly = each!(fills, |&(planes, points)| one_by_one(b, planes, points));
+    let singly = each!(fills, |&(planes, points)| one_by_one(b, planes, points));
     jobs.compare(
         b,
         ["go-flood3", "one-by-one"],
         each!(fills, |&(planes, points)| at_once(b, planes, points)),
-        || b.run(#[inline(always)] || singly()),
+        || b.run(singly),
     );
 }
 
@@ -98,7 +104,11 @@ fn at_once<B: Backend>(b: B, planes: &RowPlanes, points: [Point; 3]) -> RowPlane
 
 #[inline(always)]
 fn one_by_one<B: Backend>(b: B, planes: &RowPlanes, points: [Point; 3]) -> [RowPlanes; 3] {
-    [fill(b, planes, Plane::Empty, points[0]), fill(b, planes, Plane::Black, points[1]), fill(b, planes, Plane::White, points[2])]
+    [
+        fill(b, planes, Plane::Empty, points[0]),
+        fill(b, planes, Plane::Black, points[1]),
+        fill(b, planes, Plane::White, points[2]),
+    ]
 }
 
 #[inline(always)]

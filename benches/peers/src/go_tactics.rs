@@ -31,7 +31,9 @@ pub fn run<B: Backend>(b: B, jobs: &Jobs, inputs: &GoInputs) {
         ["go-planes", "fill"],
         each!(histories, |history| {
             let sample = Sample::alphago_zero(history).expect("eight positions");
-            layout.write_with(b, &[sample], black_box(&mut input.borrow_mut().0)).expect("17 planes")
+            layout
+                .write_with(b, std::slice::from_ref(&sample), black_box(&mut input.borrow_mut().0))
+                .expect("17 planes")
         }),
         each!(histories, |_| black_box(&mut input.borrow_mut().0).fill(black_box(1.0))),
     );

@@ -1,6 +1,6 @@
 //! Driving `go_game_board`, the Rust port of libego, by its fastest public calls.
 
-use go_game_board::{Board, Player, Vertex};
+use go_game_board::{Board, Hash3x3, Player, Vertex};
 use rowbits::Color;
 use rowbits::go::{Game, Move, Point};
 
@@ -39,36 +39,70 @@ pub fn end(game: &Game) -> Board {
     board
 }
 
-/// The whole legal mask, by vertex number.
+/// The peer's own answers for each of its 3x3 pattern codes, looked up instead of recomputed. Bits
+/// 0 and 1 are legality by player; bits 2 and 3 also rule out own eyes.
+pub struct Patterns(Box<[u8; 1 << 20]>);
+
+impl Patterns {
+    pub fn new() -> Self {
+        let flags = |pattern: Hash3x3| {
+            let of = |player| {
+                let is_legal = pattern.is_legal(player);
+                (u8::from(is_legal) | u8::from(is_legal && !pattern.is_eyelike(player)) << 2)
+                    << usize::from(player)
+            };
+            of(Player::Black) | of(Player::White)
+        };
+        let table: Box<[u8]> = (0..1 << 20).map(Hash3x3::from).map(flags).collect();
+        Self(table.try_into().expect("one entry a code"))
+    }
+
+    #[inline]
+    fn flags(&self, board: &Board, player: Player, vertex: Vertex) -> u8 {
+        self.0[usize::from(board.hash3x3_at(vertex)) % (1 << 20)] >> usize::from(player)
+    }
+
+    #[inline]
+    fn is_playable(&self, board: &Board, player: Player, vertex: Vertex) -> bool {
+        vertex != board.ko_vertex() && self.flags(board, player, vertex) & 4 != 0
+    }
+
+    /// [`legal_mask`] from the table.
+    #[inline]
+    pub fn legal_mask(&self, board: &Board) -> [bool; 512] {
+        mask(board, |player, vertex| self.flags(board, player, vertex) & 1 != 0)
+    }
+}
+
+/// The whole legal mask, by vertex number, from the faster of the peer's two legality calls.
 #[inline]
 pub fn legal_mask(board: &Board) -> [bool; 512] {
+    mask(board, |player, vertex| board.is_legal(player, vertex))
+}
+
+#[inline]
+fn mask(board: &Board, is_legal: impl Fn(Player, Vertex) -> bool) -> [bool; 512] {
     let (player, mut mask) = (board.act_player(), [false; 512]);
     for index in 0..board.empty_vertex_count() {
         let vertex = board.empty_vertex(index);
-        mask[usize::from(vertex) % 512] = is_legal(board, player, vertex);
+        mask[usize::from(vertex) % 512] = is_legal(player, vertex);
     }
     mask[usize::from(board.ko_vertex()) % 512] = false;
     mask
 }
 
-#[inline]
-fn is_legal(board: &Board, player: Player, vertex: Vertex) -> bool {
-    if cfg!(variant_a) { board.is_legal(player, vertex) } else { board.hash3x3_at(vertex).is_legal(player) }
-}
-
-#[inline]
-fn is_playable(board: &Board, player: Player, vertex: Vertex) -> bool {
-    let pattern = board.hash3x3_at(vertex);
-    vertex != board.ko_vertex() && !pattern.is_eyelike(player) && pattern.is_legal(player)
-}
-
 /// Plays one light playout, and returns its number of moves.
-pub fn playout(board: &mut Board, area: usize, random: &mut fastrand::Rng) -> usize {
+pub fn playout(
+    board: &mut Board,
+    patterns: &Patterns,
+    area: usize,
+    random: &mut fastrand::Rng,
+) -> usize {
     let mut untried = [Vertex::none(); 361];
     let (mut moves, mut passes) = (0, 0);
     while passes < 2 && moves < 3 * area {
         let player = board.act_player();
-        let vertex = choose(board, player, random, &mut untried);
+        let vertex = choose(board, patterns, player, random, &mut untried);
         passes = if vertex == Vertex::pass() { passes + 1 } else { 0 };
         board.play_legal(player, vertex);
         moves += 1;
@@ -77,15 +111,21 @@ pub fn playout(board: &mut Board, area: usize, random: &mut fastrand::Rng) -> us
     moves
 }
 
-/// A uniform choice. The first draw nearly always serves; only after it is the list copied, to draw
+/// A uniform choice. The first two draws nearly always serve; only after them is the list copied, to draw
 /// without replacement.
 #[inline]
-fn choose(board: &Board, player: Player, random: &mut fastrand::Rng, untried: &mut [Vertex; 361]) -> Vertex {
+fn choose(
+    board: &Board,
+    patterns: &Patterns,
+    player: Player,
+    random: &mut fastrand::Rng,
+    untried: &mut [Vertex; 361],
+) -> Vertex {
     let mut below = |count: usize| ((u64::from(random.u32(..)) * count as u64) >> 32) as usize;
     let count = board.empty_vertex_count();
     for _ in 0..2 {
         let vertex = board.empty_vertex(below(count));
-        if is_playable(board, player, vertex) {
+        if patterns.is_playable(board, player, vertex) {
             return vertex;
         }
     }
@@ -95,7 +135,7 @@ fn choose(board: &Board, player: Player, random: &mut fastrand::Rng, untried: &m
     for last in (0..count).rev() {
         let index = below(last + 1);
         let vertex = std::mem::replace(&mut untried[index], Vertex::none());
-        if is_playable(board, player, vertex) {
+        if patterns.is_playable(board, player, vertex) {
             return vertex;
         }
         untried[index] = untried[last];

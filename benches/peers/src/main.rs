@@ -33,7 +33,8 @@ impl Task for Everything<'_> {
 
     fn run<B: Backend>(self, b: B) {
         let all = games::go_games();
-        let go = GoInputs { whole: games::cut(&all, None), mid: games::cut(&all, Some(150)) };
+        let go =
+            GoInputs { whole: games::cut(&all, None, 400), mid: games::cut(&all, Some(150), 400) };
         go_queries::run(b, self.0, &go);
         go_moves::run(b, self.0, &go);
         othello_jobs::run(b, self.0);

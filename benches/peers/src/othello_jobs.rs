@@ -13,13 +13,16 @@ use crate::timing::{Jobs, Lengths};
 /// compiler from turning single calls into a batch.
 macro_rules! one_by_one {
     ($inputs:expr, |$input:pat_param| $word:expr) => {
-        std::convert::identity(#[inline(always)] || {
-            for input in &$inputs {
-                let $input = black_box(input);
-                black_box::<u64>($word);
-            }
-            $inputs.len()
-        })
+        std::convert::identity(
+            #[inline(always)]
+            || {
+                for input in &$inputs {
+                    let $input = black_box(input);
+                    black_box::<u64>($word);
+                }
+                $inputs.len()
+            },
+        )
     };
 }
 
@@ -32,7 +35,7 @@ fn peer_game(board: Board) -> othello::Game {
 }
 
 pub fn run<B: Backend>(b: B, jobs: &Jobs) {
-    let turns = games::othello_moves();
+    let turns = games::othello_moves(200);
     let boards: Vec<Board> = turns.iter().map(|&(board, _)| board).collect();
     let magpies: Vec<_> = boards.iter().copied().map(magpie_board).collect();
     let peers: Vec<_> = turns.iter().map(|&(board, at)| (peer_game(board), at.index())).collect();
@@ -53,9 +56,10 @@ pub fn run<B: Backend>(b: B, jobs: &Jobs) {
     jobs.compare(b, ["othello-moves-plain", "magpie"], black_box(plain), their_moves());
 
     let their_flips = || one_by_one!(peers, |peer| peer_flips(peer));
-    let flips = one_by_one!(turns, |&(board, at)| board.flips_with(b, at).bits());
+    let flips = one_by_one!(turns, |&(board, at)| board.flips_unchecked_with(b, at).bits());
     jobs.compare(b, ["othello-flips", "othello"], flips, their_flips());
-    let plain: &dyn Fn() -> usize = &one_by_one!(turns, |&(board, at)| board.flips(at).bits());
+    let plain: &dyn Fn() -> usize =
+        &one_by_one!(turns, |&(board, at)| board.flips_unchecked(at).bits());
     jobs.compare(b, ["othello-flips-plain", "othello"], black_box(plain), their_flips());
 
     let (mut ours, mut theirs) = (vec![SquareSet::EMPTY; boards.len()], vec![0; boards.len()]);
@@ -63,7 +67,8 @@ pub fn run<B: Backend>(b: B, jobs: &Jobs) {
         b,
         ["othello-batch-moves", "magpie"],
         || {
-            Board::legal_moves_each_with(b, black_box(&boards), black_box(&mut ours)).expect("one each");
+            Board::legal_moves_each_with(b, black_box(&boards), black_box(&mut ours))
+                .expect("one each");
             boards.len()
         },
         || {

@@ -46,7 +46,8 @@ impl Jobs {
                 || ours(),
             )
         };
-        let rounds: Vec<[f64; 2]> = (0..ROUNDS).map(|_| [time(&mut ours), time(&mut theirs)]).collect();
+        let rounds: Vec<[f64; 2]> =
+            (0..ROUNDS).map(|_| [time(&mut ours), time(&mut theirs)]).collect();
         let [ours, theirs] = [0, 1].map(|side| {
             let mut times: Vec<f64> = rounds.iter().map(|round| round[side]).collect();
             times.sort_by(f64::total_cmp);
@@ -69,13 +70,16 @@ fn time(pass: &mut dyn FnMut() -> usize) -> f64 {
 /// A side that evaluates an expression for each input, and keeps the optimiser from dropping it.
 macro_rules! each {
     ($inputs:expr, |$input:pat_param| $work:expr) => {
-        std::convert::identity(#[inline(always)] || {
-            let inputs = std::hint::black_box(&$inputs[..]);
-            for $input in inputs {
-                std::hint::black_box(&$work);
-            }
-            inputs.len()
-        })
+        std::convert::identity(
+            #[inline(always)]
+            || {
+                let inputs = std::hint::black_box(&$inputs[..]);
+                for $input in inputs {
+                    std::hint::black_box(&$work);
+                }
+                inputs.len()
+            },
+        )
     };
 }
 pub(crate) use each;
@@ -100,6 +104,9 @@ impl Lengths {
 
     pub fn check(&self, expected: f64) {
         let mean = self.mean();
-        assert!(self.games == 0 || (mean / expected - 1.0).abs() < 0.005, "{mean} moves, not {expected}");
+        assert!(
+            self.games == 0 || (mean / expected - 1.0).abs() < 0.005,
+            "{mean} moves, not {expected}"
+        );
     }
 }

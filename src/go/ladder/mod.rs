@@ -63,7 +63,12 @@ impl Position {
     /// [`ladder`](Self::ladder) on back end `b`.
     #[must_use]
     pub fn ladder_with<B: Backend>(&self, b: B, point: Point) -> Ladders {
-        read(Sealed::erased(b), self, &point.into(), self.board.color_or_black(point))
+        read(
+            Sealed::erased(b),
+            self,
+            &[point.into(), self.board.occupied()],
+            self.board.color_or_black(point),
+        )
     }
 
     /// Reads every [`ladder`](Self::ladder). The stones are of both colours; the moves are those
@@ -82,11 +87,17 @@ impl Position {
 
 fn whole_board(b: AnyBackend, position: &Position) -> Ladders {
     let [one, two, ..] = *position.board.liberty_classes_with(b).sets();
-    read(b, position, &(one | two), position.to_move.opponent())
+    read(b, position, &[one | two, one], position.to_move.opponent())
 }
 
 /// Reads the chains that hold a target, and collects the moves against those of colour `hunted`.
-fn read(b: AnyBackend, position: &Position, targets: &PointSet, hunted: Color) -> Ladders {
+/// `weak` holds at least the stones in atari.
+fn read(
+    b: AnyBackend,
+    position: &Position,
+    [targets, weak]: &[PointSet; 2],
+    hunted: Color,
+) -> Ladders {
     on_grid!(b: AnyBackend, position.size().is_full_width(), |g| {
         let mut search = Search::new(g, position.size());
         let (mut stones, mut moves) = (g.nothing(), g.nothing());
@@ -97,7 +108,7 @@ fn read(b: AnyBackend, position: &Position, targets: &PointSet, hunted: Color) -
             while !rest.is_empty() {
                 let chain = rest.one_point().patch(defender);
                 rest = rest - chain.points;
-                let root = Node::root([defender, attacker, empty], chain);
+                let root = Node::root([defender, attacker, empty], chain, g.load(weak));
                 let (caught, working) = read_chain(&mut search, &root, banned, color == hunted);
                 if caught {
                     stones = stones | chain.points;
@@ -129,8 +140,7 @@ fn read_chain<G: Grid>(
     while !attacks.is_empty() && (find_every_move || working.is_empty()) {
         let stone = attacks.one_point();
         attacks = attacks - stone;
-        // A ko that the first move makes is ignored.
-        if let Some((after, _)) = root.attacked(stone)
+        if let Some(after) = root.attacked(stone, true)
             && search.catches(&after)
         {
             working = working | stone;

@@ -12,21 +12,27 @@ pub(super) struct Node<G: Grid> {
     attacker: Bits<G>,
     empty: Bits<G>,
     chain: Patch<G>,
+    /// It holds a stone of each neighbouring chain that may be in atari.
+    doubtful: Bits<G>,
 }
 
-/// What the defender's move leads to.
-pub(super) enum Defence<G: Grid> {
+/// What a move leads to.
+pub(super) enum Outcome<G: Grid> {
     Escaped,
-    /// The move is illegal, or the attacker wins at once.
-    Failed,
-    /// The attacker has these moves to try.
-    Chased(Node<G>, Bits<G>),
+    Caught,
+    /// The other side has these moves to try.
+    Continues(Node<G>, Bits<G>),
 }
 
 impl<G: Grid> Node<G> {
+    /// `weak` holds at least the stones in atari.
     #[inline(always)]
-    pub(super) fn root([defender, attacker, empty]: [Bits<G>; 3], chain: Patch<G>) -> Self {
-        Self { defender, attacker, empty, chain }
+    pub(super) fn root(
+        [defender, attacker, empty]: [Bits<G>; 3],
+        chain: Patch<G>,
+        weak: Bits<G>,
+    ) -> Self {
+        Self { defender, attacker, empty, chain, doubtful: weak & chain.beside & attacker }
     }
 
     #[inline(always)]
@@ -50,22 +56,31 @@ impl<G: Grid> Node<G> {
         }
     }
 
-    /// The node after the attacker fills one of two liberties, and whether that made a ko.
+    /// The attacker fills one of two liberties. A ko lets the chain escape, except on the first move.
     #[inline(always)]
-    pub(super) fn attacked(&self, stone: Bits<G>) -> Option<(Self, bool)> {
-        let ([attacker, defender, empty], ko) =
-            play(stone, [self.attacker, self.defender, self.empty])?;
-        Some((Self { defender, attacker, empty, chain: self.chain }, !ko.is_empty()))
+    pub(super) fn attacked(&self, stone: Bits<G>, is_first: bool) -> Option<Self> {
+        // Most attacks fail because the chain connects out, which no capture can prevent.
+        let exit = self.liberties() - stone;
+        if exit.beside().intersects(self.defender - self.chain.points) {
+            let joined = (self.chain.points | exit).patch(self.defender | exit);
+            if ((joined.beside & self.empty) - (stone | exit)).count() > 2 {
+                return None;
+            }
+        }
+        let sets = [self.attacker, self.defender, self.empty];
+        let ([attacker, defender, empty], ko) = play(stone, sets, self.chain.points)?;
+        let doubtful = self.doubtful | stone;
+        (is_first || ko.is_empty()).then_some(Self { defender, attacker, empty, doubtful, ..*self })
     }
 
     /// For a chain in atari: its liberty, and the moves that capture a neighbour.
     #[inline(always)]
-    pub(super) fn defences(&self) -> Bits<G> {
-        let prey = self.neighbors_in_atari();
-        if prey.is_empty() {
+    pub(super) fn defences(&mut self) -> Bits<G> {
+        self.doubtful = self.neighbors_in_atari();
+        if self.doubtful.is_empty() {
             self.liberties()
         } else {
-            (self.chain.beside | prey.beside()) & self.empty
+            (self.chain.beside | self.doubtful.beside()) & self.empty
         }
     }
 
@@ -73,23 +88,29 @@ impl<G: Grid> Node<G> {
     fn neighbors_in_atari(&self) -> Bits<G> {
         let [once, twice] = self.empty.beside_once_and_twice();
         let safe = with_two(self.attacker, once, twice).spread(self.attacker);
-        in_atari((self.chain.beside & self.attacker) - safe, self.attacker, self.empty)
+        in_atari(self.doubtful - safe, self.attacker, self.empty)
     }
 
     #[inline(always)]
-    pub(super) fn defended(&self, stone: Bits<G>) -> Defence<G> {
-        let Some(([defender, attacker, empty], ko)) =
-            play(stone, [self.defender, self.attacker, self.empty])
+    pub(super) fn defended(&self, stone: Bits<G>) -> Outcome<G> {
+        let sets = [self.defender, self.attacker, self.empty];
+        let Some(([defender, attacker, empty], ko)) = play(stone, sets, stone.grid.nothing())
         else {
-            return Defence::Failed;
+            return Outcome::Caught;
         };
         let chain = (self.chain.points | (self.chain.beside & stone)).patch(defender);
-        let next = Self { defender, attacker, empty, chain };
+        // After an extension, only the chains that it touches or brings into contact need a look.
+        let doubtful = if stone.is_subset(chain.points) {
+            self.doubtful | stone.beside() | (chain.beside - self.chain.beside)
+        } else {
+            chain.beside
+        };
+        let next = Self { defender, attacker, empty, chain, doubtful: doubtful & attacker };
         match next.liberties().count() {
-            0 | 1 => Defence::Failed,
-            2 if next.is_double_ko() => Defence::Failed,
-            2 => Defence::Chased(next, next.attacks() - ko),
-            _ => Defence::Escaped,
+            0 | 1 => Outcome::Caught,
+            2 if next.is_double_ko() => Outcome::Caught,
+            2 => Outcome::Continues(next, next.attacks() - ko),
+            _ => Outcome::Escaped,
         }
     }
 
@@ -107,8 +128,7 @@ impl<G: Grid> Node<G> {
             rest = rest - stone;
             let taken = in_atari(stone.beside() & self.defender, self.defender, self.empty);
             let filled = stone.patch(self.defender | stone).beside & (self.empty - stone);
-            let [taken, filled_liberties] = taken.count_with(filled);
-            if taken != 1 || filled_liberties > 2 {
+            if taken.count() != 1 || filled.count() > 2 {
                 return false;
             }
         }
@@ -121,9 +141,10 @@ impl<G: Grid> Node<G> {
 fn play<G: Grid>(
     stone: Bits<G>,
     [own, enemy, empty]: [Bits<G>; 3],
+    spared: Bits<G>,
 ) -> Option<([Bits<G>; 3], Bits<G>)> {
     let (own, empty, nothing) = (own | stone, empty - stone, stone.grid.nothing());
-    match effect(stone, [own, enemy, empty]) {
+    match effect(stone, [own, enemy, empty], spared) {
         Effect::Quiet => Some(([own, enemy, empty], nothing)),
         Effect::Captures(taken) => {
             let ko = if is_ko(stone, taken, own | empty) { taken } else { nothing };

@@ -1,6 +1,6 @@
 //! Depth-first ladder search in a few kilobytes of stack, however deep it goes.
 
-use super::node::{Defence, Node};
+use super::node::{Node, Outcome};
 use crate::go::Size;
 use crate::go::bits::{Bits, Grid};
 use crate::go::layout::MAX_AREA;
@@ -26,6 +26,12 @@ enum Step<G: Grid> {
 
 impl<G: Grid> Turn<G> {
     #[inline(always)]
+    fn defenders(mut node: Node<G>, depth: usize) -> Self {
+        let moves = node.defences();
+        Self { node, moves, depth }
+    }
+
+    #[inline(always)]
     fn is_attackers(&self) -> bool {
         self.depth % 2 == 1
     }
@@ -43,16 +49,16 @@ impl<G: Grid> Turn<G> {
     fn play(&self, stone: Bits<G>) -> Step<G> {
         let depth = self.depth + 1;
         if self.is_attackers() {
-            match self.node.attacked(stone) {
-                Some((node, false)) => Step::Deeper(Self { node, moves: node.defences(), depth }),
-                _ => Step::Ended { caught: false },
+            match self.node.attacked(stone, false) {
+                Some(node) => Step::Deeper(Self::defenders(node, depth)),
+                None => Step::Ended { caught: false },
             }
         } else {
             match self.node.defended(stone) {
-                Defence::Chased(node, moves) if !moves.is_empty() => {
+                Outcome::Continues(node, moves) if !moves.is_empty() => {
                     Step::Deeper(Self { node, moves, depth })
                 }
-                Defence::Failed => Step::Ended { caught: true },
+                Outcome::Caught => Step::Ended { caught: true },
                 _ => Step::Ended { caught: false },
             }
         }
@@ -87,7 +93,7 @@ impl<G: Grid> Search<G> {
 
     #[inline(always)]
     fn run(&mut self, root: &Node<G>) -> bool {
-        let start = Turn { node: *root, moves: root.defences(), depth: 0 };
+        let start = Turn::defenders(*root, 0);
         let (mut turn, mut open_choices) = (start, 0);
         self.tried[0] = 0;
         for _ in 0..MOVE_LIMIT {

@@ -63,7 +63,7 @@ impl Layout {
         out: &mut [T],
     ) -> Result<(), PlaneError> {
         self.for_each_sample(samples, out, 1, |sample, out| {
-            on_grid!(b: B, false, |g| self.write_sample(g, sample, Elements::new(out)));
+            on_grid!(b: B, false, |g| self.write_sample(g, sample, Elements::new(g.simd(), out)));
         })
     }
 
@@ -169,23 +169,16 @@ impl Layout {
     }
 
     #[inline(always)]
-    fn write_sample<G: Grid>(self, g: G, sample: Sample<&[PointSet]>, mut sink: impl Sink) {
+    fn write_sample<G: Grid>(self, g: G, sample: Sample<&[PointSet]>, sink: impl Sink) {
         if self.channels == Channels::Last {
             return self.scatter(sample, sink);
         }
-        for set in sample.sets {
-            let plane = match sample.symmetry {
-                Symmetry::Identity => *set & sample.size.points(),
-                symmetry => set.transformed(sample.size, symmetry),
-            };
-            // The usual size gets constant shifts; the others as few stores as cover two rows.
-            match self.size.width() {
-                _ if self.size == Size::S19 => push_plane::<G, 5>(g, &plane, Size::S19, &mut sink),
-                ..=12 => push_plane::<G, 3>(g, &plane, self.size, &mut sink),
-                _ => push_plane::<G, 6>(g, &plane, self.size, &mut sink),
-            }
+        // The usual size gets its shifts as constants.
+        if self.size == Size::S19 {
+            push_planes(g, sample, Size::S19, sink);
+        } else {
+            push_planes(g, sample, self.size, sink);
         }
-        sink.finish();
     }
 
     /// Channels last: planes are sparse, so it writes zeros and then the ones.
@@ -200,21 +193,43 @@ impl Layout {
     }
 }
 
-/// An even row and the odd row below it share a lane, so vectors join them four pairs at a time.
+/// Packs several planes before it writes them: one plane's stores would wait for its packing.
 #[inline(always)]
-fn push_plane<G: Grid, const BYTES: usize>(g: G, set: &PointSet, size: Size, sink: &mut impl Sink) {
-    let (rows, mask) = (g.load(set), g.simd().splat(FIELD));
+fn push_planes<G: Grid>(g: G, sample: Sample<&[PointSet]>, network: Size, mut sink: impl Sink) {
+    let mut packed = [[0; 9]; 6];
+    for sets in sample.sets.chunks(packed.len()) {
+        for (words, set) in packed.iter_mut().zip(sets) {
+            *words = match sample.symmetry {
+                Symmetry::Identity => {
+                    in_reading_order(g, &(*set & sample.size.points()), network.width())
+                }
+                symmetry => {
+                    in_reading_order(g, &set.transformed(sample.size, symmetry), network.width())
+                }
+            };
+        }
+        for words in &packed[..sets.len()] {
+            sink.push(words, network.area());
+        }
+    }
+    sink.finish();
+}
+
+/// A set's rows end to end. An even row and the odd row below it share a lane, so vectors join
+/// them four pairs at a time.
+#[inline(always)]
+fn in_reading_order<G: Grid>(g: G, set: &PointSet, width: usize) -> [u64; 9] {
+    let (rows, mask, mut words) = (g.load(set), g.simd().splat(FIELD), [0; 9]);
     for field in 0..3 {
         let shift = (SIDE * field) as u32;
         let (even, odd) = ((rows.even >> shift) & mask, (rows.odd >> shift) & mask);
-        let pairs = (even | odd << size.width() as u32).to_array();
-        for (lane, pair) in pairs.into_iter().enumerate() {
-            let y = 8 * field + 2 * lane;
-            if y < size.height() {
-                sink.push::<BYTES>(pair, size.width() * (size.height() - y).min(2));
-            }
+        for (lane, pair) in (even | odd << width as u32).to_array().into_iter().enumerate() {
+            let start = (8 * field + 2 * lane) * width;
+            words[start / 64 % 8] |= pair << (start % 64);
+            words[start / 64 % 8 + 1] |= pair >> 1 >> (63 - start % 64);
         }
     }
+    words
 }
 
 /// Why planes or a policy were not written.

@@ -22,28 +22,32 @@ pub(super) fn run(
     batch: Playouts,
     count: usize,
     leaf: Leaves<'_, '_>,
-    done: &mut dyn FnMut(usize, Playout),
+    done: &mut dyn FnMut(usize, &Playout),
 ) {
     let mut waiting = (0..count).filter(|&game| fits(leaf(game).size()));
     let mut games = Games::default();
-    let mut playing = [None; LANES];
+    let mut playing = [0; LANES];
+    let (mut free, mut busy) = (u16::MAX, 0u16);
     loop {
-        for (lane, slot) in playing.iter_mut().enumerate() {
-            if games.moves_left[lane] == 0 {
-                if let Some(game) = slot.take() {
-                    done(game, games.finish(backend, lane, leaf(game)));
-                }
-                if let Some(game) = waiting.next() {
-                    games.start(lane, leaf(game), batch.stream(game));
-                    *slot = Some(game);
-                }
+        while free != 0 {
+            let lane = free.trailing_zeros() as usize;
+            free &= free - 1;
+            if busy & 1 << lane != 0 {
+                done(playing[lane], &games.finish(backend, lane, leaf(playing[lane])));
+                busy ^= 1 << lane;
+            }
+            if let Some(game) = waiting.next() {
+                games.start(lane, leaf(game), batch.stream(game));
+                (playing[lane], busy) = (game, busy | 1 << lane);
             }
         }
-        if playing == [None; LANES] {
+        if busy == 0 {
             return;
         }
-        let games = &mut games;
-        on_backend!(backend: AnyBackend, |simd| while !games.step(simd, batch.first_plays) {});
+        let stepping = &mut games;
+        on_backend!(backend: AnyBackend, |simd| while !stepping.step(simd, batch.first_plays) {});
+        free =
+            busy & games.moves_left.iter().rfold(0, |over, &left| over << 1 | u16::from(left == 0));
     }
 }
 
@@ -111,9 +115,12 @@ impl Games {
     }
 
     fn finish(&self, backend: AnyBackend, lane: usize, start: &Position) -> Playout {
-        let starter = points(&self.first_of_starter, lane);
-        let mut first_plays = [points(&self.played, lane) - starter; 2];
-        first_plays[start.to_move() as usize] = starter;
+        let mut first_plays = [PointSet::EMPTY; 2];
+        if self.played.iter().any(|row| row[lane] != 0) {
+            let starter = points(&self.first_of_starter, lane);
+            first_plays = [points(&self.played, lane) - starter; 2];
+            first_plays[start.to_move() as usize] = starter;
+        }
         Playout::ended(backend, self.board(lane, start), first_plays, self.moves[lane].into())
     }
 

@@ -1,10 +1,12 @@
 //! Light playouts: the public calls, and the choice between two engines.
 
+mod cells;
 mod chains;
 mod lanes;
 #[cfg(test)]
 mod tests;
 
+use super::bits::{Bits, on_grid};
 use super::{Board, PointSet, Position, Size};
 use crate::random::SplitMix;
 use crate::simd::Sealed;
@@ -99,7 +101,7 @@ impl Playouts {
     }
 
     fn fill(self, backend: AnyBackend, leaf: Leaves<'_, '_>, games: &mut [Playout]) {
-        self.stream_games(backend, games.len(), leaf, &mut |game, playout| games[game] = playout);
+        self.stream_games(backend, games.len(), leaf, &mut |game, playout| games[game] = *playout);
     }
 
     /// Hands over games `0..count` in any order. The engine depends on a game's size alone, so
@@ -109,7 +111,7 @@ impl Playouts {
         backend: AnyBackend,
         count: usize,
         leaf: Leaves<'_, '_>,
-        done: &mut dyn FnMut(usize, Playout),
+        done: &mut dyn FnMut(usize, &Playout),
     ) {
         let mut prepared: Option<(&Position, ChainBoard)> = None;
         for game in (0..count).filter(|&game| !lanes::fits(leaf(game).size())) {
@@ -117,7 +119,7 @@ impl Playouts {
                 Some(same) if core::ptr::eq(same.0, leaf(game)) => same,
                 other => other.insert((leaf(game), ChainBoard::new(leaf(game)))),
             };
-            done(game, board.clone().play_out(backend, self.stream(game), self.first_plays));
+            done(game, &board.clone().play_out(backend, self.stream(game), self.first_plays));
         }
         lanes::run(backend, self, count, leaf, done);
     }
@@ -146,10 +148,14 @@ pub struct Playout {
 
 impl Playout {
     fn ended(backend: AnyBackend, board: Board, first_plays: [PointSet; 2], moves: usize) -> Self {
-        let reach = board.reach_with(backend);
-        let owned = Color::ALL.map(|color| board.stones(color) | reach.territory(color));
-        let area = owned[0].len() as i32 - owned[1].len() as i32;
-        Self { board, owned, first_plays, area, moves: moves as u32 }
+        on_grid!(backend: AnyBackend, board.size.is_full_width(), |g| {
+            let [black, white, empty] = board.load(g, Color::Black);
+            // Nearly every empty point is now a region by itself, so a short flood does.
+            let reach = Bits::flood_both([black.beside(), white.beside()], [empty, empty]);
+            let (black, white) = (black | (reach[0] - reach[1]), white | (reach[1] - reach[0]));
+            let area = black.count() as i32 - white.count() as i32;
+            Self { board, owned: [black.store(), white.store()], first_plays, area, moves: moves as u32 }
+        })
     }
 
     /// The final [area](Board::area): Black minus White, without komi.

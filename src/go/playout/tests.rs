@@ -67,15 +67,18 @@ fn lanes_play_only_the_policy() {
 
 #[test]
 fn chains_play_only_the_policy() {
-    for seed in 0..441 {
-        let size = Size::new(1 + seed % 21, 1 + seed / 21).unwrap();
-        let (mut position, mut random) = (Position::new(size), SplitMix::for_game(1, seed as u64));
+    for seed in 0..4 * 441 {
+        let size = Size::new(1 + seed % 21, 1 + seed / 21 % 21).unwrap();
+        let (mut position, mut random) =
+            (Position::new(size), SplitMix::for_game(1, seed as u64).next());
         let mut chains = ChainBoard::new(&position);
         for turn in 0..2 * size.area() {
             // Rebuilding now and then covers starting from any position, kos included.
-            if turn % 97 == 96 || position.ko().is_some() && turn % 2 == 0 {
+            if seed % 2 == 0 && (turn % 97 == 96 || position.ko().is_some()) {
                 chains = ChainBoard::new(&position);
             }
+            let allowed = position.legal_moves() - position.board().eyes(position.to_move());
+            assert!(allowed.iter().all(|point| chains.lists(point)), "a playable point is parked");
             chains.step(&mut random);
             follow(&mut position, &chains.board());
         }
@@ -100,7 +103,7 @@ fn move_choice_is_uniform() {
 
     let by_chains = (0..32_000).map(|game| {
         let mut chains = ChainBoard::new(&start);
-        chains.step(&mut SplitMix::for_game(2, game));
+        chains.step(&mut SplitMix::for_game(2, game).next());
         follow(&mut { start }, &chains.board())
     });
     let by_lanes =

@@ -129,21 +129,28 @@ impl<G: Grid> Rows<G> {
     pub(super) fn flood(self, region: Self) -> Self {
         let g = self.grid;
         let mut filled = self.within(region);
+        // The points that a bit can reach from 2 and from 4 columns further east.
+        let steps = rows!(g, |i| g.fence(region.vectors[i]));
+        let twos = rows!(g, |i| steps.vectors[i] & steps.vectors[i] >> 1);
+        let fours = rows!(g, |i| twos.vectors[i] & twos.vectors[i] >> 2);
         loop {
-            // Each row sees the row just updated, so one sweep carries a bit through six rows.
-            for i in 0..VECTORS {
-                filled.vectors[i] =
-                    g.fill_rows(filled.vectors[i], filled.above(i), region.vectors[i]);
+            // Each row sees the row just updated, so a sweep carries a bit through six rows.
+            let (mut down, mut up) = (filled, filled);
+            for (i, j) in (0..VECTORS).zip((0..VECTORS).rev()) {
+                down.vectors[i] = down.vectors[i] | (down.above(i) & region.vectors[i]);
+                up.vectors[j] = up.vectors[j] | (up.below(j) & region.vectors[j]);
             }
-            let before = filled;
-            for i in (0..VECTORS).rev() {
-                filled.vectors[i] =
-                    g.fill_rows(filled.vectors[i], filled.below(i), region.vectors[i]);
-            }
-            // The sweep down left nothing for a step down, except across lanes.
-            let mut grown = (filled.above(0) & region.vectors[0]).without(filled.vectors[0]);
             for i in 0..VECTORS {
-                grown = grown | (filled.vectors[i] ^ before.vectors[i]);
+                let row = down.vectors[i] | up.vectors[i];
+                let mut row = g.fill_rows(row, row, region.vectors[i]);
+                row = row | (row >> 2 & twos.vectors[i]);
+                filled.vectors[i] = row | (row >> 4 & fours.vectors[i]);
+            }
+            // Rows are done eastward. Nothing may be left for a step in another direction.
+            let mut grown = g.simd().splat(0);
+            for i in 0..VECTORS {
+                let beside = g.west(filled.vectors[i]) | filled.above(i) | filled.below(i);
+                grown = grown | (beside & region.vectors[i]).without(filled.vectors[i]);
             }
             if grown.is_zero() {
                 return filled;

@@ -1,0 +1,48 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  linux:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-24.04, ubuntu-24.04-arm]
+    runs-on: ${{ matrix.os }}
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          micromamba-binary-path: /home/runner/.local/bin/micromamba
+      - uses: actions/cache@v4
+        with:
+          path: ~/.cache/rowbits-ci
+          key: ci-${{ matrix.os }}-${{ hashFiles('**/Cargo.lock', '.ci/setup') }}
+      - run: .ci/run
+      - run: ~/.cache/rowbits-ci/tools/bin/cargo-deny --all-features check advisories
+      - run: cargo bench --features records
+      - run: cargo run --release --manifest-path benches/peers/Cargo.toml
+        env:
+          RUSTFLAGS: -C target-cpu=native
+
+  other-systems:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { os: macos-latest, backend: neon }
+          - { os: windows-latest, backend: avx2 }
+    runs-on: ${{ matrix.os }}
+    steps:
+      - uses: actions/checkout@v4
+      - run: cargo test --all-features
+        env:
+          ROWBITS_EXPECT_BACKEND: ${{ matrix.backend }}

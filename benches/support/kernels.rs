@@ -1,0 +1,163 @@
+//! Every kernel as a pass over its inputs, for timing or for counting instructions.
+
+use std::hint::black_box;
+
+use rowbits::go::{self, Direction, Game, Plane, Point, Position, RowBoard, RowPlanes, Size};
+use rowbits::{Backend, Channels, Color, Task, othello, runs};
+
+use crate::games;
+
+pub struct Inputs {
+    whole: Vec<Game>,
+    mid: Vec<Game>,
+    finished: Vec<Position>,
+    stones: Vec<(Position, Point)>,
+    rows: Vec<(RowBoard, Point, RowPlanes)>,
+    turns: Vec<(othello::Board, othello::Square)>,
+}
+
+impl Inputs {
+    /// At most `limit` of each kind.
+    pub fn new(limit: usize) -> Self {
+        let mut whole = games::go_games();
+        whole.truncate(limit);
+        let cut = |moves| games::cut(&whole, moves, limit);
+        let (mid, finished) = (cut(Some(150)), games::positions(&cut(None)));
+        let positions = games::positions(&mid);
+        let stones = games::random_stones(&positions, 4).into_iter();
+        let stones: Vec<_> = stones.map(|(index, point)| (positions[index], point)).collect();
+        let mut random = fastrand::Rng::with_seed(3);
+        let with_seeds = |&(position, point): &(Position, Point)| {
+            let rows = RowBoard::from(*position.board());
+            let seed =
+                |plane| rows.planes().points(plane).pick(random.u64(..)).into_iter().collect();
+            (rows, point, RowPlanes::from_sets(&Plane::ALL.map(seed)))
+        };
+        let rows = stones.iter().map(with_seeds).collect();
+        whole.truncate(limit.div_ceil(4));
+        Self { whole, mid, finished, stones, rows, turns: games::othello_moves(limit.div_ceil(2)) }
+    }
+}
+
+/// Takes a kernel's name and a pass, which returns how many operations it did.
+pub type Visitor<'a> = &'a mut dyn FnMut(&str, &mut dyn FnMut() -> usize);
+
+pub struct EachKernel<'a>(pub &'a Inputs, pub Visitor<'a>);
+
+impl Task for EachKernel<'_> {
+    type Output = ();
+
+    fn run<B: Backend>(self, b: B) {
+        let Self(Inputs { whole, mid, finished, stones, rows, turns }, visit) = self;
+        macro_rules! pass {
+            ($name:literal, $operations:expr) => {
+                visit($name, &mut || {
+                    b.run(
+                        #[inline(always)]
+                        || $operations,
+                    )
+                })
+            };
+        }
+        macro_rules! each {
+            ($inputs:expr => |$input:pat_param| $($name:literal: $work:expr;)*) => {$(
+                pass!($name, {
+                    for input in &$inputs[..] {
+                        #[allow(unused_variables)]
+                        let $input = black_box(input);
+                        black_box(&$work);
+                    }
+                    $inputs.len()
+                });
+            )*};
+        }
+
+        let size = Size::S19;
+        each! { stones => |(position, point)|
+            "set-shift": position.board().occupied().shifted_with(b, size, Direction::North);
+            "set-dilate": position.board().occupied().dilated_with(b, size);
+            "set-flood": position.board().occupied().flood_with(b, &(*point).into());
+            "set-components": position.board().empty().components_with(b).next();
+            "go-chain": position.board().chain_with(b, *point);
+            "go-reach": position.board().reach_with(b);
+            "go-area": position.board().area_with(b);
+            "go-eyes": position.board().eyes_with(b, Color::Black);
+            "go-atari": position.board().in_atari_with(b);
+            "go-liberty-count": position.board().liberty_count_with(b, *point, 2);
+            "go-adjacent-enemies": position.board().adjacent_enemies_with(b, *point);
+            "go-legal": position.legal_moves_with(b);
+            "go-liberties": position.board().liberty_classes_with(b);
+            "rows-from-sets": RowBoard::from(*position.board());
+        }
+        each! { rows => |(board, point, seeds)|
+            "rows-bitwise": (*board.planes() ^ *seeds).complement_with(b, size);
+            "rows-reverse": board.planes().colors_reversed_with(b);
+            "rows-shift": board.planes().shifted_with(b, size, Direction::North);
+            "rows-dilate": board.planes().dilated_with(b, size);
+            "rows-counts": board.planes().counts_with(b);
+            "rows-hash": board.planes().row_hash();
+            "rows-chain": board.chain_with(b, *point);
+            "rows-reach": board.reach_with(b);
+            "rows-area": board.area_with(b);
+            "go-flood3": board.planes().flood_with(b, seeds);
+        }
+        each! { finished => |position| "go-pass-alive": position.pass_alive_with(b); }
+        let (layout, mut input) = (go::Layout::new(size, Channels::First), vec![0f32; 17 * 361]);
+        each! { mid => |game|
+            "go-ladders": game.position().ladders_with(b);
+            "go-planes": go::Sample::alphago_zero(game.positions())
+                .and_then(|sample| layout.write_with(b, &[sample], black_box(&mut input)));
+        }
+        pass!("go-replay", {
+            for game in whole {
+                let mut position = game.positions()[0];
+                for &(color, mv) in game.moves() {
+                    black_box(position.play_as_with(b, color, mv).is_ok());
+                }
+            }
+            whole.iter().map(|game| game.moves().len()).sum()
+        });
+
+        let (mut seed, mut batch) = (0, [go::Playout::default(); 64]);
+        let mut next_seed = || {
+            seed += 1;
+            seed
+        };
+        pass!(
+            "go-playout-19",
+            go::Playouts::new(next_seed()).one_with(b, &Position::new(size)).moves()
+        );
+        pass!("go-batch-9", {
+            go::Playouts::new(next_seed()).run_with(b, &Position::new(Size::S9), &mut batch);
+            batch.iter().map(go::Playout::moves).sum()
+        });
+
+        each! { turns => |&(board, square)|
+            "runs-one": runs::run_at(board.occupied().bits(), square.index() as u32 ^ 1);
+            "runs-many": runs::runs_touching(board.occupied().bits(), board.own().bits());
+            "othello-moves": board.legal_moves_with(b);
+            "othello-flips": board.flips_unchecked_with(b, square);
+            "othello-stable": board.stable_with(b);
+            "othello-children": board.children_with(b).map(|child| child.mobility()).min();
+        }
+        let (boards, moves): (Vec<_>, Vec<_>) =
+            turns.iter().map(|&(board, square)| (board, othello::Move::Play(square))).unzip();
+        let (mut legal, mut played) =
+            (vec![othello::SquareSet::EMPTY; boards.len()], boards.clone());
+        pass!("othello-batch-moves", {
+            othello::Board::legal_moves_each_with(b, &boards, black_box(&mut legal))
+                .map_or(0, |()| boards.len())
+        });
+        pass!("othello-batch-play", {
+            played.copy_from_slice(&boards);
+            othello::Board::play_each_unchecked_with(b, black_box(&mut played), &moves)
+                .map_or(0, |()| boards.len())
+        });
+        pass!("othello-perft", black_box(othello::Board::START).perft_with(b, 6) as usize);
+        let mut batch = [othello::Playout::default(); 16];
+        pass!("othello-playouts", {
+            othello::Playouts::new(next_seed()).run_with(b, &othello::Position::START, &mut batch);
+            batch.iter().map(othello::Playout::moves).sum()
+        });
+    }
+}

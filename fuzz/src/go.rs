@@ -1,0 +1,113 @@
+use rowbits::go::{
+    Direction, Game, KoRule, Layout, Move, Playout, Playouts, Point, Position, RowBoard, Sample,
+    Size,
+};
+use rowbits::{AnyBackend, Channels, Color, Symmetry};
+
+use crate::agreed;
+use crate::mailbox::{Rules, set};
+
+/// Three bytes choose the size and rules. Each later three are an operation and its point.
+pub fn go_operations(data: &[u8]) {
+    let Some((&[width, height, rules], operations)) = data.as_chunks().0.split_first() else {
+        return;
+    };
+    let size =
+        Size::new(1 + usize::from(width % 21), 1 + usize::from(height % 21)).expect("a size");
+    let ko_rule = [KoRule::Simple, KoRule::Positional, KoRule::Situational][usize::from(rules % 3)];
+    let mut start = Position::new(size);
+    start.set_suicide(rules >= 128);
+    let (mut game, mut reference) = (Game::new(start, ko_rule), Rules::new(&start, ko_rule));
+
+    for &[operation, x, y] in operations.iter().take(200) {
+        let position = *game.position();
+        let point = Point::new(usize::from(x) % size.width(), usize::from(y) % size.height())
+            .expect("a point");
+        let seed = u64::from(x) << 8 | u64::from(y);
+        match operation % 16 {
+            0 if game.undo().is_some() => drop(reference.states.pop()),
+            1 => check_queries(&position, point, &reference),
+            2 => check_tactics(&position, point),
+            3 => assert_eq!(agreed(|b| game.legal_moves_with(b)), reference.legal_moves()),
+            4 => check_planes(&game, x),
+            5 => {
+                // A playout's end, thinned out, reaches crowded boards in one step.
+                let mut board = *check_playouts(&position, seed).board();
+                for point in size.iter().step_by(2 + usize::from(y % 16)) {
+                    board.set(point, None).expect("on the board");
+                }
+                let mut crowded =
+                    Position::from_board(board, position.to_move()).expect("liberties");
+                crowded.set_suicide(start.allows_suicide());
+                (game, reference) = (Game::new(crowded, ko_rule), Rules::new(&crowded, ko_rule));
+            }
+            kind => {
+                let mv = if kind == 6 { Move::Pass } else { point.into() };
+                let color =
+                    if kind == 7 { position.to_move().opponent() } else { position.to_move() };
+                agreed(|b| {
+                    let mut next = position;
+                    next.play_as_with(b, color, mv).ok().map(|removed| (removed, next))
+                });
+                assert_eq!(game.play_as(color, mv), reference.play(color, mv));
+            }
+        }
+        reference.assert_matches(game.position());
+        assert_eq!(Position::unpack(&game.position().pack()).as_ref(), Ok(game.position()));
+    }
+}
+
+fn check_queries(position: &Position, point: Point, reference: &Rules) {
+    let (board, size, mailbox) = (position.board(), position.size(), &reference.now().board);
+    let rows = RowBoard::from(*board);
+    let [chain, from_rows] = agreed(|b| [board.chain_with(b, point), rows.chain_with(b, point)]);
+    assert_eq!((chain, chain.liberties()), (from_rows, set(mailbox.liberties(point))));
+    assert_eq!(agreed(|b| [board.area_with(b), rows.area_with(b)]), [mailbox.area(); 2]);
+    assert_eq!(agreed(|b| board.reach_with(b)), agreed(|b| rows.reach_with(b)));
+    agreed(|b| {
+        (
+            board.in_atari_with(b),
+            board.eyes_with(b, Color::Black),
+            board.adjacent_enemies_with(b, point),
+        )
+    });
+    agreed(|b| Direction::ALL.map(|way| rows.planes().shifted_with(b, size, way)));
+    agreed(|b| board.empty().components_with(b).collect::<Vec<_>>());
+}
+
+fn check_tactics(position: &Position, point: Point) {
+    let classes = agreed(|b| position.board().liberty_classes_with(b));
+    assert_eq!(
+        classes.get(point).unwrap_or(0),
+        agreed(|b| position.board().liberty_count_with(b, point, 4))
+    );
+    agreed(|b| position.pass_alive_with(b));
+    assert!(
+        agreed(|b| position.ladder_with(b, point)).stones().is_subset(&position.ladders().stones())
+    );
+}
+
+fn check_planes(game: &Game, choice: u8) {
+    let sample = Sample::leela_zero(game.positions()).expect("a history");
+    let sample = sample.under(Symmetry::ALL[usize::from(choice % 8)]);
+    let layout =
+        Layout::new(Size::MAX, if choice < 128 { Channels::First } else { Channels::Last });
+    let cells = agreed(|b| {
+        let mut cells = vec![9u8; 18 * 441];
+        layout.write_with(b, &[sample], &mut cells).expect("the right length");
+        cells
+    });
+    let ones: usize = sample.sets().iter().map(|set| set.len()).sum();
+    assert_eq!(cells.into_iter().map(usize::from).sum::<usize>(), ones);
+}
+
+fn check_playouts(position: &Position, seed: u64) -> Playout {
+    let playouts = Playouts::new(seed).first_plays(true);
+    let [game] = agreed(|b: AnyBackend| {
+        let mut games = [Playout::default()];
+        playouts.run_with(b, position, &mut games);
+        games
+    });
+    assert_eq!(game.score(), game.board().area());
+    game
+}

@@ -1,0 +1,26 @@
+//! What the fuzz targets check. Each function panics on a difference.
+
+mod go;
+#[path = "../../tests/support/mailbox.rs"]
+#[allow(dead_code, reason = "the tests use the rest")]
+mod mailbox;
+mod othello;
+mod readers;
+
+use std::fmt::Debug;
+
+use rowbits::AnyBackend;
+
+pub use go::go_operations;
+pub use othello::othello_operations;
+pub use readers::{diagram, go_records, othello_records, packed};
+
+/// A kernel's result, once every back end has given the same.
+#[track_caller]
+fn agreed<T: PartialEq + Debug>(kernel: impl Fn(AnyBackend) -> T) -> T {
+    let mut results = AnyBackend::available().map(|backend| (backend, kernel(backend)));
+    let (_, scalar) = results.next().expect("scalar runs everywhere");
+    results
+        .for_each(|(backend, result)| assert_eq!(result, scalar, "{backend} differs from scalar"));
+    scalar
+}

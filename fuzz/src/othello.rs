@@ -1,0 +1,52 @@
+use rowbits::Color;
+use rowbits::othello::{Board, Mailbox, Move, Playout, Playouts, Position, Square, SquareSet};
+
+use crate::agreed;
+
+/// Sixteen bytes give any board. Each later byte is a move to try.
+pub fn othello_operations(data: &[u8]) {
+    let Some((words, moves)) = data.split_first_chunk::<16>() else { return };
+    let words = u128::from_le_bytes(*words);
+    let (own, opponent) = (words as u64, (words >> 64) as u64);
+    let mut boards = vec![Board::new(own, opponent & !own).expect("no overlap")];
+
+    for &byte in moves.iter().take(100) {
+        let board = boards[boards.len() - 1];
+        let mut mailbox = Mailbox::from(Position::from_board(board, Color::Black));
+        let legal = agreed(|b| board.legal_moves_with(b));
+        assert!(legal.iter().map(Square::number).eq(mailbox.legal_moves(Color::Black)));
+        let square = Square::from_index(byte.into()).or(legal.pick(u64::from(byte) << 58));
+        let mv = square.map_or(Move::Pass, Move::Play);
+        let (result, next) = agreed(|b| {
+            let mut next = board;
+            (next.play_with(b, mv), next)
+        });
+        if let Some(square) = square {
+            assert_eq!(result.map(drop), mailbox.play(Color::Black, square.number()));
+        }
+        if let Ok(flips) = result {
+            assert_eq!(mailbox.to_position(Color::White).board(), next);
+            assert!((flips & agreed(|b| board.stable_with(b))).is_empty());
+            let batch = agreed(|b| {
+                let mut batch = [board; 5];
+                Board::play_each_with(b, &mut batch, &[mv; 5]).map(|()| batch)
+            });
+            assert_eq!(batch, Ok([next; 5]));
+            agreed(|b| (board.children_with(b).collect::<Vec<_>>(), board.perft_with(b, 2)));
+            boards.push(next);
+        }
+    }
+
+    let legal = agreed(|b| {
+        let mut legal = vec![SquareSet::EMPTY; boards.len()];
+        Board::legal_moves_each_with(b, &boards, &mut legal).expect("one each");
+        legal
+    });
+    assert!(boards.iter().map(|board| board.legal_moves()).eq(legal));
+    let games = agreed(|b| {
+        let mut games = [Playout::default(); 5];
+        Playouts::new(own).run_with(b, &Position::from_board(boards[0], Color::White), &mut games);
+        games
+    });
+    assert!(games.iter().all(|game| game.board().is_over()));
+}

@@ -1,0 +1,55 @@
+//! Whatever a reader accepts must survive being written and read again. Whatever it refuses must
+//! give a message that is safe to print.
+
+use std::fmt::Display;
+
+use rowbits::go::{KoRule, Position};
+use rowbits::records::{go, othello};
+
+fn check_message(error: impl Display) {
+    let message = error.to_string();
+    assert!(!message.is_empty() && !message.contains(char::is_control), "{message:?}");
+}
+
+pub fn go_records(data: &[u8]) {
+    let options = go::ReplayOptions::new().ko_rule(KoRule::Situational);
+    let games = go::Reader::new(data).map(|record| {
+        let record = record?;
+        let (end, written) = (record.replay(options)?, record.to_string());
+        let again: go::Record = written.parse().expect("its own output");
+        let end_again = again.replay(options).expect("the same game");
+        let [first, second] = [&end, &end_again].map(|replay| replay.game().position());
+        assert_eq!((first.board(), first.to_move()), (second.board(), second.to_move()));
+        assert!(record.moves().eq(again.moves()) && again.komi() == record.komi().or(Some(0.0)));
+        Ok::<(), rowbits::records::Error>(())
+    });
+    let outcomes: Vec<_> = games.collect();
+    assert!(!outcomes.is_empty());
+    outcomes.into_iter().filter_map(Result::err).for_each(check_message);
+}
+
+pub fn othello_records(data: &[u8]) {
+    for record in othello::Reader::new(data) {
+        let Ok(record) = record.map_err(check_message) else { continue };
+        let again: othello::Record = record.to_string().parse().expect("its own output");
+        assert_eq!(
+            (again.end().board().occupied(), again.scores()),
+            (record.end().board().occupied(), record.scores())
+        );
+        assert_eq!(again.end().disc_difference(), record.end().disc_difference());
+    }
+}
+
+pub fn diagram(data: &[u8]) {
+    match String::from_utf8_lossy(data).parse::<Position>() {
+        Ok(position) => assert_eq!(position.to_string().parse(), Ok(position)),
+        Err(error) => check_message(error),
+    }
+}
+
+pub fn packed(data: &[u8]) {
+    match Position::unpack(data) {
+        Ok(position) => assert_eq!(*position.pack(), *data),
+        Err(error) => check_message(error),
+    }
+}

@@ -1,0 +1,143 @@
+//! How the single-game engine numbers its cells and encodes their contents and liberties.
+
+use crate::Color;
+use crate::go::layout::SIDE;
+use crate::go::{Point, PointSet, Size};
+
+/// One border column serves as the left and the right edge.
+const STRIDE: usize = SIDE + 1;
+const ORIGIN: usize = STRIDE + 1;
+/// An index is `ORIGIN` plus nine bits, which proves that it and its neighbours are in bounds.
+pub(super) const CELLS: usize = ORIGIN + 512 + ORIGIN;
+
+/// A cell's content is its chain's root in the low nine bits, and these flags.
+pub(super) const BLACK: u16 = 1 << 9;
+pub(super) const WHITE: u16 = 1 << 10;
+pub(super) const BORDER: u16 = 1 << 11;
+/// Every border cell belongs to a spare cell beyond the board.
+pub(super) const OUTSIDE: u16 = BORDER | 511;
+
+/// The flag of a parked eye.
+#[inline(always)]
+pub(super) const fn parked(owner: u16) -> u16 {
+    owner << 3
+}
+
+/// A cell's number, in the low nine bits.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Cell(pub(super) u16);
+
+impl Cell {
+    pub(super) const NONE: Self = Self(u16::MAX);
+
+    #[inline(always)]
+    pub(super) const fn at(x: usize, y: usize) -> Self {
+        Self((y * STRIDE + x) as u16)
+    }
+
+    pub(super) const fn of(point: Point) -> Self {
+        Self::at(point.x(), point.y())
+    }
+
+    #[inline(always)]
+    pub(super) const fn of_index(index: usize) -> Self {
+        Self(index.wrapping_sub(ORIGIN) as u16)
+    }
+
+    #[inline(always)]
+    pub(super) const fn index(self) -> usize {
+        ORIGIN + self.0 as usize % 512
+    }
+
+    /// North, west, east and south.
+    #[inline(always)]
+    pub(super) const fn neighbors(self) -> [usize; 4] {
+        let at = self.index();
+        [at - STRIDE, at - 1, at + 1, at + STRIDE]
+    }
+
+    #[inline(always)]
+    pub(super) const fn diagonals(self) -> [usize; 4] {
+        let at = self.index();
+        [at - STRIDE - 1, at - STRIDE + 1, at + STRIDE - 1, at + STRIDE + 1]
+    }
+}
+
+/// Four contents as the 16-bit lanes of a word, to be tested together.
+#[inline(always)]
+pub(super) const fn quad([a, b, c, d]: [u16; 4]) -> u64 {
+    a as u64 | (b as u64) << 16 | (c as u64) << 32 | (d as u64) << 48
+}
+
+#[inline(always)]
+pub(super) const fn each(content: u16) -> u64 {
+    content as u64 * 0x0001_0001_0001_0001
+}
+
+/// The top bit of each lane that is not `content`. No content uses that bit, so a carry can.
+#[inline(always)]
+pub(super) const fn differs(lanes: u64, content: u16) -> u64 {
+    ((lanes ^ each(content)) + each(0x7FFF)) & each(0x8000)
+}
+
+/// A liberty as one word. From the low end: 1 if it is listed, 1 if it is parked, its index, and
+/// its squared index. A chain holds the sum, with a liberty counted once for each stone that it
+/// touches. The sum is a multiple of one liberty's word only if there is no other.
+pub(super) static LIBERTY: [u64; CELLS] = {
+    let mut words = [0; CELLS];
+    let mut index = 0;
+    while index < CELLS {
+        words[index] = 1 | (index as u64) << 20 | ((index * index) as u64) << 32;
+        index += 1;
+    }
+    words
+};
+
+/// The count of listed liberties. A chain touches at most the 840 edges of the grid.
+pub(super) const LISTED: u64 = (1 << 10) - 1;
+/// Added to a liberty's word, this moves its 1 from listed to parked.
+pub(super) const TO_PARKED: u64 = LISTED;
+
+/// By cell: the sum of all four neighbours' words.
+pub(super) static FOUR_LIBERTIES: [u64; CELLS] = {
+    let mut sums = [0; CELLS];
+    let mut at = ORIGIN;
+    while at < CELLS - ORIGIN {
+        sums[at] = LIBERTY[at - STRIDE] + LIBERTY[at - 1] + LIBERTY[at + 1] + LIBERTY[at + STRIDE];
+        at += 1;
+    }
+    sums
+};
+
+/// Whether a chain has just this listed liberty, which up to four stones may touch.
+#[inline(always)]
+pub(super) const fn is_only(liberties: u64, liberty: u64) -> bool {
+    liberties == (liberties & 7) * liberty
+}
+
+/// For a chain without listed liberties: its parked one, if it has no other.
+#[inline(always)]
+pub(super) fn only_parked(liberties: u64) -> Option<Cell> {
+    let touches = liberties >> 10 & 7;
+    let index = (liberties as u32 >> 20).checked_div(touches as u32)? as usize;
+    (liberties == touches * (LIBERTY.get(index)? + TO_PARKED)).then_some(Cell::of_index(index))
+}
+
+/// The points whose cells have each colour's flag.
+pub(super) fn by_color(size: Size, cells: &[u16; CELLS]) -> [PointSet; 2] {
+    let mut rows = [[0; SIDE]; 2];
+    for y in 0..size.height() {
+        let quads = cells[ORIGIN + y * STRIDE..].as_chunks().0;
+        for &four in quads[..size.width().div_ceil(4)].iter().rev() {
+            for (rows, shift) in rows.iter_mut().zip([BLACK.ilog2(), WHITE.ilog2()]) {
+                // The product gathers bits 0, 16, 32 and 48 into bits 60 to 63.
+                let gathered = (quad(four) >> shift & each(1)).wrapping_mul(0x1000_2000_4000_8000);
+                rows[y] = rows[y] << 4 | (gathered >> 60) as u32;
+            }
+        }
+    }
+    // The last quad of a wide row runs on into the next row.
+    let columns = (1 << size.width()) - 1;
+    Color::ALL
+        .map(|color| PointSet::from_fitting_rows(&rows[color as usize].map(|row| row & columns)))
+}
