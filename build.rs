@@ -11,6 +11,8 @@ fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=src/random.rs");
     name_back_ends();
     note_corpus();
+    // Unoptimised, forced inlining only makes stack frames huge.
+    alias("optimized", env::var("OPT_LEVEL").is_ok_and(|level| level != "0"));
 
     let out = PathBuf::from(env::var_os("OUT_DIR").ok_or(io::ErrorKind::NotFound)?);
     fs::write(out.join("zobrist.rs"), zobrist_keys())?;

@@ -43,7 +43,7 @@ impl Engine {
     /// Walks down to a leaf, plays it out, and returns how many games Black won.
     fn visit(&self, node: &mut Node, branch: &mut Branch<'_>, random: &mut fastrand::Rng) -> f64 {
         let position = *branch.position();
-        let is_over = position.is_over() && branch.depth() > 0;
+        let is_over = position.is_over() && !branch.moves().is_empty();
         if node.visits > 0.0 && node.children.is_empty() && !is_over {
             let sensible = branch.legal_moves() - position.board().eyes(position.to_move());
             node.children =

@@ -137,12 +137,12 @@ impl Task for Solve {
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let reader = match std::env::args_os().nth(1) {
-        Some(path) => Reader::new(File::open(path)?),
-        None => Reader::new(io::stdin()),
+    let source: Box<dyn io::Read> = match std::env::args_os().nth(1) {
+        Some(path) => Box::new(File::open(path)?),
+        None => Box::new(io::stdin()),
     };
     let (backend, start, mut confirmed) = (AnyBackend::detect(), Instant::now(), 0);
-    for record in reader {
+    for record in Reader::new(source) {
         let record = record.map_err(|error| error.to_string())?;
         if record.end().board().empty().len() > 40 {
             return Err("over 40 empty squares: that is no endgame".into());

@@ -28,8 +28,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* The Go point in column x from the left and row y from the top, both from 0 to 20. */
-#define ROWBITS_GO_POINT(x, y) ((y) * 32 + (x))
+/* The Go point in column x from the left and row y from the top, both from 0 to 20. Any other
+ * coordinates give a value that every call refuses. */
+#define ROWBITS_GO_POINT(x, y) rowbits_go_point_at(x, y)
+static inline int32_t rowbits_go_point_at(int x, int y) {
+  return x >= 0 && x <= 20 && y >= 0 && y <= 20 ? y * 32 + x : INT32_MIN;
+}
 #define ROWBITS_GO_X(point) ((point) % 32)
 #define ROWBITS_GO_Y(point) ((point) / 32)
 
@@ -69,8 +73,9 @@ typedef struct rowbits_go_game rowbits_go_game;
 typedef int32_t rowbits_status;
 
 /**
- * Stones, turn, ko, prisoners and hash. Copy it freely within one process, once an `init`,
- * `setup` or `unpack` call has filled it in. To store it, pack it.
+ * Stones, turn, ko, prisoners and hash. Copy it freely within one process, once
+ * `rowbits_go_position_init` or another call has filled it in. Compare it with `rowbits_go_equal`,
+ * not `memcmp`. To store it, pack it.
  */
 typedef struct rowbits_go_position {
   uint64_t opaque[40];
@@ -84,7 +89,8 @@ typedef int32_t rowbits_go_ko_rule;
 typedef int32_t rowbits_go_point;
 
 /**
- * A set of points. All zeros is the empty set; otherwise its layout is private.
+ * A set of points. All zeros is the empty set; otherwise its layout is private. A call
+ * that takes a board's size ignores the points that lie off that board.
  */
 typedef struct rowbits_go_set {
   uint64_t opaque[8];
@@ -201,10 +207,12 @@ typedef struct rowbits_othello_child {
    * The number of those moves.
    */
   int32_t mobility;
+  uint64_t reserved;
 } rowbits_othello_child;
 
 /**
- * How one playout ended, from the side of the player who was to move at its leaf.
+ * How one playout ended, from the side of the player who was to move at its leaf: a board
+ * has no colours.
  */
 typedef struct rowbits_othello_playout {
   struct rowbits_othello_board board;
@@ -470,6 +478,13 @@ rowbits_status rowbits_go_branch_recent(const struct rowbits_go_branch *branch,
                                         size_t *count);
 
 /**
+ * The number of lines of `depth` moves, from 0 to 255. A pass is a move, and two end a line.
+ */
+rowbits_status rowbits_go_game_perft(const struct rowbits_go_game *game,
+                                     int32_t depth,
+                                     uint64_t *nodes);
+
+/**
  * Expands `samples` x `planes` sets of a width x height board, with one symmetry for each sample.
  * `len` is exactly the number of elements, or of bytes for ROWBITS_BITS.
  */
@@ -553,20 +568,20 @@ rowbits_status rowbits_go_position_init(struct rowbits_go_position *position,
 /**
  * A position from width x height cells in reading order, each ROWBITS_EMPTY, _BLACK or _WHITE.
  */
-rowbits_status rowbits_go_position_setup(struct rowbits_go_position *position,
-                                         int32_t width,
-                                         int32_t height,
-                                         bool suicide,
-                                         const uint8_t *cells,
-                                         size_t len,
-                                         rowbits_color to_move);
+rowbits_status rowbits_go_from_cells(struct rowbits_go_position *position,
+                                     int32_t width,
+                                     int32_t height,
+                                     bool suicide,
+                                     const uint8_t *cells,
+                                     size_t len,
+                                     rowbits_color to_move);
 
 /**
- * Writes the cells that `rowbits_go_position_setup` reads.
+ * Writes the cells that `rowbits_go_from_cells` reads.
  */
-rowbits_status rowbits_go_position_cells(const struct rowbits_go_position *position,
-                                         uint8_t *cells,
-                                         size_t len);
+rowbits_status rowbits_go_to_cells(const struct rowbits_go_position *position,
+                                   uint8_t *cells,
+                                   size_t len);
 
 /**
  * Reads a position's facts.
@@ -624,9 +639,9 @@ rowbits_status rowbits_go_check(const struct rowbits_go_position *position, rowb
 /**
  * The position's image under a symmetry.
  */
-rowbits_status rowbits_go_position_transform(const struct rowbits_go_position *position,
-                                             rowbits_symmetry symmetry,
-                                             struct rowbits_go_position *out);
+rowbits_status rowbits_go_transform(const struct rowbits_go_position *position,
+                                    rowbits_symmetry symmetry,
+                                    struct rowbits_go_position *out);
 
 /**
  * The least key among the position's eight images. `symmetry`, which may be null, gives that image.
@@ -653,9 +668,26 @@ rowbits_status rowbits_go_position_unpack(struct rowbits_go_position *position,
 /**
  * Writes a diagram. 2048 bytes hold any.
  */
-rowbits_status rowbits_go_position_print(const struct rowbits_go_position *position,
-                                         char *text,
-                                         size_t capacity);
+rowbits_status rowbits_go_print(const struct rowbits_go_position *position,
+                                char *text,
+                                size_t capacity);
+
+/**
+ * The transposition key, as in `rowbits_go_info`.
+ */
+rowbits_status rowbits_go_key(const struct rowbits_go_position *position, uint64_t *key);
+
+/**
+ * Whether the last two moves were passes.
+ */
+rowbits_status rowbits_go_is_over(const struct rowbits_go_position *position, bool *is_over);
+
+/**
+ * Whether two positions have the same stones and the same facts.
+ */
+rowbits_status rowbits_go_equal(const struct rowbits_go_position *a,
+                                const struct rowbits_go_position *b,
+                                bool *equal);
 
 /**
  * One colour's stones, or the empty points.
@@ -1096,6 +1128,55 @@ rowbits_status rowbits_othello_policy_from_network(rowbits_symmetry symmetry,
                                                    const float *network,
                                                    float *policy,
                                                    size_t len);
+
+/**
+ * Plays one uniformly random game.
+ */
+rowbits_status rowbits_othello_playout_one(struct rowbits_othello_board board,
+                                           uint64_t seed,
+                                           struct rowbits_othello_playout *game);
+
+/**
+ * The status that `rowbits_othello_play` would return.
+ */
+rowbits_status rowbits_othello_check(struct rowbits_othello_board board, int32_t mv);
+
+/**
+ * `rowbits_othello_play` for a move that you know is legal. It also passes at any time.
+ */
+rowbits_status rowbits_othello_play_unchecked(struct rowbits_othello_board *board,
+                                              int32_t mv,
+                                              uint64_t *flips);
+
+/**
+ * The number of legal moves.
+ */
+rowbits_status rowbits_othello_mobility(struct rowbits_othello_board board, size_t *count);
+
+/**
+ * The number of discs that a move would flip.
+ */
+rowbits_status rowbits_othello_flip_count(struct rowbits_othello_board board,
+                                          int32_t square,
+                                          size_t *count);
+
+/**
+ * Reads a name such as "f5" or "56", or "pass".
+ */
+rowbits_status rowbits_othello_parse_move(const char *name, int32_t *mv);
+
+/**
+ * Writes a move's name. Five bytes hold any.
+ */
+rowbits_status rowbits_othello_move_name(int32_t mv, char *name, size_t capacity);
+
+/**
+ * Writes a diagram. 256 bytes hold any.
+ */
+rowbits_status rowbits_othello_print(struct rowbits_othello_board board,
+                                     rowbits_color to_move,
+                                     char *text,
+                                     size_t capacity);
 
 /**
  * A status in words. The text is static, and any number has one.

@@ -46,6 +46,7 @@ mod color;
 pub mod go;
 mod length;
 pub mod othello;
+mod padded;
 mod planes;
 mod random;
 #[cfg(feature = "records")]

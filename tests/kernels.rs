@@ -107,7 +107,7 @@ fn a_search_on_a_branch_does_not_allocate() {
             branch.position().pack(),
         ));
     }
-    assert_eq!(branch.depth(), 300);
+    assert_eq!(branch.moves().len(), 300);
     Playouts::new(1).run(branch.position(), &mut [Playout::default(); 20]);
     black_box((Playouts::new(1).one(branch.position()), othello::Board::START.perft(5)));
     branch.clear();

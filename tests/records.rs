@@ -25,7 +25,7 @@ fn end(file: impl AsRef<[u8]>) -> Position {
 }
 
 /// For each game: its number of moves, or its error.
-fn outcomes(source: impl Read + Send) -> Vec<String> {
+fn outcomes(source: impl Read) -> Vec<String> {
     let replays = Reader::new(source).map(|record| record?.replay(ReplayOptions::new()));
     replays
         .map(|replay| {
@@ -106,6 +106,31 @@ fn text_that_will_not_decode_is_no_error() {
             root.escape_ascii()
         );
     }
+}
+
+#[test]
+fn brackets_in_chat_are_not_taken_for_properties() {
+    for (encoding, word) in [(GBK, "黑棋"), (SHIFT_JIS, "ｱｲｳ"), (encoding_rs::WINDOWS_1252, "café")]
+    {
+        for chat in
+            [format!("(see [{word}\\]) Tom [3d\\]: hi"), format!("[{word}\\]\nBob [{word}\\]: hi")]
+        {
+            for label in [format!("CA[{}]", encoding.name()), String::new()] {
+                let game = format!("(;{label};B[aa]C[{chat}];W[bb];B[cc])");
+                assert_eq!(read(encoding.encode(&game).0).moves().count(), 3, "{game}");
+            }
+        }
+    }
+    // Each of these values would have the reader look through all the others.
+    assert_eq!(outcomes(format!("(;LB{};B[aa])", "[\x1b$B]".repeat(40_000)).as_bytes()), ["1"]);
+}
+
+#[test]
+fn an_unclosed_game_spares_those_after_it() {
+    let found = outcomes("(;SZ[9];B[aa]\n(;FF[4];B[aa](;W[bb]))\n(;C[a]SZ[9]\n(;GM[1])".as_bytes());
+    let cut_off = |line| format!("line {line}: the game is cut off: it has no closing \")\"");
+    assert_eq!(found, [&cut_off(1), "2", &cut_off(3), "0"]);
+    assert_eq!(outcomes("(;B[aa](;W[bb])(;SZ[19];W[cc]))".as_bytes()), ["2"]);
 }
 
 #[test]
@@ -204,6 +229,7 @@ fn a_bad_game_names_its_place_and_spares_the_next() {
         ("(;AB[aa:tt])", "line 2: setup point [ta] is off the 19x19 board"),
         ("(;AB[aa]AW[ab][ba])", "line 2: setup: the chain at A19 has no liberties"),
         ("(;B[aa] oops ;W[bb])", "line 2: expected a property, found \"oops\""),
+        ("(;PB[Lee (KR [9p])]PW[Ke];BL[9]B[aa])", "line 2: moves follow the game's closing \")\""),
         ("(;B[aa]);W[bb])", "line 2: moves follow the game's closing \")\""),
     ] {
         assert_eq!(outcomes(format!("(;B[aa])\r\n{game}\n(;)").as_bytes()), ["1", message, "0"]);
@@ -237,7 +263,9 @@ fn real_extremes_are_read_and_limits_refuse() {
         matches!(&outcomes(b"(;C[".chain(io::repeat(b'x')))[..], [only] if only.contains("limit of 64 MiB"))
     );
     let endless: Vec<_> = othello::Reader::new(io::repeat(b' ')).collect();
-    assert!(matches!(&endless[..], [Err(error)] if error.to_string().contains("limit of 1 MiB")));
+    assert!(
+        matches!(&endless[..], [Err(error)] if error.is_fatal() && error.to_string().contains("limit of 1 MiB"))
+    );
 }
 
 #[test]
@@ -248,6 +276,19 @@ fn printed_positions_are_found_among_commentary() {
         outcomes(format!("Title\n\n{position}\n\nA remark\n\n{position}\n").as_bytes()),
         ["0", "0"]
     );
+}
+
+#[test]
+fn a_bad_diagram_among_good_ones_is_reported() {
+    let text = "Problem 1\n\nX .\n. .\n\nWhite to move\n\nX .\n. 0 .\n\n. O\nBlack to move\n";
+    for text in [text.into(), text.replace('\n', "\r"), text.replace('\n', "\r\n")] {
+        assert_eq!(
+            outcomes(text.as_bytes()),
+            ["0", "line 9: '0' is not a stone or an empty point", "0"]
+        );
+        let first = Reader::new(text.as_bytes()).next().unwrap().unwrap();
+        assert_eq!(first.replay(ReplayOptions::new()).unwrap().game().position().to_move(), White);
+    }
 }
 
 fn othello_outcomes(text: &str) -> Vec<String> {
@@ -267,6 +308,7 @@ fn othello_lines_are_read_however_they_are_typed() {
         assert_eq!((record.moves()[8], record.moves().len()), (rowbits::othello::Move::Pass, 10));
         assert_eq!(record.result(), Some([34, 30]));
     }
+    assert_eq!(othello_outcomes("d3c3b3b2f5a3a1c1 pass % a remark"), ["d3c3b3b2f5a3a1c1pa"]);
     let rows = |center: &str| format!("{0}{center}{0}", "-".repeat(27));
     let board = format!("{} X; D3:+0;", rows("OX------XO"));
     assert_eq!(
@@ -285,7 +327,11 @@ fn a_bad_othello_line_names_its_place_and_spares_the_next() {
         ("f5i9", "expected a move, found \"i9\""),
         ("f5 34-30 d6", "expected a move, found \"34-30 d6\""),
         ("e6f4e3f6g5d6e7f5c5a1", "move 10, a1: the game is over"),
-        (&start, "expected 64 squares and then X or O, found 64 symbols"),
+        (&start, "a board has 65 symbols, 64 squares and the side to move; this has 64"),
+        (&format!("{start} -"), "the side to move must be X or O"),
+        (&format!("?{start}"), "'?' is not a disc or an empty square"),
+        (&format!("{start} X; F5:+1; F5:-3"), "f5 has two scores"),
+        ("f5 64-1", "the result 64-1 has over 64 discs"),
         (&format!("{start} X; A1:+2"), "scored move a1: the move flips no disc"),
     ] {
         assert_eq!(

@@ -25,7 +25,7 @@ int main(void) {
 
     char diagram[2048];
     size_t count;
-    check(rowbits_go_position_print(&position, diagram, sizeof diagram));
+    check(rowbits_go_print(&position, diagram, sizeof diagram));
     check(rowbits_go_set_count(&captured, &count));
     printf("%s\nB1 captured %zu stone, on the %s back end.\n", diagram, count, rowbits_backend());
     printf("White A1: %s.\n", rowbits_status_message(rowbits_go_check(&position, ROWBITS_GO_POINT(0, 8))));

@@ -114,7 +114,7 @@ int main() {
 
     rowbits_go_position position;
     rowbits_go_game *game;
-    check(rowbits_go_position_setup(&position, side, side, false, cells.data(), cells.size(), ROWBITS_BLACK));
+    check(rowbits_go_from_cells(&position, side, side, false, cells.data(), cells.size(), ROWBITS_BLACK));
     check(rowbits_go_game_new(&position, ROWBITS_GO_KO_POSITIONAL, &game));
     const std::string move = best_move(game);
     check(rowbits_go_game_free(game));

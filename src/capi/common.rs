@@ -69,7 +69,7 @@ pub extern "C" fn rowbits_backend() -> *const c_char {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rowbits_force_backend(name: *const c_char) -> rowbits_status {
     call! {
-        let wanted: Option<AnyBackend> = Some(text(name)?).filter(|&name| name != "auto").map(str::parse).transpose()?;
+        let wanted: Option<AnyBackend> = Some(text(name)?).filter(|&name| !name.eq_ignore_ascii_case("auto")).map(str::parse).transpose()?;
         let place = AnyBackend::available().position(|backend| Some(backend) == wanted);
         FORCED.store(place.map_or(0, |place| place + 1), Relaxed);
     }

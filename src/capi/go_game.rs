@@ -229,7 +229,7 @@ pub unsafe extern "C" fn rowbits_go_branch_play(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rowbits_go_branch_undo(branch: *mut rowbits_go_branch) -> rowbits_status {
     call! {
-        require(exclusive(branch)?.branch.undo(), ROWBITS_ERROR_NO_MOVE)?;
+        require(exclusive(branch)?.branch.undo().is_some(), ROWBITS_ERROR_NO_MOVE)?;
     }
 }
 
@@ -284,5 +284,18 @@ pub unsafe extern "C" fn rowbits_go_branch_recent(
 ) -> rowbits_status {
     call! {
         copy_recent(shared(branch)?.branch.positions(), out, capacity, count)?;
+    }
+}
+
+/// The number of lines of `depth` moves, from 0 to 255. A pass is a move, and two end a line.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_game_perft(
+    game: *const rowbits_go_game,
+    depth: i32,
+    nodes: *mut u64,
+) -> rowbits_status {
+    call! {
+        let depth = depth.try_into().map_err(|_| Refusal(ROWBITS_ERROR_ARGUMENT))?;
+        output(nodes)?.set(shared(game)?.game.perft_with(backend(), depth));
     }
 }

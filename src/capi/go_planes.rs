@@ -1,7 +1,7 @@
 //! Network inputs and outputs.
 
 use alloc::vec::Vec;
-use core::ffi::c_void;
+use core::{ffi::c_void, mem::MaybeUninit};
 
 use super::common::*;
 use super::go_types::{position_ref, rowbits_go_position, rowbits_go_set, to_size};
@@ -90,10 +90,11 @@ pub unsafe extern "C" fn rowbits_go_encode(
 ) -> rowbits_status {
     call! {
         let (layout, symmetry) = (shared(layout)?, to_symmetry(symmetry)?);
+        let positions = array(positions.cast::<MaybeUninit<rowbits_go_position>>(), count)?;
         let mut history = [Position::new(Size::S19); 8];
         let history = &mut history[..count.min(8)];
         for (age, slot) in history.iter_mut().rev().enumerate() {
-            *slot = *position_ref(positions.wrapping_add(count - 1 - age))?;
+            *slot = *position_ref(positions[count - 1 - age].as_ptr())?;
         }
         match encoder {
             ROWBITS_GO_ALPHAGO_ZERO => layout.write(&[Sample::alphago_zero(history)?.under(symmetry)], out, len),

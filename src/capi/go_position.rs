@@ -52,7 +52,7 @@ pub unsafe extern "C" fn rowbits_go_position_init(
 
 /// A position from width x height cells in reading order, each ROWBITS_EMPTY, _BLACK or _WHITE.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn rowbits_go_position_setup(
+pub unsafe extern "C" fn rowbits_go_from_cells(
     position: *mut rowbits_go_position,
     width: i32,
     height: i32,
@@ -72,9 +72,9 @@ pub unsafe extern "C" fn rowbits_go_position_setup(
     }
 }
 
-/// Writes the cells that `rowbits_go_position_setup` reads.
+/// Writes the cells that `rowbits_go_from_cells` reads.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn rowbits_go_position_cells(
+pub unsafe extern "C" fn rowbits_go_to_cells(
     position: *const rowbits_go_position,
     cells: *mut u8,
     len: usize,
@@ -201,7 +201,7 @@ pub unsafe extern "C" fn rowbits_go_check(
 
 /// The position's image under a symmetry.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn rowbits_go_position_transform(
+pub unsafe extern "C" fn rowbits_go_transform(
     position: *const rowbits_go_position,
     symmetry: rowbits_symmetry,
     out: *mut rowbits_go_position,
@@ -256,12 +256,46 @@ pub unsafe extern "C" fn rowbits_go_position_unpack(
 
 /// Writes a diagram. 2048 bytes hold any.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn rowbits_go_position_print(
+pub unsafe extern "C" fn rowbits_go_print(
     position: *const rowbits_go_position,
     text: *mut c_char,
     capacity: usize,
 ) -> rowbits_status {
     call! {
         write_text(text, capacity, &position_ref(position)?.to_string())?;
+    }
+}
+
+/// The transposition key, as in `rowbits_go_info`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_key(
+    position: *const rowbits_go_position,
+    key: *mut u64,
+) -> rowbits_status {
+    call! {
+        output(key)?.set(position_ref(position)?.key());
+    }
+}
+
+/// Whether the last two moves were passes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_is_over(
+    position: *const rowbits_go_position,
+    is_over: *mut bool,
+) -> rowbits_status {
+    call! {
+        output(is_over)?.set(position_ref(position)?.is_over());
+    }
+}
+
+/// Whether two positions have the same stones and the same facts.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_equal(
+    a: *const rowbits_go_position,
+    b: *const rowbits_go_position,
+    equal: *mut bool,
+) -> rowbits_status {
+    call! {
+        output(equal)?.set(position_ref(a)? == position_ref(b)?);
     }
 }

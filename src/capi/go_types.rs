@@ -10,15 +10,17 @@ use crate::go::{Move, Point, PointSet, Position, Size};
 /// A point, made by ROWBITS_GO_POINT(x, y). Where a move is meant it may be ROWBITS_PASS.
 pub type rowbits_go_point = i32;
 
-/// A set of points. All zeros is the empty set; otherwise its layout is private.
+/// A set of points. All zeros is the empty set; otherwise its layout is private. A call
+/// that takes a board's size ignores the points that lie off that board.
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
 pub struct rowbits_go_set {
     opaque: [u64; 8],
 }
 
-/// Stones, turn, ko, prisoners and hash. Copy it freely within one process, once an `init`,
-/// `setup` or `unpack` call has filled it in. To store it, pack it.
+/// Stones, turn, ko, prisoners and hash. Copy it freely within one process, once
+/// `rowbits_go_position_init` or another call has filled it in. Compare it with `rowbits_go_equal`,
+/// not `memcmp`. To store it, pack it.
 #[repr(C)]
 pub struct rowbits_go_position {
     opaque: [u64; 40],

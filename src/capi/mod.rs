@@ -10,6 +10,7 @@ macro_rules! call {
         $crate::capi::status::guard(|| {
             // SAFETY: by the header's contract, each pointer that is not null is valid for its type
             // and length during the call. `pointers` refuses null and misaligned ones.
+            #[allow(unused_unsafe, reason = "a few functions take no pointer")]
             unsafe { $($body)* };
             Ok(())
         })

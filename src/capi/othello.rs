@@ -1,12 +1,12 @@
 //! Othello.
 
-use alloc::vec::Vec;
-use core::ffi::c_void;
+use alloc::{string::ToString, vec::Vec};
+use core::ffi::{c_char, c_void};
 
 use super::common::*;
-use super::pointers::{array, array_mut, array_out, exclusive, optional, output};
+use super::pointers::{array, array_mut, array_out, exclusive, optional, output, text, write_text};
 use super::status::*;
-use crate::othello::{Board, Layout, Move, Playouts, Position, Square, SquareSet};
+use crate::othello::{Board, Layout, Move, Playout, Playouts, Position, Square, SquareSet};
 use crate::{Channels, Color};
 
 /// The discs of the player to move and of the opponent. Bit 0 is a1, top left, and bit 63 is h8.
@@ -27,9 +27,11 @@ pub struct rowbits_othello_child {
     pub square: i32,
     /// The number of those moves.
     pub mobility: i32,
+    pub reserved: u64,
 }
 
-/// How one playout ended, from the side of the player who was to move at its leaf.
+/// How one playout ended, from the side of the player who was to move at its leaf: a board
+/// has no colours.
 #[repr(C)]
 pub struct rowbits_othello_playout {
     pub board: rowbits_othello_board,
@@ -51,6 +53,17 @@ impl From<Board> for rowbits_othello_board {
     #[inline(always)]
     fn from(Board { own, opponent }: Board) -> Self {
         Self { own, opponent }
+    }
+}
+
+impl From<Playout> for rowbits_othello_playout {
+    fn from(game: Playout) -> Self {
+        Self {
+            board: game.board().into(),
+            score: game.score(),
+            moves: game.moves() as u32,
+            reserved: 0,
+        }
     }
 }
 
@@ -284,6 +297,7 @@ pub unsafe extern "C" fn rowbits_othello_children(
                 legal_moves: child.legal_moves().bits(),
                 square: child.square().index() as i32,
                 mobility: child.mobility() as i32,
+                reserved: 0,
             });
         }
         count.set(len);
@@ -345,8 +359,7 @@ pub unsafe extern "C" fn rowbits_othello_playouts(
         let (leaves, games) = (checked_boards(leaves, leaf_count)?, array_out(games, count)?);
         let leaf = |game: usize| Position::from_board(leaves[game.min(leaf_count - 1)], Color::Black);
         Playouts::new(seed).starting_at(first).stream_games(backend(), count, leaf, |game, playout| {
-            let (board, score, moves) = (playout.board().into(), playout.score(), playout.moves() as u32);
-            games[game].write(rowbits_othello_playout { board, score, moves, reserved: 0 });
+            games[game].write(playout.into());
         });
     }
 }
@@ -396,5 +409,106 @@ pub unsafe extern "C" fn rowbits_othello_policy_from_network(
     call! {
         let (network, policy) = (array(network, len)?, array_mut(policy, len)?);
         Layout::new(Channels::First).policy_from_network(to_symmetry(symmetry)?, network, policy)?;
+    }
+}
+
+/// Plays one uniformly random game.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_othello_playout_one(
+    board: rowbits_othello_board,
+    seed: u64,
+    game: *mut rowbits_othello_playout,
+) -> rowbits_status {
+    call! {
+        let leaf = Position::from_board(board.checked()?, Color::Black);
+        output(game)?.set(Playouts::new(seed).one_with(backend(), &leaf).into());
+    }
+}
+
+/// The status that `rowbits_othello_play` would return.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_othello_check(
+    board: rowbits_othello_board,
+    mv: i32,
+) -> rowbits_status {
+    call! {
+        board.checked()?.check_with(backend(), to_move(mv)?)?;
+    }
+}
+
+/// `rowbits_othello_play` for a move that you know is legal. It also passes at any time.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_othello_play_unchecked(
+    board: *mut rowbits_othello_board,
+    mv: i32,
+    flips: *mut u64,
+) -> rowbits_status {
+    call! {
+        let (board, flips) = (exclusive(board)?, optional(flips)?);
+        let mut next = Board::new_unchecked(board.own, board.opponent);
+        let flipped = next.play_unchecked_with(backend(), to_move(mv)?);
+        *board = next.into();
+        flips.set(flipped.bits());
+    }
+}
+
+/// The number of legal moves.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_othello_mobility(
+    board: rowbits_othello_board,
+    count: *mut usize,
+) -> rowbits_status {
+    call! {
+        output(count)?.set(board.checked()?.mobility_with(backend()));
+    }
+}
+
+/// The number of discs that a move would flip.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_othello_flip_count(
+    board: rowbits_othello_board,
+    square: i32,
+    count: *mut usize,
+) -> rowbits_status {
+    call! {
+        output(count)?.set(board.checked()?.flip_count_with(backend(), to_square(square)?));
+    }
+}
+
+/// Reads a name such as "f5" or "56", or "pass".
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_othello_parse_move(
+    name: *const c_char,
+    mv: *mut i32,
+) -> rowbits_status {
+    call! {
+        let parsed: Move = text(name)?.parse().map_err(|_| Refusal(ROWBITS_ERROR_POINT))?;
+        output(mv)?.set(parsed.square().map_or(ROWBITS_PASS, |square| square.index() as i32));
+    }
+}
+
+/// Writes a move's name. Five bytes hold any.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_othello_move_name(
+    mv: i32,
+    name: *mut c_char,
+    capacity: usize,
+) -> rowbits_status {
+    call! {
+        write_text(name, capacity, &to_move(mv)?.to_string())?;
+    }
+}
+
+/// Writes a diagram. 256 bytes hold any.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_othello_print(
+    board: rowbits_othello_board,
+    to_move: rowbits_color,
+    text: *mut c_char,
+    capacity: usize,
+) -> rowbits_status {
+    call! {
+        let position = Position::from_board(board.checked()?, player(to_move)?);
+        write_text(text, capacity, &position.to_string())?;
     }
 }

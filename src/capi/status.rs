@@ -39,7 +39,7 @@ pub extern "C" fn rowbits_status_message(status: rowbits_status) -> *const c_cha
         ROWBITS_OK => c"success",
         ROWBITS_ERROR_POINTER => c"a pointer is null or misaligned",
         ROWBITS_ERROR_SIZE => c"a side is not from 1 to 21, or the sizes do not fit together",
-        ROWBITS_ERROR_POINT => c"the point is off the board",
+        ROWBITS_ERROR_POINT => c"that is not a point of the board",
         ROWBITS_ERROR_LENGTH => c"a buffer has the wrong length",
         ROWBITS_ERROR_ARGUMENT => c"an argument is not one of its allowed values",
         ROWBITS_ERROR_UNINITIALIZED => c"the position has not been initialised",

@@ -16,55 +16,55 @@ pub(crate) trait Grid: Copy {
 
     fn simd(self) -> Self::Simd;
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn load(self, set: &PointSet) -> Bits<Self> {
         self.load_words(&set.0)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn load_words(self, words: &[u64; 8]) -> Bits<Self> {
         let [a, b, c, d, e, f, g, h] = *words;
         let simd = self.simd();
         Bits { even: simd.words([a, b, c, d]), odd: simd.words([e, f, g, h]), grid: self }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn nothing(self) -> Bits<Self> {
         self.load(&PointSet::EMPTY)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn point(self, point: Point) -> Bits<Self> {
         self.load_words(single_bit(point.bit()))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn board(self, size: Size) -> Bits<Self> {
         let columns = self.simd().splat(left_columns(size.width()));
         self.load_words(&TOP_ROWS[size.height() % 32]) & Bits::new(self, columns, columns)
     }
 
     /// Clears column 20, from which a bit or a carry would enter the next field.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn fence(self, rows: Vector<Self>) -> Vector<Self> {
         if Self::FULL_WIDTH { rows & self.simd().splat(!LAST_COLUMN) } else { rows }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn east(self, rows: Vector<Self>) -> Vector<Self> {
         let fenced = self.fence(rows);
         // An addition has more ports to run on than a shift.
         fenced + fenced
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn west(self, rows: Vector<Self>) -> Vector<Self> {
         self.fence(rows >> 1)
     }
 
     /// Within `region`: `extra`, and `seeds` grown one step west and all the way east. Adding a
     /// seed to its run carries to the run's end and clears every bit on the way.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn fill_rows(
         self,
         seeds: Vector<Self>,
@@ -88,7 +88,7 @@ impl<S: Simd, const FULL_WIDTH: bool> Grid for GridOf<S, FULL_WIDTH> {
     type Simd = S;
     const FULL_WIDTH: bool = FULL_WIDTH;
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn simd(self) -> S {
         self.0
     }
@@ -121,39 +121,44 @@ pub(crate) struct Bits<G: Grid> {
 }
 
 impl<G: Grid> Bits<G> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(crate) fn new(grid: G, even: Vector<G>, odd: Vector<G>) -> Self {
         Self { even, odd, grid }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(crate) fn store(self) -> PointSet {
         let ([a, b, c, d], [e, f, g, h]) = (self.even.to_array(), self.odd.to_array());
         PointSet([a, b, c, d, e, f, g, h])
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(crate) fn is_empty(self) -> bool {
         (self.even | self.odd).is_zero()
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(crate) fn intersects(self, other: Self) -> bool {
         !(self & other).is_empty()
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(crate) fn is_subset(self, other: Self) -> bool {
         (self - other).is_empty()
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(crate) fn count(self) -> usize {
         self.even.count_both(self.odd)
     }
 
+    #[cfg_attr(optimized, inline(always))]
+    pub(crate) fn count_lanes(self) -> Vector<G> {
+        (self.even.count_bytes() + self.odd.count_bytes()).sum_bytes()
+    }
+
     /// Some point of the set.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(crate) fn first(self) -> Option<Point> {
         let occupied = self.even.occupied_lanes() | self.odd.occupied_lanes() << 4;
         if occupied == 0 {
@@ -164,7 +169,7 @@ impl<G: Grid> Bits<G> {
     }
 
     /// The set of some one point, or nothing if there is none. It takes no branch.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(crate) fn one_point(self) -> Self {
         let occupied = self.even.occupied_lanes() | self.odd.occupied_lanes() << 4;
         let word = self.grid.load_words(single_bit(64 * occupied.trailing_zeros() as usize));
@@ -172,27 +177,27 @@ impl<G: Grid> Bits<G> {
         self - Self::new(self.grid, self.even - word.even, self.odd - word.odd)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(crate) fn north(self) -> Self {
         Self::new(self.grid, self.odd, self.even.rotate_down(SIDE as u32))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(crate) fn south(self) -> Self {
         Self::new(self.grid, self.odd.rotate_up(SIDE as u32), self.even)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(crate) fn east(self) -> Self {
         Self::new(self.grid, self.grid.east(self.even), self.grid.east(self.odd))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(crate) fn west(self) -> Self {
         Self::new(self.grid, self.grid.west(self.even), self.grid.west(self.odd))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(crate) fn step(self, direction: Direction) -> Self {
         match direction {
             Direction::North => self.north(),
@@ -203,26 +208,26 @@ impl<G: Grid> Bits<G> {
     }
 
     /// The vertical steps that stay in their lane.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(crate) fn across_pairs(self) -> Self {
         Self::new(self.grid, self.odd, self.even)
     }
 
     /// The vertical steps that cross lanes, which are the slow ones.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(crate) fn across_lanes(self) -> Self {
         Self::new(self.grid, self.south().even, self.north().odd)
     }
 
     /// The points with a neighbour in the set, members included if they have one.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(crate) fn beside(self) -> Self {
         let near = self.across_pairs() | self.east() | self.west();
         Self::new(self.grid, near.even.pinned(), near.odd.pinned()) | self.across_lanes()
     }
 
     /// The points with at least one neighbour in the set, and those with at least two.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(crate) fn beside_once_and_twice(self) -> [Self; 2] {
         let (a, b, c, d) = (self.east(), self.west(), self.across_pairs(), self.across_lanes());
         let some_of_three = a | b | c;
@@ -235,7 +240,7 @@ macro_rules! both_halves {
         impl<G: Grid> $op for Bits<G> {
             type Output = Self;
 
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             fn $method(self, other: Self) -> Self {
                 Self::new(self.grid, $lanes(self.even, other.even), $lanes(self.odd, other.odd))
             }

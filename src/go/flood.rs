@@ -12,7 +12,7 @@ pub(crate) struct Patch<G: Grid> {
 }
 
 impl<G: Grid> Bits<G> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn fill_rows(self, extra: Self, region: Self) -> Self {
         let g = self.grid;
         let even = g.fill_rows(self.even, extra.even, region.even);
@@ -21,7 +21,7 @@ impl<G: Grid> Bits<G> {
 
     /// Grows a subset of `region` by at least one step in every direction. The lane crossing
     /// starts first and lands last, and a second horizontal step hides its latency.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(crate) fn spread(self, region: Self) -> Self {
         let crossed = self.across_lanes();
         let near = self.fill_rows(self.across_pairs(), region);
@@ -30,7 +30,7 @@ impl<G: Grid> Bits<G> {
 
     /// [`spread`](Self::spread) for wide regions, where it gets further for its cost: rows are
     /// filled once, and then jump two steps west across `pairs`.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn sweep(self, region: Self, pairs: Self) -> Self {
         let both = (self.even | self.odd).pinned();
         let paired = Self::new(self.grid, both, both) & region;
@@ -40,7 +40,7 @@ impl<G: Grid> Bits<G> {
     }
 
     /// The points of `region` that are joined within it to a point of `self`.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(crate) fn flood(self, region: Self) -> Self {
         let mut filled = (self & region).spread(region);
         loop {
@@ -53,19 +53,19 @@ impl<G: Grid> Bits<G> {
     }
 
     /// [`flood`](Self::flood), with the points beside the result: they double as the end test.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(crate) fn patch(self, region: Self) -> Patch<G> {
         (self & region).grow_patch(region)
     }
 
     /// [`patch`](Self::patch) for a chain of any size. An extra spread settles most before the
     /// first test, which is then seldom mispredicted.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(crate) fn large_patch(self, region: Self) -> Patch<G> {
         (self & region).spread(region).grow_patch(region)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn grow_patch(self, region: Self) -> Patch<G> {
         let mut points = self;
         loop {
@@ -80,7 +80,7 @@ impl<G: Grid> Bits<G> {
     }
 
     /// Two independent floods in one loop, where each hides the other's latency.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(crate) fn flood_both(seeds: [Self; 2], regions: [Self; 2]) -> [Self; 2] {
         let [first, second] = regions;
         let mut filled = [(seeds[0] & first).spread(first), (seeds[1] & second).spread(second)];
@@ -94,7 +94,7 @@ impl<G: Grid> Bits<G> {
     }
 
     /// Two independent [`patch`](Self::patch)es in one loop. The seeds lie in their regions.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(crate) fn patch_both(mut seeds: [Self; 2], regions: [Self; 2]) -> [Patch<G>; 2] {
         loop {
             let points = [seeds[0].spread(regions[0]), seeds[1].spread(regions[1])];
@@ -111,7 +111,7 @@ impl<G: Grid> Bits<G> {
     }
 
     /// [`flood_both`](Self::flood_both) within one wide region.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(crate) fn sweep_both(seeds: [Self; 2], region: Self) -> [Self; 2] {
         let mut filled = [seeds[0] & region, seeds[1] & region];
         // Points that, like their east neighbour, are in the region and not at the row's end.
@@ -131,7 +131,7 @@ impl<G: Grid> Bits<G> {
 
     /// The part of `region` that is not joined to `self`, or nothing as soon as all of `wanted`
     /// is joined.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(crate) fn cut_off(self, region: Self, wanted: Self) -> Option<Self> {
         let mut filled = self;
         while !wanted.is_subset(filled) {

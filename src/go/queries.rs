@@ -2,6 +2,7 @@
 
 use super::bits::{Bits, Grid, on_grid};
 use super::{Board, Point, PointSet};
+use crate::simd::Words;
 use crate::{AnyBackend, Backend, Color};
 
 /// A chain and its liberties, both counted. All is empty where there is no chain.
@@ -15,7 +16,9 @@ pub struct Chain {
 impl Chain {
     #[inline(always)]
     pub(crate) fn counted<G: Grid>(stones: Bits<G>, liberties: Bits<G>) -> Self {
-        let counts = [stones.count(), liberties.count()];
+        // Both counts share one sum across lanes, which beats sixteen scalar ones here.
+        let both = (stones.count_lanes() + (liberties.count_lanes() << 32)).sum_lanes();
+        let counts = [both as u32 as usize, (both >> 32) as usize];
         Self { stones: stones.store(), liberties: liberties.store(), counts }
     }
 

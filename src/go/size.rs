@@ -3,6 +3,7 @@ use core::{fmt, str::FromStr};
 use super::layout::{SIDE, TOP_ROWS, left_columns};
 use super::{Move, Point, PointSet};
 use crate::Symmetry;
+use crate::padded::pad;
 
 /// GTP's column letters: there is no `I`.
 pub(crate) const COLUMN_LETTERS: &[u8; SIDE] = b"ABCDEFGHJKLMNOPQRSTUV";
@@ -162,10 +163,11 @@ impl fmt::Display for Name {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self(size, Move::Play(point)) if size.contains(point) => {
-                write!(f, "{}{}", char::from(COLUMN_LETTERS[point.x()]), size.height() - point.y())
+                let letter = char::from(COLUMN_LETTERS[point.x()]);
+                pad(f, format_args!("{letter}{}", size.height() - point.y()))
             }
-            Self(_, Move::Play(point)) => write!(f, "{point:?}"),
-            Self(_, Move::Pass) => f.write_str("pass"),
+            Self(_, Move::Play(point)) => pad(f, format_args!("{point:?}")),
+            Self(_, Move::Pass) => f.pad("pass"),
         }
     }
 }
@@ -173,7 +175,7 @@ impl fmt::Display for Name {
 /// Writes `19x19`, width first.
 impl fmt::Display for Size {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}x{}", self.width, self.height)
+        pad(f, format_args!("{}x{}", self.width, self.height))
     }
 }
 

@@ -168,6 +168,18 @@ impl Board {
         Ok(flips)
     }
 
+    /// Why the player to move may not play `mv`, if there is a reason.
+    #[inline]
+    pub fn check(self, mv: impl Into<Move>) -> Result<(), MoveError> {
+        self.check_with(AnyBackend::detect(), mv)
+    }
+
+    /// [`check`](Self::check) on back end `b`.
+    #[inline(always)]
+    pub fn check_with<B: Backend>(mut self, b: B, mv: impl Into<Move>) -> Result<(), MoveError> {
+        self.play_with(b, mv).map(drop)
+    }
+
     /// [`play`](Self::play) for a move that you know is legal. After any other, results mean
     /// nothing, but nothing panics.
     #[inline]

@@ -123,6 +123,18 @@ impl Position {
         self.board.play_unchecked_with(b, mv)
     }
 
+    /// See [`Board::check`].
+    #[inline]
+    pub fn check(&self, mv: impl Into<Move>) -> Result<(), MoveError> {
+        self.board.check(mv)
+    }
+
+    /// [`check`](Self::check) on back end `b`.
+    #[inline(always)]
+    pub fn check_with<B: Backend>(&self, b: B, mv: impl Into<Move>) -> Result<(), MoveError> {
+        self.board.check_with(b, mv)
+    }
+
     /// See [`Board::undo`].
     #[inline]
     pub fn undo(&mut self, mv: impl Into<Move>, flips: SquareSet) {
@@ -141,6 +153,13 @@ impl Position {
     #[must_use]
     pub fn is_over(&self) -> bool {
         self.board.is_over()
+    }
+
+    /// [`is_over`](Self::is_over) on back end `b`.
+    #[inline(always)]
+    #[must_use]
+    pub fn is_over_with<B: Backend>(&self, b: B) -> bool {
+        self.board.is_over_with(b)
     }
 
     /// Black's margin if the game ends here: the winner gets the empty squares.
@@ -162,6 +181,33 @@ impl Position {
     #[must_use]
     pub const fn transformed(&self, symmetry: Symmetry) -> Self {
         Self { board: self.board.transformed(symmetry), to_move: self.to_move }
+    }
+
+    /// The position with the players exchanged: discs and turn. Its board is the same.
+    #[inline]
+    #[must_use]
+    pub const fn colors_reversed(&self) -> Self {
+        Self { board: self.board, to_move: self.to_move.opponent() }
+    }
+
+    /// See [`Board::canonical`].
+    #[must_use]
+    pub fn canonical(&self) -> (Self, Symmetry) {
+        let (board, symmetry) = self.board.canonical();
+        (Self { board, ..*self }, symmetry)
+    }
+
+    /// The [board's key](Board::key), with every bit inverted if White is to move.
+    #[inline]
+    #[must_use]
+    pub const fn key(&self) -> u64 {
+        self.board.key() ^ (self.to_move as u64).wrapping_neg()
+    }
+
+    /// The [`key`](Self::key) of the [canonical](Self::canonical) image.
+    #[must_use]
+    pub fn canonical_key(&self) -> u64 {
+        self.canonical().0.key()
     }
 
     #[inline(always)]

@@ -1,6 +1,7 @@
 use core::{fmt, str::FromStr};
 
 use crate::Symmetry;
+use crate::padded::pad;
 
 /// One of the 64 squares. `a1` is top left and has index 0; `h8` has index 63.
 ///
@@ -88,7 +89,7 @@ impl Square {
 /// Writes `h8`.
 impl fmt::Display for Square {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", char::from(b'a' + self.x() as u8), self.y() + 1)
+        pad(f, format_args!("{}{}", char::from(b'a' + self.x() as u8), self.y() + 1))
     }
 }
 
@@ -165,7 +166,7 @@ impl fmt::Display for Move {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Play(square) => square.fmt(f),
-            Self::Pass => f.write_str("pass"),
+            Self::Pass => f.pad("pass"),
         }
     }
 }

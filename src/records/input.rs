@@ -1,19 +1,18 @@
 //! A file as bytes that can be looked ahead in, holding only the part still needed.
 
-use alloc::{boxed::Box, format, vec::Vec};
+use alloc::{format, vec::Vec};
 use core::{fmt, ops::Range};
-use std::io::{Cursor, Read};
+use std::io::{Chain, Cursor, Read};
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
-use encoding_rs_io::DecodeReaderBytesBuilder;
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 use super::Error;
 
 const CHUNK: u64 = 16 << 10;
 
 /// Offsets count from the start of the file, after any byte order mark. UTF-16 arrives as UTF-8.
-pub(super) struct Input<'a> {
-    source: Box<dyn Read + Send + 'a>,
+pub(super) struct Buffered<R: ?Sized> {
     buffer: Vec<u8>,
     /// The offset of `buffer[0]`.
     base: usize,
@@ -26,10 +25,18 @@ pub(super) struct Input<'a> {
     ended: bool,
     failure: Option<Error>,
     pub(super) is_unicode: bool,
+    /// Bytes that a reader looked at in vain, which it keeps in proportion to those it has used.
+    pub(super) wasted: usize,
+    source: R,
 }
 
-impl<'a> Input<'a> {
-    pub(super) fn new(mut source: impl Read + Send + 'a, limit: (usize, &'static str)) -> Self {
+pub(super) type Decoded<R> = Buffered<DecodeReaderBytes<Chain<Cursor<Vec<u8>>, R>, Vec<u8>>>;
+
+/// Any source, so that the parsers are compiled once.
+pub(super) type Input<'a> = Buffered<dyn Read + 'a>;
+
+impl<R: Read> Decoded<R> {
+    pub(super) fn new(mut source: R, limit: (usize, &'static str)) -> Self {
         let mut start = Vec::new();
         let failure = source.by_ref().take(4).read_to_end(&mut start).err().map(Error::new);
         let encoding = match start[..] {
@@ -42,7 +49,8 @@ impl<'a> Input<'a> {
         decoder.encoding(encoding.filter(|&found| found != encoding_rs::UTF_8));
         decoder.utf8_passthru(true).strip_bom(true);
         Self {
-            source: Box::new(decoder.build(Cursor::new(start).chain(source))),
+            source: decoder.build(Cursor::new(start).chain(source)),
+            wasted: 0,
             buffer: Vec::new(),
             base: 0,
             kept_from: 0,
@@ -53,7 +61,9 @@ impl<'a> Input<'a> {
             is_unicode: encoding.is_some(),
         }
     }
+}
 
+impl<R: Read + ?Sized> Buffered<R> {
     /// `None` at the end of the input, which a [failure](Self::take_failure) also brings about.
     #[inline]
     pub(super) fn get(&mut self, offset: usize) -> Option<u8> {
@@ -68,7 +78,7 @@ impl<'a> Input<'a> {
                 let cause = format!("{name} is longer than the limit of {} MiB", most >> 20);
                 self.failure = Some(Error::at(self.line(self.kept_from), cause));
             } else {
-                let read = self.source.by_ref().take(CHUNK).read_to_end(&mut self.buffer);
+                let read = (&mut self.source).take(CHUNK).read_to_end(&mut self.buffer);
                 self.ended = matches!(read, Ok(0));
                 self.failure = read.err().map(Error::new);
             }
@@ -122,11 +132,11 @@ impl<'a> Input<'a> {
 
     /// What ended the input early, if anything did: a read error or the limit.
     pub(super) fn take_failure(&mut self) -> Option<Error> {
-        self.failure.take()
+        self.failure.take().map(|error| Error { is_fatal: true, ..error })
     }
 }
 
-impl fmt::Debug for Input<'_> {
+impl<R: ?Sized> fmt::Debug for Buffered<R> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Input").field("line", &self.counted.1).finish_non_exhaustive()
     }

@@ -16,15 +16,26 @@ use core::fmt;
 pub struct Error {
     line: Option<usize>,
     cause: String,
+    is_fatal: bool,
 }
 
 impl Error {
     fn new(cause: impl fmt::Display) -> Self {
-        Self { line: None, cause: cause.to_string() }
+        Self { line: None, cause: cause.to_string(), is_fatal: false }
     }
 
     fn at(line: usize, cause: impl fmt::Display) -> Self {
-        Self { line: Some(line).filter(|&line| line > 0), cause: cause.to_string() }
+        Self {
+            line: Some(line).filter(|&line| line > 0),
+            cause: cause.to_string(),
+            is_fatal: false,
+        }
+    }
+
+    /// Whether the rest of the input was not read, because reading failed or met a size limit.
+    #[must_use]
+    pub const fn is_fatal(&self) -> bool {
+        self.is_fatal
     }
 
     /// The line of the fault, from 1, if it has one.

@@ -14,7 +14,7 @@ use alloc::{format, string::String, vec::Vec};
 use core::{fmt, iter::FusedIterator, str::FromStr};
 use std::io::Read;
 
-use super::{Error, input::Input, quoted};
+use super::{Error, input::Decoded, quoted};
 use crate::Color;
 use crate::othello::{Board, Move, Position, SquareSet};
 
@@ -40,7 +40,10 @@ impl Record {
 
     /// A board, with scores from -64 to 64 for any of its legal moves.
     pub fn from_position(position: Position, scores: &[(Move, i32)]) -> Result<Self, Error> {
-        for &(mv, score) in scores {
+        for (index, &(mv, score)) in scores.iter().enumerate() {
+            if scores[..index].iter().any(|&(earlier, _)| earlier == mv) {
+                return Err(Error::new(format!("{mv} has two scores")));
+            }
             { position }
                 .play(mv)
                 .map_err(|error| Error::new(format!("scored move {mv}: {error}")))?;
@@ -127,6 +130,9 @@ fn read_transcript(mut text: &str) -> Result<Record, Error> {
                 rest.trim_start().strip_prefix('-').and_then(|t| split_number(t.trim_start()));
             let (white, _) =
                 second.filter(|(_, rest)| rest.chars().all(is_separator)).ok_or_else(unexpected)?;
+            if number.saturating_add(white) > 64 {
+                return Err(Error::new(format!("the result {number}-{white} has over 64 discs")));
+            }
             record.discs = Some([number, white]);
             break;
         }
@@ -156,13 +162,13 @@ fn read_board(text: &str) -> Result<Record, Error> {
             .ok_or_else(|| Error::new(format!("{symbol:?} is not a disc or an empty square")))
     });
     let cells = cells.collect::<Result<Vec<_>, _>>()?;
-    let Some((&Some(to_move), cells)) = cells.split_last().filter(|(_, cells)| cells.len() == 64)
-    else {
+    let Some((&side, cells)) = cells.split_last().filter(|(_, cells)| cells.len() == 64) else {
         let found = cells.len();
         return Err(Error::new(format!(
-            "expected 64 squares and then X or O, found {found} symbols"
+            "a board has 65 symbols, 64 squares and the side to move; this has {found}"
         )));
     };
+    let to_move = side.ok_or_else(|| Error::new("the side to move must be X or O"))?;
     let discs =
         |color| cells.iter().rfold(0, |bits, &cell| bits << 1 | u64::from(cell == Some(color)));
     let board = Board::new_unchecked(discs(to_move), discs(to_move.opponent()));
@@ -186,9 +192,10 @@ impl FromStr for Record {
     type Err = Error;
 
     fn from_str(line: &str) -> Result<Self, Error> {
-        // No transcript starts with three board symbols.
-        let mut start = line.chars().filter(|&symbol| !is_separator(symbol)).take(3);
-        if start.all(|symbol| cell(symbol).is_some()) {
+        let line = line.split('%').next().unwrap_or(line);
+        // At most half of a transcript's characters are also board symbols.
+        let start = || line.chars().filter(|&symbol| !is_separator(symbol)).take(16);
+        if 3 * start().filter(|&symbol| cell(symbol).is_some()).count() > 2 * start().count() {
             read_board(line)
         } else {
             read_transcript(line)
@@ -196,7 +203,7 @@ impl FromStr for Record {
     }
 }
 
-/// Writes a game as a transcript without passes, with its result if it is over. A record without
+/// Writes a game as a transcript that leaves out all but a last pass, with its result if it is over. A record without
 /// moves is written as OBF.
 impl fmt::Display for Record {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -220,6 +227,9 @@ impl fmt::Display for Record {
             .iter()
             .filter_map(|mv| mv.square())
             .try_for_each(|square| write!(f, "{square}"))?;
+        if self.moves.last() == Some(&Move::Pass) {
+            f.write_str("pa")?;
+        }
         let black = (32 + self.end.final_score() / 2) as u32;
         match self.discs.or(self.end.is_over().then_some([black, 64 - black])) {
             Some([black, white]) => write!(f, " {black}-{white}"),
@@ -232,18 +242,18 @@ impl fmt::Display for Record {
 ///
 /// It yields at least one item: input without a record is an error. It buffers for itself.
 #[derive(Debug)]
-pub struct Reader<'a> {
-    input: Input<'a>,
+pub struct Reader<R> {
+    input: Decoded<R>,
     offset: usize,
     has_yielded: bool,
     is_done: bool,
 }
 
-impl<'a> Reader<'a> {
+impl<R: Read> Reader<R> {
     /// Reads from a file, a byte slice or any other source.
-    pub fn new(source: impl Read + Send + 'a) -> Self {
+    pub fn new(source: R) -> Self {
         Self {
-            input: Input::new(source, LINE_LIMIT),
+            input: Decoded::new(source, LINE_LIMIT),
             offset: 0,
             has_yielded: false,
             is_done: false,
@@ -266,7 +276,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-impl Iterator for Reader<'_> {
+impl<R: Read> Iterator for Reader<R> {
     type Item = Result<Record, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
@@ -277,4 +287,4 @@ impl Iterator for Reader<'_> {
     }
 }
 
-impl FusedIterator for Reader<'_> {}
+impl<R: Read> FusedIterator for Reader<R> {}

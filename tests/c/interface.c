@@ -16,7 +16,7 @@ static int passed, failed;
 /* Programs compiled against any release rely on these. */
 _Static_assert(sizeof(rowbits_go_position) == 320 && sizeof(rowbits_go_set) == 64, "sizes");
 _Static_assert(sizeof(rowbits_go_info) == 80 && sizeof(rowbits_go_playout) == 288, "sizes");
-_Static_assert(sizeof(rowbits_othello_child) == 32 && sizeof(rowbits_othello_playout) == 32, "sizes");
+_Static_assert(sizeof(rowbits_othello_child) == 40 && sizeof(rowbits_othello_playout) == 32, "sizes");
 
 /* . X O . .
  * X . X O .    White can take the ko at (1, 1).
@@ -25,7 +25,7 @@ static const uint8_t ko_cells[15] = {0, 1, 2, 0, 0, 1, 0, 1, 2, 0, 0, 1, 2, 0, 0
 
 static rowbits_go_position ko_position(void) {
     rowbits_go_position position;
-    OK(go_position_setup(&position, 5, 3, false, ko_cells, 15, ROWBITS_WHITE));
+    OK(go_from_cells(&position, 5, 3, false, ko_cells, 15, ROWBITS_WHITE));
     return position;
 }
 
@@ -91,38 +91,45 @@ static void test_positions(void) {
     uint64_t keys[2];
     char text[2048];
     memcpy(position, &start, sizeof start);
-    OK(go_position_cells(position, cells, 15)), EXPECT(memcmp(cells, ko_cells, 15) == 0);
+    OK(go_to_cells(position, cells, 15)), EXPECT(memcmp(cells, ko_cells, 15) == 0);
     OK(go_play(position, AT(1, 1), &set)), EXPECT(is(&set, "..... ..#.. ....."));
     OK(go_position_set_prisoners(position, ROWBITS_BLACK, 258)), OK(go_position_info(position, &info));
     EXPECT(info.width == 5 && info.height == 3 && info.to_move == ROWBITS_BLACK && info.ko == AT(2, 1));
     EXPECT(info.prisoners[0] == 258 && info.prisoners[1] == 1 && info.key == 18441010015171068593u);
-    OK(go_position_print(position, text, sizeof text)), EXPECT(strstr(text, "ko at C2") != NULL);
+    OK(go_print(position, text, sizeof text)), EXPECT(strstr(text, "ko at C2") != NULL);
     OK(go_position_pack(position, bytes, sizeof bytes, &len)), EXPECT(len == 18);
     OK(go_position_unpack(&other, bytes, len)), REFUSED(KO, go_check(&other, AT(2, 1)));
-    OK(go_position_transform(&other, ROWBITS_TRANSPOSE, &other));
+    OK(go_transform(&other, ROWBITS_TRANSPOSE, &other));
     OK(go_canonical_key(position, &keys[0], NULL)), OK(go_canonical_key(&other, &keys[1], NULL));
     EXPECT(keys[0] == keys[1]);
+    bool answer;
+    OK(go_key(position, keys)), EXPECT(keys[0] == info.key);
+    OK(go_equal(position, &other, &answer)), EXPECT(!answer);
+    OK(go_transform(&other, ROWBITS_TRANSPOSE, &other)), OK(go_equal(position, &other, &answer)), EXPECT(answer);
+    OK(go_play(&other, ROWBITS_PASS, NULL)), OK(go_play(&other, ROWBITS_PASS, NULL));
+    OK(go_is_over(&other, &answer)), EXPECT(answer);
 
     memcpy(&other, position, sizeof other);
     REFUSED(KO, go_play(position, AT(2, 1), NULL));
     REFUSED(OCCUPIED, go_play_unchecked(position, AT(1, 1), NULL));
     REFUSED(POINT, go_play(position, AT(5, 0), NULL));
-    REFUSED(POINT, go_play(position, INT32_MIN, NULL));
+    REFUSED(POINT, go_play(position, AT(-1, 0), NULL));
+    REFUSED(POINT, go_play(position, AT(36, 0), NULL));
     REFUSED(ARGUMENT, go_play_as(position, ROWBITS_EMPTY, AT(4, 0), NULL));
     REFUSED(NOT_A_KO, go_position_set_ko(position, AT(4, 0)));
     REFUSED(SIZE, go_position_init(position, 22, 9, false));
-    REFUSED(LENGTH, go_position_setup(position, 5, 3, false, ko_cells, 14, ROWBITS_BLACK));
-    REFUSED(NO_LIBERTIES, go_position_setup(position, 2, 1, false, ko_cells + 1, 2, ROWBITS_BLACK));
+    REFUSED(LENGTH, go_from_cells(position, 5, 3, false, ko_cells, 14, ROWBITS_BLACK));
+    REFUSED(NO_LIBERTIES, go_from_cells(position, 2, 1, false, ko_cells + 1, 2, ROWBITS_BLACK));
     REFUSED(LENGTH, go_position_unpack(position, bytes, len - 1));
     REFUSED(PACKED, go_position_unpack(position, bytes + 1, len));
     REFUSED(LENGTH, go_position_pack(position, bytes, 17, &len));
-    REFUSED(LENGTH, go_position_print(position, text, 10));
+    REFUSED(LENGTH, go_print(position, text, 10));
     EXPECT(memcmp(&other, position, sizeof other) == 0);
 
     OK(go_play_unchecked(position, AT(2, 1), NULL)), OK(go_position_set_ko(position, ROWBITS_NONE));
     OK(go_check(position, AT(1, 1))), REFUSED(SUICIDE, go_play_as(position, ROWBITS_WHITE, AT(0, 0), NULL));
     OK(go_position_set_to_move(position, ROWBITS_BLACK)), OK(go_check(position, AT(0, 0)));
-    OK(go_position_init(position, 21, 21, true)), OK(go_position_print(position, text, sizeof text));
+    OK(go_position_init(position, 21, 21, true)), OK(go_print(position, text, sizeof text));
     memset(position, 0, sizeof *position);
     REFUSED(UNINITIALIZED, go_play(position, ROWBITS_PASS, NULL));
     REFUSED(POINTER, go_play(NULL, ROWBITS_PASS, NULL));
@@ -158,7 +165,7 @@ static void test_queries(void) {
      * O O O . .  */
     const uint8_t cells[15] = {0, 1, 0, 1, 2, 1, 1, 1, 1, 2, 2, 2, 2, 0, 0};
     rowbits_go_position alive;
-    OK(go_position_setup(&alive, 5, 3, false, cells, 15, ROWBITS_BLACK));
+    OK(go_from_cells(&alive, 5, 3, false, cells, 15, ROWBITS_BLACK));
     OK(go_pass_alive(&alive, sets, sets + 2));
     EXPECT(is(&sets[0], ".#.#. ####. .....") && is(&sets[3], "..... ..... ....."));
     OK(go_ladder(&alive, AT(0, 2), &a, NULL)), EXPECT(is(&a, "..... ..... ###.."));
@@ -176,6 +183,8 @@ static void test_games(void) {
     OK(go_game_play(game, AT(1, 1), NULL)), OK(go_game_play_as(game, ROWBITS_WHITE, ROWBITS_PASS, NULL));
     REFUSED(SUPERKO, go_game_check(game, AT(2, 1)));
     OK(go_game_legal_moves(game, &set)), EXPECT(is(&set, "#..## ....# #..##"));
+    uint64_t nodes;
+    OK(go_game_perft(game, 1, &nodes)), EXPECT(nodes == 8);
     OK(go_game_position(game, &start)), OK(go_check(&start, AT(2, 1)));
     OK(go_game_play_unchecked(game, AT(2, 1), NULL)), OK(go_game_undo(game));
     OK(go_game_set_to_move(game, ROWBITS_BLACK));
@@ -211,6 +220,8 @@ static void test_playouts_and_planes(void) {
     uint8_t bits[8];
     OK(go_encode(&layout, ROWBITS_GO_LEELA_ZERO, leaves, 2, 0, input, 18 * 25));
     EXPECT(input[2] == 1 && input[25 + 2] == 1 && input[50 + 2] == 0 && input[8 * 25 + 1] == 1 && input[17 * 25] == 1);
+    REFUSED(POINTER, go_encode(&layout, ROWBITS_GO_LEELA_ZERO, NULL, 2, 0, input, 18 * 25));
+    REFUSED(POINTER, go_playouts(NULL, 2, 7, 0, false, pair, 2));
     REFUSED(LENGTH, go_encode(&layout, ROWBITS_GO_ALPHAGO_ZERO, leaves, 2, 0, input, 18 * 25));
     OK(go_policy_to_network(&layout, 5, 3, ROWBITS_TRANSPOSE, policy, 16, network, 26));
     EXPECT(network[5] == 1 && network[25] == 2);
@@ -254,6 +265,15 @@ static void test_othello(void) {
     OK(othello_planes(&start, 1, ROWBITS_U8, planes, 192)), EXPECT(planes[28] && planes[64 + 27] && planes[128 + 19]);
     OK(othello_policy_to_network(ROWBITS_MIRROR_X, policy, network, 65)), EXPECT(network[7] == 1);
     OK(othello_policy_from_network(0, network, policy, 65)), EXPECT(policy[7] == 1);
+
+    char text[256];
+    board = start;
+    OK(othello_parse_move("F5", moves)), OK(othello_move_name(moves[0], text, 5)), EXPECT(strcmp(text, "f5") == 0);
+    OK(othello_check(start, moves[0])), REFUSED(OCCUPIED, othello_check(start, 27));
+    OK(othello_flip_count(start, moves[0], &count)), EXPECT(count == 1);
+    OK(othello_play_unchecked(&board, moves[0], NULL)), OK(othello_mobility(board, &count)), EXPECT(count == 3);
+    OK(othello_print(board, ROWBITS_WHITE, text, sizeof text)), EXPECT(strstr(text, "5 . . . X X X . .") != NULL);
+    OK(othello_playout_one(corner, 7, &last)), EXPECT(last.score == 64 && last.moves == 0);
 
     board = start;
     REFUSED(OVERLAP, othello_legal_moves(overlap, &word));

@@ -93,9 +93,9 @@ fn a_branch_plays_as_its_game_would() {
             if random.u8(..4) == 0 {
                 assert_eq!(
                     branch.undo(),
-                    game.moves().len() > trunk.moves().len() && game.undo().is_some()
+                    (game.moves().len() > trunk.moves().len()).then(|| game.undo().unwrap())
                 );
-            } else if branch.depth() == 20 {
+            } else if branch.moves().len() == 20 {
                 assert_eq!(branch.play(mv), Err(MoveError::BranchFull));
             } else {
                 assert_eq!(branch.play(mv), game.play(mv));

@@ -45,6 +45,7 @@ fn points_have_gtp_names() {
         assert_eq!(size.parse_point(name), Ok(at(point)));
         assert_eq!(size.name(at(point)).to_string(), name.to_uppercase());
     }
+    assert_eq!(format!("{:>3}{size:>5}", size.name(at("ae"))), " A1 21x5");
     assert_eq!(size.parse_move("PASS"), Ok(Move::Pass));
     for name in ["", "A", "I3", "3A", "A+1", "é1", "A1 "] {
         assert_eq!(size.parse_point(name), Err(ParsePointError::Malformed), "{name}");

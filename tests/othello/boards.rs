@@ -190,6 +190,18 @@ fn stored_values_never_change() {
 }
 
 #[test]
+fn a_position_adds_its_player_to_the_key() {
+    let (black, white) = (Position::START, Position::START.colors_reversed());
+    assert_eq!([black.key(), white.key()], [Board::START.key(), !Board::START.key()]);
+    assert_eq!(white.transformed(Symmetry::MirrorX).canonical_key(), !black.canonical_key());
+    assert_eq!(
+        (white.discs(Color::White), white.check(Move::Pass)),
+        (black.discs(Color::Black), Err(MoveError::PassNotForced))
+    );
+    assert_eq!(format!("{:>3}{:>5}", Square::new(0, 0).unwrap(), Move::Pass), " a1 pass");
+}
+
+#[test]
 fn overlap_names_its_square() {
     assert_eq!(Board::new(0b110, 0b100), Err(SetupError::Overlap("c1".parse().unwrap())));
     assert_eq!(size_of::<Board>(), 16);

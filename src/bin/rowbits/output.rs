@@ -19,7 +19,7 @@ impl From<String> for Failure {
     }
 }
 
-pub type Source = Box<dyn Read + Send>;
+pub type Source = Box<dyn Read>;
 
 pub fn open(path: &Path) -> io::Result<Source> {
     Ok(if path.as_os_str() == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) })

@@ -1,8 +1,10 @@
+use alloc::vec::Vec;
+
 use super::Game;
 use super::history::History;
 use super::referee::Referee;
 use crate::go::{Move, MoveError, PointSet, Position};
-use crate::{AnyBackend, Backend};
+use crate::{AnyBackend, Backend, Color};
 
 /// How many of the game's positions a branch starts with: as many as the encoders read.
 const RECENT: usize = 8;
@@ -30,7 +32,7 @@ const RECENT: usize = 8;
 pub struct Branch<'game> {
     game: &'game Game,
     history: History,
-    inherited: usize,
+    moves: Vec<(Color, Move)>,
     max_depth: usize,
 }
 
@@ -39,9 +41,9 @@ impl Game {
     #[must_use]
     pub fn branch(&self, max_depth: u16) -> Branch<'_> {
         let recent = &self.positions()[self.positions().len().saturating_sub(RECENT)..];
-        let (inherited, max_depth) = (recent.len(), usize::from(max_depth));
-        let history = History::new(recent, self.history.vacated(), inherited + max_depth);
-        Branch { game: self, history, inherited, max_depth }
+        let max_depth = usize::from(max_depth);
+        let history = History::new(recent, self.history.vacated(), recent.len() + max_depth);
+        Branch { game: self, history, moves: Vec::with_capacity(max_depth), max_depth }
     }
 }
 
@@ -61,11 +63,11 @@ impl Branch<'_> {
         self.history.positions()
     }
 
-    /// The number of moves on the branch.
+    /// The branch's own moves, each with its player.
     #[inline]
     #[must_use]
-    pub fn depth(&self) -> usize {
-        self.positions().len() - self.inherited
+    pub fn moves(&self) -> &[(Color, Move)] {
+        &self.moves
     }
 
     /// [`Game::play`], unless the branch is full.
@@ -81,31 +83,29 @@ impl Branch<'_> {
         b: B,
         mv: impl Into<Move>,
     ) -> Result<PointSet, MoveError> {
-        if self.depth() == self.max_depth {
+        if self.moves.len() == self.max_depth {
             return Err(MoveError::BranchFull);
         }
-        let (next, removed) = self.referee().after(b, self.position().to_move(), mv.into())?;
+        let (color, mv) = (self.position().to_move(), mv.into());
+        let (next, removed) = self.referee().after(b, color, mv)?;
         self.history.push(&next, removed);
+        self.moves.push((color, mv));
         Ok(removed)
     }
 
-    /// Takes the branch's last move back, and tells whether there was one.
+    /// Takes the branch's last move back and returns it, if there is one.
     #[inline]
-    pub fn undo(&mut self) -> bool {
-        let has_move = self.depth() > 0;
-        if has_move {
-            self.history.pop();
-        }
-        has_move
+    pub fn undo(&mut self) -> Option<(Color, Move)> {
+        self.moves.pop().inspect(|_| self.history.pop())
     }
 
     /// Takes all of the branch's moves back.
     #[inline]
     pub fn clear(&mut self) {
-        while self.undo() {}
+        while self.undo().is_some() {}
     }
 
-    /// See [`Game::check`].
+    /// See [`Game::check`]. It judges the move, not the room that the branch has left.
     #[inline]
     pub fn check(&self, mv: impl Into<Move>) -> Result<(), MoveError> {
         self.check_with(AnyBackend::detect(), mv)

@@ -26,7 +26,7 @@ pub(super) enum Outcome<G: Grid> {
 
 impl<G: Grid> Node<G> {
     /// `weak` holds at least the stones in atari.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(super) fn root(
         [defender, attacker, empty]: [Bits<G>; 3],
         chain: Patch<G>,
@@ -35,14 +35,14 @@ impl<G: Grid> Node<G> {
         Self { defender, attacker, empty, chain, doubtful: weak & chain.beside & attacker }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(super) fn liberties(&self) -> Bits<G> {
         self.chain.beside & self.empty
     }
 
     /// Of two liberties, those worth filling. The chain must not be left one from which it gains
     /// three.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(super) fn attacks(&self) -> Bits<G> {
         let liberties = self.liberties();
         let roomy = liberties & beside_at_least(self.empty - liberties)[2];
@@ -57,7 +57,7 @@ impl<G: Grid> Node<G> {
     }
 
     /// The attacker fills one of two liberties. A ko lets the chain escape, except on the first move.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(super) fn attacked(&self, stone: Bits<G>, is_first: bool) -> Option<Self> {
         // Most attacks fail because the chain connects out, which no capture can prevent.
         let exit = self.liberties() - stone;
@@ -74,7 +74,7 @@ impl<G: Grid> Node<G> {
     }
 
     /// For a chain in atari: its liberty, and the moves that capture a neighbour.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(super) fn defences(&mut self) -> Bits<G> {
         self.doubtful = self.neighbors_in_atari();
         if self.doubtful.is_empty() {
@@ -84,14 +84,14 @@ impl<G: Grid> Node<G> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn neighbors_in_atari(&self) -> Bits<G> {
         let [once, twice] = self.empty.beside_once_and_twice();
         let safe = with_two(self.attacker, once, twice).spread(self.attacker);
         in_atari(self.doubtful - safe, self.attacker, self.empty)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(super) fn defended(&self, stone: Bits<G>) -> Outcome<G> {
         let sets = [self.defender, self.attacker, self.empty];
         let Some(([defender, attacker, empty], ko)) = play(stone, sets, stone.grid.nothing())
@@ -116,7 +116,7 @@ impl<G: Grid> Node<G> {
 
     /// Both liberties are ko captures for the attacker, and the defender gains nothing by filling
     /// one or by capturing.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn is_double_ko(&self) -> bool {
         let liberties = self.liberties();
         if liberties.beside().intersects(self.empty | self.attacker) {
@@ -137,7 +137,7 @@ impl<G: Grid> Node<G> {
 }
 
 /// The sets after a move, and the point that it bans. Suicide gives `None`.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn play<G: Grid>(
     stone: Bits<G>,
     [own, enemy, empty]: [Bits<G>; 3],

@@ -58,7 +58,8 @@ impl Playouts {
         Self { first_plays: record, ..self }
     }
 
-    /// Plays one game.
+    /// Plays one game. The same call gives the same game: change the seed or the
+    /// [number](Self::starting_at) for another.
     #[must_use]
     pub fn one(self, position: &Position) -> Playout {
         self.one_with(AnyBackend::detect(), position)

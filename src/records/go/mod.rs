@@ -31,7 +31,7 @@ use crate::Color;
 use crate::go::{Game, Move, Point, PointSet, Size};
 
 /// One game's main line, or one diagram. It prints as SGF.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Record {
     size: Size,
     komi: Option<f64>,
@@ -42,7 +42,7 @@ pub struct Record {
     steps: Vec<(usize, Step)>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 enum Step {
     /// The points made black, white and empty. No point is in two.
     Setup(alloc::boxed::Box<[PointSet; 3]>),
@@ -151,7 +151,7 @@ impl FromStr for Record {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let mut reader = Reader::of_text(text);
+        let mut reader = Reader::of_unicode(text.as_bytes());
         match (reader.next(), reader.next()) {
             (Some(first @ Err(_)), _) | (Some(first), None) => first,
             _ => Err(Error::new("expected exactly one game")),

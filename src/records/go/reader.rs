@@ -1,13 +1,13 @@
 //! Splitting a file into games.
 
-use alloc::{format, string::String, vec::Vec};
+use alloc::{format, string::String};
 use core::iter::FusedIterator;
 use std::io::Read;
 
 use super::{Record, syntax};
 use crate::go::diagram::split_player;
 use crate::go::{DiagramError, Game, KoRule, Position};
-use crate::records::{Error, input::Input};
+use crate::records::{Error, input::Decoded};
 
 const GAME_LIMIT: (usize, &str) = (64 << 20, "a game, or the text before it,");
 
@@ -16,8 +16,8 @@ const GAME_LIMIT: (usize, &str) = (64 << 20, "a game, or the text before it,");
 ///
 /// It yields at least one item: input without a game is an error. It buffers for itself.
 #[derive(Debug)]
-pub struct Reader<'a> {
-    input: Input<'a>,
+pub struct Reader<R> {
+    input: Decoded<R>,
     offset: usize,
     state: State,
 }
@@ -25,7 +25,10 @@ pub struct Reader<'a> {
 #[derive(Debug)]
 enum State {
     Unread,
-    Sgf,
+    /// `is_unbalanced` once a game has run to the end of the input without closing.
+    Sgf {
+        is_unbalanced: bool,
+    },
     /// `offset` is at the start of this line.
     PrintedPositions {
         line: usize,
@@ -33,14 +36,14 @@ enum State {
     Done,
 }
 
-impl<'a> Reader<'a> {
+impl<R: Read> Reader<R> {
     /// Reads from a file, a byte slice or any other source.
-    pub fn new(source: impl Read + Send + 'a) -> Self {
-        Self { input: Input::new(source, GAME_LIMIT), offset: 0, state: State::Unread }
+    pub fn new(source: R) -> Self {
+        Self { input: Decoded::new(source, GAME_LIMIT), offset: 0, state: State::Unread }
     }
 
-    pub(super) fn of_text(text: &'a str) -> Self {
-        let mut reader = Self::new(text.as_bytes());
+    pub(super) fn of_unicode(source: R) -> Self {
+        let mut reader = Self::new(source);
         reader.input.is_unicode = true;
         reader
     }
@@ -48,10 +51,16 @@ impl<'a> Reader<'a> {
     fn next_sgf(&mut self) -> Option<Result<Record, Error>> {
         let start = syntax::find_game(&mut self.input, self.offset)?;
         self.input.release(start);
-        let (record, end) = syntax::read_game(&mut self.input, start);
-        self.input.release(end);
-        (self.offset, self.state) = (end, State::Sgf);
-        Some(record)
+        let mut is_unbalanced = matches!(self.state, State::Sgf { is_unbalanced: true });
+        let mut game = syntax::read_game(&mut self.input, start, is_unbalanced);
+        if !game.is_closed && !is_unbalanced {
+            // It may have taken the games after it for variations.
+            is_unbalanced = true;
+            game = syntax::read_game(&mut self.input, start, is_unbalanced);
+        }
+        self.input.release(game.end);
+        (self.offset, self.state) = (game.end, State::Sgf { is_unbalanced });
+        Some(game.record)
     }
 
     fn first_diagram(&mut self) -> Result<Record, Error> {
@@ -74,20 +83,22 @@ impl<'a> Reader<'a> {
     fn next_printed(&mut self) -> Option<Result<Record, Error>> {
         let State::PrintedPositions { line } = &mut self.state else { return None };
         while self.input.get(self.offset).is_some() {
-            let (mut block, first_line) = (Vec::new(), *line);
+            let (mut block, first_line) = (String::new(), *line);
             while self.input.get(self.offset).is_some() {
-                let end = self.input.skip(self.offset, |byte| byte != b'\n');
-                let text = self.input.slice(self.offset..end).trim_ascii();
-                (self.offset, *line) = (end + 1, *line + 1);
-                if text.is_empty() {
+                let end = self.input.skip(self.offset, |byte| !b"\r\n".contains(&byte));
+                let text = String::from_utf8_lossy(self.input.slice(self.offset..end));
+                let follows_gap = block.ends_with("\n\n") || block == "\n";
+                if follows_gap && !text.trim().is_empty() && !has_player_line(&text) {
                     break;
                 }
-                block.extend(text.iter().chain(b"\n"));
+                block = block + text.trim() + "\n";
+                let is_crlf =
+                    self.input.get(end) == Some(b'\r') && self.input.get(end + 1) == Some(b'\n');
+                (self.offset, *line) = (end + 1 + usize::from(is_crlf), *line + 1);
             }
-            let block = String::from_utf8_lossy(&block);
             match block.parse::<Position>() {
                 Ok(position) => return Some(Ok(record_of(position))),
-                Err(DiagramError { line, fault }) if has_player_line(&block) => {
+                Err(DiagramError { line, fault }) if !is_commentary(&block) => {
                     return Some(Err(Error::at(first_line + line - 1, fault)));
                 }
                 Err(_) => {}
@@ -97,15 +108,25 @@ impl<'a> Reader<'a> {
     }
 }
 
+/// A paragraph that names no player, and whose first line is mostly not points or coordinates.
+fn is_commentary(block: &str) -> bool {
+    let symbols = || block.lines().take(1).flat_map(str::chars).filter(|c| !c.is_whitespace());
+    let like_a_board =
+        symbols().filter(|&c| c.is_ascii_digit() || "XxOoBW#@.+|-".contains(c)).count();
+    let is_header =
+        symbols().count() > 1 && symbols().zip("ABCDEFGH".chars()).all(|(c, letter)| c == letter);
+    !has_player_line(block) && !is_header && 3 * like_a_board <= 2 * symbols().count()
+}
+
 fn has_player_line(text: &str) -> bool {
-    text.lines().any(|line| split_player(line.trim()).is_some())
+    text.split(['\r', '\n']).any(|line| split_player(line.trim()).is_some())
 }
 
 fn record_of(position: Position) -> Record {
     Record::from_game(&Game::new(position, KoRule::Simple))
 }
 
-impl Iterator for Reader<'_> {
+impl<R: Read> Iterator for Reader<R> {
     type Item = Result<Record, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
@@ -114,7 +135,7 @@ impl Iterator for Reader<'_> {
                 self.state = State::Done;
                 self.next_sgf().or_else(|| Some(self.first_diagram()))
             }
-            State::Sgf => self.next_sgf(),
+            State::Sgf { .. } => self.next_sgf(),
             State::PrintedPositions { .. } => self.next_printed(),
             State::Done => return None,
         };
@@ -126,4 +147,4 @@ impl Iterator for Reader<'_> {
     }
 }
 
-impl FusedIterator for Reader<'_> {}
+impl<R: Read> FusedIterator for Reader<R> {}

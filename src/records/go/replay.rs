@@ -96,6 +96,12 @@ impl Warning {
         self.number
     }
 
+    /// The move, with its player.
+    #[must_use]
+    pub const fn played(&self) -> (Color, Move) {
+        (self.color, self.mv)
+    }
+
     /// The rule that it broke.
     #[must_use]
     pub const fn reason(&self) -> MoveError {

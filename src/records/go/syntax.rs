@@ -9,8 +9,15 @@ use super::properties::Builder;
 use super::{Record, text};
 use crate::records::{Error, input::Input, quoted};
 
-pub(super) fn skip_space(input: &mut Input<'_>, offset: usize) -> usize {
-    input.skip(offset, |byte| byte.is_ascii_whitespace() || byte == 0x0B)
+/// No-break spaces count, since records get pasted from web pages.
+pub(super) fn skip_space(input: &mut Input<'_>, mut offset: usize) -> usize {
+    loop {
+        offset = input.skip(offset, |byte| byte.is_ascii_whitespace() || byte == 0x0B);
+        if input.get(offset) != Some(0xC2) || input.get(offset + 1) != Some(0xA0) {
+            return offset;
+        }
+        offset += 2;
+    }
 }
 
 /// For a property name at `offset`: its end, and its first `[`.
@@ -35,20 +42,24 @@ pub(super) fn find_game(input: &mut Input<'_>, mut offset: usize) -> Option<usiz
     }
 }
 
-/// Reads the game at `start`, and returns it with the offset of its end. After an error it still
-/// reads on to that end, where the next game may be.
-pub(super) fn read_game(input: &mut Input<'_>, start: usize) -> (Result<Record, Error>, usize) {
+pub(super) struct Game {
+    pub(super) record: Result<Record, Error>,
+    /// Where to look for the next game.
+    pub(super) end: usize,
+    pub(super) is_closed: bool,
+}
+
+/// Reads the game at `start`, to its end even after an error. With `stop_at_roots`, a variation that
+/// starts like a game is taken for the next one.
+pub(super) fn read_game(input: &mut Input<'_>, start: usize, stop_at_roots: bool) -> Game {
     let mut builder = Builder::new(input.is_unicode);
     let (mut offset, mut depth, mut on_main_line) = (start, 0usize, true);
     let first_line = input.line(start);
-    loop {
+    while offset == start || depth > 0 {
         offset = skip_space(input, offset);
         match input.get(offset) {
-            None => {
-                builder
-                    .fail(|| Error::at(first_line, "the game is cut off: it has no closing \")\""));
-                break;
-            }
+            None => break,
+            Some(b'(') if stop_at_roots && depth > 0 && is_root(input, offset + 1) => break,
             Some(b'(') => depth += 1,
             Some(b')') => (depth, on_main_line) = (depth - 1, false),
             Some(b';') => builder.end_node(),
@@ -58,24 +69,44 @@ pub(super) fn read_game(input: &mut Input<'_>, start: usize) -> (Result<Record, 
             }
         }
         offset += 1;
-        if depth == 0 {
-            if is_move_node(input, offset) {
-                let line = input.line(offset);
-                builder.fail(|| Error::at(line, "moves follow the game's closing \")\""));
-            }
-            break;
-        }
     }
-    (builder.finish(), offset)
+    if depth > 0 {
+        builder.fail(|| Error::at(first_line, "the game is cut off: it has no closing \")\""));
+    } else if let Some(stray) = stray_move(input, offset) {
+        let line = input.line(stray);
+        builder.fail(|| Error::at(line, "moves follow the game's closing \")\""));
+    }
+    Game { record: builder.finish(), end: offset, is_closed: depth == 0 }
 }
 
-fn is_move_node(input: &mut Input<'_>, offset: usize) -> bool {
-    let semicolon = skip_space(input, offset);
-    input.get(semicolon) == Some(b';') && {
-        let name = skip_space(input, semicolon + 1);
-        property_at(input, name)
-            .is_some_and(|(end, _)| matches!(input.slice(name..end), b"B" | b"W"))
+/// Whether the node at `offset` has one of the properties that only a root may have.
+fn is_root(input: &mut Input<'_>, offset: usize) -> bool {
+    let mut offset = input.skip(offset, |byte| byte.is_ascii_whitespace() || byte == b';');
+    while let Some((end, bracket)) = property_at(input, offset) {
+        if matches!(input.slice(offset..end), b"GM" | b"FF" | b"SZ") {
+            return true;
+        }
+        let close = input.skip(bracket, |byte| !b"](".contains(&byte));
+        if input.get(close) != Some(b']') {
+            break;
+        }
+        offset = skip_space(input, close + 1);
     }
+    false
+}
+
+/// A move in the text before the next game. It shows that a stray `)` ended this one early.
+fn stray_move(input: &mut Input<'_>, offset: usize) -> Option<usize> {
+    let end = find_game(input, offset).unwrap_or_else(|| input.skip(offset, |_| true));
+    let text = input.slice(offset..end);
+    let is_move = |rest: &[u8]| {
+        matches!(rest, [b'B' | b'W', b'[', b']', ..] | [b'B' | b'W', b'[', _, _, b']', ..])
+    };
+    let starts = (0..text.len()).filter(|&at| b";]".contains(&text[at]));
+    starts
+        .map(|at| text[at + 1..].trim_ascii_start())
+        .find(|rest| is_move(rest))
+        .map(|rest| end - rest.len())
 }
 
 /// Returns the offset after the property, or after the stray text that stands in its place.

@@ -7,13 +7,14 @@
 use alloc::string::String;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::Encoding;
 
 use super::syntax::{property_at, skip_space};
 use crate::records::input::Input;
 
 const ESCAPE: u8 = 0x1B;
-/// How far past one reading's end the others may look for a better one.
+/// How far past one reading's end the others may look for a better one, until a file has had
+/// too much of that.
 const LOOKAHEAD: usize = 64 << 10;
 
 /// One way to divide a value into characters.
@@ -63,12 +64,20 @@ pub(super) fn value_end(
     }
     let iso_2022 = Reading::Iso2022 { shifted: false };
     let all = [Reading::Plain, Reading::ShiftJis, Reading::DoubleByte, iso_2022];
-    let mut readings = all.map(|reading| Some((reading, offset)));
-    let is_single_byte = declared.is_some_and(Encoding::is_single_byte);
+    let stated = match declared.map(Encoding::name) {
+        None | Some("UTF-8") => None,
+        Some("Shift_JIS") => Some(1),
+        Some("GBK" | "gb18030" | "Big5") => Some(2),
+        Some("ISO-2022-JP") => Some(3),
+        Some(_) => Some(0),
+    };
+    let is_possible = |index: usize| index == 0 || stated.is_none_or(|stated| stated == index);
+    let mut readings = [0, 1, 2, 3].map(|index| is_possible(index).then_some((all[index], offset)));
+    let lookahead = if input.wasted < start + 16 * LOOKAHEAD { LOOKAHEAD } else { 16 };
     // How much of the value is known to be UTF-8, while it may all be.
-    let mut utf8_until = declared.is_none_or(|encoding| encoding == UTF_8).then_some(start);
-    let mut first_end = None;
-    while input.get(offset).is_some() && first_end.is_none_or(|end| offset < end + LOOKAHEAD) {
+    let mut utf8_until = Some(start);
+    let mut fallback = None;
+    while input.get(offset).is_some() && fallback.is_none_or(|end| offset < end + lookahead) {
         let mut ends = [false; 4];
         for (slot, ends) in readings.iter_mut().zip(&mut ends) {
             if let Some((reading, next)) = slot.as_mut().filter(|(_, next)| *next == offset) {
@@ -82,29 +91,29 @@ pub(super) fn value_end(
             let is_utf8 = |text: &[u8]| str::from_utf8(text).is_ok() && !text.contains(&ESCAPE);
             utf8_until =
                 utf8_until.filter(|&from| is_utf8(input.slice(from..offset))).and(Some(offset));
-            let is_plain = is_single_byte || utf8_until.is_some();
             let next = property_after(input, offset + 1);
-            if is_plain && (ends[0] || next == Some(Next::Encoding)) {
+            let is_last = readings.iter().all(Option::is_none);
+            let is_end = match (stated, utf8_until) {
+                (None, Some(_)) => ends[0] || next == Some(Next::Encoding),
+                // A label can be wrong, and valid UTF-8 is a sign of that.
+                (Some(stated), None) if ends[stated] => true,
+                _ => next.is_some() || is_last && (ends[0] || is_list(input, offset + 1)),
+            };
+            if is_end {
                 return Some(offset);
             }
-            if !is_plain {
-                if next.is_some() {
-                    return Some(offset);
-                }
-                // Of ends that nothing confirms, the plain one is the standard's.
-                first_end = if ends[0] { Some(offset) } else { first_end.or(Some(offset)) };
+            // Of ends that nothing confirms, the plain one is the standard's.
+            if ends[0] || fallback.is_none() && (stated.is_some() || utf8_until.is_none()) {
+                fallback = Some(offset);
             }
-            if readings.iter().all(Option::is_none) {
-                return if ends[0] || is_list(input, offset + 1) {
-                    Some(offset)
-                } else {
-                    first_end
-                };
+            if is_last {
+                break;
             }
         }
         offset += 1;
     }
-    first_end
+    input.wasted += fallback.map_or(0, |end| offset - end);
+    fallback
 }
 
 #[derive(PartialEq)]
@@ -115,17 +124,24 @@ enum Next {
 
 /// What comes after a value, if the bytes at `offset` read as more SGF and not as more text.
 fn property_after(input: &mut Input<'_>, offset: usize) -> Option<Next> {
-    let name = input.skip(offset, |byte| byte.is_ascii_whitespace() || b"();".contains(&byte));
-    if input.get(name).is_none() {
+    let start = input.skip(offset, |byte| byte.is_ascii_whitespace() || b"();".contains(&byte));
+    if input.get(start).is_none() {
         return Some(Next::Other);
     }
-    let (end, bracket) = property_at(input, name)?;
-    // A move quoted in a comment has its `]` escaped.
-    let value_end = input.skip(bracket + 1, |byte| byte.is_ascii_alphanumeric());
-    match (input.get(value_end), input.slice(name..end)) {
-        (Some(b'\\'), b"B" | b"W") => None,
-        (_, b"CA") => Some(Next::Encoding),
-        (_, name) => name.iter().any(u8::is_ascii_uppercase).then_some(Next::Other),
+    let (end, bracket) = property_at(input, start)?;
+    let close = (bracket..bracket + 64).find(|&at| input.get(at).is_none_or(|byte| byte == b']'));
+    let (name, value) = (input.slice(start..end), close.map(|close| input.slice(bracket..close)));
+    let is_usual = end == bracket && name.iter().all(u8::is_ascii_uppercase);
+    // In a comment, as in `Tom [3d\]`, the next `]` is escaped too. After a byte that is not ASCII
+    // that backslash may be half a character, so then the name decides.
+    match value {
+        Some([.., before, b'\\'])
+            if !is_usual || before.is_ascii() && matches!(name, b"B" | b"W") =>
+        {
+            None
+        }
+        _ if name == b"CA" => Some(Next::Encoding),
+        _ => name.iter().any(u8::is_ascii_uppercase).then_some(Next::Other),
     }
 }
 
