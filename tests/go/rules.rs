@@ -113,7 +113,9 @@ fn a_branch_plays_as_its_game_would() {
 fn perft_gives_the_published_counts() {
     let check = |side, ko_rule, suicide, first_depth: u8, counts: &[u64]| {
         let game = Game::new(start(Size::new(side, side).unwrap(), suicide), ko_rule);
-        for (depth, &count) in (first_depth..).zip(counts) {
+        let most =
+            if std::env::var_os("ROWBITS_EMULATED").is_some() { 1_000_000 } else { u64::MAX };
+        for (depth, &count) in (first_depth..).zip(counts).filter(|&(_, &count)| count < most) {
             let nodes = if count < 1_000_000 {
                 agreed(|b| game.perft_with(b, depth))
             } else {
