@@ -68,7 +68,7 @@ impl Mailbox {
 
     /// Lists the chain on a stone and its liberties, and returns both counts. Every neighbour is
     /// written to both lists, and only the lengths are conditional, so the queue has no branch.
-    #[inline]
+    #[inline(always)]
     pub fn chain(&self, start: usize, scratch: &mut Scratch) -> [usize; 2] {
         scratch.stamp += 1;
         let (stamp, color) = (scratch.stamp, self.cells[start]);
@@ -91,7 +91,7 @@ impl Mailbox {
 
     /// Marks both colours' reach, and returns both counts. One branch-free pass numbers the runs of
     /// empty cells and lists those that touch; union-find then joins them.
-    #[inline]
+    #[inline(always)]
     pub fn reach(&self, scratch: &mut Scratch) -> [usize; 2] {
         let (mut touches, mut joins) = ([0u8; 256], [[0u8; 2]; 256]);
         let (mut runs, mut join_count) = (0u8, 0u8);

@@ -18,7 +18,7 @@ pub fn run<B: Backend>(b: B, jobs: &Jobs, inputs: &GoInputs) {
     let theirs: Vec<_> =
         stones.iter().map(|&(i, point)| (&mailboxes[i], mailbox::cell(point))).collect();
     for (&(board, point), &(mailbox, cell)) in ours.iter().zip(&theirs) {
-        let chain = board.chain_with(b, point);
+        let chain = board.chain(point);
         assert_eq!([chain.stone_count(), chain.liberty_count()], mailbox.chain(cell, scratch));
     }
     jobs.compare(

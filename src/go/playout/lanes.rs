@@ -131,29 +131,36 @@ impl Games {
         let (zero, one) = (s.splat_short(0), s.splat_short(1));
         let idle = s.shorts(self.moves_left).equals(zero);
         let candidates = self.candidates(s);
-        let (stone, bit) = pick(s, &candidates, self.draw(s), idle);
+        let (in_row, bit) = pick(s, &candidates, self.draw(s));
+        let bit = bit.without(idle);
+        let stone = plane!(zero, |y| bit & in_row[y]);
+        let near = plane!(zero, |y| {
+            let [up, down] = above_and_below(&stone, y, zero);
+            ((bit | (bit + bit) | bit >> 1) & in_row[y]) | up | down
+        });
         let own = plane!(zero, |y| s.shorts(self.own[y]) | stone[y]);
         let enemy = plane!(zero, |y| s.shorts(self.enemy[y]));
-        let dead = self.without_liberties(s, &own, &enemy, &stone);
+        let dead = self.without_liberties(s, &own, &enemy, &near);
+
+        let taken = plane!(zero, |y| dead[y] & enemy[y]);
 
         // A plane is one stone if the sum of its rows equals their union, and that is one bit.
         let (mut taken_sum, mut taken_union, mut own_dead_sum) = (zero, zero, zero);
         for y in 0..SIDE {
-            taken_sum = taken_sum + (dead[y] & enemy[y]);
-            taken_union = taken_union | (dead[y] & enemy[y]);
-            own_dead_sum = own_dead_sum + (dead[y] & own[y]);
+            taken_sum = taken_sum + taken[y];
+            taken_union = taken_union | taken[y];
+            own_dead_sum = own_dead_sum + (dead[y] ^ taken[y]);
         }
         let took_one = taken_sum.equals(taken_union) & (taken_sum & (taken_sum - one)).equals(zero);
         let is_ko = took_one & own_dead_sum.equals(bit);
         let stays = taken_union.equals(zero).without(own_dead_sum.equals(zero)) | idle;
 
         for y in 0..SIDE {
-            let taken = dead[y] & enemy[y];
-            let (own, enemy) = (own[y] ^ (stone[y] & stays), enemy[y] ^ taken);
-            let exchange = (own ^ enemy).without(stays);
-            self.own[y] = (own ^ exchange).to_array();
-            self.enemy[y] = (enemy ^ exchange).to_array();
-            let banned = ((s.shorts(self.banned[y]) | stone[y]) & stays) | (taken & is_ko);
+            // A lane that stays has captured nothing, and keeps its stones as they were.
+            let (kept_own, kept_enemy) = (s.shorts(self.own[y]) & stays, enemy[y] & stays);
+            self.own[y] = (kept_own | (enemy[y] ^ taken[y]).without(stays)).to_array();
+            self.enemy[y] = (kept_enemy | own[y].without(stays)).to_array();
+            let banned = ((s.shorts(self.banned[y]) | stone[y]) & stays) | (taken[y] & is_ko);
             self.banned[y] = banned.to_array();
         }
         if record_first_plays {
@@ -208,14 +215,15 @@ impl Games {
         drawn
     }
 
-    /// The stones of both colours whose chains have no liberty now that `stone` is down.
+    /// The stones of both colours whose chains have no liberty now that a stone is down. `near` is
+    /// that stone and the points beside it.
     #[inline(always)]
     fn without_liberties<S: Simd>(
         &self,
         s: S,
         own: &[S::Shorts; SIDE],
         enemy: &[S::Shorts; SIDE],
-        stone: &[S::Shorts; SIDE],
+        near: &[S::Shorts; SIDE],
     ) -> [S::Shorts; SIDE] {
         let zero = s.splat_short(0);
         let stones = plane!(zero, |y| own[y] | enemy[y]);
@@ -226,15 +234,19 @@ impl Games {
             let above = y.saturating_sub(1);
             (own[y] & own[above]) | (enemy[y] & enemy[above])
         });
-        let watched = plane!(zero, |y| stone[y] | (beside(stone, y, zero) & enemy[y]));
+        let watched = plane!(zero, |y| near[y] & stones[y]);
         let mut alive = plane!(zero, |y| stones[y] & beside(&empty, y, zero));
         loop {
+            // Down the board while spreading along the rows, straight back up, and along again.
             alive[0] = along_row(alive[0], to_east[0]);
             for y in 1..SIDE {
                 alive[y] = along_row(alive[y], to_east[y]) | (alive[y - 1] & to_north[y]);
             }
             for y in (0..SIDE - 1).rev() {
-                alive[y] = along_row(alive[y], to_east[y]) | (alive[y + 1] & to_north[y + 1]);
+                alive[y] = alive[y] | (alive[y + 1] & to_north[y + 1]);
+            }
+            for y in 0..SIDE {
+                alive[y] = along_row(alive[y], to_east[y]);
             }
             // A link with one end alive has more to give.
             let (mut growing, mut doubtful) = (zero, zero);
@@ -274,14 +286,13 @@ fn along_row<V: Shorts>(row: V, links: V) -> V {
     row | ((row >> 1) & links) | (((row & links) + links) ^ links)
 }
 
-/// A uniform member of each lane's plane, as a plane and as its bit in the row. It is nothing in
-/// lanes that are empty or `idle`.
+/// A uniform member of each lane's plane, as a mask that picks its row and as its bit there. The
+/// bit is zero in an empty lane.
 #[inline(always)]
 fn pick<S: Simd>(
     s: S,
     rows: &[S::Shorts; SIDE],
     [high, low]: [S::Shorts; 2],
-    idle: S::Shorts,
 ) -> ([S::Shorts; SIDE], S::Shorts) {
     let (zero, sign) = (s.splat_short(0), s.splat_short(1 << 15));
     let mut before = [zero; SIDE + 1];
@@ -293,16 +304,16 @@ fn pick<S: Simd>(
     let carry = (fraction ^ sign).exceeds((fraction + low.mul_high(count)) ^ sign);
     let rank = high.mul_high(count) - carry;
 
-    let (mut row, mut skipped, mut done) = (zero, zero, idle);
-    let holds_it = plane!(zero, |y| {
-        let here = before[y + 1].exceeds(rank).without(done);
-        (row, skipped, done) = (row | (rows[y] & here), skipped | (before[y] & here), done | here);
+    let (mut row, mut skipped, mut done) = (zero, zero, zero);
+    let in_row = plane!(zero, |y| {
+        let reached = before[y + 1].exceeds(rank);
+        let here = reached ^ done;
+        (row, skipped, done) = (row | (rows[y] & here), skipped | (before[y] & here), reached);
         here
     });
     for dropped in 0..SIDE as u16 - 1 {
         // Adding -1 and intersecting drops the lowest one.
         row = row & (row + (rank - skipped).exceeds(s.splat_short(dropped)));
     }
-    let bit = row & (zero - row);
-    (plane!(zero, |y| bit & holds_it[y]), bit)
+    (in_row, row & (zero - row))
 }
