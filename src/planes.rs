@@ -19,11 +19,8 @@ pub trait Element: Expand + Copy {}
 pub(crate) trait Expand: Copy {
     fn of_bit(bit: bool) -> Self;
 
-    /// One element for each bit, lowest first.
-    fn expand(byte: u8) -> [Self; 8];
-
-    /// Expands a whole word if the back end has something better than [`expand`](Self::expand).
-    fn expand_word<S: Simd>(s: S, word: u64, out: &mut [Self; 64]) -> bool;
+    /// One element for each of the eight bits from bit `first`, which is below 24.
+    fn expand<S: Simd>(s: S, bits: u32, first: u32) -> [Self; 8];
 }
 
 /// Keeps each entry within a cache line.
@@ -31,7 +28,7 @@ pub(crate) trait Expand: Copy {
 struct Aligned<T>(T);
 
 macro_rules! element {
-    ($type:ty, $expand_word:expr) => {
+    ($type:ty, $without_table:expr) => {
         impl Element for $type {}
 
         impl Expand for $type {
@@ -41,7 +38,7 @@ macro_rules! element {
             }
 
             #[inline(always)]
-            fn expand(byte: u8) -> [Self; 8] {
+            fn expand<S: Simd>(s: S, bits: u32, first: u32) -> [Self; 8] {
                 static TABLE: Aligned<[[$type; 8]; 256]> = {
                     let mut table = [[0 as $type; 8]; 256];
                     let mut entry = 0;
@@ -51,135 +48,83 @@ macro_rules! element {
                     }
                     Aligned(table)
                 };
-                TABLE.0[usize::from(byte)]
-            }
-
-            #[inline(always)]
-            fn expand_word<S: Simd>(s: S, word: u64, out: &mut [Self; 64]) -> bool {
-                $expand_word(s, word, out)
+                match $without_table(s, bits, first) {
+                    Some(elements) => elements,
+                    None => TABLE.0[usize::from((bits >> first) as u8)],
+                }
             }
         }
     };
 }
 
-element!(u8, |_, _, _| false);
+element!(u8, |_, _, _| None);
 element!(f32, S::expand_to_floats);
+
+/// A little-endian word, so that a slice of them can be read from any byte.
+pub(crate) type Word = [u8; 8];
 
 /// Takes one sample's bits, either in order or one by one.
 pub(crate) trait Sink: Sized {
-    fn pending(&mut self) -> &mut Pending;
-
-    /// Writes the next 64 bits, or as many as there is room for.
-    fn write(&mut self, word: u64);
-
-    /// Appends the first `count` bits of `words`, whose other bits are zero.
-    #[inline(always)]
-    fn push(&mut self, words: &[u64], count: usize) {
-        for &word in &words[..count / 64] {
-            let full = self.pending().push_word(word);
-            self.write(full);
-        }
-        if let Some(full) = self.pending().push_part(words[count / 64], count % 64) {
-            self.write(full);
-        }
-    }
+    /// Appends the first `count` bits of `words`. At least 32 zeros follow them.
+    fn push(&mut self, words: &[Word], count: usize);
 
     /// Writes what [`push`](Self::push) has held back.
     #[inline(always)]
-    fn finish(mut self) {
-        let Pending { bits, count } = *self.pending();
-        if count > 0 {
-            self.write(bits);
-        }
-    }
+    fn finish(self) {}
 
     fn clear(&mut self);
 
     fn set(&mut self, index: usize);
 }
 
-/// Gathers bits into whole words.
-#[derive(Default)]
-pub(crate) struct Pending {
-    bits: u64,
-    count: usize,
-}
-
-impl Pending {
-    #[inline(always)]
-    fn push_word(&mut self, bits: u64) -> u64 {
-        let word = self.bits | bits << self.count;
-        self.bits = bits >> 1 >> (63 - self.count);
-        word
-    }
-
-    #[inline(always)]
-    fn push_part(&mut self, bits: u64, count: usize) -> Option<u64> {
-        let word = self.push_word(bits);
-        let is_full = self.count + count >= 64;
-        self.count = (self.count + count) % 64;
-        if !is_full {
-            self.bits = word;
-        }
-        is_full.then_some(word)
-    }
-}
-
-/// Writes an element for each bit, 64 at a time at aligned addresses: rows of 19 would otherwise
-/// split most stores in two.
+/// Writes an element for each bit.
 pub(crate) struct Elements<'a, S, T> {
     simd: S,
     out: &'a mut [T],
-    /// Where the pending bits go. It starts before the buffer, and wraps, if that is not aligned.
-    at: usize,
-    pending: Pending,
 }
 
 impl<'a, S, T> Elements<'a, S, T> {
     #[inline(always)]
     pub(crate) fn new(simd: S, out: &'a mut [T]) -> Self {
-        let count = out.as_ptr().addr() / size_of::<T>() % 8;
-        Self { simd, out, at: count.wrapping_neg(), pending: Pending { bits: 0, count } }
+        Self { simd, out }
     }
 }
 
-/// Writes what fits of a word at either end of the buffer.
-#[cold]
-#[inline(never)]
-fn write_clipped<T: Expand>(out: &mut [T], at: usize, word: u64) {
-    let skipped = if at > out.len() { at.wrapping_neg() } else { 0 };
-    let (rest, mut word) = (&mut out[at.wrapping_add(skipped)..], word >> skipped);
-    let len = rest.len().min(64 - skipped);
-    let (eights, last) = rest[..len].as_chunks_mut::<8>();
-    for eight in eights {
-        *eight = T::expand(word as u8);
-        word >>= 8;
-    }
-    for (place, element) in last.iter_mut().enumerate() {
-        *element = T::of_bit(word >> place & 1 != 0);
-    }
+#[inline(always)]
+fn bits_from(bytes: &[u8], byte: usize) -> u32 {
+    bytes[byte..].first_chunk().map_or(0, |&four| u32::from_le_bytes(four))
 }
 
 impl<S: Simd, T: Expand> Sink for Elements<'_, S, T> {
+    /// A plane starts anywhere, and a store across two cache lines costs double. So only the first
+    /// and the last eight elements are stored where they fall, over the aligned ones between.
     #[inline(always)]
-    fn pending(&mut self) -> &mut Pending {
-        &mut self.pending
-    }
-
-    #[inline(always)]
-    fn write(&mut self, word: u64) {
-        match self.out.get_mut(self.at..).and_then(<[T]>::first_chunk_mut::<64>) {
-            Some(window) => {
-                if !T::expand_word(self.simd, word, window) {
-                    for (eight, byte) in window.as_chunks_mut().0.iter_mut().zip(word.to_le_bytes())
-                    {
-                        *eight = T::expand(byte);
-                    }
-                }
+    fn push(&mut self, words: &[Word], count: usize) {
+        let (s, bytes) = (self.simd, words.as_flattened());
+        let (plane, rest) = core::mem::take(&mut self.out).split_at_mut(count);
+        self.out = rest;
+        let Some(last) = count.checked_sub(8) else {
+            for (place, element) in plane.iter_mut().enumerate() {
+                *element = T::of_bit(bytes[0] >> place & 1 != 0);
             }
-            None => write_clipped(self.out, self.at, word),
+            return;
+        };
+        plane[..8].copy_from_slice(&T::expand(s, bits_from(bytes, 0), 0));
+        let skip = 8 - plane.as_ptr().addr() / size_of::<T>() % 8;
+        let (sixteens, _) = plane[skip..][..last / 16 * 16].as_chunks_mut::<16>();
+        for (index, sixteen) in sixteens.iter_mut().enumerate() {
+            let bits = bits_from(bytes, 2 * index);
+            sixteen[..8].copy_from_slice(&T::expand(s, bits, skip as u32));
+            sixteen[8..].copy_from_slice(&T::expand(s, bits, skip as u32 + 8));
         }
-        self.at = self.at.wrapping_add(64);
+        // What is left lies within the last three eights, and on 19x19 within the last.
+        for back in [16, 8, 0] {
+            if last % 16 + 7 > back {
+                let start = last.saturating_sub(back);
+                let eight = T::expand(s, bits_from(bytes, start / 8), start as u32 % 8);
+                plane[start..][..8].copy_from_slice(&eight);
+            }
+        }
     }
 
     #[inline(always)]
@@ -196,31 +141,37 @@ impl<S: Simd, T: Expand> Sink for Elements<'_, S, T> {
 /// Writes eight bits a byte, lowest first.
 pub(crate) struct PackedBits<'a> {
     out: &'a mut [u8],
-    pending: Pending,
+    /// Less than a word of bits that are not written yet, and their number.
+    pending: (u64, usize),
 }
 
 impl<'a> PackedBits<'a> {
     #[inline(always)]
     pub(crate) fn new(out: &'a mut [u8]) -> Self {
-        Self { out, pending: Pending::default() }
+        Self { out, pending: (0, 0) }
     }
 }
 
 impl Sink for PackedBits<'_> {
     #[inline(always)]
-    fn pending(&mut self) -> &mut Pending {
-        &mut self.pending
+    fn push(&mut self, words: &[Word], count: usize) {
+        for (index, &word) in words[..count.div_ceil(64)].iter().enumerate() {
+            let (bits, (held, held_count)) = (u64::from_le_bytes(word), self.pending);
+            let (joined, total) =
+                (held | bits << held_count, held_count + (count - 64 * index).min(64));
+            self.pending = (joined, total % 64);
+            if total >= 64 {
+                let (full, rest) = core::mem::take(&mut self.out).split_at_mut(8);
+                full.copy_from_slice(&joined.to_le_bytes());
+                self.out = rest;
+                self.pending.0 = bits >> 1 >> (63 - held_count);
+            }
+        }
     }
 
     #[inline(always)]
-    fn write(&mut self, word: u64) {
-        let out = core::mem::take(&mut self.out);
-        if out.len() >= 8 {
-            out[..8].copy_from_slice(&word.to_le_bytes());
-            self.out = &mut out[8..];
-        } else {
-            out.copy_from_slice(&word.to_le_bytes()[..out.len()]);
-        }
+    fn finish(self) {
+        self.out.copy_from_slice(&self.pending.0.to_le_bytes()[..self.out.len()]);
     }
 
     #[inline(always)]

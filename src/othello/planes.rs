@@ -106,7 +106,7 @@ impl Layout {
             let planes = [board.own(), board.opponent(), board.legal_moves_with(b)];
             for (channel, plane) in planes.into_iter().enumerate() {
                 if self.channels == Channels::First {
-                    sink.push(&[plane.0, 0], 64);
+                    sink.push(&[plane.0.to_le_bytes(), [0; 8]], 64);
                 } else {
                     for square in plane {
                         sink.set((64 * sample + square.index()) * PLANES + channel);

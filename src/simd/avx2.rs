@@ -92,22 +92,16 @@ impl Simd for Avx2 {
     }
 
     /// A table would push the buffer out of the first-level cache. VPSIGND keeps the bits of 1.0
-    /// where a masked copy of the word is positive, so the word goes in pieces without a sign bit.
+    /// where a masked copy of `bits` is positive, so no mask may reach the sign bit.
     #[inline(always)]
-    fn expand_to_floats(self, word: u64, out: &mut [f32; 64]) -> bool {
-        for (byte, eight) in out.as_chunks_mut().0.iter_mut().enumerate() {
-            *eight = proven!({
-                let piece = _mm256_set1_epi32((word >> (byte / 3 * 24)) as i32);
-                let bits = _mm256_setr_epi32(1, 2, 4, 8, 16, 32, 64, 128);
-                let bits = _mm256_sll_epi32(bits, _mm_cvtsi32_si128(byte as i32 % 3 * 8));
-                let one = _mm256_set1_epi32(1f32.to_bits() as i32);
-                transmute::<__m256i, [f32; 8]>(_mm256_sign_epi32(
-                    one,
-                    _mm256_and_si256(piece, bits),
-                ))
-            });
-        }
-        true
+    fn expand_to_floats(self, bits: u32, first: u32) -> Option<[f32; 8]> {
+        Some(proven!({
+            let masks = _mm256_setr_epi32(1, 2, 4, 8, 16, 32, 64, 128);
+            let masks = _mm256_sllv_epi32(masks, _mm256_set1_epi32(first as i32));
+            let masked = _mm256_and_si256(_mm256_set1_epi32(bits as i32), masks);
+            let one = _mm256_set1_epi32(1f32.to_bits() as i32);
+            transmute::<__m256i, [f32; 8]>(_mm256_sign_epi32(one, masked))
+        }))
     }
 
     #[inline(always)]

@@ -59,10 +59,11 @@ pub(crate) trait Simd: Copy {
 
     fn shorts(self, lanes: [u16; 16]) -> Self::Shorts;
 
-    /// Writes 0 or 1 for each bit, lowest first, and tells whether this back end has a way to.
+    /// 0 or 1 for each of the eight bits from bit `first`, which is below 24, if this back end has
+    /// something better than a table.
     #[inline(always)]
-    fn expand_to_floats(self, _word: u64, _out: &mut [f32; 64]) -> bool {
-        false
+    fn expand_to_floats(self, _bits: u32, _first: u32) -> Option<[f32; 8]> {
+        None
     }
 
     #[inline(always)]

@@ -16,7 +16,7 @@ proptest! {
 
     #[test]
     fn buffers_hold_each_point_in_its_place(
-        size in any_size(), planes in 0..6usize, batch in 1..4usize, symmetry in 0..8usize, last: bool, seed: u64,
+        size in any_size(), planes in 0..10usize, batch in 1..4usize, symmetry in 0..8usize, last: bool, seed: u64,
     ) {
         let (random, symmetry) = (&mut fastrand::Rng::with_seed(seed), Symmetry::ALL[symmetry]);
         let network = network_for(size.transformed(symmetry), random);

@@ -6,11 +6,9 @@ use core::fmt;
 
 pub use sample::Sample;
 
-use super::bits::{Grid, on_grid};
-use super::layout::{FIELD, SIDE};
 use super::{PointSet, Size};
-use crate::planes::{Elements, PackedBits, Sink};
-use crate::simd::{Simd, Words};
+use crate::planes::{Elements, PackedBits, Sink, Word};
+use crate::simd::on_backend;
 use crate::{AnyBackend, Backend, Channels, Element, LengthError, Symmetry};
 
 /// The shape of a network's input: its board size and its channel order.
@@ -63,7 +61,7 @@ impl Layout {
         out: &mut [T],
     ) -> Result<(), PlaneError> {
         self.for_each_sample(samples, out, 1, |sample, out| {
-            on_grid!(b: B, false, |g| self.write_sample(g, sample, Elements::new(g.simd(), out)));
+            on_backend!(b: B, |s| self.write_sample(sample, Elements::new(s, out)));
         })
     }
 
@@ -87,7 +85,7 @@ impl Layout {
         out: &mut [u8],
     ) -> Result<(), PlaneError> {
         self.for_each_sample(samples, out, 8, |sample, out| {
-            on_grid!(b: B, false, |g| self.write_sample(g, sample, PackedBits::new(out)));
+            on_backend!(b: B, |_s| self.write_sample(sample, PackedBits::new(out)));
         })
     }
 
@@ -162,22 +160,23 @@ impl Layout {
         }
         let len = planes.saturating_mul(self.size.area()).div_ceil(bits_per_element);
         LengthError::check(len.saturating_mul(samples.len()), out.len())?;
-        for (sample, out) in samples.iter().zip(out.chunks_exact_mut(len.max(1))) {
+        for (index, sample) in samples.iter().enumerate() {
+            let out = &mut out[index * len..][..len];
             write(Sample::new(sample.size, sample.sets()).under(sample.symmetry), out);
         }
         Ok(())
     }
 
     #[inline(always)]
-    fn write_sample<G: Grid>(self, g: G, sample: Sample<&[PointSet]>, sink: impl Sink) {
+    fn write_sample(self, sample: Sample<&[PointSet]>, sink: impl Sink) {
         if self.channels == Channels::Last {
             return self.scatter(sample, sink);
         }
         // The usual size gets its shifts as constants.
         if self.size == Size::S19 {
-            push_planes(g, sample, Size::S19, sink);
+            push_planes(sample, Size::S19, sink);
         } else {
-            push_planes(g, sample, self.size, sink);
+            push_planes(sample, self.size, sink);
         }
     }
 
@@ -193,43 +192,42 @@ impl Layout {
     }
 }
 
-/// Packs several planes before it writes them: one plane's stores would wait for its packing.
+/// Packs two planes ahead, which overlaps with the stores and has landed when it is read.
 #[inline(always)]
-fn push_planes<G: Grid>(g: G, sample: Sample<&[PointSet]>, network: Size, mut sink: impl Sink) {
-    let mut packed = [[0; 9]; 6];
-    for sets in sample.sets.chunks(packed.len()) {
-        for (words, set) in packed.iter_mut().zip(sets) {
-            *words = match sample.symmetry {
-                Symmetry::Identity => {
-                    in_reading_order(g, &(*set & sample.size.points()), network.width())
-                }
-                symmetry => {
-                    in_reading_order(g, &set.transformed(sample.size, symmetry), network.width())
-                }
+fn push_planes(sample: Sample<&[PointSet]>, network: Size, mut sink: impl Sink) {
+    const AHEAD: usize = 2;
+    let mut packed = [[[0; 8]; 8]; AHEAD + 2];
+    for plane in 0..sample.sets.len() + AHEAD {
+        if let Some(set) = sample.sets.get(plane) {
+            let words = &mut packed[plane % (AHEAD + 2)];
+            let moved;
+            // Packing itself drops what lies outside the network's board.
+            let set = if sample.symmetry == Symmetry::Identity && sample.size == network {
+                set
+            } else {
+                moved = set.transformed(sample.size, sample.symmetry);
+                &moved
             };
+            pack(set, network, words);
         }
-        for words in &packed[..sets.len()] {
-            sink.push(words, network.area());
+        if let Some(due) = plane.checked_sub(AHEAD) {
+            sink.push(&packed[due % (AHEAD + 2)], network.area());
         }
     }
     sink.finish();
 }
 
-/// A set's rows end to end. An even row and the odd row below it share a lane, so vectors join
-/// them four pairs at a time.
+/// Puts a set's rows end to end. Integer units do it, which are idle while vectors are stored.
 #[inline(always)]
-fn in_reading_order<G: Grid>(g: G, set: &PointSet, width: usize) -> [u64; 9] {
-    let (rows, mask, mut words) = (g.load(set), g.simd().splat(FIELD), [0; 9]);
-    for field in 0..3 {
-        let shift = (SIDE * field) as u32;
-        let (even, odd) = ((rows.even >> shift) & mask, (rows.odd >> shift) & mask);
-        for (lane, pair) in (even | odd << width as u32).to_array().into_iter().enumerate() {
-            let start = (8 * field + 2 * lane) * width;
-            words[start / 64 % 8] |= pair << (start % 64);
-            words[start / 64 % 8 + 1] |= pair >> 1 >> (63 - start % 64);
-        }
+fn pack(set: &PointSet, size: Size, words: &mut [Word; 8]) {
+    let (width, mut unfinished_byte) = (size.width(), 0);
+    let row = |y| if y < size.height() { u64::from(set.row(y)) & ((1 << width) - 1) } else { 0 };
+    for pair in 0..size.height().div_ceil(2) {
+        let (byte, bit) = (2 * pair * width / 8, 2 * pair * width % 8);
+        let bits = unfinished_byte | row(2 * pair) << bit | row(2 * pair + 1) << (bit + width);
+        words.as_flattened_mut()[byte..][..8].copy_from_slice(&bits.to_le_bytes());
+        unfinished_byte = bits >> ((bit + 2 * width) / 8 * 8);
     }
-    words
 }
 
 /// Why planes or a policy were not written.

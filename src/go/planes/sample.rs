@@ -63,13 +63,16 @@ impl<const PLANES: usize> Sample<[PointSet; PLANES]> {
     ) -> Result<Self, PlaneError> {
         let current = positions.last().ok_or(PlaneError::NoPosition)?;
         let (size, mover) = (current.size(), current.to_move());
+        let recent = &positions[positions.len().saturating_sub(8)..];
+        if recent.iter().any(|position| position.size() != size) {
+            return Err(PlaneError::MixedSizes);
+        }
         let mut sets = [PointSet::EMPTY; PLANES];
-        for (age, position) in positions.iter().rev().take(8).enumerate() {
-            if position.size() != size {
-                return Err(PlaneError::MixedSizes);
-            }
-            sets[age * stride] = position.board().stones(mover);
-            sets[age * stride + offset] = position.board().stones(mover.opponent());
+        for age in 0..8 {
+            let position = recent.iter().rev().nth(age);
+            let stones = position.map_or(&[PointSet::EMPTY; 2], |position| &position.board.stones);
+            sets[age * stride] = stones[mover as usize];
+            sets[age * stride + offset] = stones[mover.opponent() as usize];
         }
         for (set, color) in sets[16..].iter_mut().zip(Color::ALL) {
             *set = if color == mover { size.points() } else { PointSet::EMPTY };
