@@ -56,21 +56,22 @@ fn moves_in_lanes<S: Simd>(s: S, own: u64, opponent: u64) -> u64 {
 
 #[inline(always)]
 fn flips_in_lanes<S: Simd>(s: S, own: u64, opponent: u64, square: Square) -> u64 {
-    let (own, opponent, zero) = (s.splat(own), s.splat(opponent), s.splat(0));
+    let (own, opponent, zero) = (s.splat(own), s.splat(opponent).pinned(), s.splat(0));
     let [up, down] = RAYS.0[square.index()];
     let (up, down) = (s.words(up), s.words(down));
 
-    // Subtracting 1 changes the bits up to the first square that is not the opponent's.
-    let stops = up.without(opponent);
-    let below = stops + s.splat(u64::MAX);
-    let flips_up = (below & up & opponent).without((up & own).without(below).pinned().equals(zero));
+    // Subtracting 1 keeps every stop of the ray but the first, which brackets if it is our disc.
+    let later_stops = up.without(opponent) + s.splat(u64::MAX);
+    let bracket = (up & own).without(later_stops).pinned();
+    let flips_up = up.without((bracket.equals(zero) - bracket).pinned());
 
     // Nothing borrows downward, so the first stop is smeared over the rest of its ray.
     let stops = down.without(opponent);
-    let mut beyond = stops | stops.shr_each(STEPS);
+    let behind = stops.shr_each(STEPS);
+    let mut beyond = stops | behind;
     beyond = beyond | beyond.shr_each(TWO_STEPS);
-    // The first stop is the highest, so it is our disc if our stops are the larger number.
-    let bracketed = (down & (stops & own).exceeds(stops.without(own))).without(beyond).pinned();
+    // Our discs outweigh the stops moved one step on only if they include the first, the highest.
+    let bracketed = (down & (down & own).exceeds(behind)).without(beyond).pinned();
     let flips_down = bracketed.without(beyond.shr_each(FOUR_STEPS));
 
     (flips_up | flips_down).or_lanes()

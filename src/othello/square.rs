@@ -14,7 +14,33 @@ use crate::padded::pad;
 /// # Ok::<(), rowbits::othello::ParseSquareError>(())
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Square(u8);
+pub struct Square(Name);
+
+/// An enum tells the compiler the range, which spares each table lookup a mask.
+macro_rules! names {
+    ($first:ident $($name:ident)*) => {
+        #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        enum Name { $first, $($name),* }
+
+        /// The square whose bit number is `index % 64`. It compiles to that remainder alone.
+        #[inline]
+        const fn wrapping(index: usize) -> Square {
+            $(const $name: usize = Name::$name as usize;)*
+            Square(match index % 64 { $($name => Name::$name,)* _ => Name::$first })
+        }
+    };
+}
+
+names! {
+    A1 B1 C1 D1 E1 F1 G1 H1
+    A2 B2 C2 D2 E2 F2 G2 H2
+    A3 B3 C3 D3 E3 F3 G3 H3
+    A4 B4 C4 D4 E4 F4 G4 H4
+    A5 B5 C5 D5 E5 F5 G5 H5
+    A6 B6 C6 D6 E6 F6 G6 H6
+    A7 B7 C7 D7 E7 F7 G7 H7
+    A8 B8 C8 D8 E8 F8 G8 H8
+}
 
 impl Square {
     /// The square in column `x` from the left and row `y` from the top, unless either is above 7.
@@ -28,7 +54,7 @@ impl Square {
     #[inline]
     #[must_use]
     pub const fn from_index(index: usize) -> Option<Self> {
-        if index < 64 { Some(Self(index as u8)) } else { None }
+        if index < 64 { Some(wrapping(index)) } else { None }
     }
 
     /// The square with this [`number`](Self::number), if there is one.
@@ -42,7 +68,7 @@ impl Square {
     #[inline]
     #[must_use]
     pub const fn index(self) -> usize {
-        self.0 as usize % 64
+        self.0 as usize
     }
 
     /// The cell in a [`Mailbox`](super::Mailbox): 11 for `a1`, 18 for `h1` and 88 for `h8`.
@@ -71,7 +97,7 @@ impl Square {
     #[must_use]
     pub const fn transformed(self, symmetry: Symmetry) -> Self {
         let (x, y) = symmetry.map((self.x(), self.y()), (8, 8));
-        Self((8 * y + x) as u8)
+        wrapping(8 * y + x)
     }
 
     #[inline(always)]
@@ -82,7 +108,7 @@ impl Square {
     /// The lowest square of a set that has one.
     #[inline(always)]
     pub(super) const fn lowest(bits: u64) -> Self {
-        Self(bits.trailing_zeros() as u8)
+        wrapping(bits.trailing_zeros() as usize)
     }
 }
 
@@ -111,7 +137,7 @@ impl FromStr for Square {
             }
             _ => return Err(ParseSquareError),
         };
-        Ok(Self(8 * y + x))
+        Ok(wrapping(usize::from(8 * y + x)))
     }
 }
 
