@@ -1,8 +1,9 @@
 //! Flood fills on point sets.
 
+use super::Point;
 use super::bits::{Bits, Grid};
-use super::layout::LAST_COLUMN;
-use crate::simd::Words;
+use super::layout::{FIRST_COLUMN, LAST_COLUMN, ROWS_AROUND};
+use crate::simd::{Simd, Words};
 
 /// A chain or region, and the points beside it (stray bits and its own points among them).
 #[derive(Clone, Copy)]
@@ -63,6 +64,17 @@ impl<G: Grid> Bits<G> {
     #[cfg_attr(optimized, inline(always))]
     pub(crate) fn large_patch(self, region: Self) -> Patch<G> {
         (self & region).spread(region).grow_patch(region)
+    }
+
+    /// The patch of `region` on a point, where the caller knows whether it `is_inside`. A table
+    /// gives the first vertical step, which spares a lane crossing.
+    #[cfg_attr(optimized, inline(always))]
+    pub(crate) fn patch_at(region: Self, point: Point, is_inside: bool) -> Patch<G> {
+        let g = region.grid;
+        let column = g.simd().splat((FIRST_COLUMN * u64::from(is_inside)) << point.x());
+        let upright =
+            g.load_words(&ROWS_AROUND[point.y() % 32]) & region & Self::new(g, column, column);
+        upright.fill_rows(upright, region).grow_patch(region)
     }
 
     #[cfg_attr(optimized, inline(always))]

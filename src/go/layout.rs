@@ -56,6 +56,19 @@ pub(crate) static TOP_ROWS: [[u64; 8]; 32] = {
     masks
 };
 
+/// Each row with the rows above and below it.
+pub(crate) static ROWS_AROUND: [[u64; 8]; 32] = {
+    let mut masks = [[0; 8]; 32];
+    let mut index = 0;
+    while index < 8 * SIDE {
+        let (y, word) = (index / 8, index % 8);
+        let end = if y + 1 < SIDE { y + 2 } else { SIDE };
+        masks[y][word] = TOP_ROWS[end][word] ^ TOP_ROWS[y.saturating_sub(1)][word];
+        index += 1;
+    }
+    masks
+};
+
 /// The first `width` columns of all three fields.
 #[inline(always)]
 pub(crate) const fn left_columns(width: usize) -> u64 {

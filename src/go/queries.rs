@@ -115,10 +115,11 @@ impl Board {
     #[must_use]
     pub fn chain_of_with<B: Backend>(&self, b: B, color: Color, point: Point) -> Chain {
         on_grid!(b: B, self.size.is_full_width(), |g| {
-            let [own, _, empty] = self.load(g, color);
-            let chain = g.point(point).large_patch(own);
-            Chain::counted(chain.points, chain.beside & empty)
-        })
+                   let [own, _, empty] = self.load(g, color);
+                   let is_own = self.stones[color as usize].contains(point);
+        let chain = Bits::patch_at(own, point, is_own);
+                   Chain::counted(chain.points, chain.beside & empty)
+               })
     }
 
     /// Both colours' reach: Smith's queries 2A and 2B.
