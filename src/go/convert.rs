@@ -97,10 +97,16 @@ impl PointSet {
 
     #[inline(always)]
     pub(crate) fn from_fitting_rows(rows: &[u32]) -> Self {
+        Self::from_each_row(|y| rows.get(y).map_or(0, |&row| row.into()))
+    }
+
+    /// Word by word, so that the loop unrolls and every shift is a constant.
+    #[inline(always)]
+    pub(crate) fn from_each_row(row: impl Fn(usize) -> u64) -> Self {
         let mut set = Self::EMPTY;
-        for (y, &row) in rows.iter().enumerate() {
-            let (word, shift) = row_place(y);
-            set.0[word] |= u64::from(row) << shift;
+        for y in 0..8 {
+            let last = if y + 16 < SIDE { row(y + 16) } else { 0 };
+            set.0[row_place(y).0] = row(y) | row(y + 8) << SIDE | last << (2 * SIDE);
         }
         set
     }

@@ -3,7 +3,7 @@ use core::{fmt, ops};
 use super::vectors::{Rows, rows};
 use super::{VECTORS, slot};
 use crate::go::bits::{Grid, on_grid};
-use crate::go::layout::{FIELD, LAST_COLUMN, SIDE};
+use crate::go::layout::{FIELD, LAST_COLUMN, SIDE, row_place};
 use crate::go::point_set::wordwise;
 use crate::go::{Direction, Point, PointSet, Size};
 use crate::simd::{Lanes, Simd};
@@ -75,20 +75,21 @@ impl RowPlanes {
     #[must_use]
     pub fn from_sets(sets: &[PointSet; 3]) -> Self {
         let mut planes = Self::EMPTY;
-        for y in 0..SIDE {
-            planes.0[slot(y)] =
-                sets.iter().rfold(0, |row, set| row << SIDE | u64::from(set.row(y)));
+        for field in 0..3 {
+            for first in 0..8 {
+                let row =
+                    |plane: usize| sets[plane].0[row_place(first).0] >> (SIDE * field) & FIELD;
+                planes.0[slot(first + 8 * field)] = row(0) | row(1) << SIDE | row(2) << (2 * SIDE);
+            }
         }
         planes
     }
 
     /// One plane as a point set.
-    #[inline]
+    #[inline(always)]
     #[must_use]
     pub fn points(&self, plane: Plane) -> PointSet {
-        let rows: [u32; SIDE] =
-            core::array::from_fn(|y| (self.0[slot(y)] >> plane.offset() & FIELD) as u32);
-        PointSet::from_fitting_rows(&rows)
+        PointSet::from_each_row(|y| self.0[slot(y)] >> plane.offset() & FIELD)
     }
 
     /// Whether a plane holds the point.
