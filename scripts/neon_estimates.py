@@ -4,7 +4,7 @@
 It traces benches/trace.rs under QEMU, and gives each kernel's instructions, in the order that they
 ran, to llvm-mca. The model has no cache misses and no mispredictions.
 
-Usage: neon_estimates.py TRACE_BINARY  (needs qemu-aarch64, llvm-objdump and llvm-mca)
+Usage: neon_estimates.py TRACE_BINARY  (needs qemu-aarch64, and llvm-objdump and llvm-mca 17 or later)
 """
 
 import os
@@ -23,7 +23,7 @@ def disassemble(binary: str) -> tuple[dict[int, str], int]:
     code: dict[int, str] = {}
     for address, instruction in re.findall(r"^ +([0-9a-f]+):\s+(.*)$", text, re.M):
         instruction = re.sub(r"0x[0-9a-f]+ <.*", "here", instruction.split("//")[0])
-        code[int(address, 16)] = re.sub(r"^bl(r?)\b", r"b\1", instruction)
+        code[int(address, 16)] = re.sub(r"^ret$", "br x30", re.sub(r"^bl(r?)\b", r"b\1", instruction))
     return code, int(re.findall(rf"^([0-9a-f]+) <{MARK}>:", text, re.M)[0], 16)
 
 
@@ -59,7 +59,7 @@ def trace(binary: str, mark: int) -> tuple[list[tuple[int, list[int]]], list[str
 def cycles_an_instruction(instructions: list[str]) -> float:
     options = ["-mtriple=aarch64", "-mcpu=neoverse-v2", "-iterations=1", "-all-views=0", "-summary-view"]
     report = subprocess.run(
-        ["llvm-mca", *options], input="here:\n" + "\n".join(instructions), capture_output=True, text=True, check=True
+        ["llvm-mca", *options], input="here:\n" + "\n".join(instructions), stdout=subprocess.PIPE, text=True, check=True
     ).stdout
     return int(re.findall(r"Total Cycles:\s+(\d+)", report)[0]) / len(instructions)
 

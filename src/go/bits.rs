@@ -152,11 +152,6 @@ impl<G: Grid> Bits<G> {
         self.even.count_both(self.odd)
     }
 
-    #[cfg_attr(optimized, inline(always))]
-    pub(crate) fn count_lanes(self) -> Vector<G> {
-        (self.even.count_bytes() + self.odd.count_bytes()).sum_bytes()
-    }
-
     /// Some point of the set.
     #[cfg_attr(optimized, inline(always))]
     pub(crate) fn first(self) -> Option<Point> {

@@ -16,9 +16,7 @@ pub struct Chain {
 impl Chain {
     #[inline(always)]
     pub(crate) fn counted<G: Grid>(stones: Bits<G>, liberties: Bits<G>) -> Self {
-        // Both counts share one sum across lanes, which beats sixteen scalar ones here.
-        let both = (stones.count_lanes() + (liberties.count_lanes() << 32)).sum_lanes();
-        let counts = [both as u32 as usize, (both >> 32) as usize];
+        let counts = Words::count_pairs([stones.even, stones.odd], [liberties.even, liberties.odd]);
         Self { stones: stones.store(), liberties: liberties.store(), counts }
     }
 

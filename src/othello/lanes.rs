@@ -36,10 +36,10 @@ impl<S: Simd> Boards<S> {
         // Eastward, a carry runs through the opponent's discs and lands on the move.
         let mut moves = (inner + (inner & (own + own))).without(own + own);
         moves = moves | Line::new(inner, 1).runs_down(own) >> 1;
-        for (prey, step) in [(opponent, 8), (inner, 9), (inner, 7)] {
-            let line = Line::new(prey, step);
-            moves = moves | (line.past_runs_up(own) | line.runs_down(own) >> step);
-        }
+        // As a loop these would not be unrolled on AArch64, and would shift by variables.
+        moves = moves | Line::new(opponent, 8).past_runs(own);
+        moves = moves | Line::new(inner, 9).past_runs(own);
+        moves = moves | Line::new(inner, 7).past_runs(own);
         moves.without(own | opponent)
     }
 
@@ -52,13 +52,9 @@ impl<S: Simd> Boards<S> {
         let mut flips = inner.without(carried).without((carried & own).equals(zero));
         let run = Line::new(inner, 1).runs_down(disc);
         flips = flips | run.without((run >> 1 & own).equals(zero));
-        for (prey, step) in [(opponent, 8), (inner, 9), (inner, 7)] {
-            let line = Line::new(prey, step);
-            let (past, down) = (line.past_runs_up(disc), line.runs_down(disc));
-            flips = flips | (past >> step).without((past & own).equals(zero));
-            flips = flips | down.without((down >> step & own).equals(zero));
-        }
-        flips
+        flips = flips | Line::new(opponent, 8).flips(disc, own, zero);
+        flips = flips | Line::new(inner, 9).flips(disc, own, zero);
+        flips | Line::new(inner, 7).flips(disc, own, zero)
     }
 
     /// The boards for the other player, once each lane has put `disc` down and flipped `flips`.
@@ -85,6 +81,20 @@ impl<V: Words> Line<V> {
     fn new(prey: V, step: u32) -> Self {
         let pairs = prey & prey >> step;
         Self { prey, pairs, triples: pairs & prey >> (2 * step), step }
+    }
+
+    /// The squares one step along the runs that lead from `starts`, either way.
+    #[inline(always)]
+    fn past_runs(self, starts: V) -> V {
+        self.past_runs_up(starts) | self.runs_down(starts) >> self.step
+    }
+
+    /// The runs that lead from `disc` to one of `own`, either way.
+    #[inline(always)]
+    fn flips(self, disc: V, own: V, zero: V) -> V {
+        let (past, down) = (self.past_runs_up(disc), self.runs_down(disc));
+        (past >> self.step).without((past & own).equals(zero))
+            | down.without((down >> self.step & own).equals(zero))
     }
 
     /// The runs that lead from `starts` towards lower bits.

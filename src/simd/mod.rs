@@ -160,6 +160,14 @@ pub(crate) trait Words: Lanes {
         (self.count_bytes() + other.count_bytes()).sum_bytes().sum_lanes() as usize
     }
 
+    /// [`count_both`](Self::count_both) twice. They share one sum across lanes.
+    #[inline(always)]
+    fn count_pairs([a, b]: [Self; 2], [c, d]: [Self; 2]) -> [usize; 2] {
+        let first = (a.count_bytes() + b.count_bytes()).sum_bytes();
+        let both = (first + ((c.count_bytes() + d.count_bytes()).sum_bytes() << 32)).sum_lanes();
+        [both as u32 as usize, (both >> 32) as usize]
+    }
+
     #[inline(always)]
     fn or_lanes(self) -> u64 {
         let [a, b, c, d] = self.to_array();

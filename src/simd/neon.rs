@@ -2,11 +2,7 @@
 //!
 //! This file is compiled only for targets that have NEON, which is all that its intrinsics ask.
 
-use core::arch::aarch64::{
-    uint64x2_t, vcntq_u8, vextq_u64, vgetq_lane_u64, vmovn_u64, vmull_u32, vpaddlq_u8, vpaddlq_u16,
-    vpaddlq_u32, vpmaxq_u32, vreinterpretq_u8_u64, vreinterpretq_u32_u64, vreinterpretq_u64_u8,
-    vreinterpretq_u64_u16, vreinterpretq_u64_u32,
-};
+use core::arch::{aarch64::*, asm};
 
 use wide::bytemuck::cast;
 use wide::{i16x16, i64x4, u16x16, u64x2, u64x4};
@@ -65,6 +61,13 @@ macro_rules! each_half {
     }};
 }
 
+#[inline(always)]
+fn pin(mut half: uint64x2_t) -> uint64x2_t {
+    // SAFETY: it has no instruction.
+    unsafe { asm!("/* {:v} */", inout(vreg) half, options(pure, nomem, nostack, preserves_flags)) };
+    half
+}
+
 /// A pairwise maximum folds 128 bits into 64 sooner than a reduction across the register.
 #[inline(always)]
 fn is_zero(bits: u64x2) -> bool {
@@ -101,6 +104,12 @@ impl Words for NeonWords {
     #[inline(always)]
     fn shr_each(self, counts: [u64; 4]) -> Self {
         Self(self.0 >> u64x4::from(counts))
+    }
+
+    #[inline(always)]
+    fn pinned(self) -> Self {
+        let [low, high] = halves(self.0);
+        Self(join(pin(low), pin(high)))
     }
 
     #[inline(always)]
@@ -141,5 +150,28 @@ impl Words for NeonWords {
         Self(unsafe {
             join(vmull_u32(vmovn_u64(a), vmovn_u64(c)), vmull_u32(vmovn_u64(b), vmovn_u64(d)))
         })
+    }
+
+    #[inline(always)]
+    fn occupied_lanes(self) -> u32 {
+        let [low, high] = halves(self.0);
+        // SAFETY: the target has NEON.
+        unsafe {
+            let nonzero = vmovn_high_u64(vmovn_u64(vtstq_u64(low, low)), vtstq_u64(high, high));
+            vaddvq_u32(vandq_u32(nonzero, wide::u32x4::from([1, 2, 4, 8]).into()))
+        }
+    }
+
+    /// One sum across a register takes the place of three widening steps in each half.
+    #[inline(always)]
+    fn count_both(self, other: Self) -> usize {
+        let [low, high] = halves((self.count_bytes() + other.count_bytes()).0);
+        // SAFETY: the target has NEON.
+        usize::from(unsafe { vaddlvq_u8(vreinterpretq_u8_u64(vaddq_u64(low, high))) })
+    }
+
+    #[inline(always)]
+    fn count_pairs([a, b]: [Self; 2], [c, d]: [Self; 2]) -> [usize; 2] {
+        [a.count_both(b), c.count_both(d)]
     }
 }
