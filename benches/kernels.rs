@@ -10,12 +10,21 @@ mod per_operation;
 use criterion::{Criterion, criterion_group, criterion_main};
 use rowbits::AnyBackend;
 
+use kernels::EachKernel;
+
 fn every_kernel(criterion: &mut Criterion) {
     let inputs = kernels::Inputs::new(400);
-    for backend in AnyBackend::available() {
-        backend.dispatch(kernels::EachKernel(&inputs, &mut |name, pass| {
-            per_operation::measure(criterion, &format!("{name}/{backend}"), pass);
-        }));
+    let mut names = Vec::new();
+    AnyBackend::detect().dispatch(EachKernel(&inputs, &mut |name, _| names.push(name.to_owned())));
+    // One kernel's back ends are timed together, while the machine's load is the same.
+    for wanted in &names {
+        for backend in AnyBackend::available() {
+            backend.dispatch(EachKernel(&inputs, &mut |name, pass| {
+                if name == wanted {
+                    per_operation::measure(criterion, &format!("{name}/{backend}"), pass);
+                }
+            }));
+        }
     }
 }
 
