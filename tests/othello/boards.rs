@@ -1,3 +1,4 @@
+use std::cell::RefCell;
 use std::collections::HashMap;
 
 use proptest::prelude::*;
@@ -39,9 +40,11 @@ fn flippable(edge: [u8; 8], known: &mut HashMap<[u8; 8], u8>) -> u8 {
 }
 
 fn stable_by_definition(mailbox: &Mailbox) -> SquareSet {
-    let (cells, mut stable, known) = (mailbox.cells(), [false; 100], &mut HashMap::new());
+    thread_local!(static KNOWN: RefCell<HashMap<[u8; 8], u8>> = RefCell::default());
+    let (cells, mut stable) = (mailbox.cells(), [false; 100]);
     for (first, step) in [(11, 1), (81, 1), (11, 10), (18, 10)] {
-        let flipped = flippable(std::array::from_fn(|x| cells[first + step * x]), known);
+        let edge = std::array::from_fn(|x| cells[first + step * x]);
+        let flipped = KNOWN.with_borrow_mut(|known| flippable(edge, known));
         (0..8).for_each(|x| {
             stable[first + step * x] |= cells[first + step * x] != 0 && flipped >> x & 1 == 0
         });

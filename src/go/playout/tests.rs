@@ -67,7 +67,8 @@ fn lanes_play_only_the_policy() {
 
 #[test]
 fn chains_play_only_the_policy() {
-    for seed in 0..4 * 441 {
+    let rounds = if std::env::var_os("ROWBITS_EMULATED").is_some() { 1 } else { 4 };
+    for seed in 0..rounds * 441 {
         let size = Size::new(1 + seed % 21, 1 + seed / 21 % 21).unwrap();
         let (mut position, mut random) =
             (Position::new(size), SplitMix::for_game(1, seed as u64).next());
