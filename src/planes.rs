@@ -13,6 +13,7 @@ pub enum Channels {
 }
 
 /// A number type that planes expand into, as 0 and 1: `u8` or `f32`.
+// Another primitive would change what callers' `vec![0; n]` infers. New types must be newtypes.
 #[expect(private_bounds, reason = "a public supertrait would leak its methods")]
 pub trait Element: Expand + Copy {}
 
@@ -96,8 +97,8 @@ fn bits_from(bytes: &[u8], byte: usize) -> u32 {
 }
 
 impl<S: Simd, T: Expand> Sink for Elements<'_, S, T> {
-    /// A plane starts anywhere, and a store across two cache lines costs double. So only the first
-    /// and the last eight elements are stored where they fall, over the aligned ones between.
+    /// A plane starts anywhere, and a store across two cache lines costs double. So only its ends
+    /// are stored where they fall, overlapping the aligned stores between them.
     #[inline(always)]
     fn push(&mut self, words: &[Word], count: usize) {
         let (s, bytes) = (self.simd, words.as_flattened());

@@ -112,12 +112,12 @@ impl Board {
     #[inline(always)]
     #[must_use]
     pub fn chain_of_with<B: Backend>(&self, b: B, color: Color, point: Point) -> Chain {
+        let is_own = self.stones[color as usize].contains(point);
         on_grid!(b: B, self.size.is_full_width(), |g| {
-                   let [own, _, empty] = self.load(g, color);
-                   let is_own = self.stones[color as usize].contains(point);
-        let chain = Bits::patch_at(own, point, is_own);
-                   Chain::counted(chain.points, chain.beside & empty)
-               })
+            let [own, _, empty] = self.load(g, color);
+            let chain = Bits::patch_at(own, point, is_own);
+            Chain::counted(chain.points, chain.beside & empty)
+        })
     }
 
     /// Both colours' reach: Smith's queries 2A and 2B.

@@ -44,7 +44,8 @@ impl Sample<[PointSet; 17]> {
 
 impl Sample<[PointSet; 18]> {
     /// Leela Zero's 18 planes: 8 of the player to move and 8 of the opponent, each from the newest
-    /// position back, then ones if Black is to move and ones if White is.
+    /// position back, then ones if Black is to move and ones if White is. Rows run from the top;
+    /// for data that starts at A1, write it [`under`](Self::under) [`Symmetry::MirrorY`].
     ///
     /// `positions` ends with the current one, as a game's or a branch's do. Missing history is zeros.
     #[inline]
