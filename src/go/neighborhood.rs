@@ -79,18 +79,18 @@ impl Board {
     #[must_use]
     pub fn liberty_count_with<B: Backend>(&self, b: B, point: Point, cap: usize) -> usize {
         on_grid!(b: B, self.size.is_full_width(), |g| {
-                   let [own, _, empty] = self.load(g, self.color_or_black(point));
-                   let mut stones = g.point(point) & own;
-                   loop {
-                       stones = stones.spread(own);
-                       let beside = stones.beside();
-                       let count = (beside & empty).count();
-        if count >= cap || (beside & own).is_subset(stones) {
-                           return count.min(cap);
-                       }
-                       stones = stones | (beside & own);
-                   }
-               })
+            let [own, _, empty] = self.load(g, self.color_or_black(point));
+            let mut stones = g.point(point) & own;
+            loop {
+                stones = stones.spread(own);
+                let beside = stones.beside();
+                let count = (beside & empty).count();
+                if count >= cap || (beside & own).is_subset(stones) {
+                    return count.min(cap);
+                }
+                stones = stones | (beside & own);
+            }
+        })
     }
 
     /// All stones of the enemy chains that touch the chain on a point.
