@@ -6,9 +6,12 @@ use std::string::ToString;
 use super::common::*;
 use super::go_types::*;
 use super::pointers::{array, array_mut, optional, output, write_text};
-use super::status::{ROWBITS_ERROR_ARGUMENT, ROWBITS_ERROR_LENGTH, require, rowbits_status};
+use super::status::{
+    Checked, ROWBITS_ERROR_ARGUMENT, ROWBITS_ERROR_LENGTH, require, rowbits_status,
+};
 use crate::go::{Board, PointSet, Position};
-use crate::{Color, LengthError};
+use crate::simd::on_backend;
+use crate::{AnyBackend, Color, LengthError};
 
 /// The number of points on the largest board.
 pub const ROWBITS_GO_MAX_POINTS: usize = 441;
@@ -148,6 +151,24 @@ pub unsafe extern "C" fn rowbits_go_position_set_prisoners(
     }
 }
 
+/// Finishes inside the back end's scope, so that only a status has to come back from it.
+/// Unsafe as [`optional`] is.
+#[inline(always)]
+unsafe fn play<const CHECKED: bool>(
+    position: &mut Position,
+    color: Option<Color>,
+    mv: rowbits_go_point,
+    removed: *mut rowbits_go_set,
+) -> Checked<()> {
+    // SAFETY: passed on to the caller.
+    let removed = unsafe { optional(removed) }?;
+    let (b, color, mv) = (backend(), color.unwrap_or(position.to_move()), to_move(mv)?);
+    on_backend!(b: AnyBackend, |simd| {
+        removed.set(position.apply::<_, CHECKED>(simd, color, mv)?.into());
+        Ok(())
+    })
+}
+
 /// Plays a move for the player to move, under simple ko. `removed`, which may be null, gets the
 /// captured stones, or after a suicide the mover's own.
 #[unsafe(no_mangle)]
@@ -157,7 +178,7 @@ pub unsafe extern "C" fn rowbits_go_play(
     removed: *mut rowbits_go_set,
 ) -> rowbits_status {
     call! {
-        optional(removed)?.set(position_mut(position)?.play_with(backend(), to_move(mv)?)?.into());
+        play::<true>(position_mut(position)?, None, mv, removed)?;
     }
 }
 
@@ -170,8 +191,7 @@ pub unsafe extern "C" fn rowbits_go_play_as(
     removed: *mut rowbits_go_set,
 ) -> rowbits_status {
     call! {
-        let (position, removed) = (position_mut(position)?, optional(removed)?);
-        removed.set(position.play_as_with(backend(), player(color)?, to_move(mv)?)?.into());
+        play::<true>(position_mut(position)?, Some(player(color)?), mv, removed)?;
     }
 }
 
@@ -183,8 +203,7 @@ pub unsafe extern "C" fn rowbits_go_play_unchecked(
     removed: *mut rowbits_go_set,
 ) -> rowbits_status {
     call! {
-        let (position, removed) = (position_mut(position)?, optional(removed)?);
-        removed.set(position.apply::<_, false>(backend(), position.to_move(), to_move(mv)?)?.into());
+        play::<false>(position_mut(position)?, None, mv, removed)?;
     }
 }
 

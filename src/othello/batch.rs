@@ -163,6 +163,7 @@ impl Child {
 
 /// The starting board under `a1`, without moves, to fill buffers with.
 impl Default for Child {
+    #[inline]
     fn default() -> Self {
         Self { board: Board::START, replies: SquareSet::EMPTY, square: Square::lowest(1) }
     }
