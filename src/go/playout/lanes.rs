@@ -73,15 +73,18 @@ pub(super) struct Games {
     passed: PerLane,
 }
 
-/// Builds an array of rows from an expression for row `$y`.
+/// The array of an expression's values for each row `$y`. A loop would stay rolled in a build
+/// without flags, and keep the rows in memory.
 macro_rules! plane {
-    ($zero:expr, |$y:ident| $row:expr) => {{
-        let mut rows = [$zero; SIDE];
-        for $y in 0..SIDE {
-            rows[$y] = $row;
-        }
-        rows
-    }};
+    (|$y:ident| $row:expr) => {
+        plane!($y, $row, 0 1 2 3 4 5 6 7 8)
+    };
+    ($y:ident, $row:expr, $($index:literal)*) => {
+        [$({
+            let $y: usize = $index;
+            $row
+        }),*]
+    };
 }
 
 impl Games {
@@ -133,16 +136,16 @@ impl Games {
         let candidates = self.candidates(s);
         let (in_row, bit) = pick(s, &candidates, self.draw(s));
         let bit = bit.without(idle);
-        let stone = plane!(zero, |y| bit & in_row[y]);
-        let near = plane!(zero, |y| {
+        let stone = plane!(|y| bit & in_row[y]);
+        let near = plane!(|y| {
             let [up, down] = above_and_below(&stone, y, zero);
             ((bit | (bit + bit) | bit >> 1) & in_row[y]) | up | down
         });
-        let own = plane!(zero, |y| s.shorts(self.own[y]) | stone[y]);
-        let enemy = plane!(zero, |y| s.shorts(self.enemy[y]));
+        let own = plane!(|y| s.shorts(self.own[y]) | stone[y]);
+        let enemy = plane!(|y| s.shorts(self.enemy[y]));
         let dead = self.without_liberties(s, &own, &enemy, &near);
 
-        let taken = plane!(zero, |y| dead[y] & enemy[y]);
+        let taken = plane!(|y| dead[y] & enemy[y]);
 
         // A plane is one stone if the sum of its rows equals their union, and that is one bit.
         let (mut taken_sum, mut taken_union, mut own_dead_sum) = (zero, zero, zero);
@@ -186,9 +189,9 @@ impl Games {
     #[inline(always)]
     fn candidates<S: Simd>(&self, s: S) -> [S::Shorts; SIDE] {
         let zero = s.splat_short(0);
-        let enemy = plane!(zero, |y| s.shorts(self.enemy[y]));
-        let not_own = plane!(zero, |y| s.shorts(self.board[y]) ^ s.shorts(self.own[y]));
-        plane!(zero, |y| {
+        let enemy = plane!(|y| s.shorts(self.enemy[y]));
+        let not_own = plane!(|y| s.shorts(self.board[y]) ^ s.shorts(self.own[y]));
+        plane!(|y| {
             let [up, down] = above_and_below(&enemy, y, zero);
             let (either, both) = (up | down, up & down);
             let (left, right) = (either + either, either >> 1);
@@ -226,16 +229,16 @@ impl Games {
         near: &[S::Shorts; SIDE],
     ) -> [S::Shorts; SIDE] {
         let zero = s.splat_short(0);
-        let stones = plane!(zero, |y| own[y] | enemy[y]);
-        let empty = plane!(zero, |y| s.shorts(self.board[y]) ^ stones[y]);
+        let stones = plane!(|y| own[y] | enemy[y]);
+        let empty = plane!(|y| s.shorts(self.board[y]) ^ stones[y]);
         // Links join stones of one colour, so that one flood serves both.
-        let to_east = plane!(zero, |y| (own[y] & (own[y] >> 1)) | (enemy[y] & (enemy[y] >> 1)));
-        let to_north = plane!(zero, |y| {
+        let to_east = plane!(|y| (own[y] & (own[y] >> 1)) | (enemy[y] & (enemy[y] >> 1)));
+        let to_north = plane!(|y| {
             let above = y.saturating_sub(1);
             (own[y] & own[above]) | (enemy[y] & enemy[above])
         });
-        let watched = plane!(zero, |y| near[y] & stones[y]);
-        let mut alive = plane!(zero, |y| stones[y] & beside(&empty, y, zero));
+        let watched = plane!(|y| near[y] & stones[y]);
+        let mut alive = plane!(|y| stones[y] & beside(&empty, y, zero));
         loop {
             // Down the board while spreading along the rows, straight back up, and along again.
             alive[0] = along_row(alive[0], to_east[0]);
@@ -259,7 +262,7 @@ impl Games {
             // Where the stone and its neighbours live, nothing else can be dead.
             let settled = doubtful.equals(zero);
             if growing.is_subset(settled) {
-                return plane!(zero, |y| stones[y].without(alive[y] | settled));
+                return plane!(|y| stones[y].without(alive[y] | settled));
             }
         }
     }
@@ -305,10 +308,10 @@ fn pick<S: Simd>(
     let rank = high.mul_high(count) - carry;
 
     let (mut row, mut skipped, mut done) = (zero, zero, zero);
-    let in_row = plane!(zero, |y| {
+    let in_row = plane!(|y| {
         let reached = before[y + 1].exceeds(rank);
-        let here = reached ^ done;
-        (row, skipped, done) = (row | (rows[y] & here), skipped | (before[y] & here), reached);
+        let here = reached ^ core::mem::replace(&mut done, reached);
+        (row, skipped) = (row | (rows[y] & here), skipped | (before[y] & here));
         here
     });
     for dropped in 0..SIDE as u16 - 1 {
