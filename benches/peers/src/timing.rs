@@ -5,8 +5,9 @@ use std::time::{Duration, Instant};
 
 use rowbits::Backend;
 
-const ROUNDS: usize = 21;
-const ROUND: Duration = Duration::from_millis(15);
+const FEWEST_ROUNDS: usize = 7;
+const ROUND: Duration = Duration::from_millis(5);
+const JOB: Duration = Duration::from_millis(1500);
 
 pub struct Jobs {
     prefix: String,
@@ -46,13 +47,13 @@ impl Jobs {
                 || ours(),
             )
         };
-        let rounds: Vec<[f64; 2]> =
-            (0..ROUNDS).map(|_| [time(&mut ours), time(&mut theirs)]).collect();
-        let [ours, theirs] = [0, 1].map(|side| {
-            let mut times: Vec<f64> = rounds.iter().map(|round| round[side]).collect();
-            times.sort_by(f64::total_cmp);
-            times[ROUNDS / 2]
-        });
+        // Other load only ever adds time, and unevenly, so each side's fastest round counts.
+        let (start, mut rounds, mut best) = (Instant::now(), 0, [f64::INFINITY; 2]);
+        while rounds < FEWEST_ROUNDS || start.elapsed() < JOB {
+            best = [best[0].min(time(&mut ours)), best[1].min(time(&mut theirs))];
+            rounds += 1;
+        }
+        let [ours, theirs] = best;
         println!("{job}\t{baseline}\t{ours:.2}\t{theirs:.2}\t{:.2}", theirs / ours);
     }
 }
