@@ -1,4 +1,5 @@
-//! Times the same work from Rust and, through the static library, from C. The two take turns.
+//! Times the same work from Rust and, through the static library, from C. The two take turns,
+//! and each one's fastest round counts.
 //!
 //! `ROWBITS_TIMED_C` names the program built from `benches/c/timed.c`.
 
@@ -66,7 +67,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         ("c-batch-9", 's', Some(Size::S9)),
         ("c-batch-19", 'l', Some(Size::S19)),
     ] {
-        let mut ratios = Vec::new();
+        let mut best = [f64::INFINITY; 2];
         for _ in 0..ROUNDS {
             let start = Instant::now();
             let sum = match size {
@@ -81,10 +82,9 @@ fn main() -> Result<(), Box<dyn Error>> {
             let reply = replies.next().ok_or("the C program ended")??;
             let (their_sum, from_c) = reply.split_once(' ').ok_or("a bad reply")?;
             assert_eq!(their_sum.parse(), Ok(sum));
-            ratios.push(from_c.parse::<f64>()? / from_rust);
+            best = [best[0].min(from_c.parse()?), best[1].min(from_rust)];
         }
-        ratios.sort_by(f64::total_cmp);
-        println!("{job}\t{:.2} times as long as from Rust", ratios[ROUNDS / 2]);
+        println!("{job}\t{:.2} times as long as from Rust", best[0] / best[1]);
     }
     drop(requests);
     Ok(child.wait().map(drop)?)

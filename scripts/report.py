@@ -56,10 +56,13 @@ def peers() -> None:
 
 
 def criterion_times(folder: str) -> dict[str, float]:
+    """Each benchmark's fastest sample in any saved baseline: other load only ever adds time."""
     times: dict[str, float] = {}
-    for path in sorted(Path(folder).glob("**/new/benchmark.json"), key=lambda path: path.stat().st_mtime):
-        estimates = json.loads(path.with_name("estimates.json").read_text())
-        times[json.loads(path.read_text())["full_id"]] = estimates["median"]["point_estimate"]
+    for path in sorted(Path(folder).glob("**/benchmark.json"), key=lambda path: path.stat().st_mtime):
+        name = json.loads(path.read_text())["full_id"]
+        samples = json.loads(path.with_name("sample.json").read_text())
+        fastest = min(time / count for time, count in zip(samples["times"], samples["iters"], strict=True))
+        times[name] = min(times.get(name, fastest), fastest)
     return times
 
 
