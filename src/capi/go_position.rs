@@ -151,8 +151,7 @@ pub unsafe extern "C" fn rowbits_go_position_set_prisoners(
     }
 }
 
-/// Finishes inside the back end's scope, so that only a status has to come back from it.
-/// Unsafe as [`optional`] is.
+/// Unsafe as [`output`] is, except that `removed` may be null.
 #[inline(always)]
 unsafe fn play<const CHECKED: bool>(
     position: &mut Position,
@@ -160,13 +159,17 @@ unsafe fn play<const CHECKED: bool>(
     mv: rowbits_go_point,
     removed: *mut rowbits_go_set,
 ) -> Checked<()> {
-    // SAFETY: passed on to the caller.
-    let removed = unsafe { optional(removed) }?;
     let (b, color, mv) = (backend(), color.unwrap_or(position.to_move()), to_move(mv)?);
-    on_backend!(b: AnyBackend, |simd| {
-        removed.set(position.apply::<_, CHECKED>(simd, color, mv)?.into());
-        Ok(())
-    })
+    // Most callers decline the stones, and get a copy of the kernel that never stores them.
+    if removed.is_null() {
+        let outcome = on_backend!(b: AnyBackend, |simd| {
+            position.apply::<_, CHECKED>(simd, color, mv).map(drop)
+        });
+        return Ok(outcome?);
+    }
+    // SAFETY: passed on to the caller.
+    unsafe { output(removed) }?.set(position.apply::<_, CHECKED>(b, color, mv)?.into());
+    Ok(())
 }
 
 /// Plays a move for the player to move, under simple ko. `removed`, which may be null, gets the

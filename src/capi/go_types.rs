@@ -29,8 +29,9 @@ pub struct rowbits_go_position {
 /// What a `rowbits_go_position` starts with.
 #[repr(C)]
 pub(super) struct Tagged {
-    tag: u64,
+    /// First, so that its vectors are as well aligned as the caller's memory.
     position: MaybeUninit<Position>,
+    tag: u64,
 }
 
 const TAG: u64 = u64::from_be_bytes(*b"rowbits\x01");
@@ -52,7 +53,7 @@ impl From<Position> for Tagged {
 pub(super) unsafe fn position_ref<'a>(
     pointer: *const rowbits_go_position,
 ) -> Checked<&'a Position> {
-    // SAFETY: passed on to the caller; and only a position is ever written after the tag.
+    // SAFETY: passed on to the caller; and only a position is ever written beside the tag.
     unsafe {
         let tagged = shared(pointer.cast::<Tagged>())?;
         require(tagged.tag == TAG, ROWBITS_ERROR_UNINITIALIZED)?;
