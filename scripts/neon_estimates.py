@@ -4,7 +4,8 @@
 It traces benches/trace.rs under QEMU, and gives each kernel's instructions, in the order that they
 ran, to llvm-mca. The model has no cache misses and no mispredictions.
 
-Usage: neon_estimates.py TRACE_BINARY  (needs qemu-aarch64, and llvm-objdump and llvm-mca 17 or later)
+Usage: neon_estimates.py TRACE_BINARY
+It needs qemu-aarch64, llvm-objdump, and an llvm-mca that knows the Neoverse V2.
 """
 
 import os
