@@ -973,6 +973,52 @@ rowbits_status rowbits_go_set_to_points(const struct rowbits_go_set *set,
                                         size_t *count);
 
 /**
+ * The board after each legal square, for move ordering. A capacity of 64 holds any.
+ */
+rowbits_status rowbits_othello_children(struct rowbits_othello_board board,
+                                        struct rowbits_othello_child *children,
+                                        size_t capacity,
+                                        size_t *count);
+
+/**
+ * `rowbits_othello_legal_moves` for `count` boards.
+ */
+rowbits_status rowbits_othello_legal_moves_each(const struct rowbits_othello_board *boards,
+                                                uint64_t *out,
+                                                size_t count);
+
+/**
+ * Plays one move on each of `count` boards. If any is refused, no board changes.
+ */
+rowbits_status rowbits_othello_play_each(struct rowbits_othello_board *boards,
+                                         const int32_t *moves,
+                                         size_t count);
+
+/**
+ * The number of lines of `depth` moves, from 0 to 255.
+ */
+rowbits_status rowbits_othello_perft(struct rowbits_othello_board board,
+                                     int32_t depth,
+                                     uint64_t *nodes);
+
+/**
+ * Plays `count` uniformly random games, with leaves and numbers as in `rowbits_go_playouts`.
+ */
+rowbits_status rowbits_othello_playouts(const struct rowbits_othello_board *leaves,
+                                        size_t leaf_count,
+                                        uint64_t seed,
+                                        uint64_t first,
+                                        struct rowbits_othello_playout *games,
+                                        size_t count);
+
+/**
+ * Plays one uniformly random game.
+ */
+rowbits_status rowbits_othello_playout_one(struct rowbits_othello_board board,
+                                           uint64_t seed,
+                                           struct rowbits_othello_playout *game);
+
+/**
  * The start of a game, for Black.
  */
 struct rowbits_othello_board rowbits_othello_start(void);
@@ -1065,78 +1111,6 @@ rowbits_status rowbits_othello_canonical_key(struct rowbits_othello_board board,
                                              rowbits_symmetry *symmetry);
 
 /**
- * The board after each legal square, for move ordering. A capacity of 64 holds any.
- */
-rowbits_status rowbits_othello_children(struct rowbits_othello_board board,
-                                        struct rowbits_othello_child *children,
-                                        size_t capacity,
-                                        size_t *count);
-
-/**
- * `rowbits_othello_legal_moves` for `count` boards.
- */
-rowbits_status rowbits_othello_legal_moves_each(const struct rowbits_othello_board *boards,
-                                                uint64_t *out,
-                                                size_t count);
-
-/**
- * Plays one move on each of `count` boards. If any is refused, no board changes.
- */
-rowbits_status rowbits_othello_play_each(struct rowbits_othello_board *boards,
-                                         const int32_t *moves,
-                                         size_t count);
-
-/**
- * The number of lines of `depth` moves, from 0 to 255.
- */
-rowbits_status rowbits_othello_perft(struct rowbits_othello_board board,
-                                     int32_t depth,
-                                     uint64_t *nodes);
-
-/**
- * Plays `count` uniformly random games, with leaves and numbers as in `rowbits_go_playouts`.
- */
-rowbits_status rowbits_othello_playouts(const struct rowbits_othello_board *leaves,
-                                        size_t leaf_count,
-                                        uint64_t seed,
-                                        uint64_t first,
-                                        struct rowbits_othello_playout *games,
-                                        size_t count);
-
-/**
- * Writes three 8x8 planes for each board: own, opponent and legal. `len` is exactly the number of
- * elements, or of bytes for ROWBITS_BITS.
- */
-rowbits_status rowbits_othello_planes(const struct rowbits_othello_board *boards,
-                                      size_t count,
-                                      rowbits_format format,
-                                      void *out,
-                                      size_t len);
-
-/**
- * Maps a policy of 64 squares and then the pass to the network's view under a symmetry. `len` is 65.
- */
-rowbits_status rowbits_othello_policy_to_network(rowbits_symmetry symmetry,
-                                                 const float *policy,
-                                                 float *network,
-                                                 size_t len);
-
-/**
- * The reverse of `rowbits_othello_policy_to_network`.
- */
-rowbits_status rowbits_othello_policy_from_network(rowbits_symmetry symmetry,
-                                                   const float *network,
-                                                   float *policy,
-                                                   size_t len);
-
-/**
- * Plays one uniformly random game.
- */
-rowbits_status rowbits_othello_playout_one(struct rowbits_othello_board board,
-                                           uint64_t seed,
-                                           struct rowbits_othello_playout *game);
-
-/**
  * The status that `rowbits_othello_play` would return.
  */
 rowbits_status rowbits_othello_check(struct rowbits_othello_board board, int32_t mv);
@@ -1177,6 +1151,32 @@ rowbits_status rowbits_othello_print(struct rowbits_othello_board board,
                                      rowbits_color to_move,
                                      char *text,
                                      size_t capacity);
+
+/**
+ * Writes three 8x8 planes for each board: own, opponent and legal. `len` is exactly the number of
+ * elements, or of bytes for ROWBITS_BITS.
+ */
+rowbits_status rowbits_othello_planes(const struct rowbits_othello_board *boards,
+                                      size_t count,
+                                      rowbits_format format,
+                                      void *out,
+                                      size_t len);
+
+/**
+ * Maps a policy of 64 squares and then the pass to the network's view under a symmetry. `len` is 65.
+ */
+rowbits_status rowbits_othello_policy_to_network(rowbits_symmetry symmetry,
+                                                 const float *policy,
+                                                 float *network,
+                                                 size_t len);
+
+/**
+ * The reverse of `rowbits_othello_policy_to_network`.
+ */
+rowbits_status rowbits_othello_policy_from_network(rowbits_symmetry symmetry,
+                                                   const float *network,
+                                                   float *policy,
+                                                   size_t len);
 
 /**
  * A status in words. The text is static, and any number has one.
