@@ -152,6 +152,13 @@ impl<G: Grid> Bits<G> {
         self.even.count_both(self.odd)
     }
 
+    /// The set, or nothing. It takes no branch.
+    #[cfg_attr(optimized, inline(always))]
+    pub(crate) fn only_if(self, condition: bool) -> Self {
+        let mask = self.grid.simd().splat(u64::from(condition).wrapping_neg());
+        self & Self::new(self.grid, mask, mask)
+    }
+
     /// Some point of the set.
     #[cfg_attr(optimized, inline(always))]
     pub(crate) fn first(self) -> Option<Point> {

@@ -3,7 +3,8 @@
 use crate::go::bits::{Bits, Grid};
 use crate::go::capture::{Effect, effect, is_ko};
 use crate::go::flood::Patch;
-use crate::go::liberties::{beside_at_least, in_atari, with_two};
+use crate::go::liberties::{in_atari, with_two};
+use crate::simd::Words;
 
 /// A board with a hunted chain on it.
 #[derive(Clone, Copy)]
@@ -41,32 +42,28 @@ impl<G: Grid> Node<G> {
     }
 
     /// Of two liberties, those worth filling. The chain must not be left one from which it gains
-    /// three.
+    /// three, which no capture can prevent.
     #[cfg_attr(optimized, inline(always))]
     pub(super) fn attacks(&self) -> Bits<G> {
-        let liberties = self.liberties();
-        let roomy = liberties & beside_at_least(self.empty - liberties)[2];
-        // One roomy liberty must be filled. With two, filling either leaves the other.
-        if roomy.is_empty() {
-            liberties
-        } else if liberties.is_subset(roomy) {
-            roomy.grid.nothing()
-        } else {
-            roomy
-        }
+        let first = self.liberties().one_point();
+        let second = self.liberties() - first;
+        let (a, b) = (self.gained_at(first), self.gained_at(second));
+        let [at_first, at_second] = Words::count_pairs([a.even, a.odd], [b.even, b.odd]);
+        first.only_if(at_second < 3) | second.only_if(at_first < 3)
+    }
+
+    /// New liberties that the chain is sure to gain by filling `exit`. A fixed number of spreads
+    /// finds most without a branch, and the search finds the rest.
+    #[cfg_attr(optimized, inline(always))]
+    fn gained_at(&self, exit: Bits<G>) -> Bits<G> {
+        let stones = self.defender | exit;
+        let joined = (self.chain.points | exit).spread(stones).spread(stones).spread(stones);
+        joined.beside() & (self.empty - self.liberties())
     }
 
     /// The attacker fills one of two liberties. A ko lets the chain escape, except on the first move.
     #[cfg_attr(optimized, inline(always))]
     pub(super) fn attacked(&self, stone: Bits<G>, is_first: bool) -> Option<Self> {
-        // Most attacks fail because the chain connects out, which no capture can prevent.
-        let exit = self.liberties() - stone;
-        if exit.beside().intersects(self.defender - self.chain.points) {
-            let joined = (self.chain.points | exit).patch(self.defender | exit);
-            if ((joined.beside & self.empty) - (stone | exit)).count() > 2 {
-                return None;
-            }
-        }
         let sets = [self.attacker, self.defender, self.empty];
         let ([attacker, defender, empty], ko) = play(stone, sets, self.chain.points)?;
         let doubtful = self.doubtful | stone;
