@@ -98,17 +98,43 @@ pub(super) fn in_atari<G: Grid>(mut suspects: Bits<G>, stones: Bits<G>, empty: B
 
 /// The points with at least 1, 2, 3 and 4 neighbours in the set: a sorting network on its shifts.
 #[inline(always)]
-pub(super) fn beside_at_least<G: Grid>(set: Bits<G>) -> [Bits<G>; 4] {
+fn beside_at_least<G: Grid>(set: Bits<G>) -> [Bits<G>; 4] {
     let (a, b, c, d) = (set.east(), set.west(), set.across_pairs(), set.across_lanes());
     let (row_any, row_both, column_any, column_both) = (a | b, a & b, c | d, c & d);
     let (crossing, straight) = (row_any & column_any, row_both | column_both);
     [row_any | column_any, crossing | straight, crossing & straight, row_both & column_both]
 }
 
-/// The stones whose chain is easily seen to have four liberties: two adjacent stones do.
+/// The stones whose chain is easily seen to have four liberties: two adjacent stones do, or three
+/// in a straight line. Such stones share no liberty, so their counts add up.
 #[inline(always)]
 fn with_four<G: Grid>(stones: Bits<G>, [one, two, three, _]: [Bits<G>; 4]) -> Bits<G> {
-    stones & ((two & (stones & two).beside()) | (three & (stones & one).beside()))
+    let (one, two, three) = (stones & one, stones & two, stones & three);
+    let between_ones = (one.east() & one.west()) | (one.north() & one.south());
+    let between_one_and_two = (two.east() & one.west())
+        | (one.east() & two.west())
+        | (two.north() & one.south())
+        | (one.north() & two.south());
+    (two & (two.beside() | between_ones)) | (three & one.beside()) | (one & between_one_and_two)
+}
+
+/// The chains of exactly two stones among `chains`, and those with at least 1, 2 and 3 liberties.
+#[inline(always)]
+fn pairs_with_at_least<G: Grid>(
+    chains: Bits<G>,
+    [one, two, three, _]: [Bits<G>; 4],
+) -> [Bits<G>; 4] {
+    let ends = chains - chains.beside_once_and_twice()[1];
+    let pairs = ends & ends.beside();
+    // A stone's only neighbour in `pairs` is its partner.
+    let (partner_one, partner_two) = ((pairs & one).beside(), (pairs & two).beside());
+    let partner_three = (pairs & three).beside();
+    [
+        pairs,
+        pairs & (one | partner_one),
+        pairs & (two | partner_two | (one & partner_one)),
+        pairs & (three | partner_three | (two & partner_one) | (one & partner_two)),
+    ]
 }
 
 #[inline(always)]
@@ -128,6 +154,14 @@ fn classify<G: Grid>([black, white, empty]: [Bits<G>; 3]) -> LibertyClasses {
         (single & four) | roomy[0] | roomy[1],
     ];
     let mut rest = [joined[0] - roomy[0], joined[1] - roomy[1]];
+    // No pair that is left has four liberties.
+    for chains in &mut rest {
+        let [pairs, one, two, three] = pairs_with_at_least(*chains, counts);
+        classes[1] = classes[1] | (one - two);
+        classes[2] = classes[2] | (two - three);
+        classes[3] = classes[3] | three;
+        *chains = *chains - pairs;
+    }
     // A chain of each colour at a time: the two floods overlap.
     while !(rest[0] | rest[1]).is_empty() {
         let chains = Bits::patch_both([rest[0].one_point(), rest[1].one_point()], rest);
