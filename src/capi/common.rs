@@ -38,7 +38,7 @@ pub const ROWBITS_CHANNELS_LAST: rowbits_format = 16;
 static FORCED: AtomicUsize = AtomicUsize::new(0);
 
 #[inline(always)]
-pub(super) fn backend() -> AnyBackend {
+pub(crate) fn backend() -> AnyBackend {
     #[cold]
     fn forced(place: usize) -> AnyBackend {
         AnyBackend::available().nth(place - 1).unwrap_or_else(AnyBackend::detect)
@@ -77,32 +77,32 @@ pub unsafe extern "C" fn rowbits_force_backend(name: *const c_char) -> rowbits_s
 
 /// The option with this number.
 #[inline(always)]
-pub(super) fn choice<T: Copy>(options: &[T], number: i32) -> Checked<T> {
+pub(crate) fn choice<T: Copy>(options: &[T], number: i32) -> Checked<T> {
     options.get(number as usize).copied().ok_or(Refusal(ROWBITS_ERROR_ARGUMENT))
 }
 
 #[inline(always)]
-pub(super) fn player(color: rowbits_color) -> Checked<Color> {
+pub(crate) fn player(color: rowbits_color) -> Checked<Color> {
     choice(&Color::ALL, color.wrapping_sub(ROWBITS_BLACK))
 }
 
-pub(super) const fn color_code(color: Color) -> rowbits_color {
+pub(crate) const fn color_code(color: Color) -> rowbits_color {
     ROWBITS_BLACK + color as rowbits_color
 }
 
-pub(super) fn to_symmetry(number: rowbits_symmetry) -> Checked<Symmetry> {
+pub(crate) fn to_symmetry(number: rowbits_symmetry) -> Checked<Symmetry> {
     choice(&Symmetry::ALL, number)
 }
 
 /// A caller's buffer, as the type that its format names.
-pub(super) enum Buffer<'a> {
+pub(crate) enum Buffer<'a> {
     Floats(&'a mut [f32]),
     Bytes(&'a mut [u8]),
     Bits(&'a mut [u8]),
 }
 
 /// Unsafe as [`array_mut`](super::pointers::array_mut) is.
-pub(super) unsafe fn buffer<'a>(
+pub(crate) unsafe fn buffer<'a>(
     format: rowbits_format,
     out: *mut core::ffi::c_void,
     len: usize,

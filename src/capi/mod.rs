@@ -18,16 +18,7 @@ macro_rules! call {
 }
 
 mod common;
-mod go_game;
-mod go_planes;
-mod go_playouts;
-mod go_position;
-mod go_queries;
-mod go_sets;
-mod go_types;
-mod othello_batches;
-mod othello_board;
-mod othello_planes;
-mod othello_types;
+mod go;
+mod othello;
 mod pointers;
 mod status;

@@ -23,29 +23,29 @@ fn checked_array<T>(pointer: *const T, len: usize) -> Checked<NonNull<T>> {
 }
 
 #[inline(always)]
-pub(super) unsafe fn shared<'a, T>(pointer: *const T) -> Checked<&'a T> {
+pub(crate) unsafe fn shared<'a, T>(pointer: *const T) -> Checked<&'a T> {
     // SAFETY: see the module.
     Ok(unsafe { checked(pointer)?.as_ref() })
 }
 
 #[inline(always)]
-pub(super) unsafe fn exclusive<'a, T>(pointer: *mut T) -> Checked<&'a mut T> {
+pub(crate) unsafe fn exclusive<'a, T>(pointer: *mut T) -> Checked<&'a mut T> {
     // SAFETY: see the module.
     Ok(unsafe { checked(pointer)?.as_mut() })
 }
 
-pub(super) unsafe fn array<'a, T>(pointer: *const T, len: usize) -> Checked<&'a [T]> {
+pub(crate) unsafe fn array<'a, T>(pointer: *const T, len: usize) -> Checked<&'a [T]> {
     // SAFETY: see the module.
     Ok(unsafe { slice::from_raw_parts(checked_array(pointer, len)?.as_ptr(), len) })
 }
 
 /// For plain numbers, which the library only writes or has been given.
-pub(super) unsafe fn array_mut<'a, T>(pointer: *mut T, len: usize) -> Checked<&'a mut [T]> {
+pub(crate) unsafe fn array_mut<'a, T>(pointer: *mut T, len: usize) -> Checked<&'a mut [T]> {
     // SAFETY: see the module.
     Ok(unsafe { slice::from_raw_parts_mut(checked_array(pointer, len)?.as_ptr(), len) })
 }
 
-pub(super) unsafe fn array_out<'a, T>(
+pub(crate) unsafe fn array_out<'a, T>(
     pointer: *mut T,
     len: usize,
 ) -> Checked<&'a mut [MaybeUninit<T>]> {
@@ -53,14 +53,14 @@ pub(super) unsafe fn array_out<'a, T>(
     unsafe { array_mut(pointer.cast(), len) }
 }
 
-pub(super) unsafe fn text<'a>(pointer: *const c_char) -> Checked<&'a str> {
+pub(crate) unsafe fn text<'a>(pointer: *const c_char) -> Checked<&'a str> {
     // SAFETY: see the module.
     let text = unsafe { CStr::from_ptr(checked(pointer)?.as_ptr()) };
     text.to_str().map_err(|_| Refusal(ROWBITS_ERROR_ARGUMENT))
 }
 
 /// Writes text and its terminating zero, if both fit.
-pub(super) unsafe fn write_text(pointer: *mut c_char, capacity: usize, text: &str) -> Checked<()> {
+pub(crate) unsafe fn write_text(pointer: *mut c_char, capacity: usize, text: &str) -> Checked<()> {
     require(text.len() < capacity, ROWBITS_ERROR_LENGTH)?;
     // SAFETY: see the module.
     let out = unsafe { array_out(pointer.cast::<u8>(), text.len() + 1) }?;
@@ -70,11 +70,11 @@ pub(super) unsafe fn write_text(pointer: *mut c_char, capacity: usize, text: &st
 
 /// Where a result will go. Checking first and writing last means that a refused call writes
 /// nothing, and that an output may be the same object as an input.
-pub(super) struct Out<T>(Option<NonNull<T>>);
+pub(crate) struct Out<T>(Option<NonNull<T>>);
 
 impl<T> Out<T> {
     #[inline(always)]
-    pub(super) fn set(self, value: T) {
+    pub(crate) fn set(self, value: T) {
         if let Some(pointer) = self.0 {
             // SAFETY: whoever made `self` vouched for the pointer.
             unsafe { pointer.write(value) };
@@ -83,12 +83,12 @@ impl<T> Out<T> {
 }
 
 #[inline(always)]
-pub(super) unsafe fn output<T>(pointer: *mut T) -> Checked<Out<T>> {
+pub(crate) unsafe fn output<T>(pointer: *mut T) -> Checked<Out<T>> {
     Ok(Out(Some(checked(pointer)?)))
 }
 
 /// An output that the caller may decline with null.
 #[inline(always)]
-pub(super) unsafe fn optional<T>(pointer: *mut T) -> Checked<Out<T>> {
+pub(crate) unsafe fn optional<T>(pointer: *mut T) -> Checked<Out<T>> {
     Ok(Out(if pointer.is_null() { None } else { Some(checked(pointer)?) }))
 }

@@ -65,12 +65,12 @@ pub extern "C" fn rowbits_status_message(status: rowbits_status) -> *const c_cha
 }
 
 /// A status other than success, so that `?` converts the library's errors.
-pub(super) struct Refusal(pub(super) rowbits_status);
+pub(crate) struct Refusal(pub(super) rowbits_status);
 
-pub(super) type Checked<T> = Result<T, Refusal>;
+pub(crate) type Checked<T> = Result<T, Refusal>;
 
 #[inline(always)]
-pub(super) fn guard(body: impl FnOnce() -> Checked<()>) -> rowbits_status {
+pub(crate) fn guard(body: impl FnOnce() -> Checked<()>) -> rowbits_status {
     match catch_unwind(AssertUnwindSafe(body)) {
         Ok(Ok(())) => ROWBITS_OK,
         Ok(Err(Refusal(status))) => status,
@@ -79,7 +79,7 @@ pub(super) fn guard(body: impl FnOnce() -> Checked<()>) -> rowbits_status {
 }
 
 #[inline(always)]
-pub(super) const fn require(holds: bool, otherwise: rowbits_status) -> Checked<()> {
+pub(crate) const fn require(holds: bool, otherwise: rowbits_status) -> Checked<()> {
     if holds { Ok(()) } else { Err(Refusal(otherwise)) }
 }
 

@@ -10,50 +10,20 @@
 //! | [`Layout`], [`Sample`] | Network inputs |
 //! | [`RowBoard`], [`RowPlanes`] | Warren D. Smith's layout, one word a row |
 
-mod bits;
 mod board;
-mod capture;
-mod convert;
-pub(crate) mod diagram;
-mod flood;
+mod coords;
 #[cfg(feature = "alloc")]
 mod game;
-mod geometry;
-mod ladder;
-mod layout;
-mod legal;
-mod liberties;
-mod neighborhood;
-mod packed;
-mod pass_alive;
-mod planes;
-mod play;
+mod kernel;
+mod network;
 mod playout;
-mod point;
-mod point_set;
 mod position;
-mod queries;
 mod rows;
-mod score;
-mod size;
-mod zobrist;
+mod set;
+mod tactics;
 
-pub use board::{Board, SetupError};
-pub use diagram::DiagramError;
+// Each layer's `mod.rs` names what it makes public.
 #[cfg(feature = "alloc")]
-pub use game::{Branch, Game, KoRule};
-pub use geometry::Components;
-pub use ladder::Ladders;
-pub use liberties::LibertyClasses;
-pub use packed::{Packed, UnpackError};
-pub use pass_alive::PassAlive;
-pub use planes::{Layout, PlaneError, Sample};
-pub use play::MoveError;
-pub use playout::{Playout, Playouts};
-pub use point::{Direction, Move, Point};
-pub use point_set::{PointSet, Points};
-pub use position::Position;
-pub use queries::{Chain, Reach};
-pub use rows::{Packing, Plane, RowBoard, RowPlanes};
-pub use score::{Compensation, ScoreError};
-pub use size::{ParsePointError, Size, SizeError};
+pub use game::*;
+pub use {board::*, coords::*, kernel::*, network::*, playout::*};
+pub use {position::*, rows::*, set::*, tactics::*};

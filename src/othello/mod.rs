@@ -11,24 +11,19 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod batch;
 mod board;
-mod evaluation;
-mod lanes;
+mod coords;
+mod kernel;
 mod mailbox;
-mod perft;
-mod planes;
+mod network;
 mod playout;
 mod position;
-mod rays;
-mod square;
-mod square_set;
+mod set;
 
-pub use batch::{BatchError, Child, Children};
-pub use board::{Board, MoveError, SetupError};
+pub use board::{BatchError, Board, Child, Children, MoveError, SetupError};
+pub use coords::{Move, ParseSquareError, Square};
 pub use mailbox::Mailbox;
-pub use planes::Layout;
+pub use network::Layout;
 pub use playout::{Playout, Playouts};
 pub use position::Position;
-pub use square::{Move, ParseSquareError, Square};
-pub use square_set::{SquareSet, Squares};
+pub use set::{SquareSet, Squares};

@@ -1,6 +1,6 @@
 //! Uniformly random games.
 
-use super::lanes::{Boards, LANES};
+use super::kernel::lanes::{Boards, LANES};
 use super::{Board, Position, SquareSet};
 use crate::random::SplitMix;
 use crate::simd::{Lanes, Sealed, Simd, Words, on_backend};

@@ -65,7 +65,7 @@ impl Referee<'_> {
 /// The empty points without an empty neighbour.
 #[inline(always)]
 fn surrounded<B: Backend>(b: B, position: &Position) -> PointSet {
-    crate::go::bits::on_grid!(b: B, position.size().is_full_width(), |g| {
+    crate::go::kernel::on_grid!(b: B, position.size().is_full_width(), |g| {
         let [_, _, empty] = position.board().load(g, Color::Black);
         (empty - empty.beside()).store()
     })

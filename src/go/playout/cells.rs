@@ -1,7 +1,7 @@
 //! How the single-game engine numbers its cells and encodes their contents and liberties.
 
 use crate::Color;
-use crate::go::layout::SIDE;
+use crate::go::coords::bit_layout::SIDE;
 use crate::go::{Point, PointSet, Size};
 
 /// One border column serves as the left and the right edge.

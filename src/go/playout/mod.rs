@@ -6,8 +6,8 @@ mod lanes;
 #[cfg(test)]
 mod tests;
 
-use super::bits::{Bits, on_grid};
-use super::{Board, PointSet, Position, Size};
+use crate::go::kernel::{Bits, on_grid};
+use crate::go::{Board, PointSet, Position, Size};
 use crate::random::SplitMix;
 use crate::simd::Sealed;
 use crate::{AnyBackend, Backend, Color, LengthError};

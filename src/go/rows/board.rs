@@ -1,11 +1,8 @@
 use core::{fmt, str::FromStr};
 
-use super::vectors::{Rows, rows};
 use super::{Plane, RowPlanes};
-use crate::go::bits::{Grid, on_grid};
-use crate::go::layout::{FIELD, SIDE};
+use crate::go::kernel::{Bits, Grid, Rows, on_grid};
 use crate::go::{Board, Chain, DiagramError, Point, Reach, SetupError, Size};
-use crate::simd::Simd;
 use crate::{AnyBackend, Backend, Color};
 
 /// Smith's board: [`RowPlanes`] in which each point is exactly one of empty, black and white.
@@ -111,11 +108,11 @@ impl RowBoard {
     #[must_use]
     pub fn chain_of_with<B: Backend>(&self, b: B, color: Color, point: Point) -> Chain {
         on_grid!(b: B, self.size.is_full_width(), |g| {
-            let (planes, plane) = (Rows::load(g, &self.planes), Plane::from(color));
-            let stones = Rows::point(g, plane, point).flood(planes);
-            let stones = rows!(g, |i| stones.vectors[i] >> plane.offset() as u32);
+            let (planes, plane) = (Rows::load(g, &self.planes.0), Plane::from(color));
+            let stones = Rows::point(g, plane.offset(), point).flood(planes);
+            let stones = stones.lowered(plane.offset());
             let liberties = stones.dilated().within(planes);
-            Chain::counted(stones.points(Plane::Empty), liberties.points(Plane::Empty))
+            Chain::counted(points(g, stones, Plane::Empty), points(g, liberties, Plane::Empty))
         })
     }
 
@@ -131,8 +128,8 @@ impl RowBoard {
     #[must_use]
     pub fn reach_with<B: Backend>(&self, b: B) -> Reach {
         on_grid!(b: B, self.size.is_full_width(), |g| {
-            let reach = reach(g, Rows::load(g, &self.planes));
-            Reach::counted([reach.points(Plane::Black), reach.points(Plane::White)])
+            let reach = reach(Rows::load(g, &self.planes.0));
+            Reach::counted([points(g, reach, Plane::Black), points(g, reach, Plane::White)])
         })
     }
 
@@ -148,9 +145,9 @@ impl RowBoard {
     #[must_use]
     pub fn area_with<B: Backend>(&self, b: B) -> i32 {
         on_grid!(b: B, self.size.is_full_width(), |g| {
-            let planes = Rows::load(g, &self.planes);
-            let reach = reach(g, planes);
-            let [_, black, white] = rows!(g, |i| planes.vectors[i] | reach.vectors[i]).counts();
+            let planes = Rows::load(g, &self.planes.0);
+            let reach = reach(planes);
+            let [_, black, white] = planes.union(reach).counts();
             black as i32 - white as i32
         })
     }
@@ -158,12 +155,13 @@ impl RowBoard {
 
 /// Copies the empty points into both colours' planes and floods those together.
 #[inline(always)]
-fn reach<G: Grid>(g: G, planes: Rows<G>) -> Rows<G> {
-    let empty_twice = rows!(g, |i| {
-        let empty = planes.vectors[i] & g.simd().splat(FIELD);
-        empty << SIDE as u32 | empty << (2 * SIDE as u32)
-    });
-    planes.dilated().flood(empty_twice)
+fn reach<G: Grid>(planes: Rows<G>) -> Rows<G> {
+    planes.dilated().flood(planes.first_plane_twice())
+}
+
+#[inline(always)]
+fn points<G: Grid>(g: G, rows: Rows<G>, plane: Plane) -> Bits<G> {
+    g.load(&RowPlanes(rows.store()).points(plane))
 }
 
 impl From<Board> for RowBoard {

@@ -1,8 +1,9 @@
 //! Row-words as callers see them: Smith's two packings, and the hash of the rows.
 
-use super::{RowPlanes, slot};
+use super::RowPlanes;
 use crate::LengthError;
-use crate::go::layout::{FIELD, SIDE};
+use crate::go::coords::bit_layout::{FIELD, SIDE};
+use crate::go::kernel::slot;
 use crate::go::{SetupError, Size};
 
 /// How an exported row holds its planes. Bit `x` of a plane is column `x`, and from the low end

@@ -1,12 +1,9 @@
 use core::{fmt, ops};
 
-use super::vectors::{Rows, rows};
-use super::{VECTORS, slot};
-use crate::go::bits::{Grid, on_grid};
-use crate::go::layout::{FIELD, LAST_COLUMN, SIDE, row_place};
-use crate::go::point_set::wordwise;
+use crate::go::coords::bit_layout::{FIELD, LAST_COLUMN, SIDE, row_place};
+use crate::go::kernel::{ROW_WORDS, Rows, on_grid, slot};
+use crate::go::set::wordwise;
 use crate::go::{Direction, Point, PointSet, Size};
-use crate::simd::{Lanes, Simd};
 use crate::{AnyBackend, Backend, Color};
 
 /// One of the three planes of a row-word, from the low end.
@@ -62,13 +59,13 @@ impl From<Color> for Plane {
 /// ```
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 #[repr(transparent)]
-pub struct RowPlanes(pub(crate) [u64; 4 * VECTORS]);
+pub struct RowPlanes(pub(crate) [u64; ROW_WORDS]);
 
 wordwise!(RowPlanes);
 
 impl RowPlanes {
     /// No point in any plane.
-    pub const EMPTY: Self = Self([0; 4 * VECTORS]);
+    pub const EMPTY: Self = Self([0; ROW_WORDS]);
 
     /// Three point sets as planes, in the order of [`Plane::ALL`].
     #[inline]
@@ -123,8 +120,7 @@ impl RowPlanes {
     #[must_use]
     pub fn complement_with<B: Backend>(&self, b: B, size: Size) -> Self {
         on_grid!(b: B, false, |g| {
-            let (board, planes) = (Rows::board(g, size), Rows::load(g, self));
-            rows!(g, |i| board.vectors[i].without(planes.vectors[i])).store()
+            Self(Rows::board(g, size).without(Rows::load(g, &self.0)).store())
         })
     }
 
@@ -140,13 +136,7 @@ impl RowPlanes {
     #[must_use]
     pub fn colors_reversed_with<B: Backend>(&self, b: B) -> Self {
         on_grid!(b: B, false, |g| {
-            let (planes, black) = (Rows::load(g, self), g.simd().splat(FIELD << SIDE));
-            rows!(g, |i| {
-                let row = planes.vectors[i];
-                let differing = (row ^ (row >> SIDE as u32)) & black;
-                row ^ differing ^ (differing << SIDE as u32)
-            })
-            .store()
+            Self(Rows::load(g, &self.0).upper_planes_swapped().store())
         })
     }
 
@@ -163,7 +153,7 @@ impl RowPlanes {
     pub fn shifted_with<B: Backend>(&self, b: B, size: Size, direction: Direction) -> Self {
         on_grid!(b: B, size.is_full_width(), |g| {
             let board = Rows::board(g, size);
-            Rows::load(g, self).within(board).step(direction).within(board).store()
+            Self(Rows::load(g, &self.0).within(board).step(direction).within(board).store())
         })
     }
 
@@ -180,7 +170,7 @@ impl RowPlanes {
     pub fn dilated_with<B: Backend>(&self, b: B, size: Size) -> Self {
         on_grid!(b: B, size.is_full_width(), |g| {
             let board = Rows::board(g, size);
-            Rows::load(g, self).within(board).dilated().within(board).store()
+            Self(Rows::load(g, &self.0).within(board).dilated().within(board).store())
         })
     }
 
@@ -195,7 +185,7 @@ impl RowPlanes {
     #[inline(always)]
     #[must_use]
     pub fn counts_with<B: Backend>(&self, b: B) -> [usize; 3] {
-        on_grid!(b: B, false, |g| Rows::load(g, self).counts())
+        on_grid!(b: B, false, |g| Rows::load(g, &self.0).counts())
     }
 
     /// Three independent fills in one pass: in each plane, the points that are joined within it
@@ -211,7 +201,7 @@ impl RowPlanes {
     #[must_use]
     pub fn flood_with<B: Backend>(&self, b: B, seeds: &Self) -> Self {
         on_grid!(b: B, self.0.iter().fold(0, |all, row| all | row) & LAST_COLUMN != 0, |g| {
-            Rows::load(g, seeds).flood(Rows::load(g, self)).store()
+            Self(Rows::load(g, &seeds.0).flood(Rows::load(g, &self.0)).store())
         })
     }
 }

@@ -1,0 +1,301 @@
+//! Games with history, and search branches on them.
+
+use alloc::boxed::Box;
+use core::sync::atomic::{AtomicUsize, Ordering};
+
+use super::types::*;
+use crate::capi::common::{backend, choice, player, rowbits_color};
+use crate::capi::pointers::{array_out, exclusive, optional, output, shared};
+use crate::capi::status::*;
+use crate::go::{Branch, Game, KoRule, Position};
+
+pub type rowbits_go_ko_rule = i32;
+pub const ROWBITS_GO_KO_SIMPLE: rowbits_go_ko_rule = 0;
+pub const ROWBITS_GO_KO_POSITIONAL: rowbits_go_ko_rule = 1;
+pub const ROWBITS_GO_KO_SITUATIONAL: rowbits_go_ko_rule = 2;
+
+/// A line of play with undo and superko. While it has branches, it refuses to change or be freed.
+pub struct rowbits_go_game {
+    game: Game,
+    branches: AtomicUsize,
+}
+
+/// One thread's moves on top of a shared game. Only making it allocates.
+pub struct rowbits_go_branch {
+    branch: Branch<'static>,
+    /// The game's count, which keeps the game alive and unchanged for as long as it is borrowed.
+    siblings: &'static AtomicUsize,
+}
+
+/// Unsafe as [`exclusive`] is.
+unsafe fn unshared<'a>(game: *mut rowbits_go_game) -> Checked<&'a mut Game> {
+    // SAFETY: passed on to the caller; and no branch borrows the game.
+    unsafe {
+        require(shared(game)?.branches.load(Ordering::Acquire) == 0, ROWBITS_ERROR_IN_USE)?;
+        Ok(&mut exclusive(game)?.game)
+    }
+}
+
+/// Unsafe as [`array_out`] is.
+unsafe fn copy_recent(
+    positions: &[Position],
+    out: *mut rowbits_go_position,
+    capacity: usize,
+    count: *mut usize,
+) -> Checked<()> {
+    let recent = &positions[positions.len().saturating_sub(capacity)..];
+    // SAFETY: passed on to the caller.
+    unsafe {
+        let count = output(count)?;
+        for (slot, &position) in array_out(out, recent.len())?.iter_mut().zip(recent) {
+            position_out(slot.as_mut_ptr())?.set(position.into());
+        }
+        count.set(recent.len());
+    }
+    Ok(())
+}
+
+/// Starts a game from a copy of `start`, whose suicide rule it keeps. Free it with
+/// `rowbits_go_game_free`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_game_new(
+    start: *const rowbits_go_position,
+    ko_rule: rowbits_go_ko_rule,
+    game: *mut *mut rowbits_go_game,
+) -> rowbits_status {
+    call! {
+        let ko_rule = choice(&[KoRule::Simple, KoRule::Positional, KoRule::Situational], ko_rule)?;
+        let (out, game) = (output(game)?, Game::new(*position_ref(start)?, ko_rule));
+        out.set(Box::into_raw(Box::new(rowbits_go_game { game, branches: AtomicUsize::new(0) })));
+    }
+}
+
+/// Frees a game that has no branches. Null is allowed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_game_free(game: *mut rowbits_go_game) -> rowbits_status {
+    call! {
+        if !game.is_null() {
+            unshared(game)?;
+            drop(Box::from_raw(game));
+        }
+    }
+}
+
+/// `rowbits_go_play`, under the game's ko rule.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_game_play(
+    game: *mut rowbits_go_game,
+    mv: rowbits_go_point,
+    removed: *mut rowbits_go_set,
+) -> rowbits_status {
+    call! {
+        optional(removed)?.set(unshared(game)?.play_with(backend(), to_move(mv)?)?.into());
+    }
+}
+
+/// `rowbits_go_play_as`, under the game's ko rule.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_game_play_as(
+    game: *mut rowbits_go_game,
+    color: rowbits_color,
+    mv: rowbits_go_point,
+    removed: *mut rowbits_go_set,
+) -> rowbits_status {
+    call! {
+        let (game, removed) = (unshared(game)?, optional(removed)?);
+        removed.set(game.play_as_with(backend(), player(color)?, to_move(mv)?)?.into());
+    }
+}
+
+/// `rowbits_go_play_unchecked`, which ignores superko too.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_game_play_unchecked(
+    game: *mut rowbits_go_game,
+    mv: rowbits_go_point,
+    removed: *mut rowbits_go_set,
+) -> rowbits_status {
+    call! {
+        let (game, removed) = (unshared(game)?, optional(removed)?);
+        removed.set(game.force(backend(), game.position().to_move(), to_move(mv)?)?.into());
+    }
+}
+
+/// Takes the last move back.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_game_undo(game: *mut rowbits_go_game) -> rowbits_status {
+    call! {
+        require(unshared(game)?.undo().is_some(), ROWBITS_ERROR_NO_MOVE)?;
+    }
+}
+
+/// Gives the turn to a player. It is no move, and cannot be undone.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_game_set_to_move(
+    game: *mut rowbits_go_game,
+    color: rowbits_color,
+) -> rowbits_status {
+    call! {
+        unshared(game)?.set_to_move(player(color)?);
+    }
+}
+
+/// The status that `rowbits_go_game_play` would return for the move itself.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_game_check(
+    game: *const rowbits_go_game,
+    mv: rowbits_go_point,
+) -> rowbits_status {
+    call! {
+        shared(game)?.game.check_with(backend(), to_move(mv)?)?;
+    }
+}
+
+/// The legal points, exact under the game's ko rule.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_game_legal_moves(
+    game: *const rowbits_go_game,
+    out: *mut rowbits_go_set,
+) -> rowbits_status {
+    call! {
+        output(out)?.set(shared(game)?.game.legal_moves_with(backend()).into());
+    }
+}
+
+/// Copies the current position.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_game_position(
+    game: *const rowbits_go_game,
+    out: *mut rowbits_go_position,
+) -> rowbits_status {
+    call! {
+        position_out(out)?.set((*shared(game)?.game.position()).into());
+    }
+}
+
+/// Copies the latest positions, at most `capacity`, with the current one last.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_game_recent(
+    game: *const rowbits_go_game,
+    out: *mut rowbits_go_position,
+    capacity: usize,
+    count: *mut usize,
+) -> rowbits_status {
+    call! {
+        copy_recent(shared(game)?.game.positions(), out, capacity, count)?;
+    }
+}
+
+/// Starts a branch from the game's current position, with room for `max_depth` moves (65535 at
+/// most). Free it with `rowbits_go_branch_free`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_branch_new(
+    game: *const rowbits_go_game,
+    max_depth: usize,
+    branch: *mut *mut rowbits_go_branch,
+) -> rowbits_status {
+    call! {
+        let (game, out) = (shared(game)?, output(branch)?);
+        let branch = game.game.branch(max_depth.try_into().map_err(|_| Refusal(ROWBITS_ERROR_ARGUMENT))?);
+        game.branches.fetch_add(1, Ordering::Relaxed);
+        out.set(Box::into_raw(Box::new(rowbits_go_branch { branch, siblings: &game.branches })));
+    }
+}
+
+/// Frees a branch. Null is allowed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_branch_free(branch: *mut rowbits_go_branch) -> rowbits_status {
+    call! {
+        if !branch.is_null() {
+            let siblings = shared(branch)?.siblings;
+            drop(Box::from_raw(branch));
+            siblings.fetch_sub(1, Ordering::Release);
+        }
+    }
+}
+
+/// `rowbits_go_game_play` on a branch.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_branch_play(
+    branch: *mut rowbits_go_branch,
+    mv: rowbits_go_point,
+    removed: *mut rowbits_go_set,
+) -> rowbits_status {
+    call! {
+        optional(removed)?.set(exclusive(branch)?.branch.play_with(backend(), to_move(mv)?)?.into());
+    }
+}
+
+/// Takes the branch's last move back.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_branch_undo(branch: *mut rowbits_go_branch) -> rowbits_status {
+    call! {
+        require(exclusive(branch)?.branch.undo().is_some(), ROWBITS_ERROR_NO_MOVE)?;
+    }
+}
+
+/// Takes all of the branch's moves back.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_branch_clear(branch: *mut rowbits_go_branch) -> rowbits_status {
+    call! {
+        exclusive(branch)?.branch.clear();
+    }
+}
+
+/// `rowbits_go_game_check` on a branch.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_branch_check(
+    branch: *const rowbits_go_branch,
+    mv: rowbits_go_point,
+) -> rowbits_status {
+    call! {
+        shared(branch)?.branch.check_with(backend(), to_move(mv)?)?;
+    }
+}
+
+/// `rowbits_go_game_legal_moves` on a branch.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_branch_legal_moves(
+    branch: *const rowbits_go_branch,
+    out: *mut rowbits_go_set,
+) -> rowbits_status {
+    call! {
+        output(out)?.set(shared(branch)?.branch.legal_moves_with(backend()).into());
+    }
+}
+
+/// Copies the branch's current position.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_branch_position(
+    branch: *const rowbits_go_branch,
+    out: *mut rowbits_go_position,
+) -> rowbits_status {
+    call! {
+        position_out(out)?.set((*shared(branch)?.branch.position()).into());
+    }
+}
+
+/// `rowbits_go_game_recent` on a branch. It reaches back at least 8 positions into the game.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_branch_recent(
+    branch: *const rowbits_go_branch,
+    out: *mut rowbits_go_position,
+    capacity: usize,
+    count: *mut usize,
+) -> rowbits_status {
+    call! {
+        copy_recent(shared(branch)?.branch.positions(), out, capacity, count)?;
+    }
+}
+
+/// The number of lines of `depth` moves, from 0 to 255. A pass is a move, and two end a line.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_game_perft(
+    game: *const rowbits_go_game,
+    depth: i32,
+    nodes: *mut u64,
+) -> rowbits_status {
+    call! {
+        let depth = depth.try_into().map_err(|_| Refusal(ROWBITS_ERROR_ARGUMENT))?;
+        output(nodes)?.set(shared(game)?.game.perft_with(backend(), depth));
+    }
+}

@@ -1,0 +1,144 @@
+//! Network inputs and outputs.
+
+use alloc::vec::Vec;
+use core::{ffi::c_void, mem::MaybeUninit};
+
+use super::types::{position_ref, rowbits_go_position, rowbits_go_set, to_size};
+use crate::Channels;
+use crate::capi::common::*;
+use crate::capi::pointers::{array, array_mut, shared};
+use crate::capi::status::{
+    Checked, ROWBITS_ERROR_ARGUMENT, ROWBITS_ERROR_LENGTH, Refusal, rowbits_status,
+};
+use crate::go::{Layout, PointSet, Position, Sample, Size};
+
+/// A network's board size and buffer format. A smaller board goes in its top left corner, after
+/// the symmetry, with zeros around it.
+#[repr(C)]
+pub struct rowbits_go_layout {
+    pub width: i32,
+    pub height: i32,
+    pub format: rowbits_format,
+}
+
+pub type rowbits_go_encoder = i32;
+/// 17 planes: own and opponent stones interleaved over 8 positions, newest first; Black to move.
+pub const ROWBITS_GO_ALPHAGO_ZERO: rowbits_go_encoder = 0;
+/// 18 planes: 8 own, 8 opponent, Black to move, White to move.
+pub const ROWBITS_GO_LEELA_ZERO: rowbits_go_encoder = 1;
+
+impl rowbits_go_layout {
+    /// Unsafe as [`buffer`] is.
+    unsafe fn write<S: AsRef<[PointSet]>>(
+        &self,
+        samples: &[Sample<S>],
+        out: *mut c_void,
+        len: usize,
+    ) -> Checked<()> {
+        // SAFETY: passed on to the caller.
+        let (channels, buffer) = unsafe { buffer(self.format, out, len) }?;
+        let layout = Layout::new(to_size(self.width, self.height)?, channels);
+        Ok(match buffer {
+            Buffer::Floats(out) => layout.write_with(backend(), samples, out),
+            Buffer::Bytes(out) => layout.write_with(backend(), samples, out),
+            Buffer::Bits(out) => layout.write_bits_with(backend(), samples, out),
+        }?)
+    }
+
+    fn for_policy(&self) -> Checked<Layout> {
+        Ok(Layout::new(to_size(self.width, self.height)?, Channels::First))
+    }
+}
+
+/// Expands `samples` x `planes` sets of a width x height board, with one symmetry for each sample.
+/// `len` is exactly the number of elements, or of bytes for ROWBITS_BITS.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_planes(
+    layout: *const rowbits_go_layout,
+    width: i32,
+    height: i32,
+    sets: *const rowbits_go_set,
+    planes: usize,
+    symmetries: *const rowbits_symmetry,
+    samples: usize,
+    out: *mut c_void,
+    len: usize,
+) -> rowbits_status {
+    call! {
+        let size = to_size(width, height)?;
+        let count = planes.checked_mul(samples).ok_or(Refusal(ROWBITS_ERROR_LENGTH))?;
+        // The two types are the same words, and the writer drops whatever lies off the board.
+        let sets = array(sets.cast::<PointSet>(), count)?;
+        let batch = array(symmetries, samples)?.iter().enumerate().map(|(index, &symmetry)| {
+            Ok(Sample::new(size, &sets[index * planes..][..planes]).under(to_symmetry(symmetry)?))
+        });
+        shared(layout)?.write(&batch.collect::<Checked<Vec<_>>>()?, out, len)?;
+    }
+}
+
+/// Encodes one sample from `count` positions, of which the current one is last. Missing history is
+/// zeros. `len` is as for `rowbits_go_planes`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_encode(
+    layout: *const rowbits_go_layout,
+    encoder: rowbits_go_encoder,
+    positions: *const rowbits_go_position,
+    count: usize,
+    symmetry: rowbits_symmetry,
+    out: *mut c_void,
+    len: usize,
+) -> rowbits_status {
+    call! {
+        let (layout, symmetry) = (shared(layout)?, to_symmetry(symmetry)?);
+        let positions = array(positions.cast::<MaybeUninit<rowbits_go_position>>(), count)?;
+        let mut history = [Position::new(Size::S19); 8];
+        let history = &mut history[..count.min(8)];
+        for (age, slot) in history.iter_mut().rev().enumerate() {
+            *slot = *position_ref(positions[count - 1 - age].as_ptr())?;
+        }
+        match encoder {
+            ROWBITS_GO_ALPHAGO_ZERO => layout.write(&[Sample::alphago_zero(history)?.under(symmetry)], out, len),
+            ROWBITS_GO_LEELA_ZERO => layout.write(&[Sample::leela_zero(history)?.under(symmetry)], out, len),
+            _ => Err(Refusal(ROWBITS_ERROR_ARGUMENT)),
+        }?;
+    }
+}
+
+/// Maps a policy over a width x height board to the network's view of it. Each has one element a
+/// point in reading order, then the pass.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_policy_to_network(
+    layout: *const rowbits_go_layout,
+    width: i32,
+    height: i32,
+    symmetry: rowbits_symmetry,
+    policy: *const f32,
+    policy_len: usize,
+    network: *mut f32,
+    network_len: usize,
+) -> rowbits_status {
+    call! {
+        let (size, symmetry) = (to_size(width, height)?, to_symmetry(symmetry)?);
+        let (policy, network) = (array(policy, policy_len)?, array_mut(network, network_len)?);
+        shared(layout)?.for_policy()?.policy_to_network(size, symmetry, policy, network)?;
+    }
+}
+
+/// The reverse of `rowbits_go_policy_to_network`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_policy_from_network(
+    layout: *const rowbits_go_layout,
+    width: i32,
+    height: i32,
+    symmetry: rowbits_symmetry,
+    network: *const f32,
+    network_len: usize,
+    policy: *mut f32,
+    policy_len: usize,
+) -> rowbits_status {
+    call! {
+        let (size, symmetry) = (to_size(width, height)?, to_symmetry(symmetry)?);
+        let (network, policy) = (array(network, network_len)?, array_mut(policy, policy_len)?);
+        shared(layout)?.for_policy()?.policy_from_network(size, symmetry, network, policy)?;
+    }
+}

@@ -1,0 +1,313 @@
+//! Point sets, and their conversion to and from a caller's arrays.
+
+use core::ffi::c_char;
+use std::string::ToString;
+
+use super::types::*;
+use crate::capi::common::{ROWBITS_PASS, backend, choice, rowbits_symmetry, to_symmetry};
+use crate::capi::pointers::{
+    array, array_mut, array_out, exclusive, output, shared, text, write_text,
+};
+use crate::capi::status::{ROWBITS_ERROR_LENGTH, require, rowbits_status};
+use crate::go::{Direction, PointSet};
+
+pub type rowbits_go_direction = i32;
+pub const ROWBITS_GO_NORTH: rowbits_go_direction = 0;
+pub const ROWBITS_GO_EAST: rowbits_go_direction = 1;
+pub const ROWBITS_GO_SOUTH: rowbits_go_direction = 2;
+pub const ROWBITS_GO_WEST: rowbits_go_direction = 3;
+
+/// Reads a GTP name such as "Q16", or "pass".
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_parse_move(
+    width: i32,
+    height: i32,
+    name: *const c_char,
+    mv: *mut rowbits_go_point,
+) -> rowbits_status {
+    call! {
+        let point = to_size(width, height)?.parse_move(text(name)?)?.point();
+        output(mv)?.set(if point.is_some() { point_code(point) } else { ROWBITS_PASS });
+    }
+}
+
+/// Writes a move's GTP name. Five bytes hold any.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_move_name(
+    width: i32,
+    height: i32,
+    mv: rowbits_go_point,
+    name: *mut c_char,
+    capacity: usize,
+) -> rowbits_status {
+    call! {
+        let size = to_size(width, height)?;
+        let mv = if mv == ROWBITS_PASS { to_move(mv)? } else { point_on(size, mv)?.into() };
+        write_text(name, capacity, &size.name(mv).to_string())?;
+    }
+}
+
+/// Adds a point to a set.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_set_insert(
+    set: *mut rowbits_go_set,
+    point: rowbits_go_point,
+) -> rowbits_status {
+    call! {
+        *exclusive(set)? = (shared(set)?.points() | to_point(point)?.into()).into();
+    }
+}
+
+/// Takes a point out of a set.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_set_remove(
+    set: *mut rowbits_go_set,
+    point: rowbits_go_point,
+) -> rowbits_status {
+    call! {
+        *exclusive(set)? = (shared(set)?.points() - to_point(point)?.into()).into();
+    }
+}
+
+/// Whether a set holds a point.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_set_contains(
+    set: *const rowbits_go_set,
+    point: rowbits_go_point,
+    contains: *mut bool,
+) -> rowbits_status {
+    call! {
+        output(contains)?.set(shared(set)?.points().contains(to_point(point)?));
+    }
+}
+
+/// The number of points in a set.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_set_count(
+    set: *const rowbits_go_set,
+    count: *mut usize,
+) -> rowbits_status {
+    call! {
+        output(count)?.set(shared(set)?.points().len());
+    }
+}
+
+/// A member chosen uniformly by 64 random bits, of which the high ones decide, or ROWBITS_NONE.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_set_pick(
+    set: *const rowbits_go_set,
+    random: u64,
+    point: *mut rowbits_go_point,
+) -> rowbits_status {
+    call! {
+        output(point)?.set(point_code(shared(set)?.points().pick(random)));
+    }
+}
+
+/// The points in both sets.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_set_and(
+    a: *const rowbits_go_set,
+    b: *const rowbits_go_set,
+    out: *mut rowbits_go_set,
+) -> rowbits_status {
+    call! {
+        output(out)?.set((shared(a)?.points() & shared(b)?.points()).into());
+    }
+}
+
+/// The points in either set.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_set_or(
+    a: *const rowbits_go_set,
+    b: *const rowbits_go_set,
+    out: *mut rowbits_go_set,
+) -> rowbits_status {
+    call! {
+        output(out)?.set((shared(a)?.points() | shared(b)?.points()).into());
+    }
+}
+
+/// The points in just one of the sets.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_set_xor(
+    a: *const rowbits_go_set,
+    b: *const rowbits_go_set,
+    out: *mut rowbits_go_set,
+) -> rowbits_status {
+    call! {
+        output(out)?.set((shared(a)?.points() ^ shared(b)?.points()).into());
+    }
+}
+
+/// The points in `a` and not in `b`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_set_minus(
+    a: *const rowbits_go_set,
+    b: *const rowbits_go_set,
+    out: *mut rowbits_go_set,
+) -> rowbits_status {
+    call! {
+        output(out)?.set((shared(a)?.points() - shared(b)?.points()).into());
+    }
+}
+
+/// The points of a board that are not in the set.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_set_complement(
+    set: *const rowbits_go_set,
+    width: i32,
+    height: i32,
+    out: *mut rowbits_go_set,
+) -> rowbits_status {
+    call! {
+        output(out)?.set(shared(set)?.points().complement(to_size(width, height)?).into());
+    }
+}
+
+/// The set moved one step. North is towards y = 0.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_set_shift(
+    set: *const rowbits_go_set,
+    width: i32,
+    height: i32,
+    direction: rowbits_go_direction,
+    out: *mut rowbits_go_set,
+) -> rowbits_status {
+    call! {
+        let (size, direction) = (to_size(width, height)?, choice(&Direction::ALL, direction)?);
+        output(out)?.set(shared(set)?.points().shifted_with(backend(), size, direction).into());
+    }
+}
+
+/// The set and its neighbours.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_set_dilate(
+    set: *const rowbits_go_set,
+    width: i32,
+    height: i32,
+    out: *mut rowbits_go_set,
+) -> rowbits_status {
+    call! {
+        let size = to_size(width, height)?;
+        output(out)?.set(shared(set)?.points().dilated_with(backend(), size).into());
+    }
+}
+
+/// The points of `region` that are joined within it to one of `seeds`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_set_flood(
+    region: *const rowbits_go_set,
+    seeds: *const rowbits_go_set,
+    out: *mut rowbits_go_set,
+) -> rowbits_status {
+    call! {
+        let (region, seeds) = (shared(region)?.points(), shared(seeds)?.points());
+        output(out)?.set(region.flood_with(backend(), &seeds).into());
+    }
+}
+
+/// The set's image under a symmetry of the board.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_set_transform(
+    set: *const rowbits_go_set,
+    width: i32,
+    height: i32,
+    symmetry: rowbits_symmetry,
+    out: *mut rowbits_go_set,
+) -> rowbits_status {
+    call! {
+        let (size, symmetry) = (to_size(width, height)?, to_symmetry(symmetry)?);
+        output(out)?.set(shared(set)?.points().transformed(size, symmetry).into());
+    }
+}
+
+/// The points whose cell equals `value`. There are width x height cells, in reading order.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_set_from_cells(
+    width: i32,
+    height: i32,
+    cells: *const u8,
+    len: usize,
+    value: u8,
+    out: *mut rowbits_go_set,
+) -> rowbits_status {
+    call! {
+        let (size, cells) = (to_size(width, height)?, array(cells, len)?);
+        output(out)?.set(PointSet::from_cells(size, cells, |&cell| cell == value)?.into());
+    }
+}
+
+/// Writes 1 or 0 to each of width x height cells, in reading order.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_set_to_cells(
+    set: *const rowbits_go_set,
+    width: i32,
+    height: i32,
+    cells: *mut u8,
+    len: usize,
+) -> rowbits_status {
+    call! {
+        let (set, size) = (shared(set)?.points(), to_size(width, height)?);
+        set.write_cells(size, array_mut(cells, len)?, 1, 0)?;
+    }
+}
+
+/// The set with these rows, from the top. Bit x of a row is column x.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_set_from_rows(
+    rows: *const u32,
+    len: usize,
+    out: *mut rowbits_go_set,
+) -> rowbits_status {
+    call! {
+        output(out)?.set(PointSet::from_rows(array(rows, len)?)?.into());
+    }
+}
+
+/// Writes the first `len` rows, which must hold the whole set. 21 always do.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_set_to_rows(
+    set: *const rowbits_go_set,
+    rows: *mut u32,
+    len: usize,
+) -> rowbits_status {
+    call! {
+        let all = shared(set)?.points().to_rows();
+        require(all.iter().skip(len).all(|&row| row == 0), ROWBITS_ERROR_LENGTH)?;
+        for (y, row) in array_out(rows, len)?.iter_mut().enumerate() {
+            row.write(all.get(y).copied().unwrap_or(0));
+        }
+    }
+}
+
+/// The set of a list of points.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_set_from_points(
+    points: *const rowbits_go_point,
+    len: usize,
+    out: *mut rowbits_go_set,
+) -> rowbits_status {
+    call! {
+        let points = array(points, len)?.iter().map(|&code| to_point(code));
+        output(out)?.set(points.collect::<Result<PointSet, _>>()?.into());
+    }
+}
+
+/// Lists a set's points, in no stated order. A capacity of ROWBITS_GO_MAX_POINTS holds any set.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_set_to_points(
+    set: *const rowbits_go_set,
+    points: *mut rowbits_go_point,
+    capacity: usize,
+    count: *mut usize,
+) -> rowbits_status {
+    call! {
+        let (set, count) = (shared(set)?.points(), output(count)?);
+        require(set.len() <= capacity, ROWBITS_ERROR_LENGTH)?;
+        for (slot, point) in array_out(points, set.len())?.iter_mut().zip(set) {
+            slot.write(point_code(Some(point)));
+        }
+        count.set(set.len());
+    }
+}

@@ -1,0 +1,6 @@
+//! Othello for C.
+
+mod board;
+mod boards;
+mod planes;
+mod types;

@@ -1,0 +1,58 @@
+//! Othello's network inputs and outputs.
+
+use core::ffi::c_void;
+
+use super::types::{checked_boards, rowbits_othello_board};
+use crate::Channels;
+use crate::capi::common::*;
+use crate::capi::pointers::{array, array_mut};
+use crate::capi::status::rowbits_status;
+use crate::othello::Layout;
+
+/// Writes three 8x8 planes for each board: own, opponent and legal. `len` is exactly the number of
+/// elements, or of bytes for ROWBITS_BITS.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_othello_planes(
+    boards: *const rowbits_othello_board,
+    count: usize,
+    format: rowbits_format,
+    out: *mut c_void,
+    len: usize,
+) -> rowbits_status {
+    call! {
+        let (boards, (channels, buffer)) = (checked_boards(boards, count)?, buffer(format, out, len)?);
+        match buffer {
+            Buffer::Floats(out) => Layout::new(channels).write_with(backend(), boards, out),
+            Buffer::Bytes(out) => Layout::new(channels).write_with(backend(), boards, out),
+            Buffer::Bits(out) => Layout::new(channels).write_bits_with(backend(), boards, out),
+        }?;
+    }
+}
+
+/// Maps a policy of 64 squares and then the pass to the network's view under a symmetry. `len` is 65.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_othello_policy_to_network(
+    symmetry: rowbits_symmetry,
+    policy: *const f32,
+    network: *mut f32,
+    len: usize,
+) -> rowbits_status {
+    call! {
+        let (policy, network) = (array(policy, len)?, array_mut(network, len)?);
+        Layout::new(Channels::First).policy_to_network(to_symmetry(symmetry)?, policy, network)?;
+    }
+}
+
+/// The reverse of `rowbits_othello_policy_to_network`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_othello_policy_from_network(
+    symmetry: rowbits_symmetry,
+    network: *const f32,
+    policy: *mut f32,
+    len: usize,
+) -> rowbits_status {
+    call! {
+        let (network, policy) = (array(network, len)?, array_mut(policy, len)?);
+        Layout::new(Channels::First).policy_from_network(to_symmetry(symmetry)?, network, policy)?;
+    }
+}

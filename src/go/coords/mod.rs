@@ -1,0 +1,11 @@
+//! Points, moves and board sizes.
+
+pub(crate) mod bit_layout;
+mod point;
+mod setup_error;
+mod size;
+
+pub use point::{Direction, Move, Point};
+pub use setup_error::SetupError;
+pub(crate) use size::COLUMN_LETTERS;
+pub use size::{ParsePointError, Size, SizeError};

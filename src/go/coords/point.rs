@@ -1,0 +1,121 @@
+use core::{cmp::Ordering, fmt};
+
+use crate::go::coords::bit_layout::{COORDINATES, ROW_STARTS, SIDE};
+
+/// An intersection: `x` from the left and `y` from the top, both below 21.
+///
+/// A point does not know its board; [`Size`](crate::go::Size) reads and writes names such as `Q16`.
+/// Points sort in reading order.
+///
+/// ```
+/// use rowbits::go::{Point, Size};
+///
+/// let point = Point::new(15, 3).unwrap();
+/// assert_eq!(Size::S19.parse_point("q16"), Ok(point));
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Point(u16);
+
+impl Point {
+    /// The point at `(x, y)`, unless either is above 20.
+    #[inline]
+    #[must_use]
+    pub const fn new(x: usize, y: usize) -> Option<Self> {
+        if x < SIDE && y < SIDE { Some(Self::at(x, y)) } else { None }
+    }
+
+    /// The column, from the left.
+    #[inline]
+    #[must_use]
+    pub const fn x(self) -> usize {
+        COORDINATES[self.bit()][0] as usize
+    }
+
+    /// The row, from the top.
+    #[inline]
+    #[must_use]
+    pub const fn y(self) -> usize {
+        COORDINATES[self.bit()][1] as usize
+    }
+
+    /// For coordinates known to be in range.
+    #[inline(always)]
+    pub(crate) const fn at(x: usize, y: usize) -> Self {
+        Self(ROW_STARTS[y] + x as u16)
+    }
+
+    #[inline(always)]
+    pub(crate) const fn from_bit(bit: usize) -> Self {
+        Self(bit as u16)
+    }
+
+    /// The point's place in a point set.
+    #[inline(always)]
+    pub(crate) const fn bit(self) -> usize {
+        self.0 as usize % 512
+    }
+}
+
+impl Ord for Point {
+    fn cmp(&self, other: &Self) -> Ordering {
+        (self.y(), self.x()).cmp(&(other.y(), other.x()))
+    }
+}
+
+impl PartialOrd for Point {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl fmt::Debug for Point {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "({}, {})", self.x(), self.y())
+    }
+}
+
+/// A turn: a stone or a pass. Methods that take a move also take a bare [`Point`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Move {
+    /// Puts a stone on the point.
+    Play(Point),
+    /// Puts no stone down.
+    Pass,
+}
+
+impl Move {
+    /// The point played, or `None` for a pass.
+    #[inline]
+    #[must_use]
+    pub const fn point(self) -> Option<Point> {
+        match self {
+            Self::Play(point) => Some(point),
+            Self::Pass => None,
+        }
+    }
+}
+
+impl From<Point> for Move {
+    #[inline]
+    fn from(point: Point) -> Self {
+        Self::Play(point)
+    }
+}
+
+/// A step on the board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Direction {
+    /// Up, towards `y = 0`.
+    North,
+    /// Right.
+    East,
+    /// Down.
+    South,
+    /// Left, towards `x = 0`.
+    West,
+}
+
+impl Direction {
+    /// All four, clockwise from north.
+    pub const ALL: [Self; 4] = [Self::North, Self::East, Self::South, Self::West];
+}

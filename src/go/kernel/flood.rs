@@ -1,0 +1,158 @@
+//! Flood fills on point sets.
+
+use crate::go::Point;
+use crate::go::coords::bit_layout::{FIRST_COLUMN, LAST_COLUMN, ROWS_AROUND};
+use crate::go::kernel::{Bits, Grid};
+use crate::simd::{Simd, Words};
+
+/// A chain or region, and the points beside it (stray bits and its own points among them).
+#[derive(Clone, Copy)]
+pub(crate) struct Patch<G: Grid> {
+    pub(crate) points: Bits<G>,
+    pub(crate) beside: Bits<G>,
+}
+
+impl<G: Grid> Bits<G> {
+    #[cfg_attr(optimized, inline(always))]
+    fn fill_rows(self, extra: Self, region: Self) -> Self {
+        let g = self.grid;
+        let even = g.fill_rows(self.even, extra.even, region.even);
+        Self::new(g, even, g.fill_rows(self.odd, extra.odd, region.odd))
+    }
+
+    /// Grows a subset of `region` by at least one step in every direction. The lane crossing
+    /// starts first and lands last, and a second horizontal step hides its latency.
+    #[cfg_attr(optimized, inline(always))]
+    pub(crate) fn spread(self, region: Self) -> Self {
+        let crossed = self.across_lanes();
+        let near = self.fill_rows(self.across_pairs(), region);
+        near.fill_rows(crossed, region)
+    }
+
+    /// [`spread`](Self::spread) for wide regions, where it gets further for its cost: rows are
+    /// filled once, and then jump two steps west across `pairs`.
+    #[cfg_attr(optimized, inline(always))]
+    fn sweep(self, region: Self, pairs: Self) -> Self {
+        let both = (self.even | self.odd).pinned();
+        let paired = Self::new(self.grid, both, both) & region;
+        let near = paired.fill_rows(paired, region);
+        let jumped = near | (Self::new(self.grid, near.even >> 2, near.odd >> 2) & pairs);
+        jumped | (paired.across_lanes() & region)
+    }
+
+    /// The points of `region` that are joined within it to a point of `self`.
+    #[cfg_attr(optimized, inline(always))]
+    pub(crate) fn flood(self, region: Self) -> Self {
+        let mut filled = (self & region).spread(region);
+        loop {
+            let next = filled.spread(region);
+            if next.is_subset(filled) {
+                return filled;
+            }
+            filled = next;
+        }
+    }
+
+    /// [`flood`](Self::flood), with the points beside the result: they double as the end test.
+    #[cfg_attr(optimized, inline(always))]
+    pub(crate) fn patch(self, region: Self) -> Patch<G> {
+        (self & region).grow_patch(region)
+    }
+
+    /// [`patch`](Self::patch) for a chain of any size. An extra spread settles most before the
+    /// first test, which is then seldom mispredicted.
+    #[cfg_attr(optimized, inline(always))]
+    pub(crate) fn large_patch(self, region: Self) -> Patch<G> {
+        (self & region).spread(region).grow_patch(region)
+    }
+
+    /// The patch of `region` on a point, where the caller knows whether it `is_inside`. A table
+    /// gives the first vertical step, which spares a lane crossing.
+    #[cfg_attr(optimized, inline(always))]
+    pub(crate) fn patch_at(region: Self, point: Point, is_inside: bool) -> Patch<G> {
+        let g = region.grid;
+        let column = g.simd().splat((FIRST_COLUMN * u64::from(is_inside)) << point.x());
+        let upright =
+            g.load_words(&ROWS_AROUND[point.y() % 32]) & region & Self::new(g, column, column);
+        upright.fill_rows(upright, region).grow_patch(region)
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn grow_patch(self, region: Self) -> Patch<G> {
+        let mut points = self;
+        loop {
+            points = points.spread(region);
+            let beside = points.beside();
+            let reached = beside & (region - points);
+            if reached.is_empty() {
+                return Patch { points, beside };
+            }
+            points = points | reached;
+        }
+    }
+
+    /// Two independent floods in one loop, where each hides the other's latency.
+    #[cfg_attr(optimized, inline(always))]
+    pub(crate) fn flood_both(seeds: [Self; 2], regions: [Self; 2]) -> [Self; 2] {
+        let [first, second] = regions;
+        let mut filled = [(seeds[0] & first).spread(first), (seeds[1] & second).spread(second)];
+        loop {
+            let next = [filled[0].spread(first), filled[1].spread(second)];
+            if ((next[0] - filled[0]) | (next[1] - filled[1])).is_empty() {
+                return filled;
+            }
+            filled = next;
+        }
+    }
+
+    /// Two independent [`patch`](Self::patch)es in one loop. The seeds lie in their regions.
+    #[cfg_attr(optimized, inline(always))]
+    pub(crate) fn patch_both(mut seeds: [Self; 2], regions: [Self; 2]) -> [Patch<G>; 2] {
+        loop {
+            let points = [seeds[0].spread(regions[0]), seeds[1].spread(regions[1])];
+            let beside = [points[0].beside(), points[1].beside()];
+            let reached = [beside[0] & regions[0], beside[1] & regions[1]];
+            if ((reached[0] - points[0]) | (reached[1] - points[1])).is_empty() {
+                return [
+                    Patch { points: points[0], beside: beside[0] },
+                    Patch { points: points[1], beside: beside[1] },
+                ];
+            }
+            seeds = [points[0] | reached[0], points[1] | reached[1]];
+        }
+    }
+
+    /// [`flood_both`](Self::flood_both) within one wide region.
+    #[cfg_attr(optimized, inline(always))]
+    pub(crate) fn sweep_both(seeds: [Self; 2], region: Self) -> [Self; 2] {
+        let mut filled = [seeds[0] & region, seeds[1] & region];
+        // Points that, like their east neighbour, are in the region and not at the row's end.
+        let pairs = (region & region.west()) - region.grid.load_words(&[LAST_COLUMN >> 1; 8]);
+        // Few boards are done sooner, and a test that always passes is never mispredicted.
+        for _ in 0..4 {
+            filled = [filled[0].sweep(region, pairs), filled[1].sweep(region, pairs)];
+        }
+        loop {
+            let next = [filled[0].sweep(region, pairs), filled[1].sweep(region, pairs)];
+            if ((next[0] ^ filled[0]) | (next[1] ^ filled[1])).is_empty() {
+                return filled;
+            }
+            filled = next;
+        }
+    }
+
+    /// The part of `region` that is not joined to `self`, or nothing as soon as all of `wanted`
+    /// is joined.
+    #[cfg_attr(optimized, inline(always))]
+    pub(crate) fn cut_off(self, region: Self, wanted: Self) -> Option<Self> {
+        let mut filled = self;
+        while !wanted.is_subset(filled) {
+            let next = filled.spread(region);
+            if next.is_subset(filled) {
+                return Some(region - filled);
+            }
+            filled = next;
+        }
+        None
+    }
+}

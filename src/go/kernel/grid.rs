@@ -1,0 +1,110 @@
+//! A back end paired with a board width.
+
+use super::Bits;
+use crate::go::coords::bit_layout::{LAST_COLUMN, TOP_ROWS, left_columns, single_bit};
+use crate::go::{Point, PointSet, Size};
+use crate::simd::{Lanes, Simd, Words};
+
+pub(crate) type Vector<G> = <<G as Grid>::Simd as Simd>::Words;
+
+/// A back end, and whether the board is 21 wide. Narrower boards have a gap between rows and
+/// skip the masks that stop bits from leaking.
+pub(crate) trait Grid: Copy {
+    type Simd: Simd;
+    const FULL_WIDTH: bool;
+
+    fn simd(self) -> Self::Simd;
+
+    #[cfg_attr(optimized, inline(always))]
+    fn load(self, set: &PointSet) -> Bits<Self> {
+        self.load_words(&set.0)
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn load_words(self, words: &[u64; 8]) -> Bits<Self> {
+        let [a, b, c, d, e, f, g, h] = *words;
+        let simd = self.simd();
+        Bits { even: simd.words([a, b, c, d]), odd: simd.words([e, f, g, h]), grid: self }
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn nothing(self) -> Bits<Self> {
+        self.load(&PointSet::EMPTY)
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn point(self, point: Point) -> Bits<Self> {
+        self.load_words(single_bit(point.bit()))
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn board(self, size: Size) -> Bits<Self> {
+        let columns = self.simd().splat(left_columns(size.width()));
+        self.load_words(&TOP_ROWS[size.height() % 32]) & Bits::new(self, columns, columns)
+    }
+
+    /// Clears column 20, from which a bit or a carry would enter the next field.
+    #[cfg_attr(optimized, inline(always))]
+    fn fence(self, rows: Vector<Self>) -> Vector<Self> {
+        if Self::FULL_WIDTH { rows & self.simd().splat(!LAST_COLUMN) } else { rows }
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn east(self, rows: Vector<Self>) -> Vector<Self> {
+        let fenced = self.fence(rows);
+        // An addition has more ports to run on than a shift.
+        fenced + fenced
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn west(self, rows: Vector<Self>) -> Vector<Self> {
+        self.fence(rows >> 1)
+    }
+
+    /// Within `region`: `extra`, and `seeds` grown one step west and all the way east. Adding a
+    /// seed to its run carries to the run's end and clears every bit on the way.
+    #[cfg_attr(optimized, inline(always))]
+    fn fill_rows(
+        self,
+        seeds: Vector<Self>,
+        extra: Vector<Self>,
+        region: Vector<Self>,
+    ) -> Vector<Self> {
+        let near = seeds | self.west(seeds) | extra;
+        if Self::FULL_WIDTH {
+            let runs = self.fence(region);
+            region & (near | ((runs + (seeds & runs)) ^ runs))
+        } else {
+            region.without((region + seeds).without(near).pinned())
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct GridOf<S, const FULL_WIDTH: bool>(pub(crate) S);
+
+impl<S: Simd, const FULL_WIDTH: bool> Grid for GridOf<S, FULL_WIDTH> {
+    type Simd = S;
+    const FULL_WIDTH: bool = FULL_WIDTH;
+
+    #[cfg_attr(optimized, inline(always))]
+    fn simd(self) -> S {
+        self.0
+    }
+}
+
+/// [`on_backend!`](crate::simd::on_backend) for Go: binds `$grid` to a [`Grid`].
+macro_rules! on_grid {
+    ($backend:ident: $type:ty, $full_width:expr, |$grid:ident| $body:expr) => {
+        $crate::simd::on_backend!($backend: $type, |simd| if $full_width {
+            $crate::simd::Simd::enter_apart(simd, #[inline(always)] move || {
+                let $grid = $crate::go::kernel::GridOf::<_, true>(simd);
+                $body
+            })
+        } else {
+            let $grid = $crate::go::kernel::GridOf::<_, false>(simd);
+            $body
+        })
+    };
+}
+pub(crate) use on_grid;

@@ -1,0 +1,19 @@
+//! Sets in vector registers, floods and captures. No other layer knows how a set splits into vectors.
+
+mod bits;
+mod capture;
+mod eyes;
+mod flood;
+mod geometry;
+mod grid;
+mod liberties;
+mod rows;
+
+pub(crate) use bits::Bits;
+pub(crate) use capture::{Effect, effect, is_ko};
+pub(crate) use eyes::eyes;
+pub(crate) use flood::Patch;
+pub use geometry::Components;
+pub(crate) use grid::{Grid, GridOf, on_grid};
+pub(crate) use liberties::{beside_at_least, in_atari, with_two};
+pub(crate) use rows::{ROW_WORDS, Rows, slot};

@@ -1,0 +1,87 @@
+//! Final scores.
+
+use core::fmt;
+
+use crate::Color;
+use crate::go::{Board, Point, PointSet, Position, Size};
+
+/// The points that White gets under area scoring for a handicap of N stones.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Compensation {
+    /// None, as in Tromp-Taylor and New Zealand rules.
+    #[default]
+    None,
+    /// N, as in Chinese rules.
+    N,
+    /// N - 1 but not below 0, as in AGA rules.
+    NMinusOne,
+}
+
+impl Position {
+    /// Black's margin by [area](Board::area), after komi and handicap compensation. Every stone
+    /// counts as alive.
+    ///
+    /// ```
+    /// use rowbits::go::{Compensation, Position};
+    ///
+    /// let position: Position = ". . X O .".parse()?;
+    /// assert_eq!(position.area_score(0.5, 2, Compensation::NMinusOne), -0.5);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[must_use]
+    pub fn area_score(&self, komi: f64, handicap: u32, compensation: Compensation) -> f64 {
+        let compensation = match compensation {
+            Compensation::None => 0,
+            Compensation::N => handicap,
+            Compensation::NMinusOne => handicap.saturating_sub(1),
+        };
+        f64::from(self.board.area()) - komi - f64::from(compensation)
+    }
+
+    /// Black's margin by territory and prisoners, after komi.
+    ///
+    /// `dead` holds whole chains of either colour, which are taken off as prisoners first. Then
+    /// every empty point that reaches one colour alone counts for it, in seki too.
+    pub fn territory_score(&self, komi: f64, dead: &PointSet) -> Result<f64, ScoreError> {
+        let (size, [black, white]) = (self.size(), self.board.stones);
+        let dead_chains = black.flood(dead) | white.flood(dead);
+        if let Some(point) = (*dead - dead_chains).top_left() {
+            return Err(ScoreError::NoStone(point, size));
+        }
+        if let Some(point) = (dead_chains - *dead).top_left() {
+            return Err(ScoreError::PartOfChain(point, size));
+        }
+        let reach = Board { stones: [black - *dead, white - *dead], size }.reach();
+        let points = |color: Color| {
+            let taken = self.board.stones(color.opponent()) & *dead;
+            (reach.territory(color).len() + taken.len()) as f64 + f64::from(self.prisoners(color))
+        };
+        Ok(points(Color::Black) - points(Color::White) - komi)
+    }
+}
+
+/// Why a set is not a list of dead chains.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ScoreError {
+    /// The point is marked dead but has no stone.
+    NoStone(Point, Size),
+    /// The stone is not marked dead, but another of its chain is.
+    PartOfChain(Point, Size),
+}
+
+impl fmt::Display for ScoreError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::NoStone(at, size) => {
+                write!(f, "{} is marked dead but has no stone", size.name(at))
+            }
+            Self::PartOfChain(at, size) => {
+                write!(f, "{} is joined to a dead stone but not marked dead", size.name(at))
+            }
+        }
+    }
+}
+
+impl core::error::Error for ScoreError {}

@@ -1,0 +1,237 @@
+//! The point set, and all that it does without knowing its board.
+
+mod arrays;
+mod symmetry;
+
+use core::{fmt, iter::FusedIterator, ops};
+
+use crate::bit_tricks::nth_one;
+use crate::go::Point;
+use crate::go::coords::bit_layout::single_bit;
+use crate::random::below;
+
+/// Any set of points, as 64 bytes of bits.
+///
+/// `&`, `|`, `^` and `-` are intersection, union, symmetric difference and difference. A set does
+/// not know its board, so the methods that need one take a [`Size`](crate::go::Size). The order of
+/// iteration is unspecified.
+///
+/// ```
+/// use rowbits::go::{PointSet, Size};
+///
+/// let size = Size::S9;
+/// let corner = PointSet::from(size.parse_point("A1")?);
+/// let wall = corner.neighbors(size);
+/// assert_eq!(wall.len(), 2);
+/// assert_eq!(wall.complement(size).components().count(), 2);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, Default, Eq)]
+#[repr(transparent)]
+pub struct PointSet(pub(crate) [u64; 8]);
+
+impl PointSet {
+    /// The set without points.
+    pub const EMPTY: Self = Self([0; 8]);
+
+    /// Whether the point is a member.
+    #[inline]
+    #[must_use]
+    pub const fn contains(&self, point: Point) -> bool {
+        self.0[point.bit() / 64] >> (point.bit() % 64) & 1 != 0
+    }
+
+    /// Adds a point.
+    #[inline]
+    pub const fn insert(&mut self, point: Point) {
+        self.0[point.bit() / 64] |= 1 << (point.bit() % 64);
+    }
+
+    /// Takes a point out.
+    #[inline]
+    pub const fn remove(&mut self, point: Point) {
+        self.0[point.bit() / 64] &= !(1 << (point.bit() % 64));
+    }
+
+    /// The number of points.
+    #[inline]
+    #[must_use]
+    pub fn len(&self) -> usize {
+        self.0.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    /// Whether there is no point.
+    #[inline]
+    #[must_use]
+    pub fn is_empty(&self) -> bool {
+        self.0.iter().fold(0, |all, word| all | word) == 0
+    }
+
+    /// Whether every point is also in `other`.
+    #[inline]
+    #[must_use]
+    pub fn is_subset(&self, other: &Self) -> bool {
+        (*self - *other).is_empty()
+    }
+
+    /// Visits each point once.
+    #[inline]
+    pub fn iter(&self) -> Points {
+        let occupied = (0..8).fold(0, |bits, word| bits | u8::from(self.0[word] != 0) << word);
+        Points { rest: *self, occupied }
+    }
+
+    /// A member chosen uniformly by 64 random bits from your own generator, or `None` if the set
+    /// is empty. The high bits decide. The choice may differ between releases.
+    #[inline]
+    #[must_use]
+    pub fn pick(&self, random: u64) -> Option<Point> {
+        let mut before = [0; 9];
+        for word in 0..8 {
+            before[word + 1] = before[word] + self.0[word].count_ones() as usize;
+        }
+        if before[8] == 0 {
+            return None;
+        }
+        let rank = below(random, before[8]);
+        let word = before[1..8].iter().filter(|&&count| count <= rank).count();
+        Some(Point::from_bit(64 * word + nth_one(self.0[word], (rank - before[word]) as u32)))
+    }
+
+    /// The first point in reading order, for messages.
+    pub(crate) fn top_left(&self) -> Option<Point> {
+        self.iter().min()
+    }
+}
+
+impl PartialEq for PointSet {
+    /// Not derived: that calls `memcmp`.
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        (*self ^ *other).is_empty()
+    }
+}
+
+impl core::hash::Hash for PointSet {
+    fn hash<H: core::hash::Hasher>(&self, state: &mut H) {
+        self.0.hash(state);
+    }
+}
+
+/// Implements an operator and its assigning form, word by word. The loop vectorises in any scope.
+macro_rules! wordwise {
+    ($type:ty: $($op:ident::$method:ident, $assign:ident::$update:ident = |$a:ident, $b:ident| $word:expr;)*) => {$(
+        impl ops::$assign for $type {
+            #[inline]
+            fn $update(&mut self, other: Self) {
+                for index in 0..self.0.len() {
+                    let ($a, $b) = (self.0[index], other.0[index]);
+                    self.0[index] = $word;
+                }
+            }
+        }
+
+        impl ops::$op for $type {
+            type Output = Self;
+
+            #[inline]
+            fn $method(mut self, other: Self) -> Self {
+                ops::$assign::$update(&mut self, other);
+                self
+            }
+        }
+    )*};
+    ($type:ty) => {
+        wordwise! { $type:
+            BitAnd::bitand, BitAndAssign::bitand_assign = |a, b| a & b;
+            BitOr::bitor, BitOrAssign::bitor_assign = |a, b| a | b;
+            BitXor::bitxor, BitXorAssign::bitxor_assign = |a, b| a ^ b;
+            Sub::sub, SubAssign::sub_assign = |a, b| a & !b;
+        }
+    };
+}
+pub(crate) use wordwise;
+
+wordwise!(PointSet);
+
+impl From<Point> for PointSet {
+    #[inline]
+    fn from(point: Point) -> Self {
+        Self(*single_bit(point.bit()))
+    }
+}
+
+impl Extend<Point> for PointSet {
+    fn extend<I: IntoIterator<Item = Point>>(&mut self, points: I) {
+        points.into_iter().for_each(|point| self.insert(point));
+    }
+}
+
+impl FromIterator<Point> for PointSet {
+    fn from_iter<I: IntoIterator<Item = Point>>(points: I) -> Self {
+        let mut set = Self::EMPTY;
+        set.extend(points);
+        set
+    }
+}
+
+impl IntoIterator for PointSet {
+    type Item = Point;
+    type IntoIter = Points;
+
+    #[inline]
+    fn into_iter(self) -> Points {
+        self.iter()
+    }
+}
+
+impl IntoIterator for &PointSet {
+    type Item = Point;
+    type IntoIter = Points;
+
+    #[inline]
+    fn into_iter(self) -> Points {
+        self.iter()
+    }
+}
+
+impl fmt::Debug for PointSet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_set().entries(crate::go::Size::MAX.iter().filter(|&at| self.contains(at))).finish()
+    }
+}
+
+/// The points of a [`PointSet`].
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Points {
+    rest: PointSet,
+    /// A bit for each word that has points left, so that moving on to the next takes no branch.
+    occupied: u8,
+}
+
+impl Iterator for Points {
+    type Item = Point;
+
+    #[inline]
+    fn next(&mut self) -> Option<Point> {
+        if self.occupied == 0 {
+            return None;
+        }
+        let index = self.occupied.trailing_zeros() as usize;
+        let word = self.rest.0[index];
+        let rest = word & word.wrapping_sub(1);
+        self.rest.0[index] = rest;
+        self.occupied &= self.occupied - u8::from(rest == 0);
+        Some(Point::from_bit(64 * index + word.trailing_zeros() as usize))
+    }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.rest.len(), Some(self.rest.len()))
+    }
+}
+
+impl ExactSizeIterator for Points {}
+
+impl FusedIterator for Points {}

@@ -1,0 +1,154 @@
+//! Depth-first ladder search in a few kilobytes of stack, however deep it goes.
+
+use super::node::{Node, Outcome};
+use crate::go::Size;
+use crate::go::coords::bit_layout::MAX_AREA;
+use crate::go::kernel::{Bits, Grid};
+use crate::simd::Simd;
+
+const MOVE_LIMIT: usize = 25_000;
+const MAX_DEPTH: usize = MAX_AREA * 3 / 2;
+/// How many of the latest choice points keep their boards. Older ones are replayed from the root.
+const SNAPSHOTS: usize = 8;
+
+/// A node at some depth, with the moves not yet tried there. The defender moves at even depths.
+#[derive(Clone, Copy)]
+struct Turn<G: Grid> {
+    node: Node<G>,
+    moves: Bits<G>,
+    depth: usize,
+}
+
+enum Step<G: Grid> {
+    Deeper(Turn<G>),
+    Ended { caught: bool },
+}
+
+impl<G: Grid> Turn<G> {
+    #[inline(always)]
+    fn defenders(mut node: Node<G>, depth: usize) -> Self {
+        let moves = node.defences();
+        Self { node, moves, depth }
+    }
+
+    #[inline(always)]
+    fn is_attackers(&self) -> bool {
+        self.depth % 2 == 1
+    }
+
+    /// Captures come before the chain's own liberty, because they escape sooner.
+    #[inline(always)]
+    fn take_move(&mut self) -> Bits<G> {
+        let captures = self.moves - self.node.liberties();
+        let stone = if captures.is_empty() { self.moves } else { captures }.one_point();
+        self.moves = self.moves - stone;
+        stone
+    }
+
+    #[inline(always)]
+    fn play(&self, stone: Bits<G>) -> Step<G> {
+        let depth = self.depth + 1;
+        if self.is_attackers() {
+            match self.node.attacked(stone, false) {
+                Some(node) => Step::Deeper(Self::defenders(node, depth)),
+                None => Step::Ended { caught: false },
+            }
+        } else {
+            match self.node.defended(stone) {
+                Outcome::Continues(node, moves) if !moves.is_empty() => {
+                    Step::Deeper(Self { node, moves, depth })
+                }
+                Outcome::Caught => Step::Ended { caught: true },
+                _ => Step::Ended { caught: false },
+            }
+        }
+    }
+}
+
+pub(super) struct Search<G: Grid> {
+    grid: G,
+    depth_limit: usize,
+    /// By depth: how many moves the current line has tried there.
+    tried: [u16; MAX_DEPTH + 1],
+    /// The depths of the current line that have moves left.
+    choices: [u16; MAX_DEPTH + 1],
+    snapshots: [Option<Turn<G>>; SNAPSHOTS],
+}
+
+impl<G: Grid> Search<G> {
+    #[inline(always)]
+    pub(super) fn new(grid: G, size: Size) -> Self {
+        let (depth_limit, zeros) = (size.area() * 3 / 2, [0; MAX_DEPTH + 1]);
+        Self { grid, depth_limit, tried: zeros, choices: zeros, snapshots: [None; SNAPSHOTS] }
+    }
+
+    /// Whether a chain in atari is caught although its owner moves first.
+    #[inline(always)]
+    pub(super) fn catches(&mut self, root: &Node<G>) -> bool {
+        self.grid.simd().enter_apart(
+            #[inline(always)]
+            move || self.run(root),
+        )
+    }
+
+    #[inline(always)]
+    fn run(&mut self, root: &Node<G>) -> bool {
+        let start = Turn::defenders(*root, 0);
+        let (mut turn, mut open_choices) = (start, 0);
+        self.tried[0] = 0;
+        for _ in 0..MOVE_LIMIT {
+            let stone = turn.take_move();
+            self.tried[turn.depth] += 1;
+            if !turn.moves.is_empty() {
+                self.choices[open_choices] = turn.depth as u16;
+                self.snapshots[open_choices % SNAPSHOTS] = Some(turn);
+                open_choices += 1;
+            }
+            let caught = match turn.play(stone) {
+                Step::Deeper(next) if next.depth < self.depth_limit => {
+                    turn = next;
+                    self.tried[turn.depth] = 0;
+                    continue;
+                }
+                Step::Deeper(_) => false,
+                Step::Ended { caught } => caught,
+            };
+            // The loser returns to its latest choice; the winner has no use for its own.
+            let is_losers = |&depth: &u16| (depth % 2 == 0) == caught;
+            let Some(latest) = self.choices[..open_choices].iter().rposition(is_losers) else {
+                return caught;
+            };
+            open_choices = latest;
+            let depth = usize::from(self.choices[latest]);
+            turn = match &self.snapshots[latest % SNAPSHOTS] {
+                Some(snapshot) if snapshot.depth == depth => *snapshot,
+                _ => self.replay(&start, depth),
+            };
+        }
+        false
+    }
+
+    /// Rebuilds the current line's turn at `depth`, whose snapshot a deeper one has replaced.
+    #[inline(always)]
+    fn replay(&self, start: &Turn<G>, depth: usize) -> Turn<G> {
+        self.grid.simd().enter_apart(
+            #[inline(always)]
+            move || {
+                let mut turn = *start;
+                loop {
+                    let mut stone = turn.moves;
+                    for _ in 0..self.tried[turn.depth] {
+                        stone = turn.take_move();
+                    }
+                    if turn.depth == depth {
+                        return turn;
+                    }
+                    match turn.play(stone) {
+                        Step::Deeper(next) => turn = next,
+                        Step::Ended { .. } => unreachable!("the line went deeper before"),
+                    }
+                }
+            },
+        )
+    }
+}

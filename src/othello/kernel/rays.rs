@@ -1,0 +1,111 @@
+//! Kernels for one board, with its four lines in the four lanes.
+
+use crate::othello::Square;
+use crate::simd::{Lanes, Scalar, Simd, Words};
+
+/// The bit distance between neighbours along a row, a column and the two diagonals.
+pub(crate) const STEPS: [u64; 4] = [1, 8, 9, 7];
+const TWO_STEPS: [u64; 4] = [2, 16, 18, 14];
+const THREE_STEPS: [u64; 4] = [3, 24, 27, 21];
+const FOUR_STEPS: [u64; 4] = [4, 32, 36, 28];
+
+/// Columns b to g. A disc on column a or h can only be flipped along its column, and leaving
+/// those discs out stops runs from wrapping into the next row.
+pub(crate) const INNER_COLUMNS: u64 = 0x7E7E_7E7E_7E7E_7E7E;
+
+#[repr(align(64))]
+struct Rays([[[u64; 4]; 2]; 64]);
+
+/// By square: the rays towards higher bits, then those towards lower bits.
+static RAYS: Rays = Rays(include!(concat!(env!("OUT_DIR"), "/othello_rays.rs")));
+
+#[inline(always)]
+pub(crate) fn legal_moves<S: Simd>(s: S, own: u64, opponent: u64) -> u64 {
+    if S::SHIFTS_EACH_LANE {
+        moves_in_lanes(s, own, opponent)
+    } else {
+        moves_in_lanes(Scalar, own, opponent)
+    }
+}
+
+/// The discs that a disc on `square` would flip, whatever is there now.
+#[inline(always)]
+pub(crate) fn flips<S: Simd>(s: S, own: u64, opponent: u64, square: Square) -> u64 {
+    if S::SHIFTS_EACH_LANE {
+        flips_in_lanes(s, own, opponent, square)
+    } else {
+        flips_one_by_one(own, opponent, square)
+    }
+}
+
+#[inline(always)]
+fn moves_in_lanes<S: Simd>(s: S, own: u64, opponent: u64) -> u64 {
+    let prey = s.splat(opponent) & s.words([INNER_COLUMNS, u64::MAX, INNER_COLUMNS, INNER_COLUMNS]);
+    // The same steps as `Line` takes for four boards.
+    let (own_discs, pairs) = (s.splat(own), prey & prey.shr_each(STEPS));
+    let triples = pairs & prey.shr_each(TWO_STEPS);
+    let next = own_discs.shl_each(STEPS);
+    let mut up = (next & prey).shl_each(STEPS);
+    up = up | ((next | up) & pairs).shl_each(TWO_STEPS);
+    up = up | (up & triples).shl_each(THREE_STEPS);
+    let mut down = prey & own_discs.shr_each(STEPS);
+    down = down | (pairs & (own_discs | down).shr_each(TWO_STEPS));
+    down = down | (triples & down.shr_each(THREE_STEPS));
+    (up | down.shr_each(STEPS)).or_lanes() & !(own | opponent)
+}
+
+#[inline(always)]
+fn flips_in_lanes<S: Simd>(s: S, own: u64, opponent: u64, square: Square) -> u64 {
+    let (own, opponent, zero) = (s.splat(own), s.splat(opponent).pinned(), s.splat(0));
+    let [up, down] = RAYS.0[square.index()];
+    let (up, down) = (s.words(up), s.words(down));
+
+    // Subtracting 1 keeps every stop of the ray but the first, which brackets if it is our disc.
+    let later_stops = up.without(opponent) + s.splat(u64::MAX);
+    let bracket = (up & own).without(later_stops).pinned();
+    let flips_up = up.without((bracket.equals(zero) - bracket).pinned());
+
+    // Nothing borrows downward, so the first stop is smeared over the rest of its ray.
+    let stops = down.without(opponent);
+    let behind = stops.shr_each(STEPS);
+    let mut beyond = stops | behind;
+    beyond = beyond | beyond.shr_each(TWO_STEPS);
+    // Our discs outweigh the stops moved one step on only if they include the first, the highest.
+    let bracketed = (down & (down & own).exceeds(behind)).without(beyond).pinned();
+    let flips_down = bracketed.without(beyond.shr_each(FOUR_STEPS));
+
+    (flips_up | flips_down).or_lanes()
+}
+
+/// Plain integers can count leading zeros, which finds a downward ray's first stop at once.
+#[inline(always)]
+fn flips_one_by_one(own: u64, opponent: u64, square: Square) -> u64 {
+    let [up, down] = &RAYS.0[square.index()];
+    let mut flips = 0;
+    for line in 0..4 {
+        let stops = up[line] & !opponent;
+        let bracket = stops & stops.wrapping_neg() & own;
+        flips |= up[line] & bracket.saturating_sub(1);
+        let stops = down[line] & !opponent;
+        let bracket = (1 << (stops | 1).ilog2()) & stops & own;
+        flips |= down[line] & (bracket << 1).wrapping_neg();
+    }
+    flips
+}
+
+/// For each line, the squares on which all of that line is occupied.
+#[inline(always)]
+pub(crate) fn full_lines<S: Simd>(s: S, occupied: u64) -> S::Words {
+    const NOT_A: u64 = 0xFEFE_FEFE_FEFE_FEFE;
+    const NOT_H: u64 = NOT_A >> 1;
+    let (mut up, mut down) = (s.splat(!occupied), s.splat(!occupied));
+    let mut may_go_up = s.words([NOT_A, u64::MAX, NOT_A, NOT_H]);
+    let mut may_go_down = s.words([NOT_H, u64::MAX, NOT_H, NOT_A]);
+    for steps in [STEPS, TWO_STEPS, FOUR_STEPS] {
+        up = up | (may_go_up & up.shl_each(steps));
+        down = down | (may_go_down & down.shr_each(steps));
+        may_go_up = may_go_up & may_go_up.shl_each(steps);
+        may_go_down = may_go_down & may_go_down.shr_each(steps);
+    }
+    (up | down) ^ s.splat(u64::MAX)
+}
