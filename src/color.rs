@@ -1,5 +1,7 @@
 use core::{fmt, str::FromStr};
 
+use crate::error::error_messages;
+
 /// A player, in either game. Black moves first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Color {
@@ -63,10 +65,6 @@ impl FromStr for Color {
 #[non_exhaustive]
 pub struct ParseColorError;
 
-impl fmt::Display for ParseColorError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("expected black or white")
-    }
+error_messages! { ParseColorError:
+    _ => "expected black or white";
 }
-
-impl core::error::Error for ParseColorError {}

@@ -1,4 +1,4 @@
-use core::fmt;
+use crate::error::error_messages;
 
 /// A caller's slice has the wrong length. Nothing was written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,10 +17,6 @@ impl LengthError {
     }
 }
 
-impl fmt::Display for LengthError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "expected a buffer of {} elements, found {}", self.expected, self.found)
-    }
+error_messages! { LengthError:
+    Self { expected, found } => "expected a buffer of {expected} elements, found {found}";
 }
-
-impl core::error::Error for LengthError {}

@@ -43,6 +43,7 @@ mod bit_tricks;
 #[cfg(feature = "capi")]
 mod capi;
 mod color;
+mod error;
 pub mod go;
 mod length;
 pub mod othello;

@@ -5,7 +5,8 @@ use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::pointers::text;
 use super::status::{Checked, ROWBITS_ERROR_ARGUMENT, Refusal, rowbits_status};
-use crate::{AnyBackend, Backend, Channels, Color, Symmetry};
+use crate::simd::Sealed;
+use crate::{AnyBackend, Channels, Color, Symmetry};
 
 /// What a point or square holds. Where a player is meant, only black and white are allowed.
 pub type rowbits_color = i32;
@@ -59,9 +60,7 @@ pub extern "C" fn rowbits_version() -> *const c_char {
 /// The back end in use, as static text: "scalar", "portable", "avx2" or "neon".
 #[unsafe(no_mangle)]
 pub extern "C" fn rowbits_backend() -> *const c_char {
-    let names = [c"scalar", c"portable", c"avx2", c"neon"];
-    let name = backend().name().as_bytes();
-    names.into_iter().find(|known| known.to_bytes() == name).unwrap_or(c"unknown").as_ptr()
+    backend().token().kind().name_with_nul().as_ptr().cast()
 }
 
 /// Makes the whole process use the named back end, or the fastest again for "auto". Results are the

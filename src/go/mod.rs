@@ -17,7 +17,7 @@ mod game;
 mod kernel;
 mod network;
 mod playout;
-mod position;
+pub(crate) mod position;
 mod rows;
 mod set;
 mod tactics;

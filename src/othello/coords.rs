@@ -1,6 +1,7 @@
 use core::{fmt, str::FromStr};
 
 use crate::Symmetry;
+use crate::error::error_messages;
 use crate::padded::pad;
 
 /// One of the 64 squares. `a1` is top left and has index 0; `h8` has index 63.
@@ -146,13 +147,9 @@ impl FromStr for Square {
 #[non_exhaustive]
 pub struct ParseSquareError;
 
-impl fmt::Display for ParseSquareError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("expected a square from a1 to h8, or from 11 to 88")
-    }
+error_messages! { ParseSquareError:
+    _ => "expected a square from a1 to h8, or from 11 to 88";
 }
-
-impl core::error::Error for ParseSquareError {}
 
 /// A turn: a disc or a pass. Methods that take a move also take a bare [`Square`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,7 +1,7 @@
 //! x86-64's AVX2, with BMI1, BMI2, LZCNT and POPCNT. It never uses PEXT or PDEP, which take
 //! hundreds of cycles on AMD before Zen 3.
 //!
-//! A vector here is made only from an [`Avx2`], and that only by [`Avx2::detect`]. So holding
+//! A vector here is made only from an [`Avx2`], and that only by [`Simd::detect`]. So holding
 //! either proves that the CPU has the instructions, which is all that the intrinsics ask.
 
 use core::arch::{asm, x86_64::*};
@@ -17,13 +17,6 @@ pub(crate) struct Avx2Words(__m256i);
 
 #[derive(Clone, Copy)]
 pub(crate) struct Avx2Shorts(__m256i);
-
-impl Avx2 {
-    #[inline(always)]
-    pub(super) fn detect() -> Option<Self> {
-        is_supported().then_some(Self(()))
-    }
-}
 
 cfg_if::cfg_if! {
     if #[cfg(built_for_avx2)] {
@@ -74,6 +67,12 @@ impl Simd for Avx2 {
     type Shorts = Avx2Shorts;
 
     const SHIFTS_EACH_LANE: bool = true;
+    const ENABLES_FEATURES: bool = true;
+
+    #[inline(always)]
+    fn detect() -> Option<Self> {
+        is_supported().then_some(Self(()))
+    }
 
     #[inline(always)]
     fn enter<R>(self, body: impl FnOnce() -> R) -> R {
@@ -179,6 +178,10 @@ avx2_lanes!(
 #[inline]
 #[target_feature(enable = "avx2")]
 fn pin(mut vector: __m256i) -> __m256i {
+    // Miri cannot run assembly.
+    if cfg!(miri) {
+        return vector;
+    }
     // SAFETY: it has no instruction.
     unsafe {
         asm!("/* {} */", inout(ymm_reg) vector, options(pure, nomem, nostack, preserves_flags))
@@ -190,6 +193,9 @@ fn pin(mut vector: __m256i) -> __m256i {
 #[inline]
 #[target_feature(enable = "avx2")]
 fn swap_halves(vector: __m256i) -> __m256i {
+    if cfg!(miri) {
+        return _mm256_permute2x128_si256::<1>(vector, vector);
+    }
     let swapped;
     // SAFETY: one AVX2 instruction, on registers alone.
     unsafe {

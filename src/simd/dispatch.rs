@@ -3,79 +3,8 @@
 use core::{fmt, str::FromStr};
 
 use super::Simd;
-#[cfg(has_avx2)]
-use super::avx2::Avx2;
-#[cfg(has_neon)]
-use super::neon::Neon;
-use super::portable::Portable;
-use super::scalar::Scalar;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
-    Scalar,
-    Portable,
-    Avx2,
-    Neon,
-}
-
-impl Kind {
-    /// Slowest first.
-    const ALL: [Self; 4] = [Self::Scalar, Self::Portable, Self::Avx2, Self::Neon];
-
-    const fn name(self) -> &'static str {
-        match self {
-            Self::Scalar => "scalar",
-            Self::Portable => "portable",
-            Self::Avx2 => "avx2",
-            Self::Neon => "neon",
-        }
-    }
-
-    /// Whether a value of type `B` can be this back end.
-    pub(crate) const fn fits<B: Sealed>(self) -> bool {
-        match B::KIND {
-            Some(kind) => kind as u8 == self as u8,
-            None => true,
-        }
-    }
-
-    #[inline(always)]
-    fn detect(self) -> Option<Token> {
-        match self {
-            Self::Scalar => Some(Token::Scalar(Scalar)),
-            Self::Portable => Some(Token::Portable(Portable)),
-            #[cfg(has_avx2)]
-            Self::Avx2 => Avx2::detect().map(Token::Avx2),
-            #[cfg(has_neon)]
-            Self::Neon => Some(Token::Neon(Neon)),
-            _ => None,
-        }
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Token {
-    Scalar(Scalar),
-    Portable(Portable),
-    #[cfg(has_avx2)]
-    Avx2(Avx2),
-    #[cfg(has_neon)]
-    Neon(Neon),
-}
-
-/// The private half of [`Backend`].
-pub(crate) trait Sealed: Copy {
-    /// `None` where the choice is made at run time.
-    const KIND: Option<Kind>;
-
-    fn token(self) -> Token;
-
-    /// The same back end as a run-time value, so that a bulky kernel is compiled only once.
-    #[inline(always)]
-    fn erased(self) -> AnyBackend {
-        AnyBackend(self.token())
-    }
-}
+use super::table::{Kind, Sealed, Token};
+use crate::error::error_messages;
 
 /// A set of vector instructions that this CPU has: the first argument of every `_with` method.
 ///
@@ -100,81 +29,57 @@ pub trait Backend: Sealed + Copy + fmt::Debug + Send + Sync + 'static {
     /// `"scalar"`, `"portable"`, `"avx2"` or `"neon"`.
     #[must_use]
     fn name(self) -> &'static str {
-        match self.token() {
-            Token::Scalar(_) => Kind::Scalar,
-            Token::Portable(_) => Kind::Portable,
-            #[cfg(has_avx2)]
-            Token::Avx2(_) => Kind::Avx2,
-            #[cfg(has_neon)]
-            Token::Neon(_) => Kind::Neon,
-        }
-        .name()
+        self.token().kind().name()
     }
 
     /// Calls `body` where this back end's instructions are enabled, so that kernels inline into
     /// it. Mark the closure `#[inline(always)]`. See [`Task`] for an example.
     #[inline(always)]
     fn run<R>(self, body: impl FnOnce() -> R) -> R {
-        match self.token() {
-            #[cfg(has_avx2)]
-            Token::Avx2(avx2) if const { Kind::Avx2.fits::<Self>() } => avx2.enter(body),
-            _ if const { matches!(Self::KIND, Some(Kind::Avx2)) } => unreachable!(),
-            _ => body(),
-        }
+        self.token().run::<Self, R>(body)
     }
 }
-
-macro_rules! fixed_backend {
-    ($name:ident) => {
-        impl Sealed for $name {
-            const KIND: Option<Kind> = Some(Kind::$name);
-
-            #[inline(always)]
-            fn token(self) -> Token {
-                Token::$name(self)
-            }
-        }
-
-        impl Backend for $name {}
-    };
-}
-
-fixed_backend!(Scalar);
-fixed_backend!(Portable);
-#[cfg(has_avx2)]
-fixed_backend!(Avx2);
-#[cfg(has_neon)]
-fixed_backend!(Neon);
 
 /// Evaluates a kernel's body with `$simd` bound to the [`Simd`] token behind `$backend`. Only the
 /// arms that its type can reach are compiled.
 macro_rules! on_backend {
     ($backend:ident: $type:ty, |$simd:ident| $body:expr) => {
-        $crate::simd::on_backend!(@arms $backend, $type, $simd, $body,
-            Scalar, Portable, #[cfg(has_avx2)] Avx2, #[cfg(has_neon)] Neon)
-    };
-    (@arms $backend:ident, $type:ty, $simd:ident, $body:expr, $($(#[$cfg:meta])? $name:ident),*) => {
-        match $crate::simd::Sealed::token($backend) {
-            $($(#[$cfg])? $crate::simd::Token::$name($simd)
-                if const { $crate::simd::Kind::$name.fits::<$type>() } =>
-            {
-                $crate::simd::enter::<$type, _, _>($simd, #[inline(always)] move || $body)
-            })*
-            _ => unreachable!(),
-        }
+        $crate::simd::with_back_ends!($crate::simd::match_backend! {
+            $backend, $type, fits, |$simd| $body, unreachable!();
+        })
     };
 }
 pub(crate) use on_backend;
 
+/// [`on_backend!`] with the arm of the [likely](Kind::LIKELY) back end alone.
+macro_rules! on_likely_backend {
+    ($backend:ident: $type:ty, |$simd:ident| $body:expr, else $otherwise:expr) => {
+        $crate::simd::with_back_ends!($crate::simd::match_backend! {
+            $backend, $type, is_likely_and_fits, |$simd| $body, $otherwise;
+        })
+    };
+}
+pub(crate) use on_likely_backend;
+
+macro_rules! match_backend {
+    ($backend:ident, $type:ty, $which:ident, |$simd:ident| $body:expr, $otherwise:expr;
+     $([$cfg:meta] $module:ident::$token:ident $name:literal),*) => {
+        match $crate::simd::Sealed::token($backend) {
+            $(#[cfg($cfg)] $crate::simd::Token::$token($simd)
+                if const { $crate::simd::Kind::$token.$which::<$type>() } =>
+            {
+                $crate::simd::enter::<$type, _, _>($simd, #[inline(always)] move || $body)
+            })*
+            _ => $otherwise,
+        }
+    };
+}
+pub(crate) use match_backend;
+
 /// Where the choice is made at run time, only the likely back end may inline into the caller.
 #[inline(always)]
-pub(crate) fn enter<B: Sealed, S: Simd + Sealed, R>(simd: S, body: impl FnOnce() -> R) -> R {
-    const LIKELY: Kind = match (cfg!(has_avx2), cfg!(has_neon)) {
-        (true, _) => Kind::Avx2,
-        (_, true) => Kind::Neon,
-        _ => Kind::Portable,
-    };
-    if const { B::KIND.is_some() || LIKELY.fits::<S>() } {
+pub(crate) fn enter<B: Sealed, S: Simd, R>(simd: S, body: impl FnOnce() -> R) -> R {
+    if const { B::KIND.is_some() || S::IS_LIKELY } {
         simd.enter(body)
     } else {
         simd.enter_apart(body)
@@ -235,22 +140,19 @@ pub trait Task {
 /// # Ok::<(), rowbits::BackendError>(())
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct AnyBackend(Token);
+pub struct AnyBackend(pub(super) Token);
 
 impl AnyBackend {
     /// The fastest back end here. Without `std` it follows the build's target features.
     #[inline(always)]
     #[must_use]
     pub fn detect() -> Self {
-        match (Kind::Avx2.detect(), Kind::Neon.detect()) {
-            (Some(token), _) | (_, Some(token)) => Self(token),
-            _ => Self(Token::Portable(Portable)),
-        }
+        Self(Token::fastest())
     }
 
     /// Every back end that runs here, slowest first.
     pub fn available() -> impl Iterator<Item = Self> {
-        Kind::ALL.into_iter().filter_map(Kind::detect).map(Self)
+        Kind::ALL.iter().copied().filter_map(Kind::detect).map(Self)
     }
 
     /// Runs the copy of `task` that was compiled for this back end.
@@ -262,6 +164,7 @@ impl AnyBackend {
 
 impl Sealed for AnyBackend {
     const KIND: Option<Kind> = None;
+    const ALWAYS_ENABLES_FEATURES: bool = false;
 
     #[inline(always)]
     fn token(self) -> Token {
@@ -276,7 +179,7 @@ impl FromStr for AnyBackend {
     type Err = BackendError;
 
     fn from_str(name: &str) -> Result<Self, BackendError> {
-        let kind = Kind::ALL.into_iter().find(|kind| kind.name().eq_ignore_ascii_case(name));
+        let kind = Kind::ALL.iter().copied().find(|kind| kind.name().eq_ignore_ascii_case(name));
         kind.ok_or(BackendError::Unknown)?.detect().map(Self).ok_or(BackendError::Unavailable)
     }
 }
@@ -303,13 +206,7 @@ pub enum BackendError {
     Unavailable,
 }
 
-impl fmt::Display for BackendError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Unknown => "unknown back end: expected scalar, portable, avx2 or neon",
-            Self::Unavailable => "this CPU or build lacks that back end",
-        })
-    }
+error_messages! { BackendError:
+    Self::Unknown => "unknown back end: expected {}", Kind::NAMES;
+    Self::Unavailable => "this CPU or build lacks that back end";
 }
-
-impl core::error::Error for BackendError {}

@@ -30,18 +30,32 @@ mod dispatch;
 mod neon;
 mod portable;
 mod scalar;
+mod table;
 
 pub use dispatch::{AnyBackend, Backend, BackendError, Task};
-pub(crate) use dispatch::{Kind, Sealed, Token, enter, on_backend};
+pub(crate) use dispatch::{enter, match_backend, on_backend, on_likely_backend};
 pub(crate) use scalar::Scalar;
+pub(crate) use table::{Kind, Sealed, Token, with_back_ends};
+
+/// The number of lanes in [`Words`].
+pub(crate) const WORD_LANES: usize = 4;
+/// The number of lanes in [`Shorts`].
+pub(crate) const SHORT_LANES: usize = 16;
 
 /// A zero-sized proof that the CPU has a back end. Vectors come only from here.
-pub(crate) trait Simd: Copy {
+pub(crate) trait Simd: Backend {
     type Words: Words;
     type Shorts: Shorts;
 
     /// Whether lanes shift by different counts in one instruction.
     const SHIFTS_EACH_LANE: bool;
+
+    /// Whether [`enter`](Self::enter) turns on instructions that the build's target lacks.
+    const ENABLES_FEATURES: bool = false;
+    const IS_LIKELY: bool = Kind::LIKELY.fits::<Self>();
+
+    /// The token, if this CPU has the back end.
+    fn detect() -> Option<Self>;
 
     /// Calls `body` where the back end's instructions are enabled.
     #[inline(always)]
@@ -53,6 +67,18 @@ pub(crate) trait Simd: Copy {
     #[inline(never)]
     fn enter_apart<R>(self, body: impl FnOnce() -> R) -> R {
         self.enter(body)
+    }
+
+    /// A step that kernels repeat many times, such as a flood's. Forced inlining makes the
+    /// optimiser work through every copy, so unlikely back ends leave the choice to it.
+    #[inline(always)]
+    fn step<R>(self, body: impl FnOnce() -> R) -> R {
+        #[inline]
+        fn unforced<R>(body: impl FnOnce() -> R) -> R {
+            body()
+        }
+
+        if const { Self::IS_LIKELY || Self::ENABLES_FEATURES } { body() } else { unforced(body) }
     }
 
     fn words(self, lanes: [u64; 4]) -> Self::Words;

@@ -26,6 +26,11 @@ impl Simd for Neon {
     const SHIFTS_EACH_LANE: bool = true;
 
     #[inline(always)]
+    fn detect() -> Option<Self> {
+        Some(Self)
+    }
+
+    #[inline(always)]
     fn words(self, lanes: [u64; 4]) -> NeonWords {
         NeonWords(lanes.into())
     }
@@ -63,6 +68,10 @@ macro_rules! each_half {
 
 #[inline(always)]
 fn pin(mut half: uint64x2_t) -> uint64x2_t {
+    // Miri cannot run assembly.
+    if cfg!(miri) {
+        return half;
+    }
     // SAFETY: it has no instruction.
     unsafe { asm!("/* {:v} */", inout(vreg) half, options(pure, nomem, nostack, preserves_flags)) };
     half

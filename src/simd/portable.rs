@@ -21,6 +21,11 @@ impl Simd for Portable {
     const SHIFTS_EACH_LANE: bool = cfg!(any(target_feature = "avx2", target_feature = "neon"));
 
     #[inline(always)]
+    fn detect() -> Option<Self> {
+        Some(Self)
+    }
+
+    #[inline(always)]
     fn words(self, lanes: [u64; 4]) -> PortableWords {
         PortableWords(lanes.into())
     }

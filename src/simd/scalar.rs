@@ -18,6 +18,11 @@ impl Simd for Scalar {
     const SHIFTS_EACH_LANE: bool = false;
 
     #[inline(always)]
+    fn detect() -> Option<Self> {
+        Some(Self)
+    }
+
+    #[inline(always)]
     fn words(self, lanes: [u64; 4]) -> ScalarWords {
         ScalarWords(lanes)
     }

@@ -1,7 +1,7 @@
 //! Local queries for a playout policy: eyes, patterns and a chain's surroundings.
 
 use crate::go::coords::bit_layout::left_columns;
-use crate::go::kernel::{Grid, eyes, on_grid};
+use crate::go::kernel::{Grid, eyes, on_grid, on_grid_or_call};
 use crate::go::{Board, Point, PointSet};
 use crate::{AnyBackend, Backend, Color};
 
@@ -72,19 +72,23 @@ impl Board {
     #[inline(always)]
     #[must_use]
     pub fn liberty_count_with<B: Backend>(&self, b: B, point: Point, cap: usize) -> usize {
-        on_grid!(b: B, self.size.is_full_width(), |g| {
-            let [own, _, empty] = self.load(g, self.color_or_black(point));
-            let mut stones = g.point(point) & own;
-            loop {
-                stones = stones.spread(own);
-                let beside = stones.beside();
-                let count = (beside & empty).count();
-                if count >= cap || (beside & own).is_subset(stones) {
-                    return count.min(cap);
+        let board = self;
+        on_grid_or_call!(
+            b: B, board.size.is_full_width(),
+            |g, board: &Board, point: Point, cap: usize| -> usize {
+                let [own, _, empty] = board.load(g, board.color_or_black(point));
+                let mut stones = g.point(point) & own;
+                loop {
+                    stones = stones.spread(own);
+                    let beside = stones.beside();
+                    let count = (beside & empty).count();
+                    if count >= cap || (beside & own).is_subset(stones) {
+                        return count.min(cap);
+                    }
+                    stones = stones | (beside & own);
                 }
-                stones = stones | (beside & own);
             }
-        })
+        )
     }
 
     /// All stones of the enemy chains that touch the chain on a point.
@@ -99,9 +103,13 @@ impl Board {
     #[inline(always)]
     #[must_use]
     pub fn adjacent_enemies_with<B: Backend>(&self, b: B, point: Point) -> PointSet {
-        on_grid!(b: B, self.size.is_full_width(), |g| {
-            let [own, enemy, _] = self.load(g, self.color_or_black(point));
-            g.point(point).patch(own).beside.flood(enemy).store()
-        })
+        let board = self;
+        on_grid_or_call!(
+            b: B, board.size.is_full_width(),
+            |g, board: &Board, point: Point| -> PointSet {
+                let [own, enemy, _] = board.load(g, board.color_or_black(point));
+                g.point(point).patch(own).beside.flood(enemy).store()
+            }
+        )
     }
 }

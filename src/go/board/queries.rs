@@ -1,6 +1,6 @@
 //! Smith's queries on point sets: chains, liberties, reach and area.
 
-use crate::go::kernel::{Bits, Grid, on_grid};
+use crate::go::kernel::{Bits, Grid, on_grid_or_call};
 use crate::go::{Board, Point, PointSet};
 use crate::{AnyBackend, Backend, Color};
 
@@ -112,11 +112,15 @@ impl Board {
     #[must_use]
     pub fn chain_of_with<B: Backend>(&self, b: B, color: Color, point: Point) -> Chain {
         let is_own = self.stones[color as usize].contains(point);
-        on_grid!(b: B, self.size.is_full_width(), |g| {
-            let [own, _, empty] = self.load(g, color);
-            let chain = Bits::patch_at(own, point, is_own);
-            Chain::counted(chain.points, chain.beside & empty)
-        })
+        let board = self;
+        on_grid_or_call!(
+            b: B, board.size.is_full_width(),
+            |g, board: &Board, color: Color, point: Point, is_own: bool| -> Chain {
+                let [own, _, empty] = board.load(g, color);
+                let chain = Bits::patch_at(own, point, is_own);
+                Chain::counted(chain.points, chain.beside & empty)
+            }
+        )
     }
 
     /// Both colours' reach: Smith's queries 2A and 2B.
@@ -130,8 +134,9 @@ impl Board {
     #[inline(always)]
     #[must_use]
     pub fn reach_with<B: Backend>(&self, b: B) -> Reach {
-        on_grid!(b: B, self.size.is_full_width(), |g| {
-            Reach::counted(reach(self.load(g, Color::Black)))
+        let board = self;
+        on_grid_or_call!(b: B, board.size.is_full_width(), |g, board: &Board| -> Reach {
+            Reach::counted(reach(board.load(g, Color::Black)))
         })
     }
 
@@ -146,8 +151,9 @@ impl Board {
     #[inline(always)]
     #[must_use]
     pub fn area_with<B: Backend>(&self, b: B) -> i32 {
-        on_grid!(b: B, self.size.is_full_width(), |g| {
-            let [black, white, empty] = self.load(g, Color::Black);
+        let board = self;
+        on_grid_or_call!(b: B, board.size.is_full_width(), |g, board: &Board| -> i32 {
+            let [black, white, empty] = board.load(g, Color::Black);
             let reach = reach([black, white, empty]);
             // Points that reach both colours cancel.
             (black | reach[0]).count() as i32 - (white | reach[1]).count() as i32

@@ -1,7 +1,6 @@
-use core::fmt;
-
 use super::{Point, Size};
 use crate::LengthError;
+use crate::error::error_messages;
 
 /// Why sets, rows or stones do not make a board or a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,23 +30,13 @@ impl From<LengthError> for SetupError {
     }
 }
 
-impl fmt::Display for SetupError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Self::OffBoard(at, size) => write!(f, "{at:?} is off the {size} board"),
-            Self::Overlap(at, size) => write!(f, "{} has more than one content", size.name(at)),
-            Self::Unassigned(at, size) => write!(f, "{} is in no plane", size.name(at)),
-            Self::NoLiberties(at, size) => {
-                write!(f, "the chain at {} has no liberties", size.name(at))
-            }
-            Self::NotAKo(at, size) => {
-                write!(f, "{} is not a ko for the player to move", size.name(at))
-            }
-            Self::StrayBits => f.write_str("a row has bits outside the board"),
-            Self::TooWide => f.write_str("the packing with buffer bits holds 19 columns at most"),
-            Self::Length(error) => error.fmt(f),
-        }
-    }
+error_messages! { SetupError:
+    Self::OffBoard(at, size) => "{at:?} is off the {size} board";
+    Self::Overlap(at, size) => "{} has more than one content", size.name(at);
+    Self::Unassigned(at, size) => "{} is in no plane", size.name(at);
+    Self::NoLiberties(at, size) => "the chain at {} has no liberties", size.name(at);
+    Self::NotAKo(at, size) => "{} is not a ko for the player to move", size.name(at);
+    Self::StrayBits => "a row has bits outside the board";
+    Self::TooWide => "the packing with buffer bits holds 19 columns at most";
+    Self::Length(error) => "{error}";
 }
-
-impl core::error::Error for SetupError {}

@@ -1,6 +1,7 @@
 use core::{fmt, str::FromStr};
 
 use crate::Symmetry;
+use crate::error::error_messages;
 use crate::go::coords::bit_layout::{SIDE, TOP_ROWS, left_columns};
 use crate::go::{Move, Point, PointSet};
 use crate::padded::pad;
@@ -201,13 +202,9 @@ impl FromStr for Size {
 #[non_exhaustive]
 pub struct SizeError;
 
-impl fmt::Display for SizeError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a board's width and height must each be a number from 1 to 21")
-    }
+error_messages! { SizeError:
+    _ => "a board's width and height must each be a number from 1 to 21";
 }
-
-impl core::error::Error for SizeError {}
 
 /// Why a name gave no point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -219,13 +216,7 @@ pub enum ParsePointError {
     OffBoard(Size),
 }
 
-impl fmt::Display for ParsePointError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Malformed => f.write_str("expected a point such as Q16 (there is no column I)"),
-            Self::OffBoard(size) => write!(f, "the point is off the {size} board"),
-        }
-    }
+error_messages! { ParsePointError:
+    Self::Malformed => "expected a point such as Q16 (there is no column I)";
+    Self::OffBoard(size) => "the point is off the {size} board";
 }
-
-impl core::error::Error for ParsePointError {}

@@ -46,7 +46,10 @@ impl<G: Grid> Bits<G> {
 
     #[cfg_attr(optimized, inline(always))]
     pub(crate) fn count(self) -> usize {
-        self.even.count_both(self.odd)
+        self.grid.simd().step(
+            #[inline(always)]
+            move || self.even.count_both(self.odd),
+        )
     }
 
     /// The sizes of two sets, for less than the cost of counting each.
@@ -127,8 +130,13 @@ impl<G: Grid> Bits<G> {
     /// The points with a neighbour in the set, members included if they have one.
     #[cfg_attr(optimized, inline(always))]
     pub(crate) fn beside(self) -> Self {
-        let near = self.across_pairs() | self.east() | self.west();
-        Self::new(self.grid, near.even.pinned(), near.odd.pinned()) | self.across_lanes()
+        self.grid.simd().step(
+            #[inline(always)]
+            move || {
+                let near = self.across_pairs() | self.east() | self.west();
+                Self::new(self.grid, near.even.pinned(), near.odd.pinned()) | self.across_lanes()
+            },
+        )
     }
 
     /// The points with at least one neighbour in the set, and those with at least two.

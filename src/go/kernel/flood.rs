@@ -24,20 +24,30 @@ impl<G: Grid> Bits<G> {
     /// starts first and lands last, and a second horizontal step hides its latency.
     #[cfg_attr(optimized, inline(always))]
     pub(crate) fn spread(self, region: Self) -> Self {
-        let crossed = self.across_lanes();
-        let near = self.fill_rows(self.across_pairs(), region);
-        near.fill_rows(crossed, region)
+        self.grid.simd().step(
+            #[inline(always)]
+            move || {
+                let crossed = self.across_lanes();
+                let near = self.fill_rows(self.across_pairs(), region);
+                near.fill_rows(crossed, region)
+            },
+        )
     }
 
     /// [`spread`](Self::spread) for wide regions, where it gets further for its cost: rows are
     /// filled once, and then jump two steps west across `pairs`.
     #[cfg_attr(optimized, inline(always))]
     fn sweep(self, region: Self, pairs: Self) -> Self {
-        let both = (self.even | self.odd).pinned();
-        let paired = Self::new(self.grid, both, both) & region;
-        let near = paired.fill_rows(paired, region);
-        let jumped = near | (Self::new(self.grid, near.even >> 2, near.odd >> 2) & pairs);
-        jumped | (paired.across_lanes() & region)
+        self.grid.simd().step(
+            #[inline(always)]
+            move || {
+                let both = (self.even | self.odd).pinned();
+                let paired = Self::new(self.grid, both, both) & region;
+                let near = paired.fill_rows(paired, region);
+                let jumped = near | (Self::new(self.grid, near.even >> 2, near.odd >> 2) & pairs);
+                jumped | (paired.across_lanes() & region)
+            },
+        )
     }
 
     /// The points of `region` that are joined within it to a point of `self`.

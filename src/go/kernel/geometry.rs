@@ -3,7 +3,7 @@
 use core::iter::FusedIterator;
 
 use crate::go::coords::bit_layout::LAST_COLUMN;
-use crate::go::kernel::{Grid, on_grid};
+use crate::go::kernel::{Grid, on_grid, on_grid_or_call};
 use crate::go::{Direction, PointSet, Size};
 use crate::{AnyBackend, Backend};
 
@@ -74,7 +74,13 @@ impl PointSet {
     #[inline(always)]
     #[must_use]
     pub fn flood_with<B: Backend>(&self, b: B, seeds: &Self) -> Self {
-        on_grid!(b: B, self.is_full_width(), |g| g.load(seeds).flood(g.load(self)).store())
+        let region = self;
+        on_grid_or_call!(
+            b: B, region.is_full_width(),
+            |g, region: &PointSet, seeds: &PointSet| -> PointSet {
+                g.load(seeds).flood(g.load(region)).store()
+            }
+        )
     }
 
     /// The connected parts of the set, in no stated order.
@@ -109,12 +115,15 @@ impl<B: Backend> Iterator for Components<B> {
     #[inline(always)]
     fn next(&mut self) -> Option<PointSet> {
         let (b, rest) = (self.backend, &mut self.rest);
-        on_grid!(b: B, rest.is_full_width(), |g| {
-            let points = g.load(rest);
-            let part = g.point(points.first()?).flood(points);
-            *rest = (points - part).store();
-            Some(part.store())
-        })
+        on_grid_or_call!(
+            b: B, rest.is_full_width(),
+            |g, rest: &mut PointSet| -> Option<PointSet> {
+                let points = g.load(rest);
+                let part = g.point(points.first()?).flood(points);
+                *rest = (points - part).store();
+                Some(part.store())
+            }
+        )
     }
 }
 

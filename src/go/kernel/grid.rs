@@ -94,6 +94,9 @@ impl<S: Simd, const FULL_WIDTH: bool> Grid for GridOf<S, FULL_WIDTH> {
 }
 
 /// [`on_backend!`](crate::simd::on_backend) for Go: binds `$grid` to a [`Grid`].
+///
+/// Every caller of a generic kernel compiles all its copies again, two for each back end. Unless
+/// the kernel is a few instructions long, use [`on_grid_or_call!`].
 macro_rules! on_grid {
     ($backend:ident: $type:ty, $full_width:expr, |$grid:ident| $body:expr) => {
         $crate::simd::on_backend!($backend: $type, |simd| if $full_width {
@@ -108,3 +111,31 @@ macro_rules! on_grid {
     };
 }
 pub(crate) use on_grid;
+
+/// [`on_grid!`] that gives the caller one copy: the likely back end's, below the full width. The
+/// others are a call to a function of this crate, so the kernel lists its arguments and their types.
+/// They all use the masks of the full width, which are right at any width.
+macro_rules! on_grid_or_call {
+    ($backend:ident: $type:ty, $full_width:expr,
+     |$grid:ident $(, $name:ident: $argument:ty)*| -> $result:ty $body:block) => {{
+        #[cfg_attr(optimized, inline(always))]
+        fn kernel<G: $crate::go::kernel::Grid>($grid: G $(, $name: $argument)*) -> $result $body
+
+        #[inline(never)]
+        fn elsewhere(b: $crate::AnyBackend $(, $name: $argument)*) -> $result {
+            $crate::simd::on_backend!(b: $crate::AnyBackend, |simd| {
+                kernel($crate::go::kernel::GridOf::<_, true>(simd) $(, $name)*)
+            })
+        }
+
+        let erased = $crate::simd::Sealed::erased($backend);
+        if $full_width {
+            elsewhere(erased $(, $name)*)
+        } else {
+            $crate::simd::on_likely_backend!($backend: $type,
+                |simd| kernel($crate::go::kernel::GridOf::<_, false>(simd) $(, $name)*),
+                else elsewhere(erased $(, $name)*))
+        }
+    }};
+}
+pub(crate) use on_grid_or_call;

@@ -14,6 +14,6 @@ pub(crate) use capture::{Effect, effect, is_ko};
 pub(crate) use eyes::eyes;
 pub(crate) use flood::Patch;
 pub use geometry::Components;
-pub(crate) use grid::{Grid, GridOf, on_grid};
+pub(crate) use grid::{Grid, GridOf, on_grid, on_grid_or_call};
 pub(crate) use liberties::{beside_at_least, in_atari, with_two};
 pub(crate) use rows::{ROW_WORDS, Rows, slot};

@@ -2,10 +2,9 @@
 
 mod sample;
 
-use core::fmt;
-
 pub use sample::Sample;
 
+use crate::error::error_messages;
 use crate::go::{PointSet, Size};
 use crate::planes::{Elements, PackedBits, Sink, Word};
 use crate::simd::on_backend;
@@ -257,18 +256,10 @@ impl From<LengthError> for PlaneError {
     }
 }
 
-impl fmt::Display for PlaneError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Length(error) => error.fmt(f),
-            Self::TooLarge { board, network } => {
-                write!(f, "a {board} board does not fit a {network} network")
-            }
-            Self::MixedPlaneCounts => f.write_str("the samples have different numbers of planes"),
-            Self::NoPosition => f.write_str("there is no position to encode"),
-            Self::MixedSizes => f.write_str("the positions have different sizes"),
-        }
-    }
+error_messages! { PlaneError:
+    Self::Length(error) => "{error}";
+    Self::TooLarge { board, network } => "a {board} board does not fit a {network} network";
+    Self::MixedPlaneCounts => "the samples have different numbers of planes";
+    Self::NoPosition => "there is no position to encode";
+    Self::MixedSizes => "the positions have different sizes";
 }
-
-impl core::error::Error for PlaneError {}

@@ -7,7 +7,7 @@ use crate::random::SplitMix;
 use crate::simd::{Lanes, Shorts, Simd, on_backend};
 
 const SIDE: usize = 9;
-pub(super) const LANES: usize = 16;
+pub(super) const LANES: usize = crate::simd::SHORT_LANES;
 
 type PerLane = [u16; LANES];
 type Plane = [PerLane; SIDE];

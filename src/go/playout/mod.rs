@@ -6,7 +6,7 @@ mod lanes;
 #[cfg(test)]
 mod tests;
 
-use crate::go::kernel::{Bits, on_grid};
+use crate::go::kernel::{Bits, on_grid_or_call};
 use crate::go::{Board, PointSet, Position, Size};
 use crate::random::SplitMix;
 use crate::simd::Sealed;
@@ -149,14 +149,17 @@ pub struct Playout {
 
 impl Playout {
     fn ended(backend: AnyBackend, board: Board, first_plays: [PointSet; 2], moves: usize) -> Self {
-        on_grid!(backend: AnyBackend, board.size.is_full_width(), |g| {
-            let [black, white, empty] = board.load(g, Color::Black);
-            // Nearly every empty point is now a region by itself, so a short flood does.
-            let reach = Bits::flood_both([black.beside(), white.beside()], [empty, empty]);
-            let (black, white) = (black | (reach[0] - reach[1]), white | (reach[1] - reach[0]));
-            let area = black.count() as i32 - white.count() as i32;
-            Self { board, owned: [black.store(), white.store()], first_plays, area, moves: moves as u32 }
-        })
+        on_grid_or_call!(
+            backend: AnyBackend, board.size.is_full_width(),
+            |g, board: Board, first_plays: [PointSet; 2], moves: usize| -> Playout {
+                let [black, white, empty] = board.load(g, Color::Black);
+                // Nearly every empty point is now a region by itself, so a short flood does.
+                let reach = Bits::flood_both([black.beside(), white.beside()], [empty, empty]);
+                let (black, white) = (black | (reach[0] - reach[1]), white | (reach[1] - reach[0]));
+                let area = black.count() as i32 - white.count() as i32;
+                Playout { board, owned: [black.store(), white.store()], first_plays, area, moves: moves as u32 }
+            }
+        )
     }
 
     /// The final [area](Board::area): Black minus White, without komi.

@@ -3,6 +3,7 @@
 use core::{fmt, str::FromStr};
 
 use crate::Color;
+use crate::error::error_messages;
 use crate::go::coords::COLUMN_LETTERS;
 use crate::go::coords::bit_layout::SIDE;
 use crate::go::{Board, Point, Position, SetupError, Size};
@@ -245,10 +246,6 @@ impl fmt::Display for Fault {
     }
 }
 
-impl fmt::Display for DiagramError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "line {}: {}", self.line, self.fault)
-    }
+error_messages! { DiagramError:
+    Self { line, fault } => "line {line}: {fault}";
 }
-
-impl core::error::Error for DiagramError {}

@@ -1,7 +1,7 @@
 //! The whole legal-move mask.
 
 use crate::go::kernel::in_atari;
-use crate::go::kernel::{Bits, Grid, on_grid};
+use crate::go::kernel::{Bits, Grid, on_grid_or_call};
 use crate::go::{PointSet, Position};
 use crate::{AnyBackend, Backend};
 
@@ -17,10 +17,14 @@ impl Position {
     #[inline(always)]
     #[must_use]
     pub fn legal_moves_with<B: Backend>(&self, b: B) -> PointSet {
-        on_grid!(b: B, self.size().is_full_width(), |g| {
-            let legal = playable(self.board.load(g, self.to_move), self.suicide);
-            (legal - g.load(&self.banned(self.to_move))).store()
-        })
+        let position = self;
+        on_grid_or_call!(
+            b: B, position.size().is_full_width(),
+            |g, position: &Position| -> PointSet {
+                let legal = playable(position.board.load(g, position.to_move), position.suicide);
+                (legal - g.load(&position.banned(position.to_move))).store()
+            }
+        )
     }
 }
 

@@ -1,7 +1,8 @@
 //! The stored form of a position. `docs/formats.md` describes it, and every release must read it.
 
-use core::{fmt, ops::Deref};
+use core::ops::Deref;
 
+use crate::error::error_messages;
 use crate::go::coords::bit_layout::MAX_AREA;
 use crate::go::{Board, Point, Position, SetupError, Size};
 use crate::{Color, LengthError};
@@ -119,18 +120,9 @@ pub enum UnpackError {
     Setup(SetupError),
 }
 
-impl fmt::Display for UnpackError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("not a packed position: ")?;
-        match self {
-            Self::Version(version) => write!(f, "unknown version {version}"),
-            Self::Length(LengthError { expected, found }) => {
-                write!(f, "expected {expected} bytes, found {found}")
-            }
-            Self::Field(name) => write!(f, "invalid {name}"),
-            Self::Setup(error) => error.fmt(f),
-        }
-    }
+error_messages! { UnpackError:
+    Self::Version(version) => "not a packed position: unknown version {version}";
+    Self::Length(LengthError { expected, found }) => "not a packed position: expected {expected} bytes, found {found}";
+    Self::Field(name) => "not a packed position: invalid {name}";
+    Self::Setup(error) => "not a packed position: {error}";
 }
-
-impl core::error::Error for UnpackError {}

@@ -1,9 +1,8 @@
 //! Making moves.
 
-use core::fmt;
-
+use crate::error::error_messages;
 use crate::go::kernel::{Effect, effect, is_ko};
-use crate::go::kernel::{Grid, on_grid};
+use crate::go::kernel::{Grid, on_grid_or_call};
 use crate::go::{Move, Point, PointSet, Position, zobrist};
 use crate::{AnyBackend, Backend, Color};
 
@@ -102,15 +101,22 @@ impl Position {
             self.pass();
             return Ok(PointSet::EMPTY);
         };
-        on_grid!(b: B, self.size().is_full_width(), |g| self.place::<_, CHECKED>(g, color, point))
+        let (position, checked) = (self, CHECKED);
+        on_grid_or_call!(
+            b: B, position.size().is_full_width(),
+            |g, position: &mut Position, color: Color, point: Point, checked: bool| -> Result<PointSet, MoveError> {
+                position.place(g, color, point, checked)
+            }
+        )
     }
 
     #[inline(always)]
-    fn place<G: Grid, const CHECKED: bool>(
+    fn place<G: Grid>(
         &mut self,
         g: G,
         color: Color,
         point: Point,
+        checked: bool,
     ) -> Result<PointSet, MoveError> {
         let (stone, rival) = (g.point(point), color.opponent());
         let [own, enemy, empty] = self.board.load(g, color);
@@ -124,7 +130,7 @@ impl Position {
             Effect::Quiet => {}
             Effect::Captures(captured) => {
                 // Retaking a ko always captures, so quiet moves skip this test.
-                if CHECKED && self.ko_for(color) == Some(point) {
+                if checked && self.ko_for(color) == Some(point) {
                     return Err(MoveError::Ko);
                 }
                 if is_ko(stone, captured, own | empty) {
@@ -135,7 +141,7 @@ impl Position {
                 self.take_prisoners(rival, &removed);
             }
             Effect::Suicide(chain) => {
-                if CHECKED && (!self.suicide || chain.is_subset(stone)) {
+                if checked && (!self.suicide || chain.is_subset(stone)) {
                     return Err(MoveError::Suicide);
                 }
                 (own, removed) = (own - chain, chain.store());
@@ -180,17 +186,11 @@ pub enum MoveError {
     BranchFull,
 }
 
-impl fmt::Display for MoveError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Occupied => "the point is occupied",
-            Self::OffBoard => "the point is off the board",
-            Self::Suicide => "the move is suicide",
-            Self::Ko => "the move retakes a ko",
-            Self::Superko => "the move repeats an earlier board (superko)",
-            Self::BranchFull => "the search branch is full",
-        })
-    }
+error_messages! { MoveError:
+    Self::Occupied => "the point is occupied";
+    Self::OffBoard => "the point is off the board";
+    Self::Suicide => "the move is suicide";
+    Self::Ko => "the move retakes a ko";
+    Self::Superko => "the move repeats an earlier board (superko)";
+    Self::BranchFull => "the search branch is full";
 }
-
-impl core::error::Error for MoveError {}

@@ -1,8 +1,7 @@
 //! Final scores.
 
-use core::fmt;
-
 use crate::Color;
+use crate::error::error_messages;
 use crate::go::{Board, Point, PointSet, Position, Size};
 
 /// The points that White gets under area scoring for a handicap of N stones.
@@ -71,17 +70,7 @@ pub enum ScoreError {
     PartOfChain(Point, Size),
 }
 
-impl fmt::Display for ScoreError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Self::NoStone(at, size) => {
-                write!(f, "{} is marked dead but has no stone", size.name(at))
-            }
-            Self::PartOfChain(at, size) => {
-                write!(f, "{} is joined to a dead stone but not marked dead", size.name(at))
-            }
-        }
-    }
+error_messages! { ScoreError:
+    Self::NoStone(at, size) => "{} is marked dead but has no stone", size.name(at);
+    Self::PartOfChain(at, size) => "{} is joined to a dead stone but not marked dead", size.name(at);
 }
-
-impl core::error::Error for ScoreError {}

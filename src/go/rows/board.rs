@@ -1,7 +1,7 @@
 use core::{fmt, str::FromStr};
 
 use super::{Plane, RowPlanes};
-use crate::go::kernel::{Bits, Grid, Rows, on_grid};
+use crate::go::kernel::{Bits, Grid, Rows, on_grid_or_call};
 use crate::go::{Board, Chain, DiagramError, Point, Reach, SetupError, Size};
 use crate::{AnyBackend, Backend, Color};
 
@@ -107,13 +107,17 @@ impl RowBoard {
     #[inline(always)]
     #[must_use]
     pub fn chain_of_with<B: Backend>(&self, b: B, color: Color, point: Point) -> Chain {
-        on_grid!(b: B, self.size.is_full_width(), |g| {
-            let (planes, plane) = (Rows::load(g, &self.planes.0), Plane::from(color));
-            let stones = Rows::point(g, plane.offset(), point).flood(planes);
-            let stones = stones.lowered(plane.offset());
-            let liberties = stones.dilated().within(planes);
-            Chain::counted(points(g, stones, Plane::Empty), points(g, liberties, Plane::Empty))
-        })
+        let board = self;
+        on_grid_or_call!(
+            b: B, board.size.is_full_width(),
+            |g, board: &RowBoard, color: Color, point: Point| -> Chain {
+                let (planes, plane) = (Rows::load(g, &board.planes.0), Plane::from(color));
+                let stones = Rows::point(g, plane.offset(), point).flood(planes);
+                let stones = stones.lowered(plane.offset());
+                let liberties = stones.dilated().within(planes);
+                Chain::counted(points(g, stones, Plane::Empty), points(g, liberties, Plane::Empty))
+            }
+        )
     }
 
     /// See [`Board::reach`].
@@ -127,8 +131,9 @@ impl RowBoard {
     #[inline(always)]
     #[must_use]
     pub fn reach_with<B: Backend>(&self, b: B) -> Reach {
-        on_grid!(b: B, self.size.is_full_width(), |g| {
-            let reach = reach(Rows::load(g, &self.planes.0));
+        let board = self;
+        on_grid_or_call!(b: B, board.size.is_full_width(), |g, board: &RowBoard| -> Reach {
+            let reach = reach(Rows::load(g, &board.planes.0));
             Reach::counted([points(g, reach, Plane::Black), points(g, reach, Plane::White)])
         })
     }
@@ -144,8 +149,9 @@ impl RowBoard {
     #[inline(always)]
     #[must_use]
     pub fn area_with<B: Backend>(&self, b: B) -> i32 {
-        on_grid!(b: B, self.size.is_full_width(), |g| {
-            let planes = Rows::load(g, &self.planes.0);
+        let board = self;
+        on_grid_or_call!(b: B, board.size.is_full_width(), |g, board: &RowBoard| -> i32 {
+            let planes = Rows::load(g, &board.planes.0);
             let reach = reach(planes);
             let [_, black, white] = planes.union(reach).counts();
             black as i32 - white as i32

@@ -1,7 +1,7 @@
 use core::{fmt, ops};
 
 use crate::go::coords::bit_layout::{FIELD, LAST_COLUMN, SIDE, row_place};
-use crate::go::kernel::{ROW_WORDS, Rows, on_grid, slot};
+use crate::go::kernel::{ROW_WORDS, Rows, on_grid, on_grid_or_call, slot};
 use crate::go::set::wordwise;
 use crate::go::{Direction, Point, PointSet, Size};
 use crate::{AnyBackend, Backend, Color};
@@ -200,9 +200,13 @@ impl RowPlanes {
     #[inline(always)]
     #[must_use]
     pub fn flood_with<B: Backend>(&self, b: B, seeds: &Self) -> Self {
-        on_grid!(b: B, self.0.iter().fold(0, |all, row| all | row) & LAST_COLUMN != 0, |g| {
-            Self(Rows::load(g, &seeds.0).flood(Rows::load(g, &self.0)).store())
-        })
+        let region = self;
+        on_grid_or_call!(
+            b: B, region.0.iter().fold(0, |all, row| all | row) & LAST_COLUMN != 0,
+            |g, region: &RowPlanes, seeds: &RowPlanes| -> RowPlanes {
+                RowPlanes(Rows::load(g, &seeds.0).flood(Rows::load(g, &region.0)).store())
+            }
+        )
     }
 }
 

@@ -1,6 +1,6 @@
 //! Benson's unconditional life.
 
-use crate::go::kernel::{Bits, Grid, on_grid};
+use crate::go::kernel::{Bits, Grid, on_grid_or_call};
 use crate::go::{PointSet, Position};
 use crate::simd::Sealed;
 use crate::{AnyBackend, Backend, Color};
@@ -64,20 +64,23 @@ impl Position {
 }
 
 fn both_colors(b: AnyBackend, position: &Position) -> PassAlive {
-    on_grid!(b: AnyBackend, position.size().is_full_width(), |g| {
-        let mut found = PassAlive::default();
-        for color in Color::ALL {
-            let [own, enemy, empty] = position.board.load(g, color);
-            let regions = enemy | empty;
-            let must_touch = if position.suicide { regions } else { empty };
-            let alive = living_chains(own, regions, empty, must_touch);
-            if !alive.is_empty() {
-                found.stones[color as usize] = alive.store();
-                found.territory[color as usize] = territory(alive, own - alive, regions).store();
+    on_grid_or_call!(
+        b: AnyBackend, position.size().is_full_width(),
+        |g, position: &Position| -> PassAlive {
+            let mut found = PassAlive::default();
+            for color in Color::ALL {
+                let [own, enemy, empty] = position.board.load(g, color);
+                let regions = enemy | empty;
+                let must_touch = if position.suicide { regions } else { empty };
+                let alive = living_chains(own, regions, empty, must_touch);
+                if !alive.is_empty() {
+                    found.stones[color as usize] = alive.store();
+                    found.territory[color as usize] = territory(alive, own - alive, regions).store();
+                }
             }
+            found
         }
-        found
-    })
+    )
 }
 
 /// A region is vital to a chain if it has an empty point and all of its `must_touch` points touch

@@ -1,7 +1,6 @@
 //! Many boards a call, one in each vector lane.
 
-use core::fmt;
-
+use crate::error::error_messages;
 use crate::othello::kernel::lanes::{Boards, LANES, padded};
 use crate::othello::{Board, Move, MoveError, SquareSet};
 use crate::simd::{Simd, Words, on_backend};
@@ -124,13 +123,7 @@ impl From<LengthError> for BatchError {
     }
 }
 
-impl fmt::Display for BatchError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Length(error) => error.fmt(f),
-            Self::Move { index, error } => write!(f, "board {index}: {error}"),
-        }
-    }
+error_messages! { BatchError:
+    Self::Length(error) => "{error}";
+    Self::Move { index, error } => "board {index}: {error}";
 }
-
-impl core::error::Error for BatchError {}

@@ -5,11 +5,10 @@ mod each;
 mod evaluation;
 mod perft;
 
-use core::fmt;
-
 pub use children::{Child, Children};
 pub use each::BatchError;
 
+use crate::error::error_messages;
 use crate::othello::{Move, Square, SquareSet, kernel::rays};
 use crate::random::mix;
 use crate::simd::on_backend;
@@ -326,19 +325,13 @@ pub enum MoveError {
     GameOver,
 }
 
-impl fmt::Display for MoveError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Occupied => "the square is occupied",
-            Self::OffBoard => "the square is off the board",
-            Self::NoFlips => "the move flips no disc",
-            Self::PassNotForced => "a player who has a move may not pass",
-            Self::GameOver => "the game is over",
-        })
-    }
+error_messages! { MoveError:
+    Self::Occupied => "the square is occupied";
+    Self::OffBoard => "the square is off the board";
+    Self::NoFlips => "the move flips no disc";
+    Self::PassNotForced => "a player who has a move may not pass";
+    Self::GameOver => "the game is over";
 }
-
-impl core::error::Error for MoveError {}
 
 /// Why words or cells do not make a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -350,15 +343,7 @@ pub enum SetupError {
     Cell(usize),
 }
 
-impl fmt::Display for SetupError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Overlap(square) => write!(f, "both players have a disc on {square}"),
-            Self::Cell(cell) => {
-                write!(f, "cell {cell} must be 0, 1 or 2 on the board and 3 off it")
-            }
-        }
-    }
+error_messages! { SetupError:
+    Self::Overlap(square) => "both players have a disc on {square}";
+    Self::Cell(cell) => "cell {cell} must be 0, 1 or 2 on the board and 3 off it";
 }
-
-impl core::error::Error for SetupError {}

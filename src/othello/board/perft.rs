@@ -35,7 +35,7 @@ fn count(b: AnyBackend, boards: &[Board], depth: u8) -> u64 {
 }
 
 #[inline(always)]
-fn count_last_moves<S: Simd + Backend>(s: S, boards: &[Board]) -> u64 {
+fn count_last_moves<S: Simd>(s: S, boards: &[Board]) -> u64 {
     let (groups, rest) = boards.as_chunks();
     let mut total = s.splat(0);
     for group in groups {
@@ -51,7 +51,7 @@ fn count_last_moves<S: Simd + Backend>(s: S, boards: &[Board]) -> u64 {
 }
 
 #[inline(always)]
-fn expand<S: Simd + Backend>(s: S, boards: &[Board], depth: u8) -> u64 {
+fn expand<S: Simd>(s: S, boards: &[Board], depth: u8) -> u64 {
     let mut children = [Board::new_unchecked(0, 0); CAPACITY];
     let (mut len, mut total) = (0, 0);
     for group in boards.chunks(LANES) {

@@ -4,7 +4,7 @@ use crate::othello::Board;
 use crate::othello::kernel::rays::INNER_COLUMNS;
 use crate::simd::{Lanes, Simd, Words};
 
-pub(crate) const LANES: usize = 4;
+pub(crate) const LANES: usize = crate::simd::WORD_LANES;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Boards<S: Simd> {

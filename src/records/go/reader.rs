@@ -5,7 +5,7 @@ use core::iter::FusedIterator;
 use std::io::Read;
 
 use super::{Record, syntax};
-use crate::go::diagram::split_player;
+use crate::go::position::diagram::split_player;
 use crate::go::{DiagramError, Game, KoRule, Position};
 use crate::records::{Error, input::Decoded};
 

@@ -3,7 +3,7 @@
 mod node;
 mod search;
 
-use crate::go::kernel::{Bits, Grid, on_grid};
+use crate::go::kernel::{Bits, Grid, on_grid_or_call};
 use crate::go::{Point, PointSet, Position};
 use crate::simd::Sealed;
 use crate::{AnyBackend, Backend, Color};
@@ -98,28 +98,31 @@ fn read(
     [targets, weak]: &[PointSet; 2],
     hunted: Color,
 ) -> Ladders {
-    on_grid!(b: AnyBackend, position.size().is_full_width(), |g| {
-        let mut search = Search::new(g, position.size());
-        let (mut stones, mut moves) = (g.nothing(), g.nothing());
-        for color in Color::ALL {
-            let [defender, attacker, empty] = position.board.load(g, color);
-            let banned = g.load(&position.banned(color.opponent()));
-            let mut rest = g.load(targets) & defender;
-            while !rest.is_empty() {
-                let chain = rest.one_point().patch(defender);
-                rest = rest - chain.points;
-                let root = Node::root([defender, attacker, empty], chain, g.load(weak));
-                let (caught, working) = read_chain(&mut search, &root, banned, color == hunted);
-                if caught {
-                    stones = stones | chain.points;
-                }
-                if color == hunted {
-                    moves = moves | working;
+    on_grid_or_call!(
+        b: AnyBackend, position.size().is_full_width(),
+        |g, position: &Position, targets: &PointSet, weak: &PointSet, hunted: Color| -> Ladders {
+            let mut search = Search::new(g, position.size());
+            let (mut stones, mut moves) = (g.nothing(), g.nothing());
+            for color in Color::ALL {
+                let [defender, attacker, empty] = position.board.load(g, color);
+                let banned = g.load(&position.banned(color.opponent()));
+                let mut rest = g.load(targets) & defender;
+                while !rest.is_empty() {
+                    let chain = rest.one_point().patch(defender);
+                    rest = rest - chain.points;
+                    let root = Node::root([defender, attacker, empty], chain, g.load(weak));
+                    let (caught, working) = read_chain(&mut search, &root, banned, color == hunted);
+                    if caught {
+                        stones = stones | chain.points;
+                    }
+                    if color == hunted {
+                        moves = moves | working;
+                    }
                 }
             }
+            Ladders { stones: stones.store(), moves: moves.store() }
         }
-        Ladders { stones: stones.store(), moves: moves.store() }
-    })
+    )
 }
 
 /// Whether the chain is caught, and the first moves found to catch it.

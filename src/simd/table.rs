@@ -1,0 +1,138 @@
+//! The one list of back ends, and all that follows from it.
+
+use super::{Backend, Simd};
+
+/// Calls `$then!` with its own arguments and then the back ends, slowest first: the `cfg` under
+/// which each is compiled, its module, its token and its name.
+macro_rules! with_back_ends {
+    ($($then:tt)::+ ! { $($arguments:tt)* }) => {
+        $($then)::+! {
+            $($arguments)*
+            [all()] scalar::Scalar "scalar",
+            [all()] portable::Portable "portable",
+            [has_avx2] avx2::Avx2 "avx2",
+            [has_neon] neon::Neon "neon"
+        }
+    };
+}
+pub(crate) use with_back_ends;
+
+macro_rules! declare {
+    ($([$cfg:meta] $module:ident::$token:ident $name:literal),*) => {
+        /// A back end's place in the table, whether or not this build has it.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(crate) enum Kind {
+            $($token),*
+        }
+
+        /// A back end that runs here.
+        #[derive(Clone, Copy, PartialEq, Eq, Hash)]
+        pub(crate) enum Token {
+            $(#[cfg($cfg)] $token(super::$module::$token)),*
+        }
+
+        impl Kind {
+            pub(super) const ALL: &[Self] = &[$(Self::$token),*];
+
+            pub(super) const NAMES: &str = concat!("one of:" $(, " ", $name)*);
+
+            /// The fastest back end of this build. Only it gets the copies of a kernel that trade
+            /// build time for speed.
+            pub(crate) const LIKELY: Self = *[$(#[cfg($cfg)] Self::$token),*].last().unwrap();
+
+            pub(super) const fn name(self) -> &'static str {
+                match self {
+                    $(Self::$token => $name),*
+                }
+            }
+
+            #[cfg(feature = "capi")]
+            pub(crate) const fn name_with_nul(self) -> &'static str {
+                match self {
+                    $(Self::$token => concat!($name, "\0")),*
+                }
+            }
+
+            #[inline(always)]
+            pub(super) fn detect(self) -> Option<Token> {
+                match self {
+                    $(#[cfg($cfg)] Self::$token => Simd::detect().map(Token::$token),)*
+                    _ => None,
+                }
+            }
+        }
+
+        impl Token {
+            #[inline(always)]
+            pub(super) fn fastest() -> Self {
+                let fastest = || Self::Scalar(super::Scalar);
+                $(let fastest = || Kind::$token.detect().unwrap_or_else(fastest);)*
+                fastest()
+            }
+
+            #[inline(always)]
+            pub(crate) const fn kind(self) -> Kind {
+                match self {
+                    $(#[cfg($cfg)] Self::$token(_) => Kind::$token),*
+                }
+            }
+
+            /// [`Backend::run`]. Back ends without features of their own share one copy of `body`.
+            #[inline(always)]
+            pub(super) fn run<B: Sealed, R>(self, body: impl FnOnce() -> R) -> R {
+                match self {
+                    $(#[cfg($cfg)] Self::$token(simd) if const {
+                        Kind::$token.fits::<B>() && super::$module::$token::ENABLES_FEATURES
+                    } => simd.enter(body),)*
+                    _ if const { B::ALWAYS_ENABLES_FEATURES } => unreachable!(),
+                    _ => body(),
+                }
+            }
+        }
+
+        $(#[cfg($cfg)]
+        impl Sealed for super::$module::$token {
+            const KIND: Option<Kind> = Some(Kind::$token);
+            const ALWAYS_ENABLES_FEATURES: bool = Self::ENABLES_FEATURES;
+
+            #[inline(always)]
+            fn token(self) -> Token {
+                Token::$token(self)
+            }
+        }
+
+        #[cfg($cfg)]
+        impl Backend for super::$module::$token {})*
+    };
+}
+
+with_back_ends!(declare! {});
+
+impl Kind {
+    /// Whether a value of type `B` can be this back end.
+    pub(crate) const fn fits<B: Sealed>(self) -> bool {
+        match B::KIND {
+            Some(kind) => kind as u8 == self as u8,
+            None => true,
+        }
+    }
+
+    pub(crate) const fn is_likely_and_fits<B: Sealed>(self) -> bool {
+        self as u8 == Self::LIKELY as u8 && self.fits::<B>()
+    }
+}
+
+/// The private half of [`Backend`].
+pub(crate) trait Sealed: Copy {
+    /// `None` where the choice is made at run time.
+    const KIND: Option<Kind>;
+    const ALWAYS_ENABLES_FEATURES: bool;
+
+    fn token(self) -> Token;
+
+    /// The same back end as a run-time value, so that a bulky kernel is compiled only once.
+    #[inline(always)]
+    fn erased(self) -> super::AnyBackend {
+        super::AnyBackend(self.token())
+    }
+}
