@@ -69,8 +69,8 @@ pub(crate) trait Simd: Backend {
         self.enter(body)
     }
 
-    /// A step that kernels repeat many times, such as a flood's. Forced inlining makes the
-    /// optimiser work through every copy, so unlikely back ends leave the choice to it.
+    /// Calls a step that kernels repeat many times, such as a flood's. Forced inlining has the
+    /// optimiser work through every copy, where this lets it simplify the step once, first.
     #[inline(always)]
     fn step<R>(self, body: impl FnOnce() -> R) -> R {
         #[inline]
@@ -78,7 +78,7 @@ pub(crate) trait Simd: Backend {
             body()
         }
 
-        if const { Self::IS_LIKELY || Self::ENABLES_FEATURES } { body() } else { unforced(body) }
+        if const { Self::ENABLES_FEATURES } { self.enter(body) } else { unforced(body) }
     }
 
     fn words(self, lanes: [u64; 4]) -> Self::Words;

@@ -17,6 +17,12 @@ impl Simd for Scalar {
 
     const SHIFTS_EACH_LANE: bool = false;
 
+    /// Eight words a set leave no registers to keep anything in, so a call costs little.
+    #[inline(never)]
+    fn step<R>(self, body: impl FnOnce() -> R) -> R {
+        body()
+    }
+
     #[inline(always)]
     fn detect() -> Option<Self> {
         Some(Self)
@@ -73,7 +79,7 @@ macro_rules! scalar_lanes {
                 Self($zip(self.0, other.0, |a, b| if exceeds(a, b) { <$lane>::MAX } else { 0 }))
             }
 
-            #[inline(always)]
+            #[inline]
             fn is_zero(self) -> bool {
                 self.0.iter().fold(0, |all, lane| all | lane) == 0
             }

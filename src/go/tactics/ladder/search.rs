@@ -46,6 +46,13 @@ impl<G: Grid> Turn<G> {
     }
 
     #[inline(always)]
+    fn skip(&mut self, moves: u16) {
+        for _ in 0..moves {
+            self.take_move();
+        }
+    }
+
+    #[inline(always)]
     fn play(&self, stone: Bits<G>) -> Step<G> {
         let depth = self.depth + 1;
         if self.is_attackers() {
@@ -94,20 +101,36 @@ impl<G: Grid> Search<G> {
     #[inline(always)]
     fn run(&mut self, root: &Node<G>) -> bool {
         let start = Turn::defenders(*root, 0);
-        let (mut turn, mut open_choices) = (start, 0);
+        let (mut turn, mut open_choices, mut moves_left) = (start, 0, MOVE_LIMIT);
+        // Above this depth the current line is being played again, to rebuild a lost snapshot.
+        let mut resume_at = 0;
         self.tried[0] = 0;
-        for _ in 0..MOVE_LIMIT {
-            let stone = turn.take_move();
-            self.tried[turn.depth] += 1;
-            if !turn.moves.is_empty() {
-                self.choices[open_choices] = turn.depth as u16;
-                self.snapshots[open_choices % SNAPSHOTS] = Some(turn);
-                open_choices += 1;
-            }
+        loop {
+            let stone = if turn.depth < resume_at {
+                turn.skip(self.tried[turn.depth] - 1);
+                turn.take_move()
+            } else {
+                if moves_left == 0 {
+                    return false;
+                }
+                (moves_left, resume_at) = (moves_left - 1, 0);
+                let stone = turn.take_move();
+                self.tried[turn.depth] += 1;
+                if !turn.moves.is_empty() {
+                    self.choices[open_choices] = turn.depth as u16;
+                    self.snapshots[open_choices % SNAPSHOTS] = Some(turn);
+                    open_choices += 1;
+                }
+                stone
+            };
             let caught = match turn.play(stone) {
                 Step::Deeper(next) if next.depth < self.depth_limit => {
                     turn = next;
-                    self.tried[turn.depth] = 0;
+                    if turn.depth > resume_at {
+                        self.tried[turn.depth] = 0;
+                    } else if turn.depth == resume_at {
+                        turn.skip(self.tried[turn.depth]);
+                    }
                     continue;
                 }
                 Step::Deeper(_) => false,
@@ -120,35 +143,15 @@ impl<G: Grid> Search<G> {
             };
             open_choices = latest;
             let depth = usize::from(self.choices[latest]);
-            turn = match &self.snapshots[latest % SNAPSHOTS] {
-                Some(snapshot) if snapshot.depth == depth => *snapshot,
-                _ => self.replay(&start, depth),
-            };
-        }
-        false
-    }
-
-    /// Rebuilds the current line's turn at `depth`, whose snapshot a deeper one has replaced.
-    #[inline(always)]
-    fn replay(&self, start: &Turn<G>, depth: usize) -> Turn<G> {
-        self.grid.simd().enter_apart(
-            #[inline(always)]
-            move || {
-                let mut turn = *start;
-                loop {
-                    let mut stone = turn.moves;
-                    for _ in 0..self.tried[turn.depth] {
-                        stone = turn.take_move();
-                    }
-                    if turn.depth == depth {
-                        return turn;
-                    }
-                    match turn.play(stone) {
-                        Step::Deeper(next) => turn = next,
-                        Step::Ended { .. } => unreachable!("the line went deeper before"),
+            match &self.snapshots[latest % SNAPSHOTS] {
+                Some(snapshot) if snapshot.depth == depth => turn = *snapshot,
+                _ => {
+                    (turn, resume_at) = (start, depth);
+                    if depth == 0 {
+                        turn.skip(self.tried[0]);
                     }
                 }
-            },
-        )
+            }
+        }
     }
 }
