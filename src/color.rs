@@ -1,4 +1,4 @@
-use core::{fmt, str::FromStr};
+use core::{fmt, ops::Not, str::FromStr};
 
 use crate::error::error_messages;
 
@@ -32,6 +32,16 @@ impl Color {
             Some(Self::White) => 'O',
             None => '.',
         }
+    }
+}
+
+/// The [opponent](Color::opponent).
+impl Not for Color {
+    type Output = Self;
+
+    #[inline]
+    fn not(self) -> Self {
+        self.opponent()
     }
 }
 

@@ -27,6 +27,7 @@
 //! | `alloc` | Go's game history |
 //! | `std` (default) | `alloc`, and detection of AVX2 at run time |
 //! | `records` | SGF, diagrams, Othello transcripts and OBF boards from files |
+//! | `serde` | `Serialize` and `Deserialize` for the value types, in the stable forms of `docs/formats.md` |
 //! | `capi` | The C interface of `include/rowbits.h` |
 //! | `cli` | The `rowbits` command |
 
@@ -46,6 +47,7 @@ mod color;
 mod error;
 pub mod go;
 mod length;
+mod names;
 pub mod othello;
 mod padded;
 mod planes;
@@ -53,11 +55,14 @@ mod random;
 #[cfg(feature = "records")]
 pub mod records;
 pub mod runs;
+#[cfg(feature = "serde")]
+mod serde_forms;
 mod simd;
 mod symmetry;
 
 pub use color::{Color, ParseColorError};
 pub use length::LengthError;
+pub use names::ParseNameError;
 pub use planes::{Channels, Element};
 pub use simd::{AnyBackend, Backend, BackendError, Task};
 pub use symmetry::Symmetry;

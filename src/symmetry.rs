@@ -1,3 +1,5 @@
+use crate::names::names;
+
 /// One of the eight ways to turn or mirror a board, in either game.
 ///
 /// Its number (`symmetry as usize`, also its place in [`ALL`](Self::ALL)) lists the steps in
@@ -53,6 +55,22 @@ impl Symmetry {
         }
     }
 
+    /// The symmetry that does this one and then `next`.
+    ///
+    /// ```
+    /// use rowbits::Symmetry::{MirrorX, RotateRight, Transpose};
+    ///
+    /// assert_eq!(Transpose.then(MirrorX), RotateRight);
+    /// ```
+    #[inline]
+    #[must_use]
+    pub const fn then(self, next: Self) -> Self {
+        // A later transposition turns a mirror of `x` into one of `y`.
+        let own = self as usize;
+        let own = if next.transposes() { own & 4 | (own & 1) << 1 | (own & 2) >> 1 } else { own };
+        Self::ALL[own ^ next as usize]
+    }
+
     /// Whether rows become columns.
     #[inline]
     #[must_use]
@@ -80,4 +98,10 @@ impl Symmetry {
             if self.mirrors_y() { height - 1 - y } else { y },
         )
     }
+}
+
+names! { Symmetry:
+    Identity "identity", MirrorX "mirror-x", MirrorY "mirror-y", Rotate180 "rotate-180",
+    Transpose "transpose", RotateRight "rotate-right", RotateLeft "rotate-left",
+    AntiTranspose "anti-transpose",
 }

@@ -94,7 +94,7 @@ static ALLOCATOR: Counting = Counting;
 #[test]
 fn a_search_on_a_branch_does_not_allocate() {
     let game = Game::new(Position::new(Size::S9), KoRule::Positional);
-    let (mut branch, mut random) = (game.branch(300), fastrand::Rng::with_seed(1));
+    let (mut branch, mut random) = (game.branch(300).clone(), fastrand::Rng::with_seed(1));
     let before = ALLOCATIONS.get();
     assert!(before > 0);
     while branch

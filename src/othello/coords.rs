@@ -152,7 +152,9 @@ error_messages! { ParseSquareError:
 }
 
 /// A turn: a disc or a pass. Methods that take a move also take a bare [`Square`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+///
+/// Moves sort by their [`index`](Self::index).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Move {
     /// Puts a disc on the square.
     Play(Square),
@@ -168,6 +170,27 @@ impl Move {
         match self {
             Self::Play(square) => Some(square),
             Self::Pass => None,
+        }
+    }
+
+    /// The move's place in a policy: the square's [index](Square::index), or 64 for the pass.
+    #[inline]
+    #[must_use]
+    pub const fn index(self) -> usize {
+        match self {
+            Self::Play(square) => square.index(),
+            Self::Pass => 64,
+        }
+    }
+
+    /// The move with this [`index`](Self::index), if there is one.
+    #[inline]
+    #[must_use]
+    pub const fn from_index(index: usize) -> Option<Self> {
+        match Square::from_index(index) {
+            Some(square) => Some(Self::Play(square)),
+            None if index == 64 => Some(Self::Pass),
+            None => None,
         }
     }
 
@@ -202,4 +225,39 @@ impl FromStr for Move {
         let is_pass = ["pass", "pa", "ps"].iter().any(|pass| name.eq_ignore_ascii_case(pass));
         if is_pass { Ok(Self::Pass) } else { name.parse().map(Self::Play) }
     }
+}
+
+/// A step on the board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Direction {
+    /// Up, towards row 1.
+    North,
+    /// Up and right.
+    NorthEast,
+    /// Right, towards column h.
+    East,
+    /// Down and right.
+    SouthEast,
+    /// Down.
+    South,
+    /// Down and left.
+    SouthWest,
+    /// Left.
+    West,
+    /// Up and left.
+    NorthWest,
+}
+
+impl Direction {
+    /// All eight, clockwise from north.
+    pub const ALL: [Self; 8] = [
+        Self::North,
+        Self::NorthEast,
+        Self::East,
+        Self::SouthEast,
+        Self::South,
+        Self::SouthWest,
+        Self::West,
+        Self::NorthWest,
+    ];
 }

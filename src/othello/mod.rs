@@ -13,6 +13,7 @@
 
 mod board;
 mod coords;
+mod diagram;
 mod kernel;
 mod mailbox;
 mod network;
@@ -21,7 +22,8 @@ mod position;
 mod set;
 
 pub use board::{BatchError, Board, Child, Children, MoveError, SetupError};
-pub use coords::{Move, ParseSquareError, Square};
+pub use coords::{Direction, Move, ParseSquareError, Square};
+pub use diagram::DiagramError;
 pub use mailbox::Mailbox;
 pub use network::Layout;
 pub use playout::{Playout, Playouts};

@@ -1,9 +1,7 @@
-use core::fmt;
-
-use super::{Board, Mailbox, Move, MoveError, SetupError, Square, SquareSet};
+use super::{Board, Move, MoveError, SetupError, Square, SquareSet};
 use crate::{AnyBackend, Backend, Color, Symmetry};
 
-/// A [`Board`] and whose turn it is. It prints as a diagram.
+/// A [`Board`] and whose turn it is. It prints as a diagram and parses from one.
 ///
 /// ```
 /// use rowbits::{Color, othello::Position};
@@ -213,13 +211,5 @@ impl Position {
     #[inline(always)]
     fn board_for(&self, color: Color) -> Board {
         if color == self.to_move { self.board } else { self.board.passed() }
-    }
-}
-
-/// Writes the board as a [`Mailbox`] does, then a line such as `Black to move`.
-impl fmt::Display for Position {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let player = if self.to_move == Color::Black { "Black" } else { "White" };
-        write!(f, "{}\n{player} to move", Mailbox::from(*self))
     }
 }

@@ -1,6 +1,6 @@
 use core::{fmt, iter::FusedIterator, ops};
 
-use super::Square;
+use super::{Direction, Square};
 use crate::Symmetry;
 use crate::bit_tricks::nth_one;
 use crate::random::below;
@@ -47,6 +47,45 @@ impl SquareSet {
     #[inline]
     pub const fn remove(&mut self, square: Square) {
         self.0 &= !square.bit();
+    }
+
+    /// The set with a square added.
+    #[inline]
+    #[must_use]
+    pub const fn with(self, square: Square) -> Self {
+        Self(self.0 | square.bit())
+    }
+
+    /// The set with a square taken out.
+    #[inline]
+    #[must_use]
+    pub const fn without(self, square: Square) -> Self {
+        Self(self.0 & !square.bit())
+    }
+
+    /// The square with the lowest index.
+    #[inline]
+    #[must_use]
+    pub const fn first(self) -> Option<Square> {
+        Square::from_index(self.0.trailing_zeros() as usize)
+    }
+
+    /// Every square moved one step. Those that leave the board are dropped.
+    #[inline]
+    #[must_use]
+    pub const fn shifted(self, direction: Direction) -> Self {
+        const COLUMN_A: u64 = 0x0101_0101_0101_0101;
+        let (east, west) = (self.0 << 1 & !COLUMN_A, (self.0 & !COLUMN_A) >> 1);
+        Self(match direction {
+            Direction::North => self.0 >> 8,
+            Direction::NorthEast => east >> 8,
+            Direction::East => east,
+            Direction::SouthEast => east << 8,
+            Direction::South => self.0 << 8,
+            Direction::SouthWest => west << 8,
+            Direction::West => west,
+            Direction::NorthWest => west >> 8,
+        })
     }
 
     /// The number of squares.

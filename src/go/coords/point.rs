@@ -1,10 +1,11 @@
 use core::{cmp::Ordering, fmt};
 
+use super::Size;
 use crate::go::coords::bit_layout::{COORDINATES, ROW_STARTS, SIDE};
 
 /// An intersection: `x` from the left and `y` from the top, both below 21.
 ///
-/// A point does not know its board; [`Size`](crate::go::Size) reads and writes names such as `Q16`.
+/// A point does not know its board; [`Size`] reads and writes names such as `Q16`.
 /// Points sort in reading order.
 ///
 /// ```
@@ -36,6 +37,26 @@ impl Point {
     #[must_use]
     pub const fn y(self) -> usize {
         COORDINATES[self.bit()][1] as usize
+    }
+
+    /// The next point in a direction, if both are on the board.
+    #[inline]
+    #[must_use]
+    pub const fn step(self, size: Size, direction: Direction) -> Option<Self> {
+        let (x, y) = match direction {
+            Direction::North => (self.x(), self.y().wrapping_sub(1)),
+            Direction::East => (self.x() + 1, self.y()),
+            Direction::South => (self.x(), self.y() + 1),
+            Direction::West => (self.x().wrapping_sub(1), self.y()),
+        };
+        let stays = size.contains(self) && x < size.width() && y < size.height();
+        if stays { Some(Self::at(x, y)) } else { None }
+    }
+
+    /// The points one [`step`](Self::step) away, clockwise from north.
+    #[inline]
+    pub fn neighbors(self, size: Size) -> impl Iterator<Item = Self> + Clone {
+        Direction::ALL.into_iter().filter_map(move |direction| self.step(size, direction))
     }
 
     /// For coordinates known to be in range.
@@ -75,7 +96,9 @@ impl fmt::Debug for Point {
 }
 
 /// A turn: a stone or a pass. Methods that take a move also take a bare [`Point`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+///
+/// Moves sort by their [`index`](Self::index).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Move {
     /// Puts a stone on the point.
     Play(Point),
@@ -91,6 +114,28 @@ impl Move {
         match self {
             Self::Play(point) => Some(point),
             Self::Pass => None,
+        }
+    }
+
+    /// The move's place in a policy: `y * width + x`, or the area for the pass. A point off the
+    /// board has none.
+    #[inline]
+    #[must_use]
+    pub const fn index(self, size: Size) -> Option<usize> {
+        match self {
+            Self::Play(point) => size.index(point),
+            Self::Pass => Some(size.area()),
+        }
+    }
+
+    /// The move with this [`index`](Self::index), if there is one.
+    #[inline]
+    #[must_use]
+    pub const fn from_index(size: Size, index: usize) -> Option<Self> {
+        match size.point_at(index) {
+            Some(point) => Some(Self::Play(point)),
+            None if index == size.area() => Some(Self::Pass),
+            None => None,
         }
     }
 }

@@ -36,6 +36,17 @@ pub struct Branch<'game> {
     max_depth: usize,
 }
 
+/// The copy has room for the same depth, so playing on it does not allocate either.
+impl Clone for Branch<'_> {
+    fn clone(&self) -> Self {
+        let mut copy = Self { history: self.history.clone(), moves: self.moves.clone(), ..*self };
+        let room = self.max_depth - self.moves.len();
+        copy.history.reserve(room);
+        copy.moves.reserve_exact(room);
+        copy
+    }
+}
+
 impl Game {
     /// A branch from the current position, with room for `max_depth` moves.
     #[must_use]
@@ -83,10 +94,27 @@ impl Branch<'_> {
         b: B,
         mv: impl Into<Move>,
     ) -> Result<PointSet, MoveError> {
+        self.play_as_with(b, self.position().to_move(), mv)
+    }
+
+    /// [`Game::play_as`], unless the branch is full.
+    #[inline]
+    pub fn play_as(&mut self, color: Color, mv: impl Into<Move>) -> Result<PointSet, MoveError> {
+        self.play_as_with(AnyBackend::detect(), color, mv)
+    }
+
+    /// [`play_as`](Self::play_as) on back end `b`.
+    #[inline(always)]
+    pub fn play_as_with<B: Backend>(
+        &mut self,
+        b: B,
+        color: Color,
+        mv: impl Into<Move>,
+    ) -> Result<PointSet, MoveError> {
         if self.moves.len() == self.max_depth {
             return Err(MoveError::BranchFull);
         }
-        let (color, mv) = (self.position().to_move(), mv.into());
+        let mv = mv.into();
         let (next, removed) = self.referee().after(b, color, mv)?;
         self.history.push(&next, removed);
         self.moves.push((color, mv));

@@ -33,6 +33,11 @@ impl History {
         history
     }
 
+    pub(super) fn reserve(&mut self, more: usize) {
+        self.positions.reserve_exact(more);
+        self.links.reserve_exact(more);
+    }
+
     #[inline]
     pub(super) fn positions(&self) -> &[Position] {
         &self.positions

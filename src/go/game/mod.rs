@@ -12,6 +12,7 @@ use history::History;
 use referee::Referee;
 
 use super::{Move, MoveError, PointSet, Position};
+use crate::names::names;
 use crate::{AnyBackend, Backend, Color};
 
 /// Which repetitions a [`Game`] forbids. Simple ko always applies, and a pass is always legal.
@@ -26,6 +27,8 @@ pub enum KoRule {
     /// Any stone that repeats an earlier board with the same player to move.
     Situational,
 }
+
+names! { KoRule: Simple "simple", Positional "positional", Situational "situational" }
 
 /// A line of play from a starting position, with undo and superko.
 ///

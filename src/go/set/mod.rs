@@ -53,6 +53,29 @@ impl PointSet {
         self.0[point.bit() / 64] &= !(1 << (point.bit() % 64));
     }
 
+    /// The set with a point added.
+    // No operator: a second right-hand type would stop `set | point.into()` from compiling.
+    #[inline]
+    #[must_use]
+    pub fn with(&self, point: Point) -> Self {
+        *self | point.into()
+    }
+
+    /// The set with a point taken out.
+    #[inline]
+    #[must_use]
+    pub fn without(&self, point: Point) -> Self {
+        *self - point.into()
+    }
+
+    /// The point that [`iter`](Self::iter) visits first, such as a chain's last liberty. For the
+    /// first in reading order, use `iter().min()`.
+    #[inline]
+    #[must_use]
+    pub fn first(&self) -> Option<Point> {
+        self.iter().next()
+    }
+
     /// The number of points.
     #[inline]
     #[must_use]
