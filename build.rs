@@ -10,7 +10,6 @@ fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
     println!("cargo::rerun-if-changed=src/random.rs");
     name_back_ends();
-    note_corpus();
     // Unoptimised, forced inlining only makes stack frames huge.
     alias("optimized", env::var("OPT_LEVEL").is_ok_and(|level| level != "0"));
 
@@ -41,12 +40,6 @@ fn name_back_ends() {
     alias("built_for_avx2", built_for_avx2);
     alias("has_avx2", built_for_avx2 || (x86 && can_detect));
     alias("has_neon", arch == "aarch64" && has("neon") && little_endian);
-}
-
-/// Lets the corpus tests show as ignored, not as passed, where there is no corpus.
-fn note_corpus() {
-    println!("cargo::rerun-if-env-changed=ROWBITS_CORPUS");
-    alias("has_corpus", env::var_os("ROWBITS_CORPUS").is_some());
 }
 
 /// Users store these hashes: the seed and the order are fixed (`docs/formats.md`).

@@ -1,0 +1,60 @@
+use rowbits::Color;
+use rowbits::go::{Board, PointSet, Position, RowBoard, Size};
+
+use crate::support::agreed;
+use crate::table;
+
+crate::tests!(go_positions_give_their_grids);
+
+fn grid(size: Size, layers: &[(PointSet, char)]) -> String {
+    let symbol =
+        |point| layers.iter().find(|(set, _)| set.contains(point)).map_or('.', |layer| layer.1);
+    let symbols: Vec<char> = size.iter().map(symbol).collect();
+    symbols.chunks(size.width()).map(String::from_iter).collect::<Vec<_>>().join("/")
+}
+
+fn go_positions_give_their_grids() {
+    let rows = table("go/positions.tsv");
+    assert_eq!(rows.len(), 1055);
+    for (line, row) in (2..).zip(rows) {
+        let board: Board = row[5].replace('/', "\n").parse().unwrap();
+        let (size, rows) = (board.size(), RowBoard::from(board));
+        let mut position =
+            Position::from_board(board, Color::ALL[usize::from(row[2] == "O")]).unwrap();
+        position.set_ko((row[3] != "-").then(|| size.parse_point(&row[3]).unwrap())).unwrap();
+        let mut with_suicide = position;
+        with_suicide.set_suicide(true);
+
+        let found = agreed(|b| {
+            let (reach, ladders) = (board.reach_with(b), position.ladders_with(b));
+            assert_eq!((rows.reach_with(b), rows.area_with(b)), (reach, board.area_with(b)));
+            let [black, white] = Color::ALL.map(|color| reach.points(color));
+            let classes: Vec<_> =
+                board.liberty_classes_with(b).sets().iter().copied().zip("123+".chars()).collect();
+            let alive = |position: &Position| {
+                let alive = position.pass_alive_with(b);
+                grid(size, &[(alive.owned(Color::Black), 'X'), (alive.owned(Color::White), 'O')])
+            };
+            [
+                board.area_with(b).to_string(),
+                grid(size, &[(board.stones(Color::Black), 'X'), (board.stones(Color::White), 'O')]),
+                grid(size, &[(black & white, '*'), (black, 'X'), (white, 'O')]),
+                grid(size, &classes),
+                grid(size, &[(position.legal_moves_with(b), '#')]),
+                alive(&position),
+                alive(&with_suicide),
+                grid(size, &[(ladders.stones(), '#')]),
+                grid(size, &[(ladders.moves(), '#')]),
+            ]
+        });
+        // On this line KataGo finds an escape that the definition does not have.
+        for column in 0..if line == 968 { 7 } else { 9 } {
+            assert_eq!(
+                found[column],
+                row[4 + column],
+                "line {line}, column {}\n{position}",
+                column + 5
+            );
+        }
+    }
+}
