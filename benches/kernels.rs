@@ -1,36 +1,34 @@
-//! Each kernel on each back end that runs here, timed by the operation.
+//! Prints one line a kernel and back end: both names, and the nanoseconds of one operation.
 
+#[path = "support/fastest.rs"]
+mod fastest;
 #[path = "support/games.rs"]
 mod games;
 #[path = "support/kernels.rs"]
 mod kernels;
-#[path = "support/per_operation.rs"]
-mod per_operation;
 
-use criterion::{Criterion, criterion_group, criterion_main};
+use std::collections::HashMap;
+
 use rowbits::AnyBackend;
 
 use kernels::EachKernel;
 
-fn every_kernel(criterion: &mut Criterion) {
-    let inputs = kernels::Inputs::new(400);
-    let mut names = Vec::new();
-    AnyBackend::detect().dispatch(EachKernel(&inputs, &mut |name, _| names.push(name.to_owned())));
-    // One kernel's back ends are timed together, while the machine's load is the same.
-    for wanted in &names {
+fn main() {
+    let (inputs, mut names, mut times) = (kernels::Inputs::new(400), Vec::new(), HashMap::new());
+    // A kernel's back ends are seconds apart, so several sweeps even out the machine's load.
+    for sweep in 0..if std::env::args().any(|argument| argument == "--once") { 1 } else { 4 } {
         for backend in AnyBackend::available() {
             backend.dispatch(EachKernel(&inputs, &mut |name, pass| {
-                if name == wanted {
-                    per_operation::measure(criterion, &format!("{name}/{backend}"), pass);
+                if fastest::is_wanted(name) {
+                    let key = format!("{name}\t{backend}");
+                    names.extend((sweep == 0).then(|| key.clone()));
+                    let best = times.entry(key).or_insert(f64::INFINITY);
+                    *best = fastest::fastest(&mut [pass], 0)[0].min(*best);
                 }
             }));
         }
     }
+    for name in names {
+        println!("{name}\t{:.2}", times[&name]);
+    }
 }
-
-criterion_group! {
-    name = benches;
-    config = per_operation::config();
-    targets = every_kernel
-}
-criterion_main!(benches);

@@ -1,19 +1,19 @@
 //! Warren D. Smith's question: a mailbox against both bit layouts, on four kinds of board.
+//! Each line has the query, the kind, the layout and the nanoseconds.
 
+#[path = "support/fastest.rs"]
+mod fastest;
 #[path = "support/games.rs"]
 #[allow(dead_code, reason = "Othello is not needed")]
 mod games;
 #[path = "support/mailbox.rs"]
 mod mailbox;
-#[path = "support/per_operation.rs"]
-mod per_operation;
 #[path = "../tests/support/shapes.rs"]
 #[allow(dead_code, reason = "only the spiral is needed")]
 mod shapes;
 
 use std::hint::black_box;
 
-use criterion::{Criterion, criterion_group, criterion_main};
 use rowbits::go::{Board, Point, PointSet, Position, RowBoard, Size};
 use rowbits::{AnyBackend, Backend, Color, Symmetry, Task};
 
@@ -40,10 +40,10 @@ fn spirals() -> Inputs {
     Inputs { kind: "worst", boards, stones: ends.enumerate().collect() }
 }
 
-/// Times one query over its inputs.
-macro_rules! measure {
-    ($criterion:expr, $name:expr, $b:expr, $inputs:expr, |$input:pat_param| $work:expr) => {
-        per_operation::measure($criterion, &$name, &mut || {
+/// A pass of one query over its inputs.
+macro_rules! pass {
+    ($b:expr, $inputs:expr, |$input:pat_param| $work:expr) => {
+        &mut || {
             $b.run(
                 #[inline(always)]
                 || {
@@ -53,61 +53,60 @@ macro_rules! measure {
                     $inputs.len()
                 },
             )
-        })
+        }
     };
 }
 
-struct BothLayouts<'a>(&'a mut Criterion, &'a Inputs);
+struct ThreeLayouts<'a>(&'a Inputs);
 
-impl Task for BothLayouts<'_> {
+impl Task for ThreeLayouts<'_> {
     type Output = ();
 
     fn run<B: Backend>(self, b: B) {
-        let Self(criterion, Inputs { kind, boards, stones }) = self;
+        let Inputs { kind, boards, stones } = self.0;
         let rows: Vec<RowBoard> = boards.iter().copied().map(RowBoard::from).collect();
-        let name =
-            |query: &str, layout: &str| format!("smith/{query}/{kind}/{layout} {}", b.name());
-        measure!(criterion, name("chain", "row-words"), b, *stones, |&(i, at)| rows[i]
-            .chain_with(b, at));
-        measure!(criterion, name("reach", "row-words"), b, rows, |board| board.reach_with(b));
-        measure!(criterion, name("chain", "point sets"), b, *stones, |&(i, at)| boards[i]
-            .chain_with(b, at));
-        measure!(criterion, name("reach", "point sets"), b, *boards, |board| board.reach_with(b));
+        let mailboxes: Vec<_> = boards.iter().map(mailbox::Mailbox::new).collect();
+        let cells: Vec<_> =
+            stones.iter().map(|&(i, at)| (&mailboxes[i], mailbox::cell(at))).collect();
+        let scratch = &mut mailbox::Scratch::default();
+        for (&(index, point), &(mailbox, cell)) in stones.iter().zip(&cells) {
+            let (chain, reach) = (boards[index].chain(point), boards[index].reach());
+            assert_eq!(mailbox.chain(cell, scratch), [chain.stone_count(), chain.liberty_count()]);
+            assert_eq!(mailbox.reach(scratch), Color::ALL.map(|color| reach.count(color)));
+        }
+        let report = |query: &str, sides: &mut [fastest::Pass<'_>]| {
+            if fastest::is_wanted(query) {
+                let times = fastest::fastest(sides, 1000);
+                for (layout, time) in ["mailbox", "row-words", "point sets"].iter().zip(times) {
+                    println!("{query}\t{kind}\t{layout}\t{time:.2}");
+                }
+            }
+        };
+        report(
+            "chain",
+            &mut [
+                pass!(b, cells, |&(board, cell)| (board.chain(cell, scratch), &*scratch)),
+                pass!(b, *stones, |&(i, at)| rows[i].chain_with(b, at)),
+                pass!(b, *stones, |&(i, at)| boards[i].chain_with(b, at)),
+            ],
+        );
+        report(
+            "reach",
+            &mut [
+                pass!(b, mailboxes, |board| (board.reach(scratch), &*scratch)),
+                pass!(b, rows, |board| board.reach_with(b)),
+                pass!(b, *boards, |board| board.reach_with(b)),
+            ],
+        );
     }
 }
 
-fn with_mailbox(criterion: &mut Criterion, Inputs { kind, boards, stones }: &Inputs) {
-    let (b, scratch) = (AnyBackend::detect(), &mut mailbox::Scratch::default());
-    let mailboxes: Vec<_> = boards.iter().map(mailbox::Mailbox::new).collect();
-    let cells: Vec<_> = stones.iter().map(|&(i, at)| (&mailboxes[i], mailbox::cell(at))).collect();
-    for (&(index, point), &(mailbox, cell)) in stones.iter().zip(&cells) {
-        let (chain, reach) = (boards[index].chain(point), boards[index].reach());
-        assert_eq!(mailbox.chain(cell, scratch), [chain.stone_count(), chain.liberty_count()]);
-        assert_eq!(mailbox.reach(scratch), Color::ALL.map(|color| reach.count(color)));
-    }
-    let name = |query: &str| format!("smith/{query}/{kind}/mailbox");
-    measure!(criterion, name("chain"), b, cells, |&(board, cell)| (
-        board.chain(cell, scratch),
-        &*scratch
-    ));
-    measure!(criterion, name("reach"), b, mailboxes, |board| (board.reach(scratch), &*scratch));
-}
-
-fn smith(criterion: &mut Criterion) {
+fn main() {
     let all = games::go_games();
     let kinds = [("sparse", Some(30)), ("mid", Some(150)), ("finished", None)];
     let real = kinds
         .map(|(kind, moves)| from_games(kind, &games::positions(&games::cut(&all, moves, 400))));
     for inputs in real.iter().chain([&spirals()]) {
-        with_mailbox(criterion, inputs);
-        AnyBackend::available()
-            .for_each(|backend| backend.dispatch(BothLayouts(criterion, inputs)));
+        AnyBackend::detect().dispatch(ThreeLayouts(inputs));
     }
 }
-
-criterion_group! {
-    name = benches;
-    config = per_operation::config();
-    targets = smith
-}
-criterion_main!(benches);

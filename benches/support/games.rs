@@ -4,15 +4,16 @@ use std::{env, fs, path::PathBuf};
 
 use rowbits::go::{Game, Point, Position, Size};
 use rowbits::othello::{self, Board, Square};
-use rowbits::records::{self, go::ReplayOptions};
+use rowbits::records;
+use rowbits::records::go::{Replay, ReplayOptions};
 
 fn corpus() -> Option<PathBuf> {
     env::var_os("ROWBITS_CORPUS").map(PathBuf::from)
 }
 
-/// 19x19 games without a broken rule.
-pub fn go_games() -> Vec<Game> {
-    let files = match corpus() {
+/// SGF files of 19x19 games.
+pub fn go_files() -> Vec<Vec<u8>> {
+    match corpus() {
         Some(corpus) => {
             let entries = fs::read_dir(corpus.join("go/games/19x19")).expect("the corpus's games");
             let mut paths: Vec<_> = entries.map(|entry| entry.expect("an entry").path()).collect();
@@ -20,13 +21,21 @@ pub fn go_games() -> Vec<Game> {
             paths.iter().map(|path| fs::read(path).expect("a game")).collect()
         }
         None => vec![include_bytes!("../games/19x19.sgf").to_vec()],
-    };
+    }
+}
+
+pub fn replays(files: &[Vec<u8>]) -> impl Iterator<Item = Replay> {
     let records = files.iter().flat_map(|file| records::go::Reader::new(&file[..]));
     let replays =
         records.map(|record| record.and_then(|record| record.replay(ReplayOptions::new())));
-    let replays = replays.map(|replay| replay.expect("a valid game"));
+    replays.map(|replay| replay.expect("a valid game"))
+}
+
+/// 19x19 games without a broken rule.
+pub fn go_games() -> Vec<Game> {
+    let files = go_files();
     let games =
-        replays.filter(|replay| replay.warnings().is_empty()).map(|replay| replay.into_game());
+        replays(&files).filter(|replay| replay.warnings().is_empty()).map(Replay::into_game);
     games.filter(|game| game.position().size() == Size::S19).collect()
 }
 

@@ -3,9 +3,10 @@
 use std::hint::black_box;
 
 use go_game_board::{Board as Peer, Dir, Vertex};
-use rowbits::go::{Game, KoRule, Move, Playout, Playouts, Point, Position, Size};
+use rowbits::go::{Direction, Game, KoRule, Move, Playout, Playouts, Point, Position, Size};
 use rowbits::{Backend, Color};
 
+use crate::libego::{Script, script};
 use crate::timing::{Jobs, Lengths, each};
 use crate::{GoInputs, games, libego};
 
@@ -21,20 +22,6 @@ pub fn run<B: Backend>(b: B, jobs: &Jobs, inputs: &GoInputs) {
     for queries in [0, 1, 2, 3, 4, 8] {
         move_then_queries(b, jobs, &inputs.whole[..inputs.whole.len().min(100)], queries);
     }
-}
-
-/// A game as each side takes it. Copying the starting board is part of both sides' work.
-struct Script {
-    start: Position,
-    moves: Vec<(Color, Move)>,
-    peer_start: Peer,
-    peer_moves: Vec<libego::Turn>,
-}
-
-fn script(game: &Game) -> Script {
-    let (start, moves) = (game.positions()[0], game.moves().to_vec());
-    let peer_moves = moves.iter().map(|&(color, mv)| libego::turn(color, mv)).collect();
-    Script { start, moves, peer_start: libego::start(game), peer_moves }
 }
 
 fn replay<B: Backend>(b: B, jobs: &Jobs, games: &[Game]) {
@@ -64,21 +51,12 @@ fn replay<B: Backend>(b: B, jobs: &Jobs, games: &[Game]) {
             }
             total
         },
-        || {
-            for script in &scripts {
-                peer.load(&script.peer_start);
-                for &(player, vertex) in &script.peer_moves {
-                    peer.play_legal(player, vertex);
-                    black_box((peer.positional_hash(), peer.ko_vertex()));
-                }
-            }
-            total
-        },
+        || libego::replay(&mut peer, &scripts),
     );
 }
 
 /// Mid-game positions for both sides, with the same player to move.
-pub fn both_sides(games: &[Game]) -> (Vec<Position>, Vec<Peer>) {
+fn both_sides(games: &[Game]) -> (Vec<Position>, Vec<Peer>) {
     let follows_last_move = |game: &&Game| {
         game.moves().last().is_some_and(|&(color, _)| color != game.position().to_move())
     };
@@ -217,7 +195,7 @@ fn leaves<B: Backend>(b: B, jobs: &Jobs, mid: &[Game]) {
 
 /// The rest of Smith's question: each move of a real game, then `count` times "is this chain in
 /// atari?" for a random stone. That is the liberty query that incremental chains keep ready, and the
-/// peer shows it through a neighbouring empty point.
+/// peer shows it through one of the chain's liberties, which it is given for nothing.
 fn move_then_queries<B: Backend>(b: B, jobs: &Jobs, games: &[Game], count: usize) {
     let job = format!("go-move-then-{count}");
     if !jobs.wants(&job) {
@@ -228,19 +206,18 @@ fn move_then_queries<B: Backend>(b: B, jobs: &Jobs, games: &[Game], count: usize
     let scripts: Vec<Script> = games.iter().map(script).collect();
     for position in games.iter().flat_map(|game| &game.positions()[1..]) {
         let board = position.board();
-        let exposed = board.empty().neighbors(Size::S19);
         for _ in 0..count {
-            let stone = exposed.pick(random.u64(..)).expect("a stone after each move");
-            let sides = [(0, 1, Dir::N), (-1, 0, Dir::E), (0, -1, Dir::S), (1, 0, Dir::W)];
-            let seen_from = sides.into_iter().find_map(|(dx, dy, towards)| {
-                let at = Point::new(
-                    stone.x().wrapping_add_signed(dx),
-                    stone.y().wrapping_add_signed(dy),
-                )?;
-                board.empty().contains(at).then(|| (libego::vertex(at), towards))
-            });
+            let stone = board.occupied().pick(random.u64(..)).expect("a stone after each move");
+            let chain = board.chain(stone);
+            let liberty = chain.liberties().pick(random.u64(..)).expect("a liberty");
+            let mut sides = Direction::ALL.into_iter().zip([Dir::N, Dir::E, Dir::S, Dir::W]);
+            let (_, towards) = sides
+                .find(|&(side, _)| {
+                    liberty.step(Size::S19, side).is_some_and(|at| chain.stones().contains(at))
+                })
+                .expect("a liberty touches its chain");
             ours.push(stone);
-            theirs.extend(seen_from);
+            theirs.push((libego::vertex(liberty), towards));
         }
     }
     let total = scripts.iter().map(|script| script.moves.len()).sum();

@@ -1,40 +1,18 @@
-//! Tactics and network inputs. No crate offers them, so the baselines are yardsticks.
+//! Tactics. No crate offers them, so the baseline is the yardstick.
 
-use std::hint::black_box;
-
-use rowbits::go::{Layout, Position, Sample, Size};
-use rowbits::{Backend, Channels};
+use rowbits::Backend;
 
 use crate::timing::{Jobs, each};
-use crate::{GoInputs, games, go_moves, libego};
+use crate::{GoInputs, games, libego};
 
 pub fn run<B: Backend>(b: B, jobs: &Jobs, inputs: &GoInputs) {
-    let (mid, peers) = go_moves::both_sides(&inputs.mid);
+    let mid = games::positions(&inputs.mid);
     let finished = games::positions(&inputs.whole);
-    let yardstick = || each!(peers, |peer| libego::legal_mask(peer));
+    let yardstick = || libego::yardstick(&inputs.whole);
     let liberties = each!(mid, |position| position.board().liberty_classes_with(b));
     jobs.compare(b, ["go-liberties", "yardstick"], liberties, yardstick());
     let pass_alive = each!(finished, |position| position.pass_alive_with(b));
     jobs.compare(b, ["go-pass-alive", "yardstick"], pass_alive, yardstick());
     let ladders = each!(mid, |position| position.ladders_with(b));
     jobs.compare(b, ["go-ladders", "yardstick"], ladders, yardstick());
-
-    // A fill is at its fastest on whole cache lines.
-    #[repr(align(64))]
-    struct Input([f32; 17 * 361]);
-    let input = std::cell::RefCell::new(Box::new(Input([0.0; _])));
-    let layout = Layout::new(Size::S19, Channels::First);
-    let recent = |game: &rowbits::go::Game| game.positions()[game.positions().len() - 8..].to_vec();
-    let histories: Vec<Vec<Position>> = inputs.mid.iter().map(recent).collect();
-    jobs.compare(
-        b,
-        ["go-planes", "fill"],
-        each!(histories, |history| {
-            let sample = Sample::alphago_zero(history).expect("eight positions");
-            layout
-                .write_with(b, std::slice::from_ref(&sample), black_box(&mut input.borrow_mut().0))
-                .expect("17 planes")
-        }),
-        each!(histories, |_| black_box(&mut input.borrow_mut().0).fill(black_box(1.0))),
-    );
 }

@@ -2,7 +2,7 @@
 
 use go_game_board::{Board, Hash3x3, Player, Vertex};
 use rowbits::Color;
-use rowbits::go::{Game, Move, Point};
+use rowbits::go::{Game, Move, Point, Position};
 
 pub type Turn = (Player, Vertex);
 
@@ -37,6 +37,40 @@ pub fn end(game: &Game) -> Board {
         board.play_legal(player, vertex);
     }
     board
+}
+
+/// A game as each side takes it. Copying the starting board is part of both sides' work.
+pub struct Script {
+    pub start: Position,
+    pub moves: Vec<(Color, Move)>,
+    pub peer_start: Board,
+    pub peer_moves: Vec<Turn>,
+}
+
+pub fn script(game: &Game) -> Script {
+    let moves = game.moves().to_vec();
+    let peer_moves = moves.iter().map(|&(color, mv)| turn(color, mv)).collect();
+    Script { start: game.positions()[0], moves, peer_start: start(game), peer_moves }
+}
+
+/// The baseline of jobs that no crate offers: one operation is 100 moves of real games.
+pub fn yardstick(games: &[Game]) -> impl FnMut() -> usize + use<> {
+    let (scripts, mut peer): (Vec<Script>, _) = (games.iter().map(script).collect(), Board::new());
+    move || replay(&mut peer, &scripts) / 100
+}
+
+/// Plays every game, and returns the number of moves.
+#[inline]
+pub fn replay(peer: &mut Board, scripts: &[Script]) -> usize {
+    let play = |script: &Script| {
+        peer.load(&script.peer_start);
+        for &(player, vertex) in &script.peer_moves {
+            peer.play_legal(player, vertex);
+            std::hint::black_box((peer.positional_hash(), peer.ko_vertex()));
+        }
+        script.peer_moves.len()
+    };
+    scripts.iter().map(play).sum()
 }
 
 /// The peer's own answers for each of its 3x3 pattern codes, looked up instead of recomputed. Bits

@@ -2,10 +2,14 @@
 //!
 //! An argument keeps only the jobs whose names start with it. `docs/performance.md` has the method.
 
+#[path = "../../support/fastest.rs"]
+mod fastest;
 #[path = "../../support/games.rs"]
 mod games;
 mod go_moves;
+mod go_networks;
 mod go_queries;
+mod go_records;
 mod go_tactics;
 mod libego;
 #[path = "../../support/mailbox.rs"]
@@ -39,11 +43,13 @@ impl Task for Everything<'_> {
         go_moves::run(b, self.0, &go);
         othello_jobs::run(b, self.0);
         go_tactics::run(b, self.0, &go);
+        go_records::run(b, self.0, &go);
+        go_networks::run(b, self.0, &go);
     }
 }
 
 fn main() -> ExitCode {
-    let jobs = Jobs::starting_with(std::env::args().nth(1).unwrap_or_default());
+    let jobs = Jobs::default();
     AnyBackend::detect().dispatch(Everything(&jobs));
     if jobs.none_ran() {
         eprintln!("no job has that prefix");

@@ -1,26 +1,19 @@
 //! Timing two sides in turn.
 
 use std::cell::Cell;
-use std::time::{Duration, Instant};
 
 use rowbits::Backend;
 
-const FEWEST_ROUNDS: usize = 7;
-const ROUND: Duration = Duration::from_millis(5);
-const JOB: Duration = Duration::from_millis(1500);
+use crate::fastest::{fastest, is_wanted};
 
+#[derive(Default)]
 pub struct Jobs {
-    prefix: String,
     ran: Cell<bool>,
 }
 
 impl Jobs {
-    pub const fn starting_with(prefix: String) -> Self {
-        Self { prefix, ran: Cell::new(false) }
-    }
-
     pub fn wants(&self, job: &str) -> bool {
-        job.starts_with(&self.prefix)
+        is_wanted(job)
     }
 
     pub fn none_ran(&self) -> bool {
@@ -47,25 +40,10 @@ impl Jobs {
                 || ours(),
             )
         };
-        // Other load only ever adds time, and unevenly, so each side's fastest round counts.
-        let (start, mut rounds, mut best) = (Instant::now(), 0, [f64::INFINITY; 2]);
-        while rounds < FEWEST_ROUNDS || start.elapsed() < JOB {
-            best = [best[0].min(time(&mut ours)), best[1].min(time(&mut theirs))];
-            rounds += 1;
-        }
-        let [ours, theirs] = best;
+        let times = fastest(&mut [&mut ours, &mut theirs], 1500);
+        let (ours, theirs) = (times[0], times[1]);
         println!("{job}\t{baseline}\t{ours:.2}\t{theirs:.2}\t{:.2}", theirs / ours);
     }
-}
-
-/// Nanoseconds an operation.
-#[inline(never)]
-fn time(pass: &mut dyn FnMut() -> usize) -> f64 {
-    let (start, mut operations) = (Instant::now(), 0);
-    while start.elapsed() < ROUND {
-        operations += pass();
-    }
-    start.elapsed().as_secs_f64() * 1e9 / operations as f64
 }
 
 /// A side that evaluates an expression for each input, and keeps the optimiser from dropping it.
