@@ -34,7 +34,8 @@ macro_rules! stored_as_text {
     };
 }
 
-stored_as_text!(Color, Symmetry, go::Size, go::KoRule, othello::Square, othello::Move);
+stored_as_text!(Color, Symmetry, go::Size, othello::Square, othello::Move);
+stored_as_text!(go::Rules, go::KoRule, go::Scoring, go::Tax, go::Compensation);
 
 type Never = core::convert::Infallible;
 

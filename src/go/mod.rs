@@ -4,8 +4,10 @@
 //! | --- | --- |
 //! | [`PointSet`] | Set operators, shifts and floods |
 //! | [`Board`] | Stones: chains, liberties, reach, area, eyes and patterns |
-//! | [`Position`] | Rules, hashes, scores, pass-alive and ladders |
+//! | [`Position`] | Moves, hashes, scores, pass-alive and ladders |
+//! | [`Rules`] | Ko, suicide, scoring and komi in one value, with presets |
 //! | `Game`, `Branch` | History: undo and superko (feature `alloc`) |
+//! | `TrackedBoard` | Chains kept up to date, for an engine's own search and policy |
 //! | [`Playouts`] | Light playouts, singly and in batches |
 //! | [`Layout`], [`Sample`] | Network inputs |
 //! | [`RowBoard`], [`RowPlanes`] | Warren D. Smith's layout, one word a row |
@@ -19,11 +21,15 @@ mod network;
 mod playout;
 pub(crate) mod position;
 mod rows;
+mod rules;
 mod set;
 mod tactics;
+mod tracked;
 
 // Each layer's `mod.rs` names what it makes public.
 #[cfg(feature = "alloc")]
 pub use game::*;
+#[allow(unused_imports)]
+pub use tracked::*;
 pub use {board::*, coords::*, kernel::*, network::*, playout::*};
-pub use {position::*, rows::*, set::*, tactics::*};
+pub use {position::*, rows::*, rules::*, set::*, tactics::*};

@@ -3,7 +3,7 @@ use alloc::vec::Vec;
 use super::Game;
 use super::history::History;
 use super::referee::Referee;
-use crate::go::{Move, MoveError, PointSet, Position};
+use crate::go::{Move, MoveError, PointSet, Position, Rules};
 use crate::{AnyBackend, Backend, Color};
 
 /// How many of the game's positions a branch starts with: as many as the encoders read.
@@ -59,6 +59,11 @@ impl Game {
 }
 
 impl Branch<'_> {
+    /// The game's rules.
+    pub const fn rules(&self) -> Rules {
+        self.game.rules
+    }
+
     /// The current position.
     #[inline]
     #[must_use]
@@ -161,6 +166,6 @@ impl Branch<'_> {
 
     #[inline(always)]
     const fn referee(&self) -> Referee<'_> {
-        Referee { rule: self.game.ko_rule, trunk: Some(&self.game.history), tip: &self.history }
+        Referee { rule: self.game.rules.ko(), trunk: Some(&self.game.history), tip: &self.history }
     }
 }

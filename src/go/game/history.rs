@@ -36,6 +36,9 @@ impl History {
     pub(super) fn reserve(&mut self, more: usize) {
         self.positions.reserve_exact(more);
         self.links.reserve_exact(more);
+        while self.buckets.len() < 2 * (self.positions.len() + more) {
+            self.double_buckets();
+        }
     }
 
     #[inline]

@@ -11,24 +11,8 @@ pub use branch::Branch;
 use history::History;
 use referee::Referee;
 
-use super::{Move, MoveError, PointSet, Position};
-use crate::names::names;
+use super::{KoRule, Move, MoveError, PointSet, Position, Rules};
 use crate::{AnyBackend, Backend, Color};
-
-/// Which repetitions a [`Game`] forbids. Simple ko always applies, and a pass is always legal.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum KoRule {
-    /// Only retaking a ko at once.
-    #[default]
-    Simple,
-    /// Any stone that repeats an earlier board.
-    Positional,
-    /// Any stone that repeats an earlier board with the same player to move.
-    Situational,
-}
-
-names! { KoRule: Simple "simple", Positional "positional", Situational "situational" }
 
 /// A line of play from a starting position, with undo and superko.
 ///
@@ -50,20 +34,39 @@ names! { KoRule: Simple "simple", Positional "positional", Situational "situatio
 pub struct Game {
     history: History,
     moves: Vec<(Color, Move)>,
-    ko_rule: KoRule,
+    rules: Rules,
 }
 
 impl Game {
-    /// A game without moves. The suicide rule is [the position's](Position::set_suicide).
+    /// A game without moves. The suicide rule is [the position's](Position::set_suicide), and
+    /// the other rules are [`Rules::default`].
     #[must_use]
     pub fn new(start: Position, ko_rule: KoRule) -> Self {
-        Self { history: History::new(&[start], PointSet::EMPTY, 8), moves: Vec::new(), ko_rule }
+        Self::with_rules(start, Rules::default().with_ko(ko_rule).with_suicide(start.suicide))
+    }
+
+    /// A game without moves. The suicide rule of `rules` replaces the position's.
+    #[must_use]
+    pub fn with_rules(mut start: Position, rules: Rules) -> Self {
+        start.set_suicide(rules.allows_suicide());
+        Self { history: History::new(&[start], PointSet::EMPTY, 8), moves: Vec::new(), rules }
+    }
+
+    /// Makes room for `moves` more moves, so that playing them does not allocate.
+    pub fn reserve(&mut self, moves: usize) {
+        self.history.reserve(moves);
+        self.moves.reserve(moves);
+    }
+
+    /// The rules.
+    pub const fn rules(&self) -> Rules {
+        self.rules
     }
 
     /// The ko rule.
     #[must_use]
     pub const fn ko_rule(&self) -> KoRule {
-        self.ko_rule
+        self.rules.ko()
     }
 
     /// The current position.
@@ -194,6 +197,6 @@ impl Game {
 
     #[inline(always)]
     const fn referee(&self) -> Referee<'_> {
-        Referee { rule: self.ko_rule, trunk: None, tip: &self.history }
+        Referee { rule: self.rules.ko(), trunk: None, tip: &self.history }
     }
 }

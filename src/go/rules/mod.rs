@@ -1,0 +1,276 @@
+//! Rule sets: everything that players agree on before a game, in one value.
+
+mod text;
+
+use core::hash::{Hash, Hasher};
+
+use crate::ParseNameError;
+use crate::error::error_messages;
+use crate::go::Compensation;
+use crate::names::names;
+
+/// Which repetitions a game forbids. Simple ko always applies, and a pass is always legal.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum KoRule {
+    /// Only retaking a ko at once.
+    #[default]
+    Simple,
+    /// Any stone that repeats an earlier board.
+    Positional,
+    /// Any stone that repeats an earlier board with the same player to move.
+    Situational,
+}
+
+/// What the players count at the end.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Scoring {
+    /// Stones and the points that they surround.
+    #[default]
+    Area,
+    /// Surrounded points and prisoners.
+    Territory,
+}
+
+/// Which surrounded points do not count.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Tax {
+    /// All of them count.
+    #[default]
+    None,
+    /// Those of groups in seki do not.
+    Seki,
+    /// Those of groups in seki do not, and every other group pays two points for its eyes.
+    All,
+}
+
+names! { KoRule: Simple "simple", Positional "positional", Situational "situational" }
+names! { Scoring: Area "area", Territory "territory" }
+names! { Tax: None "none", Seki "seki", All "all" }
+names! { Compensation: None "0", N "N", NMinusOne "N-1" }
+
+/// A rule set with its komi. Every combination of choices is valid.
+///
+/// Start from a preset and change what differs. As text it is a preset's name, `key=value` pairs,
+/// or a name and then pairs, with commas between them.
+///
+/// ```
+/// use rowbits::go::{KoRule, Rules};
+///
+/// let rules = Rules::CHINESE.with_komi(7.0)?;
+/// assert_eq!(rules.to_string(), "chinese,komi=7");
+/// assert_eq!("Chinese, ko=positional".parse(), Ok(Rules::CHINESE_OGS));
+/// assert_eq!(rules.with_ko(KoRule::Situational).name(), None);
+/// # Ok::<(), rowbits::go::RulesError>(())
+/// ```
+///
+/// The default is simple ko, no suicide and plain area scoring, without komi.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[must_use]
+pub struct Rules {
+    ko: KoRule,
+    suicide: bool,
+    scoring: Scoring,
+    tax: Tax,
+    handicap_bonus: Compensation,
+    friendly_pass: bool,
+    /// Finite and never -0.0, so equal values have equal bits.
+    komi: f32,
+}
+
+impl Eq for Rules {}
+
+impl Hash for Rules {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let Self { ko, suicide, scoring, tax, handicap_bonus, friendly_pass, komi } = *self;
+        (ko, suicide, scoring, tax, handicap_bonus, friendly_pass, komi.to_bits()).hash(state);
+    }
+}
+
+/// Of several names for the same rules, the usual one comes first.
+const PRESETS: [(&str, Rules); 16] = [
+    ("tromp-taylor", Rules::TROMP_TAYLOR),
+    ("chinese", Rules::CHINESE),
+    ("chinese-ogs", Rules::CHINESE_OGS),
+    ("chinese-kgs", Rules::CHINESE_OGS),
+    ("aga", Rules::AGA),
+    ("bga", Rules::AGA),
+    ("french", Rules::AGA),
+    ("new-zealand", Rules::NEW_ZEALAND),
+    ("nz", Rules::NEW_ZEALAND),
+    ("ing", Rules::ING),
+    ("goe", Rules::ING),
+    ("stone-scoring", Rules::STONE_SCORING),
+    ("ancient-area", Rules::STONE_SCORING),
+    ("japanese", Rules::JAPANESE),
+    ("korean", Rules::JAPANESE),
+    ("ancient-territory", Rules::ANCIENT_TERRITORY),
+];
+
+impl Rules {
+    /// `tromp-taylor`: positional superko, suicide, area scoring and komi 7.5.
+    pub const TROMP_TAYLOR: Self = Self {
+        ko: KoRule::Positional,
+        suicide: true,
+        scoring: Scoring::Area,
+        tax: Tax::None,
+        handicap_bonus: Compensation::None,
+        friendly_pass: false,
+        komi: 7.5,
+    };
+    /// `chinese`: simple ko, area scoring, a handicap bonus of N, friendly passes and komi 7.5.
+    pub const CHINESE: Self =
+        Self::ING.with_ko(KoRule::Simple).with_suicide(false).with_handicap_bonus(Compensation::N);
+    /// `chinese-ogs` or `chinese-kgs`: [`CHINESE`](Self::CHINESE) with positional superko.
+    pub const CHINESE_OGS: Self = Self::CHINESE.with_ko(KoRule::Positional);
+    /// `aga`, `bga` or `french`: [`CHINESE`](Self::CHINESE) with situational superko and a
+    /// handicap bonus of N - 1.
+    pub const AGA: Self =
+        Self::CHINESE.with_ko(KoRule::Situational).with_handicap_bonus(Compensation::NMinusOne);
+    /// `new-zealand` or `nz`: [`ING`](Self::ING) with situational superko and komi 7.
+    pub const NEW_ZEALAND: Self = Self { ko: KoRule::Situational, komi: 7.0, ..Self::ING };
+    /// `ing` or `goe`: [`TROMP_TAYLOR`](Self::TROMP_TAYLOR) with friendly passes.
+    pub const ING: Self = Self::TROMP_TAYLOR.with_friendly_pass(true);
+    /// `stone-scoring` or `ancient-area`: [`CHINESE`](Self::CHINESE) with a tax on all groups and
+    /// no handicap bonus.
+    pub const STONE_SCORING: Self =
+        Self::CHINESE.with_tax(Tax::All).with_handicap_bonus(Compensation::None);
+    /// `japanese` or `korean`: simple ko, territory scoring, no points in seki and komi 6.5.
+    pub const JAPANESE: Self = Self {
+        ko: KoRule::Simple,
+        suicide: false,
+        scoring: Scoring::Territory,
+        tax: Tax::Seki,
+        komi: 6.5,
+        ..Self::TROMP_TAYLOR
+    };
+    /// `ancient-territory`: [`JAPANESE`](Self::JAPANESE) with a tax on all groups.
+    pub const ANCIENT_TERRITORY: Self = Self::JAPANESE.with_tax(Tax::All);
+
+    /// Every preset's name with its rules. Some rules have several names.
+    pub fn presets() -> impl Iterator<Item = (&'static str, Self)> + Clone {
+        PRESETS.into_iter()
+    }
+
+    /// The preset with this name, in any letter case. A space or `_` may stand for `-`.
+    #[must_use]
+    pub fn preset(name: &str) -> Option<Self> {
+        Self::presets().find(|(known, _)| text::spells(name, known)).map(|(_, rules)| rules)
+    }
+
+    /// The first name of the preset that these rules are, whatever their komi.
+    #[must_use]
+    pub fn name(self) -> Option<&'static str> {
+        self.nearest_preset().map(|(name, _)| name)
+    }
+
+    fn nearest_preset(self) -> Option<(&'static str, Self)> {
+        Self::presets().find(|&(_, preset)| Self { komi: self.komi, ..preset } == self)
+    }
+
+    /// Which repetitions are forbidden.
+    #[must_use]
+    pub const fn ko(self) -> KoRule {
+        self.ko
+    }
+
+    /// Whether a chain of two or more stones may remove itself.
+    #[must_use]
+    pub const fn allows_suicide(self) -> bool {
+        self.suicide
+    }
+
+    /// What is counted at the end.
+    #[must_use]
+    pub const fn scoring(self) -> Scoring {
+        self.scoring
+    }
+
+    /// Which surrounded points do not count.
+    #[must_use]
+    pub const fn tax(self) -> Tax {
+        self.tax
+    }
+
+    /// What White gets for Black's handicap stones.
+    #[must_use]
+    pub const fn handicap_bonus(self) -> Compensation {
+        self.handicap_bonus
+    }
+
+    /// Whether a player may pass with dead stones left on the board, and trust that they will be
+    /// agreed dead. It changes KataGo's input, and neither the legal moves nor the score.
+    #[must_use]
+    pub const fn friendly_pass(self) -> bool {
+        self.friendly_pass
+    }
+
+    /// The points that White gets for moving second.
+    #[must_use]
+    pub const fn komi(self) -> f32 {
+        self.komi
+    }
+
+    /// These rules with another [ko rule](Self::ko).
+    pub const fn with_ko(self, ko: KoRule) -> Self {
+        Self { ko, ..self }
+    }
+
+    /// These rules with another [suicide rule](Self::allows_suicide).
+    pub const fn with_suicide(self, allowed: bool) -> Self {
+        Self { suicide: allowed, ..self }
+    }
+
+    /// These rules with another way of [scoring](Self::scoring).
+    pub const fn with_scoring(self, scoring: Scoring) -> Self {
+        Self { scoring, ..self }
+    }
+
+    /// These rules with another [tax](Self::tax).
+    pub const fn with_tax(self, tax: Tax) -> Self {
+        Self { tax, ..self }
+    }
+
+    /// These rules with another [handicap bonus](Self::handicap_bonus).
+    pub const fn with_handicap_bonus(self, handicap_bonus: Compensation) -> Self {
+        Self { handicap_bonus, ..self }
+    }
+
+    /// These rules with or without [friendly passes](Self::friendly_pass).
+    pub const fn with_friendly_pass(self, friendly_pass: bool) -> Self {
+        Self { friendly_pass, ..self }
+    }
+
+    /// These rules with another [komi](Self::komi).
+    ///
+    /// # Errors
+    ///
+    /// [`RulesError::Komi`] if it is infinite or not a number.
+    pub const fn with_komi(self, komi: f32) -> Result<Self, RulesError> {
+        // Adding zero turns -0.0 into 0.0.
+        if komi.is_finite() { Ok(Self { komi: komi + 0.0, ..self }) } else { Err(RulesError::Komi) }
+    }
+}
+
+/// Why text or a number gave no rules.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum RulesError {
+    /// No preset has this name.
+    UnknownPreset,
+    /// A part after the first is not `key=value` with a known key.
+    UnknownKey,
+    /// The named key has a value that it does not take.
+    Value(&'static str, ParseNameError),
+    /// The komi is not a finite number.
+    Komi,
+}
+
+error_messages! { RulesError:
+    Self::UnknownPreset => "unknown rules: expected one of {}", text::PresetNames;
+    Self::UnknownKey => "expected key=value, where the key is one of {}", text::KEYS;
+    Self::Value(key, error) => "invalid {key}: {error}";
+    Self::Komi => "komi must be a finite number";
+}

@@ -1,0 +1,86 @@
+//! Rules as text. Users store it, so whatever is written here must always be read.
+
+use core::{fmt, str::FromStr};
+
+use super::{Rules, RulesError};
+use crate::names::names;
+
+pub(super) const KEYS: &str = "ko, suicide, scoring, tax, handicap-bonus, friendly-pass, komi";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Answer {
+    No,
+    Yes,
+}
+
+names! { Answer: Yes "yes", No "no" }
+
+const fn answer(yes: bool) -> Answer {
+    if yes { Answer::Yes } else { Answer::No }
+}
+
+/// Whether `text` is `name`, apart from letter case and the mark between words.
+pub(super) fn spells(text: &str, name: &str) -> bool {
+    let plain = |byte: u8| if b" _".contains(&byte) { b'-' } else { byte.to_ascii_lowercase() };
+    text.trim().bytes().map(plain).eq(name.bytes())
+}
+
+pub(super) struct PresetNames;
+
+impl fmt::Display for PresetNames {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Rules::presets().enumerate().try_for_each(|(index, (name, _))| {
+            write!(f, "{}{name}", if index == 0 { "" } else { ", " })
+        })
+    }
+}
+
+/// Writes the preset's [name](Rules::name), and the komi if it differs. Other rules list every key:
+/// `ko=simple,suicide=no,scoring=area,tax=none,handicap-bonus=0,friendly-pass=no,komi=0`.
+impl fmt::Display for Rules {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { ko, suicide, scoring, tax, handicap_bonus, friendly_pass, komi } = *self;
+        let (suicide, friendly_pass) = (answer(suicide), answer(friendly_pass));
+        match self.nearest_preset() {
+            Some((name, preset)) if preset == *self => f.write_str(name),
+            Some((name, _)) => write!(f, "{name},komi={komi}"),
+            None => write!(
+                f,
+                "ko={ko},suicide={suicide},scoring={scoring},tax={tax},\
+                 handicap-bonus={handicap_bonus},friendly-pass={friendly_pass},komi={komi}"
+            ),
+        }
+    }
+}
+
+/// Reads a [preset](Rules::preset), then any of the pairs that `Display` writes. Without a preset
+/// the pairs change the default rules.
+impl FromStr for Rules {
+    type Err = RulesError;
+
+    fn from_str(text: &str) -> Result<Self, RulesError> {
+        let mut parts = text.split(',').peekable();
+        let start = match parts.next_if(|first| !first.contains('=')) {
+            Some(name) => Self::preset(name).ok_or(RulesError::UnknownPreset)?,
+            None => Self::default(),
+        };
+        parts.try_fold(start, with_pair)
+    }
+}
+
+fn with_pair(rules: Rules, pair: &str) -> Result<Rules, RulesError> {
+    let (key, value) = pair.split_once('=').ok_or(RulesError::UnknownKey)?;
+    let key = KEYS.split(", ").find(|known| spells(key, known)).ok_or(RulesError::UnknownKey)?;
+    let value = value.trim();
+    let is_yes = || value.parse().map(|answer: Answer| answer == Answer::Yes);
+    let changed = match key {
+        "ko" => value.parse().map(|ko| rules.with_ko(ko)),
+        "suicide" => is_yes().map(|allowed| rules.with_suicide(allowed)),
+        "scoring" => value.parse().map(|scoring| rules.with_scoring(scoring)),
+        "tax" => value.parse().map(|tax| rules.with_tax(tax)),
+        "handicap-bonus" => value.parse().map(|bonus| rules.with_handicap_bonus(bonus)),
+        "friendly-pass" => is_yes().map(|friendly| rules.with_friendly_pass(friendly)),
+        _ => return rules.with_komi(value.parse().map_err(|_| RulesError::Komi)?),
+    };
+    changed.map_err(|error| RulesError::Value(key, error))
+}

@@ -1,0 +1,1 @@
+//! Chains kept up to date from move to move.
