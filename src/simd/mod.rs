@@ -31,6 +31,8 @@ mod neon;
 mod portable;
 mod scalar;
 mod table;
+#[cfg(test)]
+mod tests;
 
 pub use dispatch::{AnyBackend, Backend, BackendError, Task};
 pub(crate) use dispatch::{enter, match_backend, on_backend, on_likely_backend};
