@@ -23,13 +23,17 @@ fn check_pass_alive(mut position: Position) {
     }
 }
 
-fn check_ladders(position: &Position) {
+/// Returns how many chains the plain reader judged, and how many it found too long to read.
+fn check_ladders(position: &Position) -> [usize; 2] {
+    let mut counts = [0; 2];
     let (whole, mailbox) = (agreed(|b| position.ladders_with(b)), Mailbox::new(position.board()));
     let (mut stones, mut moves) = (PointSet::EMPTY, PointSet::EMPTY);
     for color in Color::ALL {
         for chain in mailbox.chains(color) {
             let (target, found) = (chain[0], agreed(|b| position.ladder_with(b, chain[0])));
-            if let Some((caught, working)) = tactics::ladder(position, target) {
+            let plain = tactics::ladder(position, target);
+            counts[usize::from(plain.is_none())] += 1;
+            if let Some((caught, working)) = plain {
                 let expected = if caught { set(chain) } else { PointSet::EMPTY };
                 assert_eq!(
                     (found.stones(), found.moves()),
@@ -42,23 +46,28 @@ fn check_ladders(position: &Position) {
         }
     }
     assert_eq!((whole.stones(), whole.moves()), (stones, moves));
+    counts
+}
+
+fn check_tactics(positions: impl Iterator<Item = Position>) {
+    let [mut judged, mut skipped] = [0; 2];
+    for position in positions {
+        check_pass_alive(position);
+        let counts = check_ladders(&position);
+        (judged, skipped) = (judged + counts[0], skipped + counts[1]);
+    }
+    assert!(judged > 1000 && 200 * skipped < judged, "{skipped} chains skipped, {judged} judged");
 }
 
 #[test]
 fn tactics_match_the_plain_readers_on_every_size() {
-    for (seed, size) in (0..).zip(every_size()) {
-        check_pass_alive(random_position(size, seed));
-        check_ladders(&random_position(size, seed));
-    }
+    check_tactics((0..).zip(every_size()).map(|(seed, size)| random_position(size, seed)));
 }
 
 #[test]
 fn tactics_match_on_crowded_small_boards() {
-    for seed in 0..3000 {
-        let position = random_position(Size::new(3 + seed % 5, 2 + seed % 4).unwrap(), seed as u64);
-        check_pass_alive(position);
-        check_ladders(&position);
-    }
+    let size = |seed: usize| Size::new(3 + seed % 5, 2 + seed % 4).unwrap();
+    check_tactics((0..3000).map(|seed| random_position(size(seed), seed as u64)));
 }
 
 #[test]
@@ -117,9 +126,23 @@ fn a_board_full_of_kos_finishes_on_a_small_stack() {
         for to_move in Color::ALL {
             let position = Position::from_board(board, to_move).unwrap();
             assert!(board.in_atari().len() > 40);
-            assert!(agreed(|b| position.ladders_with(b)).stones().is_subset(&board.occupied()));
+            let [judged, skipped] = check_ladders(&position);
+            assert!(judged > 4 * skipped, "{skipped} chains skipped, {judged} judged");
         }
     });
+}
+
+/// In some orders of search, the ladder on A7 is not found within the move limit.
+#[test]
+fn a_ladder_that_branches_widely_is_found_under_every_symmetry() {
+    let stones =
+        |names: &str| set(names.split(' ').map(|name| Size::S9.parse_point(name).unwrap()));
+    let board = Board::from_stones(Size::S9, stones("E9 B8 A7 D5"), stones("A9 A8 D4 A2")).unwrap();
+    let position = Position::from_board(board, Color::Black).unwrap();
+    for symmetry in Symmetry::ALL {
+        let caught = agreed(|b| position.transformed(symmetry).ladders_with(b)).stones();
+        assert_eq!(caught, stones("A9 A8 A7").transformed(Size::S9, symmetry), "{symmetry}");
+    }
 }
 
 #[test]

@@ -4,7 +4,7 @@ use core::ops::{BitAnd, BitOr, BitXor, Sub};
 
 use super::grid::{Grid, Vector};
 use crate::go::coords::bit_layout::{SIDE, single_bit};
-use crate::go::{Direction, Point, PointSet};
+use crate::go::{Direction, Point, PointSet, Points};
 use crate::simd::{Lanes, Simd, Words};
 
 /// The even and the odd rows of a point set.
@@ -68,7 +68,7 @@ impl<G: Grid> Bits<G> {
     /// Some point of the set.
     #[cfg_attr(optimized, inline(always))]
     pub(crate) fn first(self) -> Option<Point> {
-        let occupied = self.even.occupied_lanes() | self.odd.occupied_lanes() << 4;
+        let occupied = self.occupied_words();
         if occupied == 0 {
             return None;
         }
@@ -76,10 +76,21 @@ impl<G: Grid> Bits<G> {
         Some(Point::from_bit(64 * word + self.store().0[word].trailing_zeros() as usize))
     }
 
+    /// Visits each point once. It is [`PointSet::iter`] with a quicker start.
+    #[cfg_attr(optimized, inline(always))]
+    pub(crate) fn points(self) -> Points {
+        Points::new(self.store(), self.occupied_words() as u8)
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn occupied_words(self) -> u32 {
+        self.even.occupied_lanes() | self.odd.occupied_lanes() << 4
+    }
+
     /// The set of some one point, or nothing if there is none. It takes no branch.
     #[cfg_attr(optimized, inline(always))]
     pub(crate) fn one_point(self) -> Self {
-        let occupied = self.even.occupied_lanes() | self.odd.occupied_lanes() << 4;
+        let occupied = self.occupied_words();
         let word = self.grid.load_words(single_bit(64 * occupied.trailing_zeros() as usize));
         // Subtracting 1 from the first word that has points changes just its lowest one.
         self - Self::new(self.grid, self.even - word.even, self.odd - word.odd)
@@ -115,13 +126,14 @@ impl<G: Grid> Bits<G> {
         }
     }
 
-    /// The vertical steps that stay in their lane.
+    /// Half of the vertical steps: rows 0 and 1 trade places, as do 2 and 3, and so on. Such a pair
+    /// has the same lane of the two vectors, so this costs nothing.
     #[cfg_attr(optimized, inline(always))]
     pub(super) fn across_pairs(self) -> Self {
         Self::new(self.grid, self.odd, self.even)
     }
 
-    /// The vertical steps that cross lanes, which are the slow ones.
+    /// The other half: rows 1 and 2 trade places, 3 and 4, and so on. This needs a slow shuffle.
     #[cfg_attr(optimized, inline(always))]
     pub(super) fn across_lanes(self) -> Self {
         Self::new(self.grid, self.south().even, self.north().odd)
@@ -137,6 +149,13 @@ impl<G: Grid> Bits<G> {
                 Self::new(self.grid, near.even.pinned(), near.odd.pinned()) | self.across_lanes()
             },
         )
+    }
+
+    /// The set, which lies on `board`, and the points there that touch it, diagonals included.
+    #[cfg_attr(optimized, inline(always))]
+    pub(crate) fn with_surroundings(self, board: Self) -> Self {
+        let rows = (self | self.east() | self.west()) & board;
+        (rows | rows.across_pairs() | rows.across_lanes()) & board
     }
 
     /// The points with at least one neighbour in the set, and those with at least two.

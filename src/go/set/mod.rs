@@ -233,6 +233,13 @@ pub struct Points {
     occupied: u8,
 }
 
+impl Points {
+    #[inline(always)]
+    pub(crate) const fn new(rest: PointSet, occupied: u8) -> Self {
+        Self { rest, occupied }
+    }
+}
+
 impl Iterator for Points {
     type Item = Point;
 

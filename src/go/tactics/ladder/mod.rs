@@ -1,4 +1,16 @@
 //! Ladders: chains that are captured by a run of ataris.
+//!
+//! The attacker keeps the chain at one liberty. The defender extends, or captures a neighbour:
+//!
+//! ```text
+//! . X X . .      . X X . .      . X X . .
+//! X O . . .      X O O . .      X O O X .     and so on down the diagonal,
+//! . X . . .      . X . . .      . X . . .     until the edge or a white stone
+//! ```
+//!
+//! A node is five point sets in registers, so a move is a few set operations and nothing is ever
+//! undone. Of the attacker's two ataris one usually lets the chain gain three liberties, and is
+//! dropped unplayed. The search is then a straight line, which is why it is quick.
 
 mod node;
 mod search;
@@ -40,6 +52,10 @@ impl Position {
     /// attacker first. Any other is not caught. The rules are simple ko without suicide: a ko is
     /// an escape and a double ko is a capture. A line deeper than 1.5 x area is an escape, and so
     /// is a search of over 25,000 moves.
+    ///
+    /// Moves are ordered by the position, but equally promising ones by where they lie. So a
+    /// search that comes near that limit may end differently on a turned board, or in another
+    /// release. No other result can.
     ///
     /// ```
     /// use rowbits::go::Position;

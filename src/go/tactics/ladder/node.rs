@@ -51,6 +51,24 @@ impl<G: Grid> Node<G> {
         first.only_if(at_second < 3) | second.only_if(at_first < 3)
     }
 
+    /// The move to try first, judged by the position so that every image of a board is searched
+    /// alike. The attacker blocks the exit that gains most. The defender captures, which escapes
+    /// sooner than running. Then comes the move with more room. Only ties go by the bit layout.
+    #[cfg_attr(optimized, inline(always))]
+    pub(super) fn most_promising(&self, moves: Bits<G>, is_attackers: bool) -> Bits<G> {
+        let (mut best, mut best_promise) = (moves, None);
+        for point in moves.points() {
+            let (stone, prey) = (moves.grid.point(point), self.doubtful.only_if(!is_attackers));
+            let (around, gains) = (stone.beside(), self.gained_at(stone));
+            let room = (around & self.empty).beside() & self.empty;
+            let promise = Some((Bits::count_each([around & prey, gains]), room.count()));
+            if promise > best_promise {
+                (best, best_promise) = (stone, promise);
+            }
+        }
+        best
+    }
+
     /// New liberties that the chain is sure to gain by filling `exit`. A fixed number of spreads
     /// finds most without a branch, and the search finds the rest.
     #[cfg_attr(optimized, inline(always))]

@@ -36,11 +36,13 @@ impl<G: Grid> Turn<G> {
         self.depth % 2 == 1
     }
 
-    /// Captures come before the chain's own liberty, because they escape sooner.
+    /// The most promising move left. Few turns have a choice.
     #[inline(always)]
     fn take_move(&mut self) -> Bits<G> {
-        let captures = self.moves - self.node.liberties();
-        let stone = if captures.is_empty() { self.moves } else { captures }.one_point();
+        let mut stone = self.moves.one_point();
+        if !self.moves.is_subset(stone) {
+            stone = self.node.most_promising(self.moves, self.is_attackers());
+        }
         self.moves = self.moves - stone;
         stone
     }
