@@ -1,6 +1,6 @@
 //! Word tricks that both games use.
 
-/// At `[byte][n]`: the place of the byte's one number `n`.
+/// At `[byte][n]`: where the byte's `n`th set bit is, counting from 0.
 static NTH_IN_BYTE: [[u8; 8]; 256] = {
     let mut places = [[0; 8]; 256];
     let mut entry = 0;
@@ -14,8 +14,10 @@ static NTH_IN_BYTE: [[u8; 8]; 256] = {
     places
 };
 
-/// The place of one number `rank`, from 0, in a word that has it. PDEP is slow on older AMD, so
-/// this compares `rank` with all eight running byte counts in one subtraction.
+/// Where a word's set bit number `rank` is: rank 1 of `0b1010` is at 3. The word must have it.
+///
+/// PDEP is slow on older AMD. So each byte gets the count of ones up to and including itself, one
+/// subtraction finds the first count above `rank`, and a table finishes within that byte.
 #[inline]
 pub(crate) const fn nth_one(word: u64, rank: u32) -> usize {
     const BYTES: u64 = u64::MAX / 255;

@@ -54,6 +54,10 @@ impl Mailbox {
     };
 
     /// A board with these cells, if the ring is outer and every square is empty or a disc.
+    ///
+    /// # Errors
+    ///
+    /// If a cell has a value that does not belong there.
     pub fn from_cells(cells: [u8; 100]) -> Result<Self, SetupError> {
         let is_wrong = |cell: &usize| match Square::from_number(*cell) {
             Some(_) => cells[*cell] > Self::WHITE,
@@ -118,6 +122,10 @@ impl Mailbox {
     }
 
     /// Puts `player`'s disc down and flips. A refused move changes nothing.
+    ///
+    /// # Errors
+    ///
+    /// If the square is off the board, is occupied or flips nothing.
     pub fn play(&mut self, player: Color, square: usize) -> Result<(), MoveError> {
         match self.0.get(square) {
             None | Some(&Self::OUTER) => return Err(MoveError::OffBoard),

@@ -83,6 +83,10 @@ impl Playouts {
     }
 
     /// Plays one game from each leaf, into the same place in `games`.
+    ///
+    /// # Errors
+    ///
+    /// If the two slices differ in length.
     pub fn run_each(self, leaves: &[Position], games: &mut [Playout]) -> Result<(), LengthError> {
         self.run_each_with(AnyBackend::detect(), leaves, games)
     }

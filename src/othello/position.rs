@@ -32,6 +32,10 @@ impl Position {
     }
 
     /// A position with these discs, unless the sets overlap.
+    ///
+    /// # Errors
+    ///
+    /// If both sets have the same square.
     pub fn from_discs(
         black: SquareSet,
         white: SquareSet,
@@ -91,6 +95,10 @@ impl Position {
     }
 
     /// See [`Board::play`].
+    ///
+    /// # Errors
+    ///
+    /// As [`Board::play`].
     #[inline]
     pub fn play(&mut self, mv: impl Into<Move>) -> Result<SquareSet, MoveError> {
         self.play_with(AnyBackend::detect(), mv)
@@ -122,6 +130,10 @@ impl Position {
     }
 
     /// See [`Board::check`].
+    ///
+    /// # Errors
+    ///
+    /// As [`Board::check`].
     #[inline]
     pub fn check(&self, mv: impl Into<Move>) -> Result<(), MoveError> {
         self.board.check(mv)

@@ -151,7 +151,9 @@ pub unsafe extern "C" fn rowbits_go_position_set_prisoners(
     }
 }
 
-/// Unsafe as [`output`] is, except that `removed` may be null.
+/// # Safety
+///
+/// `removed` is null, or valid as for [`output`].
 #[inline(always)]
 unsafe fn play<const CHECKED: bool>(
     position: &mut Position,

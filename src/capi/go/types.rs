@@ -50,7 +50,9 @@ impl From<Position> for Tagged {
     }
 }
 
-/// Unsafe as [`shared`] is.
+/// # Safety
+///
+/// As for [`shared`].
 #[inline(always)]
 pub(super) unsafe fn position_ref<'a>(
     pointer: *const rowbits_go_position,
@@ -63,7 +65,9 @@ pub(super) unsafe fn position_ref<'a>(
     }
 }
 
-/// Unsafe as [`exclusive`] is.
+/// # Safety
+///
+/// As for [`exclusive`].
 #[inline(always)]
 pub(super) unsafe fn position_mut<'a>(
     pointer: *mut rowbits_go_position,
@@ -75,7 +79,9 @@ pub(super) unsafe fn position_mut<'a>(
     }
 }
 
-/// Unsafe as [`output`] is.
+/// # Safety
+///
+/// As for [`output`].
 pub(super) unsafe fn position_out(pointer: *mut rowbits_go_position) -> Checked<Out<Tagged>> {
     // SAFETY: passed on to the caller.
     unsafe { output(pointer.cast()) }

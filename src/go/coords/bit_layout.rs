@@ -75,7 +75,8 @@ pub(crate) const fn left_columns(width: usize) -> u64 {
     (FIRST_COLUMN << width) - FIRST_COLUMN
 }
 
-/// The 64 one-bit words with seven zeros around each: any one-point set is a window on it.
+/// Seven zeros, the word 1, seven zeros, the word 2, and so on. Eight words in a row have one bit,
+/// and where they start decides which word holds it.
 static SINGLE_BITS: [u64; 64 * 8 + 7] = {
     let mut words = [0; 64 * 8 + 7];
     let mut bit = 0;

@@ -38,6 +38,10 @@ impl Size {
     pub const MAX: Self = Self { width: 21, height: 21 };
 
     /// A size, unless a side is outside 1 to 21.
+    ///
+    /// # Errors
+    ///
+    /// If a side is outside 1 to 21.
     pub const fn new(width: usize, height: usize) -> Result<Self, SizeError> {
         if 1 <= width && width <= SIDE && 1 <= height && height <= SIDE {
             Ok(Self { width: width as u8, height: height as u8 })
@@ -123,6 +127,10 @@ impl Size {
     }
 
     /// Reads a GTP name such as `Q16`: `A1` is bottom left, there is no `I`, and case is free.
+    ///
+    /// # Errors
+    ///
+    /// If the name is malformed, or off this board.
     pub fn parse_point(self, name: &str) -> Result<Point, ParsePointError> {
         let (letter, digits) = name.split_at_checked(1).ok_or(ParsePointError::Malformed)?;
         let letter = letter.as_bytes()[0].to_ascii_uppercase();
@@ -137,6 +145,10 @@ impl Size {
     }
 
     /// Reads a GTP name or `pass`.
+    ///
+    /// # Errors
+    ///
+    /// As [`parse_point`](Self::parse_point).
     pub fn parse_move(self, name: &str) -> Result<Move, ParsePointError> {
         if name.eq_ignore_ascii_case("pass") {
             Ok(Move::Pass)

@@ -1,4 +1,7 @@
 //! What a new stone removes from the board.
+//!
+//! It looks for life, not for chains: stones beside an empty point live, and so does whatever is
+//! joined to them. That flood usually reaches the new stone's neighbours in its first round.
 
 use crate::go::kernel::{Bits, Grid};
 

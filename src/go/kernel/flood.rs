@@ -1,11 +1,32 @@
-//! Flood fills on point sets.
+//! Flood fills on point sets. `rows.rs` and `playout/lanes.rs` flood their own layouts.
+//!
+//! A flood grows some seeds within a region until they stop growing:
+//!
+//! ```text
+//! filled = seeds & region
+//! repeat: filled |= (filled moved north, east, south and west) & region
+//! ```
+//!
+//! One step a round would be slow, so a round goes all the way east at once. Adding a seed to a run
+//! of ones carries to the run's end, and the bits that this changes are the ones to fill:
+//!
+//! ```text
+//! region      0 1 1 1 1 0     east is to the left, as higher bits are
+//! seed        0 0 0 1 0 0
+//! sum         1 0 0 0 1 0
+//! filled      0 1 1 1 0 0     region & !sum
+//! ```
+//!
+//! The end test is a branch that is often mispredicted, and costs as much as a round. So each flood
+//! does as many rounds as most inputs need before it first tests.
 
 use crate::go::Point;
 use crate::go::coords::bit_layout::{FIRST_COLUMN, LAST_COLUMN, ROWS_AROUND};
 use crate::go::kernel::{Bits, Grid};
 use crate::simd::{Simd, Words};
 
-/// A chain or region, and the points beside it (stray bits and its own points among them).
+/// A *patch* is a finished flood and the points beside it, which include stray bits and most of its
+/// own points.
 #[derive(Clone, Copy)]
 pub(crate) struct Patch<G: Grid> {
     pub(crate) points: Bits<G>,
@@ -20,8 +41,8 @@ impl<G: Grid> Bits<G> {
         Self::new(g, even, g.fill_rows(self.odd, extra.odd, region.odd))
     }
 
-    /// Grows a subset of `region` by at least one step in every direction. The lane crossing
-    /// starts first and lands last, and a second horizontal step hides its latency.
+    /// A *spread* is one round: a subset of `region` grows at least one step in every direction.
+    /// The vertical step between lanes is slow, so the rows are filled twice while it is under way.
     #[cfg_attr(optimized, inline(always))]
     pub(crate) fn spread(self, region: Self) -> Self {
         self.grid.simd().step(
@@ -34,8 +55,9 @@ impl<G: Grid> Bits<G> {
         )
     }
 
-    /// [`spread`](Self::spread) for wide regions, where it gets further for its cost: rows are
-    /// filled once, and then jump two steps west across `pairs`.
+    /// A *sweep* is a round for wide regions, where it gets further than a spread for its cost. West
+    /// has no carry to help it, so after the rows are filled, points also jump two steps west onto
+    /// `pairs`: the points of the region whose east neighbour is in it too.
     #[cfg_attr(optimized, inline(always))]
     fn sweep(self, region: Self, pairs: Self) -> Self {
         self.grid.simd().step(
@@ -76,8 +98,8 @@ impl<G: Grid> Bits<G> {
         (self & region).spread(region).grow_patch(region)
     }
 
-    /// The patch of `region` on a point, where the caller knows whether it `is_inside`. A table
-    /// gives the first vertical step, which spares a lane crossing.
+    /// The patch of `region` on a point, where the caller knows whether it `is_inside`. It starts
+    /// from the point and those above and below it, which a table gives sooner than a step would.
     #[cfg_attr(optimized, inline(always))]
     pub(crate) fn patch_at(region: Self, point: Point, is_inside: bool) -> Patch<G> {
         let g = region.grid;
@@ -136,7 +158,7 @@ impl<G: Grid> Bits<G> {
     #[cfg_attr(optimized, inline(always))]
     pub(crate) fn sweep_both(seeds: [Self; 2], region: Self) -> [Self; 2] {
         let mut filled = [seeds[0] & region, seeds[1] & region];
-        // Points that, like their east neighbour, are in the region and not at the row's end.
+        // A jump onto column 19 would come from the next row.
         let pairs = (region & region.west()) - region.grid.load_words(&[LAST_COLUMN >> 1; 8]);
         // Few boards are done sooner, and a test that always passes is never mispredicted.
         for _ in 0..4 {

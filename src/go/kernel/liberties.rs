@@ -24,7 +24,8 @@ pub(crate) fn in_atari<G: Grid>(mut suspects: Bits<G>, stones: Bits<G>, empty: B
     found
 }
 
-/// The points with at least 1, 2, 3 and 4 neighbours in the set: a sorting network on its shifts.
+/// The points with at least 1, 2, 3 and 4 neighbours in the set. It counts each point's row and
+/// column neighbours as "any" and "both", and then combines the two.
 #[inline(always)]
 pub(crate) fn beside_at_least<G: Grid>(set: Bits<G>) -> [Bits<G>; 4] {
     let (a, b, c, d) = (set.east(), set.west(), set.across_pairs(), set.across_lanes());

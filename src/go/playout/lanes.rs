@@ -1,4 +1,17 @@
-//! Sixteen playouts at once on boards up to 9x9: a vector holds one row of each game.
+//! Sixteen playouts at once on boards up to 9x9.
+//!
+//! A row of nine points fits a 16-bit *lane*, so one vector holds the same row of sixteen games,
+//! and a *plane* of nine vectors holds a point set for each:
+//!
+//! ```text
+//!          game 0      game 1     ...  game 15
+//! row 0    001000000   000000000       000010000
+//! row 1    011000000   000000100       000000000
+//! ```
+//!
+//! East and west are shifts, and north and south are just the next vector. Every game does the same
+//! work at each step, and masks stand in for branches: draw a point, put the stone down, flood life
+//! from the empty points, and remove what the flood did not reach.
 
 use super::{Leaves, Playout, Playouts, move_limit};
 use crate::AnyBackend;
@@ -156,6 +169,7 @@ impl Games {
         }
         let took_one = taken_sum.equals(taken_union) & (taken_sum & (taken_sum - one)).equals(zero);
         let is_ko = took_one & own_dead_sum.equals(bit);
+        // A lane stays on its turn if its stone was suicide, or its game is over.
         let stays = taken_union.equals(zero).without(own_dead_sum.equals(zero)) | idle;
 
         for y in 0..SIDE {
@@ -185,7 +199,7 @@ impl Games {
         !moves_left.equals(zero).is_subset(idle)
     }
 
-    /// The empty points that are neither banned nor the mover's eyes.
+    /// The empty points that are neither banned nor the mover's eyes, by the rule of `kernel/eyes.rs`.
     #[inline(always)]
     fn candidates<S: Simd>(&self, s: S) -> [S::Shorts; SIDE] {
         let zero = s.splat_short(0);
@@ -231,7 +245,8 @@ impl Games {
         let zero = s.splat_short(0);
         let stones = plane!(|y| own[y] | enemy[y]);
         let empty = plane!(|y| s.shorts(self.board[y]) ^ stones[y]);
-        // Links join stones of one colour, so that one flood serves both.
+        // A link is set where a stone's east, or north, neighbour has its colour. Following only
+        // links, one flood serves both colours.
         let to_east = plane!(|y| (own[y] & (own[y] >> 1)) | (enemy[y] & (enemy[y] >> 1)));
         let to_north = plane!(|y| {
             let above = y.saturating_sub(1);
@@ -251,7 +266,7 @@ impl Games {
             for y in 0..SIDE {
                 alive[y] = along_row(alive[y], to_east[y]);
             }
-            // A link with one end alive has more to give.
+            // The flood is unfinished where a link has just one end alive.
             let (mut growing, mut doubtful) = (zero, zero);
             for y in 0..SIDE {
                 let across = (alive[y] ^ (alive[y] >> 1)) & to_east[y];

@@ -66,6 +66,10 @@ impl Position {
     }
 
     /// Reads exactly what [`pack`](Self::pack) wrote, and checks all of it.
+    ///
+    /// # Errors
+    ///
+    /// If the version is unknown, the length is wrong, or no position has these bytes.
     pub fn unpack(bytes: &[u8]) -> Result<Self, UnpackError> {
         if let Some(&version) = bytes.first().filter(|&&version| version != VERSION) {
             return Err(UnpackError::Version(version));

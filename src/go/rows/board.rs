@@ -33,6 +33,10 @@ impl RowBoard {
     }
 
     /// Checks that each point of the board is in exactly one plane, and no other point in any.
+    ///
+    /// # Errors
+    ///
+    /// If a point is in two planes, in none, or off the board.
     pub fn from_planes(size: Size, planes: RowPlanes) -> Result<Self, SetupError> {
         let [empty, black, white] = Plane::ALL.map(|plane| planes.points(plane));
         let stones = Board::from_stones(size, black, white)?.occupied();
@@ -64,6 +68,10 @@ impl RowBoard {
     }
 
     /// Overwrites a point, and captures nothing.
+    ///
+    /// # Errors
+    ///
+    /// If the point is off the board.
     #[inline]
     pub fn set(&mut self, point: Point, stone: Option<Color>) -> Result<(), SetupError> {
         if !self.size.contains(point) {

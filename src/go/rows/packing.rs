@@ -51,6 +51,10 @@ fn restride(row: u64, width: usize, from: usize, to: usize) -> u64 {
 
 impl RowPlanes {
     /// Reads one word for each row of the board, from the top. A bit off the board is an error.
+    ///
+    /// # Errors
+    ///
+    /// If the rows do not match the size, or the board is too wide for the packing.
     pub fn import(size: Size, packing: Packing, rows: &[u64]) -> Result<Self, SetupError> {
         let stride = packing.stride(size, rows.len())?;
         let mut planes = Self::EMPTY;
@@ -64,6 +68,10 @@ impl RowPlanes {
     }
 
     /// Writes one word for each row of the board, from the top. A point off the board is an error.
+    ///
+    /// # Errors
+    ///
+    /// As [`import`](Self::import).
     pub fn export(&self, size: Size, packing: Packing, rows: &mut [u64]) -> Result<(), SetupError> {
         let stride = packing.stride(size, rows.len())?;
         let on_board = |y| if y < size.height() { size.width() } else { 0 };

@@ -14,6 +14,10 @@ impl PointSet {
 
     /// The set with these rows, laid out as by [`to_rows`](Self::to_rows). Missing rows are
     /// empty; a bit beyond 21x21 is an error.
+    ///
+    /// # Errors
+    ///
+    /// If a bit lies beyond 21x21.
     #[inline]
     pub fn from_rows(rows: &[u32]) -> Result<Self, SetupError> {
         let (rows, extra) = rows.split_at(rows.len().min(SIDE));
@@ -36,6 +40,10 @@ impl PointSet {
     /// assert_eq!(cells, [1.0, 0.0, 0.0, 0.0, 1.0, 0.0]);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// If `cells` does not have one element for each point.
     #[inline]
     pub fn from_cells<T>(
         size: Size,
@@ -51,6 +59,10 @@ impl PointSet {
     }
 
     /// Writes `member` or `other` to each point's cell, in reading order.
+    ///
+    /// # Errors
+    ///
+    /// If `cells` does not have one element for each point.
     #[inline]
     pub fn write_cells<T: Copy>(
         &self,

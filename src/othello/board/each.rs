@@ -17,6 +17,10 @@ impl Board {
     /// assert_eq!(legal[4], Board::START.legal_moves());
     /// # Ok::<(), rowbits::LengthError>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the two slices differ in length.
     #[inline]
     pub fn legal_moves_each(boards: &[Self], out: &mut [SquareSet]) -> Result<(), LengthError> {
         Self::legal_moves_each_with(AnyBackend::detect(), boards, out)
@@ -43,6 +47,10 @@ impl Board {
     }
 
     /// [Plays](Self::play) one move on each board. If any is refused, no board changes.
+    ///
+    /// # Errors
+    ///
+    /// If the two slices differ in length, or a move is illegal.
     #[inline]
     pub fn play_each(boards: &mut [Self], moves: &[Move]) -> Result<(), BatchError> {
         Self::play_each_with(AnyBackend::detect(), boards, moves)
@@ -74,6 +82,10 @@ impl Board {
     }
 
     /// [`play_unchecked`](Self::play_unchecked) on each board, with the move in the same place.
+    ///
+    /// # Errors
+    ///
+    /// If the two slices differ in length.
     #[inline]
     pub fn play_each_unchecked(boards: &mut [Self], moves: &[Move]) -> Result<(), LengthError> {
         Self::play_each_unchecked_with(AnyBackend::detect(), boards, moves)

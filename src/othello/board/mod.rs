@@ -40,6 +40,10 @@ impl Board {
     pub const START: Self = Self { own: 0x0000_0008_1000_0000, opponent: 0x0000_0010_0800_0000 };
 
     /// A board from two words whose bit 0 is `a1`, unless they overlap.
+    ///
+    /// # Errors
+    ///
+    /// If both words have the same square.
     #[inline]
     pub const fn new(own: u64, opponent: u64) -> Result<Self, SetupError> {
         match own & opponent {
@@ -149,6 +153,10 @@ impl Board {
 
     /// Plays a move, gives the turn to the opponent and returns the flipped discs. A pass is legal
     /// only if it is forced and the game is not over. A refused move changes nothing.
+    ///
+    /// # Errors
+    ///
+    /// If the square is occupied or flips nothing, or the pass is not forced.
     #[inline]
     pub fn play(&mut self, mv: impl Into<Move>) -> Result<SquareSet, MoveError> {
         self.play_with(AnyBackend::detect(), mv)
@@ -176,6 +184,10 @@ impl Board {
     }
 
     /// Why the player to move may not play `mv`, if there is a reason.
+    ///
+    /// # Errors
+    ///
+    /// The one that [`play`](Self::play) would give.
     #[inline]
     pub fn check(self, mv: impl Into<Move>) -> Result<(), MoveError> {
         self.check_with(AnyBackend::detect(), mv)

@@ -1,4 +1,18 @@
-//! Kernels for one board, with its four lines in the four lanes.
+//! Kernels for one board, with its row, column and two diagonals in the four lanes.
+//!
+//! A *ray* is the squares from a square to the edge in one direction, and a *stop* is a square on it
+//! without an opponent's disc. A move flips the ray up to its first stop, if that is an own disc.
+//! Towards higher bits the first stop is the lowest one, which subtracting 1 finds:
+//!
+//! ```text
+//! ray       . X O O *      the move is *, and higher bits are to the left
+//! stops     1 1 0 0
+//! bracket   0 1 0 0        the lowest stop, which is ours
+//! flips     0 0 1 1        bracket - 1
+//! ```
+//!
+//! Legal moves go the other way: from every own disc at once, across runs of the opponent's discs,
+//! to the empty square behind. `lanes.rs` has the same ideas for four boards at a time.
 
 use crate::othello::Square;
 use crate::simd::{Lanes, Scalar, Simd, Words};
@@ -60,17 +74,18 @@ fn flips_in_lanes<S: Simd>(s: S, own: u64, opponent: u64, square: Square) -> u64
     let [up, down] = RAYS.0[square.index()];
     let (up, down) = (s.words(up), s.words(down));
 
-    // Subtracting 1 keeps every stop of the ray but the first, which brackets if it is our disc.
+    // Subtracting 1 clears the first stop and keeps the later ones.
     let later_stops = up.without(opponent) + s.splat(u64::MAX);
     let bracket = (up & own).without(later_stops).pinned();
     let flips_up = up.without((bracket.equals(zero) - bracket).pinned());
 
-    // Nothing borrows downward, so the first stop is smeared over the rest of its ray.
+    // Towards lower bits no borrow helps, so shifts mark everything from the first stop onward.
     let stops = down.without(opponent);
     let behind = stops.shr_each(STEPS);
     let mut beyond = stops | behind;
     beyond = beyond | beyond.shr_each(TWO_STEPS);
-    // Our discs outweigh the stops moved one step on only if they include the first, the highest.
+    // The first stop is the highest bit. As a number, our discs on the ray exceed `behind` just
+    // when that stop is one of them.
     let bracketed = (down & (down & own).exceeds(behind)).without(beyond).pinned();
     let flips_down = bracketed.without(beyond.shr_each(FOUR_STEPS));
 
