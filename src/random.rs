@@ -36,3 +36,10 @@ impl SplitMix {
 pub(crate) const fn below(random: u64, count: usize) -> usize {
     ((random as u128 * count as u128) >> 64) as usize
 }
+
+/// Knuth's 64-bit linear congruence. Only its high bits count, and it is ready at once after a
+/// mispredicted branch.
+#[inline(always)]
+pub(crate) const fn congruent_step(state: u64) -> u64 {
+    state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407)
+}

@@ -1,10 +1,11 @@
 use rowbits::Color;
 use rowbits::go::{Board, PointSet, Position, RowBoard, Size};
+use rowbits::records::go::{Reader, ReplayOptions};
 
-use crate::support::agreed;
-use crate::table;
+use crate::support::{agreed, is_emulated};
+use crate::{read, table};
 
-crate::tests!(go_positions_give_their_grids);
+crate::tests!(go_positions_give_their_grids, dead_stones_match_the_lists_of_96_percent_of_games);
 
 fn grid(size: Size, layers: &[(PointSet, char)]) -> String {
     let symbol =
@@ -57,4 +58,19 @@ fn go_positions_give_their_grids() {
             );
         }
     }
+}
+
+fn dead_stones_match_the_lists_of_96_percent_of_games() {
+    let rows = table("go/dead.tsv");
+    assert_eq!(rows.len(), 230);
+    let matches = |row: &&Vec<String>| {
+        let record = Reader::new(&read(&format!("go/{}", row[0]))[..]).next().unwrap().unwrap();
+        let end = *record.replay(ReplayOptions::new()).unwrap().game().position();
+        let listed = row[2].split(' ').filter_map(|name| end.size().parse_point(name).ok());
+        end.dead_stones(0) == listed.collect()
+    };
+    let tried = &rows[..if is_emulated() { 5 } else { 230 }];
+    let matched = tried.iter().filter(matches).count();
+    println!("dead stones match in {matched} of {} games", tried.len());
+    assert!(100 * matched >= 96 * tried.len());
 }

@@ -1,3 +1,4 @@
+mod dead;
 mod hashing;
 mod planes;
 mod playouts;
@@ -9,3 +10,5 @@ mod rules;
 mod support;
 mod tactics;
 mod text;
+mod tracked;
+mod weighted;

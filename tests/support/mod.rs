@@ -3,6 +3,7 @@
 pub mod mailbox;
 pub mod shapes;
 pub mod tactics;
+pub mod tracked;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -11,6 +12,11 @@ use rowbits::go::{Move, Point, Position, Size};
 
 pub fn backends() -> impl Iterator<Item = AnyBackend> {
     AnyBackend::available()
+}
+
+/// Whether the longest tests should be thinned out.
+pub fn is_emulated() -> bool {
+    std::env::var_os("ROWBITS_EMULATED").is_some()
 }
 
 /// A kernel's result, once every back end has agreed with `scalar` on it.

@@ -1,8 +1,11 @@
 mod liberties;
 mod neighborhood;
+mod pattern;
+mod pattern_codes;
 mod queries;
 
 pub use liberties::LibertyClasses;
+pub use pattern::{Content, Pattern};
 pub use queries::{Chain, Reach};
 
 use crate::go::kernel::{Bits, Grid};
@@ -42,6 +45,10 @@ impl Board {
     }
 
     /// A board with these stones. The sets must lie on the board and share no point.
+    ///
+    /// # Errors
+    ///
+    /// If a stone is off the board, or in both sets.
     pub fn from_stones(size: Size, black: PointSet, white: PointSet) -> Result<Self, SetupError> {
         if let Some(point) = ((black | white) - size.points()).top_left() {
             return Err(SetupError::OffBoard(point, size));
@@ -92,6 +99,10 @@ impl Board {
     }
 
     /// Overwrites a point, and captures nothing.
+    ///
+    /// # Errors
+    ///
+    /// If the point is off the board.
     pub fn set(&mut self, point: Point, stone: Option<Color>) -> Result<(), SetupError> {
         if !self.size.contains(point) {
             return Err(SetupError::OffBoard(point, self.size));

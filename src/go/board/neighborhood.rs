@@ -1,6 +1,5 @@
-//! Local queries for a playout policy: eyes, patterns and a chain's surroundings.
+//! Local queries for a playout policy: eyes and a chain's surroundings.
 
-use crate::go::coords::bit_layout::left_columns;
 use crate::go::kernel::{Grid, eyes, on_grid, on_grid_or_call};
 use crate::go::{Board, Point, PointSet};
 use crate::{AnyBackend, Backend, Color};
@@ -22,42 +21,6 @@ impl Board {
             let [_, enemy, empty] = self.load(g, color);
             eyes(g.board(self.size), enemy, empty).store()
         })
-    }
-
-    /// The eight points around `point`, or `None` if it is off the board.
-    ///
-    /// Each takes two bits: 0 empty, 1 black, 2 white, 3 off the board. From the low end they are
-    /// in reading order: NW, N, NE, W, E, SW, S, SE.
-    ///
-    /// ```
-    /// use rowbits::go::{Board, Point};
-    ///
-    /// let board: Board = "
-    ///     . X
-    ///     O ."
-    ///     .parse()?;
-    /// assert_eq!(board.pattern(Point::new(0, 0).unwrap()), Some(0b00_10_11_01_11_11_11_11));
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    #[inline]
-    #[must_use]
-    pub fn pattern(&self, point: Point) -> Option<u16> {
-        if !self.size.contains(point) {
-            return None;
-        }
-        let columns = left_columns(self.size.width()) as u32 & ((1 << 21) - 1);
-        let three_points = |y: usize| {
-            let [black, white] = self.stones.each_ref().map(|stones| {
-                let inside = y < self.size.height();
-                let row = if inside { stones.row(y) << 1 | !(columns << 1) } else { u32::MAX };
-                // Moves three adjacent bits to places 0, 2 and 4.
-                [0, 1, 4, 5, 16, 17, 20, 21][(row >> point.x() & 7) as usize]
-            });
-            black | white << 1
-        };
-        let [above, level, below]: [u16; 3] =
-            [point.y().wrapping_sub(1), point.y(), point.y() + 1].map(three_points);
-        Some(above | (level & 3) << 6 | level >> 4 << 8 | below << 10)
     }
 
     /// The liberties of the chain on a point, but at most `cap`: the flood stops there. An empty

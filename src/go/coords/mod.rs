@@ -1,6 +1,7 @@
 //! Points, moves and board sizes.
 
 pub(crate) mod bit_layout;
+pub(crate) mod cell;
 mod point;
 mod setup_error;
 mod size;

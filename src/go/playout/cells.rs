@@ -1,14 +1,9 @@
-//! How the single-game engine numbers its cells and encodes their contents and liberties.
+//! How the single-game engine encodes its cells' contents and liberties.
 
 use crate::Color;
 use crate::go::coords::bit_layout::SIDE;
-use crate::go::{Point, PointSet, Size};
-
-/// One border column serves as the left and the right edge.
-const STRIDE: usize = SIDE + 1;
-const ORIGIN: usize = STRIDE + 1;
-/// An index is `ORIGIN` plus nine bits, which proves that it and its neighbours are in bounds.
-pub(super) const CELLS: usize = ORIGIN + 512 + ORIGIN;
+use crate::go::coords::cell::{CELLS, Cell, ORIGIN, STRIDE};
+use crate::go::{PointSet, Size};
 
 /// A cell's content is its chain's root in the low nine bits, and these flags.
 pub(super) const BLACK: u16 = 1 << 9;
@@ -23,52 +18,13 @@ pub(super) const fn parked(owner: u16) -> u16 {
     owner << 3
 }
 
-/// A cell's number, in the low nine bits.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Cell(pub(super) u16);
-
-impl Cell {
-    pub(super) const NONE: Self = Self(u16::MAX);
-
-    #[inline(always)]
-    pub(super) const fn at(x: usize, y: usize) -> Self {
-        Self((y * STRIDE + x) as u16)
-    }
-
-    pub(super) const fn of(point: Point) -> Self {
-        Self::at(point.x(), point.y())
-    }
-
-    #[inline(always)]
-    pub(super) const fn of_index(index: usize) -> Self {
-        Self(index.wrapping_sub(ORIGIN) as u16)
-    }
-
-    #[inline(always)]
-    pub(super) const fn index(self) -> usize {
-        ORIGIN + self.0 as usize % 512
-    }
-
-    /// North, west, east and south.
-    #[inline(always)]
-    pub(super) const fn neighbors(self) -> [usize; 4] {
-        let at = self.index();
-        [at - STRIDE, at - 1, at + 1, at + STRIDE]
-    }
-
-    #[inline(always)]
-    pub(super) const fn diagonals(self) -> [usize; 4] {
-        let at = self.index();
-        [at - STRIDE - 1, at - STRIDE + 1, at + STRIDE - 1, at + STRIDE + 1]
-    }
-}
-
-/// Four contents as the 16-bit lanes of a word, to be tested together.
+/// A *quad*: four contents as the 16-bit lanes of a word, to be tested together.
 #[inline(always)]
 pub(super) const fn quad([a, b, c, d]: [u16; 4]) -> u64 {
     a as u64 | (b as u64) << 16 | (c as u64) << 32 | (d as u64) << 48
 }
 
+/// The quad with `content` in every lane.
 #[inline(always)]
 pub(super) const fn each(content: u16) -> u64 {
     content as u64 * 0x0001_0001_0001_0001
@@ -81,8 +37,12 @@ pub(super) const fn differs(lanes: u64, content: u16) -> u64 {
 }
 
 /// A liberty as one word. From the low end: 1 if it is listed, 1 if it is parked, its index, and
-/// its squared index. A chain holds the sum, with a liberty counted once for each stone that it
-/// touches. The sum is a multiple of one liberty's word only if there is no other.
+/// its squared index.
+///
+/// A chain holds the sum of these, with a liberty counted once for each stone that it touches, so a
+/// move just adds and subtracts. That gives no exact count, but it does show an atari: the sum is a
+/// multiple of one liberty's word only if there is no other. Cell 5 touched twice sums to
+/// (2, 10, 50). Cells 4 and 6 have the same count and index sum, but (2, 10, 52).
 pub(super) static LIBERTY: [u64; CELLS] = {
     let mut words = [0; CELLS];
     let mut index = 0;

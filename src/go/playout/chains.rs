@@ -1,7 +1,8 @@
 //! One playout at a time, on incremental chains.
 //!
-//! A random move is followed by nothing but the next one, so a flood's latency has nowhere to
-//! hide. Keeping each chain's liberties up to date is faster here.
+//! Each move of a playout waits for the one before, so the CPU cannot overlap a flood with other
+//! work, and keeping chains up to date is faster. Unlike [`TrackedBoard`](crate::go::TrackedBoard),
+//! this keeps only what the light policy asks for: no exact counts, no sets and no hash.
 //!
 //! Late in a game most empty points are eyes that neither side can play. Once drawn, such an eye
 //! is *parked*: it leaves the list until it is a chain's last liberty, or an enemy stone comes
@@ -12,8 +13,9 @@ use core::hint::select_unpredictable as select;
 use super::cells::*;
 use super::{Playout, move_limit};
 use crate::AnyBackend;
+use crate::go::coords::cell::{CELLS, Cell};
 use crate::go::{Board, PointSet, Position, Size};
-use crate::random::{SplitMix, below};
+use crate::random::{SplitMix, below, congruent_step};
 
 #[derive(Clone)]
 pub(super) struct ChainBoard {
@@ -121,11 +123,7 @@ impl ChainBoard {
         // Drawing without replacement until a cell is playable is uniform over the playable ones.
         for last in (0..self.listed).rev() {
             let slot = below(*random, last + 1) % 512;
-            // Knuth's 64-bit linear congruence. Only its high bits count, and it is ready at once
-            // after a mispredicted branch.
-            *random = random
-                .wrapping_mul(6_364_136_223_846_793_005)
-                .wrapping_add(1_442_695_040_888_963_407);
+            *random = congruent_step(*random);
             let cell = self.list[slot];
             self.list[slot] = self.list[last % 512];
             let is_open = self.liberties[cell.index()] != 0;

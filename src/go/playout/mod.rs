@@ -1,10 +1,22 @@
-//! Light playouts: the public calls, and the choice between two engines.
+//! Playouts. The light ones choose between two engines here.
 
 mod cells;
 mod chains;
+mod dead;
 mod lanes;
+#[cfg(feature = "alloc")]
+mod sampler;
+#[cfg(feature = "alloc")]
+mod tally;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "alloc")]
+mod weighted;
+#[cfg(feature = "alloc")]
+mod weights;
+
+#[cfg(feature = "alloc")]
+pub use {sampler::Sampler, weighted::WeightedPlayouts, weights::Weights};
 
 use crate::go::kernel::{Bits, on_grid_or_call};
 use crate::go::{Board, PointSet, Position, Size};
@@ -85,6 +97,10 @@ impl Playouts {
     }
 
     /// Plays one game from each leaf, into the same place in `games`. Sizes may differ.
+    ///
+    /// # Errors
+    ///
+    /// If the two slices differ in length.
     pub fn run_each(self, leaves: &[Position], games: &mut [Playout]) -> Result<(), LengthError> {
         self.run_each_with(AnyBackend::detect(), leaves, games)
     }
@@ -137,7 +153,7 @@ const fn move_limit(size: Size) -> usize {
     3 * size.area()
 }
 
-/// How one light playout ended.
+/// How one playout ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Playout {
     board: Board,

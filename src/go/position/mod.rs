@@ -2,12 +2,15 @@
 
 pub(crate) mod diagram;
 mod legal;
+mod move_classes;
 mod packed;
+mod patterns;
 mod play;
 mod score;
 pub(crate) mod zobrist;
 
 pub use diagram::DiagramError;
+pub use move_classes::MoveClasses;
 pub use packed::{Packed, UnpackError};
 pub use play::MoveError;
 pub use score::{Compensation, ScoreError};
@@ -63,6 +66,10 @@ impl Position {
     }
 
     /// A position with these stones, unless a chain has no liberty.
+    ///
+    /// # Errors
+    ///
+    /// If a chain has no liberty.
     pub fn from_board(board: Board, to_move: Color) -> Result<Self, SetupError> {
         let breathing = board.empty().dilated(board.size);
         let [black, white] = board.stones.map(|stones| stones - stones.flood(&breathing));
@@ -108,6 +115,10 @@ impl Position {
     }
 
     /// Sets or lifts the ko ban. A move on the point must be a ko capture for the player to move.
+    ///
+    /// # Errors
+    ///
+    /// If no capture can have left that ban.
     pub fn set_ko(&mut self, ko: Option<Point>) -> Result<(), SetupError> {
         if let Some(point) = ko {
             let mut after = Self { ko: None, ..*self };

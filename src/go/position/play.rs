@@ -9,6 +9,10 @@ use crate::{AnyBackend, Backend, Color};
 impl Position {
     /// Plays a move for the player to move, and returns the stones that it removed: the
     /// opponent's, or after a suicide its own. A refused move changes nothing.
+    ///
+    /// # Errors
+    ///
+    /// If the point is occupied or off the board, or the move retakes a ko or is a forbidden suicide.
     #[inline]
     pub fn play(&mut self, mv: impl Into<Move>) -> Result<PointSet, MoveError> {
         self.play_with(AnyBackend::detect(), mv)
@@ -25,6 +29,10 @@ impl Position {
     }
 
     /// [`play`](Self::play) for either player. Afterwards it is the turn of `color`'s opponent.
+    ///
+    /// # Errors
+    ///
+    /// As [`play`](Self::play).
     #[inline]
     pub fn play_as(&mut self, color: Color, mv: impl Into<Move>) -> Result<PointSet, MoveError> {
         self.play_as_with(AnyBackend::detect(), color, mv)
@@ -61,6 +69,10 @@ impl Position {
     }
 
     /// Why the player to move may not play `mv`, if there is a reason.
+    ///
+    /// # Errors
+    ///
+    /// The one that [`play`](Self::play) would give.
     #[inline]
     pub fn check(&self, mv: impl Into<Move>) -> Result<(), MoveError> {
         self.check_with(AnyBackend::detect(), mv)
@@ -75,6 +87,10 @@ impl Position {
 
     /// The number of liberties that the chain on `point` would have once the player to move has
     /// played there and captured. A permitted suicide has 0.
+    ///
+    /// # Errors
+    ///
+    /// If the move is illegal.
     #[inline]
     pub fn liberties_after(&self, point: Point) -> Result<usize, MoveError> {
         self.liberties_after_with(AnyBackend::detect(), point)
@@ -156,14 +172,14 @@ impl Position {
     }
 
     #[inline(always)]
-    fn take_prisoners(&mut self, owner: Color, stones: &PointSet) {
+    pub(crate) fn take_prisoners(&mut self, owner: Color, stones: &PointSet) {
         self.hash ^= zobrist::of_stones(owner, stones);
         let prisoners = &mut self.prisoners[owner.opponent() as usize];
         *prisoners = prisoners.saturating_add(stones.len() as u32);
     }
 
     #[inline(always)]
-    fn end_turn(&mut self, mover: Color, passes: u8) {
+    pub(crate) fn end_turn(&mut self, mover: Color, passes: u8) {
         (self.to_move, self.passes, self.ko) = (mover.opponent(), passes, None);
     }
 }

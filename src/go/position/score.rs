@@ -2,7 +2,7 @@
 
 use crate::Color;
 use crate::error::error_messages;
-use crate::go::{Board, Point, PointSet, Position, Size};
+use crate::go::{Point, PointSet, Position, Size};
 
 /// The points that White gets under area scoring for a handicap of N stones.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -18,8 +18,8 @@ pub enum Compensation {
 }
 
 impl Position {
-    /// Black's margin by [area](Board::area), after komi and handicap compensation. Every stone
-    /// counts as alive.
+    /// Black's margin by [area](crate::go::Board::area), after komi and handicap compensation. Every stone
+    /// counts as alive: take the others off with [`without_dead`](Self::without_dead) first.
     ///
     /// ```
     /// use rowbits::go::{Compensation, Position};
@@ -42,7 +42,27 @@ impl Position {
     ///
     /// `dead` holds whole chains of either colour, which are taken off as prisoners first. Then
     /// every empty point that reaches one colour alone counts for it, in seki too.
+    ///
+    /// # Errors
+    ///
+    /// If `dead` is not a set of whole chains.
     pub fn territory_score(&self, komi: f64, dead: &PointSet) -> Result<f64, ScoreError> {
+        let cleared = self.without_dead(dead)?;
+        let reach = cleared.board.reach();
+        let points = |color: Color| {
+            let taken = self.board.stones(!color) & *dead;
+            (reach.territory(color).len() + taken.len()) as f64 + f64::from(self.prisoners(color))
+        };
+        Ok(points(Color::Black) - points(Color::White) - komi)
+    }
+
+    /// The position once the `dead` stones are taken off as prisoners, ready for
+    /// [`area_score`](Self::area_score). [`dead_stones`](Self::dead_stones) estimates them.
+    ///
+    /// # Errors
+    ///
+    /// If `dead` is not a set of whole chains.
+    pub fn without_dead(&self, dead: &PointSet) -> Result<Self, ScoreError> {
         let (size, [black, white]) = (self.size(), self.board.stones);
         let dead_chains = black.flood(dead) | white.flood(dead);
         if let Some(point) = (*dead - dead_chains).top_left() {
@@ -51,12 +71,12 @@ impl Position {
         if let Some(point) = (dead_chains - *dead).top_left() {
             return Err(ScoreError::PartOfChain(point, size));
         }
-        let reach = Board { stones: [black - *dead, white - *dead], size }.reach();
-        let points = |color: Color| {
-            let taken = self.board.stones(color.opponent()) & *dead;
-            (reach.territory(color).len() + taken.len()) as f64 + f64::from(self.prisoners(color))
-        };
-        Ok(points(Color::Black) - points(Color::White) - komi)
+        let mut cleared = Self { ko: self.ko.filter(|_| dead.is_empty()), ..*self };
+        for color in Color::ALL {
+            cleared.take_prisoners(color, &(self.board.stones(color) & *dead));
+            cleared.board.stones[color as usize] -= *dead;
+        }
+        Ok(cleared)
     }
 }
 

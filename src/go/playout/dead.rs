@@ -1,0 +1,180 @@
+//! Estimating which stones are dead at the end of a game.
+//!
+//! A chain is dead if its opponent usually ends up owning its points. Light playouts misjudge that:
+//! they ignore ataris, break every seki, and let a big eye become two. The policy here does not.
+
+use super::move_limit;
+use crate::go::{Move, Point, PointSet, Position, TrackedBoard};
+use crate::random::SplitMix;
+use crate::simd::Sealed;
+use crate::{AnyBackend, Backend, Color};
+
+/// Playouts stop after this many moves in all, so the time depends little on the position.
+const MOVES: usize = 80_000;
+const MOST_GAMES: i32 = 1000;
+
+impl Position {
+    /// Estimates the dead chains at the end of a game, for [`without_dead`](Self::without_dead).
+    /// Stones in seki count as alive.
+    ///
+    /// What is [pass-alive](Self::pass_alive) is certain, and hundreds of playouts vote on the rest,
+    /// with each player starting half. A seed gives the same estimate on every back end, but
+    /// another release may improve it.
+    ///
+    /// ```
+    /// use rowbits::go::Position;
+    ///
+    /// let position: Position = "
+    ///     . . X O . .
+    ///     O . X O . .
+    ///     . . X O . .
+    ///     X X X O O O
+    ///     . . X O . ."
+    ///     .parse()?;
+    /// let dead = position.dead_stones(1);
+    /// assert_eq!(dead, position.size().parse_point("A4")?.into());
+    /// assert_eq!(position.without_dead(&dead)?.board().area(), 0);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[must_use]
+    pub fn dead_stones(&self, seed: u64) -> PointSet {
+        self.dead_stones_with(AnyBackend::detect(), seed)
+    }
+
+    /// [`dead_stones`](Self::dead_stones) on back end `b`.
+    #[must_use]
+    pub fn dead_stones_with<B: Backend>(&self, b: B, seed: u64) -> PointSet {
+        estimate(Sealed::erased(b), self, seed)
+    }
+}
+
+fn estimate(b: AnyBackend, position: &Position, seed: u64) -> PointSet {
+    let start = Position { ko: None, passes: 0, suicide: false, ..*position };
+    let certain = start.pass_alive_with(b);
+    let settled = certain.owned(Color::Black) | certain.owned(Color::White);
+    let doubtful = start.board.occupied() - settled;
+    let start = TrackedBoard::new(&start);
+    // By a stone's bit number: the games that its opponent owned it in, less the others.
+    let (mut board, mut votes) = (start.clone(), [0; 512]);
+    let (mut games, mut moves) = (0, 0);
+    while !doubtful.is_empty() && games < MOST_GAMES && (moves < MOVES || games % 2 == 1) {
+        board.clone_from(&start);
+        board.set_to_move(Color::ALL[games as usize % 2]);
+        moves += play_out(b, &mut board, SplitMix::for_game(seed, games as u64));
+        let end = board.position().board();
+        let reach = end.reach_with(b);
+        for color in Color::ALL {
+            let lost = end.stones(!color) | reach.territory(!color);
+            for stone in doubtful & position.board.stones(color) {
+                votes[stone.bit()] += if lost.contains(stone) { 1 } else { -1 };
+            }
+        }
+        games += 1;
+    }
+    let mut dead = PointSet::EMPTY;
+    for color in Color::ALL {
+        let stones = position.board.stones(color);
+        dead |= stones & certain.territory(!color);
+        for chain in (stones & doubtful).components_with(b) {
+            if chain.iter().map(|stone| votes[stone.bit()]).sum::<i32>() > 0 {
+                dead |= chain;
+            }
+        }
+    }
+    dead
+}
+
+/// Returns the number of moves.
+fn play_out(b: AnyBackend, board: &mut TrackedBoard, mut random: SplitMix) -> usize {
+    let mut moves = 0;
+    while !board.position().is_over() && moves < move_limit(board.size()) {
+        let answer = board.last_play().and_then(|last| {
+            let urgent = escape(b, board, last).or_else(|| vital_point(b, board, last));
+            urgent.or_else(|| contact_reply(b, board, &mut random))
+        });
+        let point = answer.or_else(|| {
+            board.pick_empty_where(random.next(), |board, point| {
+                is_plain_move(b, board, point) || is_sacrifice(b, board, point)
+            })
+        });
+        let played = board.play_with(b, point.map_or(Move::Pass, Move::Play));
+        debug_assert!(played.is_ok());
+        moves += 1;
+    }
+    moves
+}
+
+/// Legal, in no own eye, and no self-atari.
+fn is_plain_move(b: AnyBackend, board: &TrackedBoard, point: Point) -> bool {
+    let color = board.to_move();
+    board.is_legal(color, point)
+        && !board.is_eye(color, point)
+        && !board.is_self_atari_with(b, color, point)
+}
+
+/// A self-atari that can gain something: it captures, or its own capture leaves just one eye.
+fn is_sacrifice(b: AnyBackend, board: &TrackedBoard, point: Point) -> bool {
+    let color = board.to_move();
+    if !board.is_legal(color, point) || board.is_eye(color, point) {
+        return false;
+    }
+    let friends = board.chains_beside(point).filter(|chain| chain.color() == color);
+    let shape = friends.fold(PointSet::from(point), |shape, chain| shape | chain.stones());
+    board.capture_count(color, point) > 0 || center(b, board, shape).is_some()
+}
+
+/// Saves a chain that the last move put in atari, by a capture if it can.
+fn escape(b: AnyBackend, board: &TrackedBoard, last: Point) -> Option<Point> {
+    let color = board.to_move();
+    board.chains_beside(last).filter(|chain| chain.color() == color).find_map(|chain| {
+        let liberty = chain.last_liberty()?;
+        let captures = chain.adjacent_enemies().filter_map(|enemy| enemy.last_liberty());
+        let is_safe = |&point: &Point| {
+            board.liberties_after_with(b, color, point).is_ok_and(|count| count > 1)
+        };
+        captures.chain([liberty]).find(is_safe)
+    })
+}
+
+/// The point that leaves one eye to a small space which the last move has just enclosed.
+fn vital_point(b: AnyBackend, board: &TrackedBoard, last: Point) -> Option<Point> {
+    let (color, size) = (board.to_move(), board.size());
+    let own = board.position().board().stones(color);
+    let enclosed = *board.empty() - own.dilated_with(b, size);
+    last.neighbors(size).filter(|&point| enclosed.contains(point)).find_map(|point| {
+        let space = board.empty().flood_with(b, &point.into());
+        let is_big_eye = space.len() >= 3 && space.is_subset(&enclosed);
+        is_big_eye.then(|| center(b, board, space))?.filter(|&point| board.is_legal(color, point))
+    })
+}
+
+/// For a shape that is worth one eye: the point beside all its others, but for one that completes a
+/// square. These are the straight and bent three, the square and pyramid four, the bulky and crossed
+/// five, and the flowered six.
+fn center(b: AnyBackend, board: &TrackedBoard, shape: PointSet) -> Option<Point> {
+    if shape.len() > 6 {
+        return None;
+    }
+    shape.iter().find(|&point| {
+        let cross = PointSet::from(point).dilated_with(b, board.size()) & shape;
+        let rest = shape - cross;
+        rest.is_empty()
+            || rest.len() == 1 && (rest.neighbors_with(b, board.size()) & cross).len() == 2
+    })
+}
+
+/// Three times in four, a move near the last one where the two colours touch.
+fn contact_reply(b: AnyBackend, board: &TrackedBoard, random: &mut SplitMix) -> Option<Point> {
+    if random.next().is_multiple_of(4) {
+        return None;
+    }
+    let touching = |color| board.position().board().stones(color).dilated_with(b, board.size());
+    let mut near = board.changed_patterns_with(b) & touching(Color::Black) & touching(Color::White);
+    loop {
+        let point = near.pick(random.next())?;
+        if is_plain_move(b, board, point) {
+            return Some(point);
+        }
+        near.remove(point);
+    }
+}
