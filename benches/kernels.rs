@@ -16,7 +16,7 @@ use kernels::EachKernel;
 fn main() {
     let (inputs, mut names, mut times) = (kernels::Inputs::new(400), Vec::new(), HashMap::new());
     // A kernel's back ends are seconds apart, so several sweeps even out the machine's load.
-    for sweep in 0..if std::env::args().any(|argument| argument == "--once") { 1 } else { 4 } {
+    for sweep in 0..if fastest::is_once() { 1 } else { 4 } {
         for backend in AnyBackend::available() {
             backend.dispatch(EachKernel(&inputs, &mut |name, pass| {
                 if fastest::is_wanted(name) {

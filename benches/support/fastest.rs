@@ -14,16 +14,21 @@ pub fn is_wanted(job: &str) -> bool {
     job.starts_with(&prefix.unwrap_or_default())
 }
 
+/// Whether `--once` asks for a single round, to test the benchmark's code.
+pub fn is_once() -> bool {
+    std::env::args().any(|argument| argument == "--once")
+}
+
 /// Each side's nanoseconds an operation. Other load only ever adds time, and unevenly, so the
-/// sides alternate and each one's fastest round counts. `--once` runs one round, to test the code.
+/// sides alternate and each one's fastest round counts.
 pub fn fastest(sides: &mut [Pass<'_>], milliseconds: u64) -> Vec<f64> {
     let (start, mut best) = (Instant::now(), vec![f64::INFINITY; sides.len()]);
-    let once = std::env::args().any(|argument| argument == "--once");
     for round in 1.. {
         for (side, best) in sides.iter_mut().zip(&mut best) {
             *best = best.min(time(side));
         }
-        if once || round >= FEWEST_ROUNDS && start.elapsed().as_millis() >= milliseconds.into() {
+        if is_once() || round >= FEWEST_ROUNDS && start.elapsed().as_millis() >= milliseconds.into()
+        {
             break;
         }
     }

@@ -2,15 +2,13 @@
 
 use std::hint::black_box;
 
-use go_game_board::{Board as Peer, Dir, Vertex};
-use rowbits::go::{Direction, Game, KoRule, Move, Playout, Playouts, Point, Position, Size};
+use go_game_board::{Board as Peer, Vertex};
+use rowbits::go::{Game, KoRule, Move, Playout, Playouts, Position, Size, TrackedBoard, Weights};
 use rowbits::{Backend, Color};
 
-use crate::libego::{Script, script};
+use crate::libego::{PEER, Script, script};
 use crate::timing::{Jobs, Lengths, each};
 use crate::{GoInputs, games, libego};
-
-const PEER: &str = "go_game_board";
 
 pub fn run<B: Backend>(b: B, jobs: &Jobs, inputs: &GoInputs) {
     replay(b, jobs, &inputs.whole);
@@ -19,9 +17,8 @@ pub fn run<B: Backend>(b: B, jobs: &Jobs, inputs: &GoInputs) {
         playouts(b, jobs, size, name, length);
     }
     leaves(b, jobs, &inputs.mid);
-    for queries in [0, 1, 2, 3, 4, 8] {
-        move_then_queries(b, jobs, &inputs.whole[..inputs.whole.len().min(100)], queries);
-    }
+    weighted(b, jobs, Size::S9, "9", 115.0);
+    weighted(b, jobs, Size::S19, "19", 463.0);
 }
 
 fn replay<B: Backend>(b: B, jobs: &Jobs, games: &[Game]) {
@@ -130,38 +127,64 @@ fn playouts<B: Backend>(b: B, jobs: &Jobs, size: Size, name: &str, length: f64) 
         next(lengths).run_with(b, &start, &mut batch);
         batch.iter().map(|game| lengths.add(game.moves())).sum()
     }));
-    let mut random = fastrand::Rng::with_seed(5);
+    let (tracked, mut random) = (TrackedBoard::new(&start), fastrand::Rng::with_seed(5));
+    let mut board = tracked.clone();
     check(compare_playouts(
         b,
         jobs,
         &format!("go-public-playout-{name}"),
         &starts,
         #[inline(always)]
-        |lengths| lengths.add(playout_from_public_calls(b, start, &mut random)),
+        |lengths| {
+            board.clone_from(&tracked);
+            lengths.add(playout_from_public_calls(b, &mut board, &mut random))
+        },
     ));
 }
 
 #[inline(always)]
 fn playout_from_public_calls<B: Backend>(
     b: B,
-    mut position: Position,
+    board: &mut TrackedBoard,
     random: &mut fastrand::Rng,
 ) -> usize {
-    let mut moves = 0;
-    while !position.is_over() && moves < 3 * position.size().area() {
-        let mut candidates =
-            position.board().empty() - position.board().eyes_with(b, position.to_move());
-        loop {
-            match candidates.pick(random.u64(..)) {
-                Some(point) if position.play_with(b, point).is_err() => candidates.remove(point),
-                Some(_) => break,
-                None => break position.pass(),
-            }
-        }
+    let (mut moves, limit) = (0, 3 * board.size().area());
+    while !board.position().is_over() && moves < limit {
+        let color = board.to_move();
+        let point = board.pick_empty_where(
+            random.u64(..),
+            #[inline(always)]
+            |board, point| !board.is_eye(color, point) && board.is_legal(color, point),
+        );
+        assert!(board.play_with(b, point.map_or(Move::Pass, Move::Play)).is_ok());
         moves += 1;
     }
-    black_box(position.board().area_with(b));
+    black_box(board.position().board().area_with(b));
     moves
+}
+
+/// Both sides give weight 0 to own eyes and 1 elsewhere, times 10 around the last move.
+fn weighted<B: Backend>(b: B, jobs: &Jobs, size: Size, name: &str, length: f64) {
+    let job = format!("go-weighted-{name}");
+    if !jobs.wants(&job) {
+        return;
+    }
+    let weights =
+        Weights::new(|pattern| u16::from(!pattern.is_eye(Color::Black))).near_last_move(10);
+    let (start, mut batch) = (Position::new(size), [Playout::default(); 16]);
+    let (mut ours, mut theirs) = (Lengths::default(), Lengths::default());
+    let mut peer = libego::Weighted::new(size);
+    jobs.compare(
+        b,
+        [&job, PEER],
+        || {
+            let playouts = Playouts::new(1).starting_at(ours.games).weighted(&weights);
+            playouts.run_with(b, &start, &mut batch);
+            batch.iter().map(|game| ours.add(game.moves())).sum()
+        },
+        || theirs.add(peer.playout()),
+    );
+    [ours, theirs].iter().for_each(|side| side.check(length));
 }
 
 /// Batches of 16 different mid-game leaves.
@@ -191,71 +214,4 @@ fn leaves<B: Backend>(b: B, jobs: &Jobs, mid: &[Game]) {
         });
         ours.check(theirs.mean());
     }
-}
-
-/// The rest of Smith's question: each move of a real game, then `count` times "is this chain in
-/// atari?" for a random stone. That is the liberty query that incremental chains keep ready, and the
-/// peer shows it through one of the chain's liberties, which it is given for nothing.
-fn move_then_queries<B: Backend>(b: B, jobs: &Jobs, games: &[Game], count: usize) {
-    let job = format!("go-move-then-{count}");
-    if !jobs.wants(&job) {
-        return;
-    }
-    let mut random = fastrand::Rng::with_seed(6);
-    let (mut ours, mut theirs): (Vec<Point>, Vec<(Vertex, Dir)>) = (Vec::new(), Vec::new());
-    let scripts: Vec<Script> = games.iter().map(script).collect();
-    for position in games.iter().flat_map(|game| &game.positions()[1..]) {
-        let board = position.board();
-        for _ in 0..count {
-            let stone = board.occupied().pick(random.u64(..)).expect("a stone after each move");
-            let chain = board.chain(stone);
-            let liberty = chain.liberties().pick(random.u64(..)).expect("a liberty");
-            let mut sides = Direction::ALL.into_iter().zip([Dir::N, Dir::E, Dir::S, Dir::W]);
-            let (_, towards) = sides
-                .find(|&(side, _)| {
-                    liberty.step(Size::S19, side).is_some_and(|at| chain.stones().contains(at))
-                })
-                .expect("a liberty touches its chain");
-            ours.push(stone);
-            theirs.push((libego::vertex(liberty), towards));
-        }
-    }
-    let total = scripts.iter().map(|script| script.moves.len()).sum();
-    let (mut peer, mut ataris) = (Peer::new(), [0; 2]);
-    let [our_ataris, peer_ataris] = &mut ataris;
-    jobs.compare(
-        b,
-        [&job, PEER],
-        #[inline(always)]
-        || {
-            let (mut queries, mut found) = (ours.iter(), 0);
-            for script in &scripts {
-                let mut position = script.start;
-                for &(color, mv) in &script.moves {
-                    assert!(position.play_as_with(b, color, mv).is_ok());
-                    for &stone in queries.by_ref().take(count) {
-                        found += usize::from(position.board().liberty_count_with(b, stone, 2) == 1);
-                    }
-                }
-                black_box(&position);
-            }
-            *our_ataris = found;
-            total
-        },
-        || {
-            let (mut queries, mut found) = (theirs.iter(), 0);
-            for script in &scripts {
-                peer.load(&script.peer_start);
-                for &(player, vertex) in &script.peer_moves {
-                    peer.play_legal(player, vertex);
-                    for &(from, towards) in queries.by_ref().take(count) {
-                        found += usize::from(peer.hash3x3_at(from).is_in_atari(towards));
-                    }
-                }
-            }
-            *peer_ataris = found;
-            total
-        },
-    );
-    assert_eq!(ataris[0], ataris[1]);
 }

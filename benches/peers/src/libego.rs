@@ -1,8 +1,11 @@
 //! Driving `go_game_board`, the Rust port of libego, by its fastest public calls.
 
-use go_game_board::{Board, Hash3x3, Player, Vertex};
+use go_game_board::fast_random::FastRandom;
+use go_game_board::{Board, Gammas, Hash3x3, Player, Sampler, Vertex};
 use rowbits::Color;
-use rowbits::go::{Game, Move, Point, Position};
+use rowbits::go::{Game, Move, Point, Position, Size};
+
+pub const PEER: &str = "go_game_board";
 
 pub type Turn = (Player, Vertex);
 
@@ -175,4 +178,37 @@ fn choose(
         untried[index] = untried[last];
     }
     Vertex::pass()
+}
+
+/// The peer's own sampler, whose defaults are the job's weights.
+pub struct Weighted {
+    start: Board,
+    board: Board,
+    gammas: Gammas,
+    sampler: Sampler,
+    random: FastRandom,
+    limit: usize,
+}
+
+impl Weighted {
+    pub fn new(size: Size) -> Self {
+        let (start, gammas) = (Board::with_size(size.width(), size.height()), Gammas::new());
+        let (sampler, random) = (Sampler::new(&start, &gammas), FastRandom::new(123));
+        Self { start, board: Board::new(), gammas, sampler, random, limit: 3 * size.area() }
+    }
+
+    /// Plays one game, and returns its number of moves.
+    pub fn playout(&mut self) -> usize {
+        self.board.load(&self.start);
+        self.sampler.new_playout(&self.board, &self.gammas);
+        let mut moves = 0;
+        while !self.board.both_player_pass() && moves < self.limit {
+            let vertex = self.sampler.sample_move(&self.board, &mut self.random);
+            self.board.play_legal(self.board.act_player(), vertex);
+            self.sampler.move_played(&self.board, &self.gammas);
+            moves += 1;
+        }
+        std::hint::black_box(self.board.playout_score());
+        moves
+    }
 }

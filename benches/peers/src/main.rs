@@ -6,6 +6,7 @@
 mod fastest;
 #[path = "../../support/games.rs"]
 mod games;
+mod go_chains;
 mod go_moves;
 mod go_networks;
 mod go_queries;
@@ -41,6 +42,7 @@ impl Task for Everything<'_> {
             GoInputs { whole: games::cut(&all, None, 400), mid: games::cut(&all, Some(150), 400) };
         go_queries::run(b, self.0, &go);
         go_moves::run(b, self.0, &go);
+        go_chains::run(b, self.0, &go);
         othello_jobs::run(b, self.0);
         go_tactics::run(b, self.0, &go);
         go_records::run(b, self.0, &go);

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use rowbits::Backend;
 
-use crate::fastest::{fastest, is_wanted};
+use crate::fastest::{fastest, is_once, is_wanted};
 
 #[derive(Default)]
 pub struct Jobs {
@@ -63,7 +63,8 @@ macro_rules! each {
 }
 pub(crate) use each;
 
-/// Playout jobs prove that they play the known policy by their games' mean length.
+/// Playout jobs prove that they play the known policy by their games' mean length. One round
+/// has too few games for that.
 #[derive(Default)]
 pub struct Lengths {
     pub games: u64,
@@ -84,7 +85,7 @@ impl Lengths {
     pub fn check(&self, expected: f64) {
         let mean = self.mean();
         assert!(
-            self.games == 0 || (mean / expected - 1.0).abs() < 0.005,
+            self.games == 0 || is_once() || (mean / expected - 1.0).abs() < 0.005,
             "{mean} moves, not {expected}"
         );
     }
