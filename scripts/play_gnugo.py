@@ -40,7 +40,7 @@ def compare(players: list[Gtp], to_move: str) -> None:
 def play(engine: str, gnugo: str, number: int) -> str:
     size = SIZES[number % len(SIZES)]
     ours = Gtp([engine, "2000", str(number)])
-    options = ["--mode", "gtp", "--level", "0", "--never-resign", "--chinese-rules"]
+    options = ["--mode", "gtp", "--level", "0", "--never-resign", "--chinese-rules", "--positional-superko"]
     players = [ours, Gtp([gnugo, *options, "--seed", str(number + 1)])]
     if number % 2:
         players.reverse()
