@@ -14,7 +14,7 @@ use alloc::{format, string::String, vec::Vec};
 use core::{fmt, iter::FusedIterator, str::FromStr};
 use std::io::Read;
 
-use super::{Error, input::Decoded, quoted};
+use super::{Error, error::quoted, input::Decoded};
 use crate::Color;
 use crate::othello::{Board, Move, Position, SquareSet};
 

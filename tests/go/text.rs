@@ -1,4 +1,5 @@
 use proptest::prelude::*;
+use rowbits::Color::{Black, White};
 use rowbits::go::{Board, Move, ParsePointError, Position, Size};
 
 use crate::support::{any_position, at, seeded};
@@ -19,6 +20,30 @@ fn diagrams_are_read_however_they_are_typed() {
 }
 
 #[test]
+fn diagrams_are_read_as_other_programs_print_them() {
+    let clean: Board = ". . O\nX . .\n. X .".parse().unwrap();
+    for (text, player) in [
+        (
+            "= \n   A B C\n 3 . . O 3\n 2 X + . 2     WHITE (O) has captured 0 stones\n \
+             1 . X . 1     BLACK (X) has captured 10 stones\n   A B C\n",
+            Black,
+        ),
+        (
+            "= MoveNum: 3 HASH: 0B1F\n   A B C\n 3 . . O2\n 2 X1. .\n 1 . X3.\nNext player: White\n\
+             Rules: {\"ko\":\"SIMPLE\"}\nB stones captured: 0\nW stones captured: 0\n",
+            White,
+        ),
+        ("$$Wc Box\n$$ +-------+\n$$ | a . @ |\n$$ | X , . |\n$$ | . Y C |\n$$ +-------+", White),
+        ("Problem 3: white to play\n\n..O\nX..\n.X.\n\nGood luck!", White),
+        (". . O   B has 2\nX . . White to move\n.\u{3000}X\u{2009}.", White),
+        ("## Study\n. . O1\nX . .\n. X .\nWhite\u{A0}to\u{A0}move.", White),
+    ] {
+        let position: Position = text.parse().unwrap_or_else(|error| panic!("{error}: {text}"));
+        assert_eq!((position.board(), position.to_move()), (&clean, player), "{text}");
+    }
+}
+
+#[test]
 fn a_bad_diagram_names_its_line_and_cause() {
     let too_wide = ".".repeat(22);
     for (text, message) in [
@@ -31,6 +56,13 @@ fn a_bad_diagram_names_its_line_and_cause() {
         ("A B C\nX .", "line 1: 3 columns, where the first row has 2"),
         (". X\nX O", "line 2: the chain at B1 has no liberties"),
         ("X . .\nWhite to move, ko at B1", "line 2: B1 is not a ko for the player to move"),
+        ("Title\nX Q .\n. . .\n. . .", "line 2: 'Q' is not a stone or an empty point"),
+        ("X..\n...\n.*.\nThe end", "line 3: '*' is not a stone or an empty point"),
+        ("2 X . 2\n1 * . 1   BLACK (X) has 0", "line 2: '*' is not a stone or an empty point"),
+        ("Wait\n...", "line 1: 'a' is not a stone or an empty point"),
+        ("$$W\n$$ X .\n$$ . .\nBlack to move", "line 4: both players are said to be next"),
+        ("$$ | X .\n$$ | . .", "line 1: the diagram shows only a part of the board"),
+        ("$$ | X . . |\n$$ | . 1 . |", "line 2: '1' is not a stone or an empty point"),
         (&too_wide, "line 1: the diagram is larger than 21x21"),
     ] {
         let error = text.parse::<Position>().unwrap_err().to_string();

@@ -1,143 +1,66 @@
-//! Splitting a file into games.
+//! One reader for SGF and diagrams.
 
-use alloc::{format, string::String};
-use core::iter::FusedIterator;
-use std::io::Read;
+use core::{iter::FusedIterator, str::FromStr};
+use std::{io::Read, path::Path};
 
-use super::{Record, syntax};
-use crate::go::position::diagram::split_player;
-use crate::go::{DiagramError, Game, KoRule, Position};
-use crate::records::{Error, input::Decoded};
+use super::{diagrams::Diagrams, record::Record, sgf::Collection};
+use crate::records::input::{Decoded, Limit};
+use crate::records::{Error, Files};
 
-const GAME_LIMIT: (usize, &str) = (64 << 20, "a game, or the text before it,");
+const GAME_LIMIT: Limit = (64 << 20, "a game, or the text before it,");
 
-/// The games of an SGF file. A file without SGF is read as a diagram, or as several if each was
-/// printed from a [`Position`].
+/// The file at `path`, or the `.sgf` and `.sgfs` files of the folder there.
+///
+/// ```no_run
+/// use rowbits::records::go::{Reader, files};
+///
+/// for (path, file) in files("games") {
+///     println!("{}: {} games", path.display(), Reader::new(file?).count());
+/// }
+/// # Ok::<(), rowbits::records::Error>(())
+/// ```
+pub fn files(path: impl AsRef<Path>) -> Files {
+    Files::new(path.as_ref(), &["sgf", "sgfs"])
+}
+
+/// The games of an SGF file. A file without SGF is read as diagrams.
 ///
 /// It yields at least one item: input without a game is an error. It buffers for itself.
 #[derive(Debug)]
 pub struct Reader<R> {
     input: Decoded<R>,
-    offset: usize,
     state: State,
 }
 
 #[derive(Debug)]
 enum State {
     Unread,
-    /// `is_unbalanced` once a game has run to the end of the input without closing.
-    Sgf {
-        is_unbalanced: bool,
-    },
-    /// `offset` is at the start of this line.
-    PrintedPositions {
-        line: usize,
-    },
+    Sgf(Collection),
+    Diagrams(Diagrams),
     Done,
 }
 
 impl<R: Read> Reader<R> {
     /// Reads from a file, a byte slice or any other source.
     pub fn new(source: R) -> Self {
-        Self { input: Decoded::new(source, GAME_LIMIT), offset: 0, state: State::Unread }
+        Self { input: Decoded::new(source, GAME_LIMIT), state: State::Unread }
     }
-
-    pub(super) fn of_unicode(source: R) -> Self {
-        let mut reader = Self::new(source);
-        reader.input.is_unicode = true;
-        reader
-    }
-
-    fn next_sgf(&mut self) -> Option<Result<Record, Error>> {
-        let start = syntax::find_game(&mut self.input, self.offset)?;
-        self.input.release(start);
-        let mut is_unbalanced = matches!(self.state, State::Sgf { is_unbalanced: true });
-        let mut game = syntax::read_game(&mut self.input, start, is_unbalanced);
-        if !game.is_closed && !is_unbalanced {
-            // It may have taken the games after it for variations.
-            is_unbalanced = true;
-            game = syntax::read_game(&mut self.input, start, is_unbalanced);
-        }
-        self.input.release(game.end);
-        (self.offset, self.state) = (game.end, State::Sgf { is_unbalanced });
-        Some(game.record)
-    }
-
-    fn first_diagram(&mut self) -> Result<Record, Error> {
-        let end = self.input.skip(0, |_| true);
-        let text = String::from_utf8_lossy(self.input.slice(0..end));
-        if text.trim().is_empty() {
-            return Err(Error::new("the input is empty"));
-        }
-        let whole = text.parse::<Position>();
-        if whole.is_err() && has_player_line(&text) {
-            self.state = State::PrintedPositions { line: 1 };
-            return self.next_printed().unwrap_or_else(|| Err(Error::new("there is no diagram")));
-        }
-        whole.map(record_of).map_err(|error| {
-            Error::at(error.line, format!("no SGF game, and not a diagram: {}", error.fault))
-        })
-    }
-
-    /// Blank lines separate printed positions from each other and from the commentary on them.
-    fn next_printed(&mut self) -> Option<Result<Record, Error>> {
-        let State::PrintedPositions { line } = &mut self.state else { return None };
-        while self.input.get(self.offset).is_some() {
-            let (mut block, first_line) = (String::new(), *line);
-            while self.input.get(self.offset).is_some() {
-                let end = self.input.skip(self.offset, |byte| !b"\r\n".contains(&byte));
-                let text = String::from_utf8_lossy(self.input.slice(self.offset..end));
-                let follows_gap = block.ends_with("\n\n") || block == "\n";
-                if follows_gap && !text.trim().is_empty() && !has_player_line(&text) {
-                    break;
-                }
-                block = block + text.trim() + "\n";
-                let is_crlf =
-                    self.input.get(end) == Some(b'\r') && self.input.get(end + 1) == Some(b'\n');
-                (self.offset, *line) = (end + 1 + usize::from(is_crlf), *line + 1);
-            }
-            match block.parse::<Position>() {
-                Ok(position) => return Some(Ok(record_of(position))),
-                Err(DiagramError { line, fault }) if !is_commentary(&block) => {
-                    return Some(Err(Error::at(first_line + line - 1, fault)));
-                }
-                Err(_) => {}
-            }
-        }
-        None
-    }
-}
-
-/// A paragraph that names no player, and whose first line is mostly not points or coordinates.
-fn is_commentary(block: &str) -> bool {
-    let symbols = || block.lines().take(1).flat_map(str::chars).filter(|c| !c.is_whitespace());
-    let like_a_board =
-        symbols().filter(|&c| c.is_ascii_digit() || "XxOoBW#@.+|-".contains(c)).count();
-    let is_header =
-        symbols().count() > 1 && symbols().zip("ABCDEFGH".chars()).all(|(c, letter)| c == letter);
-    !has_player_line(block) && !is_header && 3 * like_a_board <= 2 * symbols().count()
-}
-
-fn has_player_line(text: &str) -> bool {
-    text.split(['\r', '\n']).any(|line| split_player(line.trim()).is_some())
-}
-
-fn record_of(position: Position) -> Record {
-    Record::from_game(&Game::new(position, KoRule::Simple))
 }
 
 impl<R: Read> Iterator for Reader<R> {
     type Item = Result<Record, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let item = match self.state {
-            State::Unread => {
-                self.state = State::Done;
-                self.next_sgf().or_else(|| Some(self.first_diagram()))
-            }
-            State::Sgf { .. } => self.next_sgf(),
-            State::PrintedPositions { .. } => self.next_printed(),
-            State::Done => return None,
+        if matches!(self.state, State::Unread) {
+            self.state = match Collection::find(&mut self.input) {
+                Some(games) => State::Sgf(games),
+                None => State::Diagrams(Diagrams::new(&mut self.input)),
+            };
+        }
+        let item = match &mut self.state {
+            State::Sgf(games) => games.next(&mut self.input),
+            State::Diagrams(diagrams) => diagrams.next(),
+            State::Unread | State::Done => return None,
         };
         let failure = self.input.take_failure();
         if item.is_none() || failure.is_some() {
@@ -148,3 +71,47 @@ impl<R: Read> Iterator for Reader<R> {
 }
 
 impl<R: Read> FusedIterator for Reader<R> {}
+
+/// Reads text that holds exactly one game or diagram. Being text already, it ignores `CA`.
+impl FromStr for Record {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let mut reader = Reader::new(text.as_bytes());
+        reader.input.is_unicode = true;
+        match (reader.next(), reader.next()) {
+            (Some(first @ Err(_)), _) | (Some(first), None) => first,
+            _ => Err(Error::new("expected exactly one game")),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use alloc::format;
+
+    use super::*;
+
+    /// Each of these repeats something that makes the reader look ahead.
+    #[test]
+    fn work_grows_in_step_with_the_input() {
+        for (before, repeated, after) in [
+            ("(;LB", "[\x1b$B]", ";B[aa])"),
+            ("(;", "C[\x1b$B]X ", ")"),
+            ("(;C[", "(;B[aa\\]", "])"),
+            ("", "(;SZ[9];B[aa]\n", ""),
+            ("", "(;SZ[9];B[aa]", ""),
+            ("(;SZ[9]", "(;PB[a]", ""),
+            ("", "(;C[", ""),
+            ("", "(\n(;SZ[9])", ""),
+            ("(;", ")x;B[aa](;", ""),
+            ("", "( ", "(;)"),
+        ] {
+            let text = format!("{before}{}{after}", repeated.repeat(100_000));
+            let mut reader = Reader::new(text.as_bytes());
+            reader.by_ref().for_each(drop);
+            let per_byte = reader.input.work.get() / text.len();
+            assert!((1..400).contains(&per_byte), "{repeated:?}: {per_byte}");
+        }
+    }
+}

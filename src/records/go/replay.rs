@@ -1,10 +1,12 @@
 //! Playing a record out on a board.
 
 use alloc::{format, vec::Vec};
-use core::fmt;
+use core::{cell::LazyCell, fmt};
 
-use super::{Record, Step};
-use crate::go::{Board, Game, KoRule, Move, MoveError, PointSet, Position, SetupError, Size};
+use super::record::{Record, Step};
+use crate::go::{
+    Board, Game, KoRule, Move, MoveError, PointSet, Position, Rules, SetupError, Size,
+};
 use crate::records::Error;
 use crate::{AnyBackend, Color};
 
@@ -13,8 +15,9 @@ use crate::{AnyBackend, Color};
 #[must_use]
 pub struct ReplayOptions {
     moves: Option<usize>,
-    ko_rule: KoRule,
-    suicide: bool,
+    rules: Rules,
+    /// Whether the caller chose the rules as a whole, so that the record's have no say.
+    has_rules: bool,
     backend: Option<AnyBackend>,
 }
 
@@ -29,19 +32,29 @@ impl ReplayOptions {
         Self { moves: Some(moves), ..self }
     }
 
+    /// The game's rules, such as the [record's own](Record::rules). Later calls of
+    /// [`ko_rule`](Self::ko_rule) and [`suicide`](Self::suicide) change them.
+    pub const fn rules(self, rules: Rules) -> Self {
+        Self { rules, has_rules: true, ..self }
+    }
+
     /// The game's ko rule.
     pub const fn ko_rule(self, ko_rule: KoRule) -> Self {
-        Self { ko_rule, ..self }
+        Self { rules: self.rules.with_ko(ko_rule), ..self }
     }
 
     /// The game's [suicide rule](Position::allows_suicide).
     pub const fn suicide(self, allowed: bool) -> Self {
-        Self { suicide: allowed, ..self }
+        Self { rules: self.rules.with_suicide(allowed), ..self }
     }
 
     /// Forces a back end.
     pub const fn backend(self, backend: AnyBackend) -> Self {
         Self { backend: Some(backend), ..self }
+    }
+
+    pub(super) fn chosen_backend(self) -> AnyBackend {
+        self.backend.unwrap_or_else(AnyBackend::detect)
     }
 }
 
@@ -118,47 +131,72 @@ impl fmt::Display for Warning {
 
 impl Record {
     /// Plays the record out. A record is what happened, so a suicide or a ko violation is played,
-    /// with a warning. A stone on another, or a setup that leaves a chain without liberties, is an
-    /// error.
+    /// with a warning. Unless the options have [rules](ReplayOptions::rules), a suicide that the
+    /// record's own allow gets none.
+    ///
+    /// # Errors
+    ///
+    /// If a stone is played on another, if a setup leaves a chain without liberties, or if the
+    /// options stop after a move that the record lacks.
     pub fn replay(&self, options: ReplayOptions) -> Result<Replay, Error> {
-        let total = self.moves().count();
-        let wanted = options.moves.unwrap_or(total);
-        if wanted > total {
-            return Err(Error::new(format!("there is no move {wanted}: the record has {total}")));
-        }
-        let by_handicap = if self.handicap >= 2 { Color::White } else { Color::Black };
-        let mut start = Position::new(self.size);
-        start.set_to_move(self.moves().next().map_or(by_handicap, |(color, _)| color));
-        start.set_suicide(options.suicide);
-
-        let backend = options.backend.unwrap_or_else(AnyBackend::detect);
-        let (mut game, mut moves) = (Game::new(start, options.ko_rule), 0);
+        let wanted = options.moves.unwrap_or(self.move_count);
+        self.check_move_number(wanted)?;
+        let backend = options.chosen_backend();
+        let (mut game, mut moves) = (self.empty_game(options), 0);
         let mut warnings = Vec::new();
-        for (line, step) in &self.steps {
-            let restart = |position: Result<Position, SetupError>| match position {
-                Ok(position) => Ok(Game::new(position, options.ko_rule)),
-                Err(error) => Err(Error::at(*line, format!("setup: {error}"))),
-            };
+        // Only the moves after the last setup stay in the game.
+        let last_setup = self.steps.iter().rposition(|(_, step)| matches!(step, Step::Setup(_)));
+        let lasting_from = last_setup.map_or(0, |index| index + 1);
+        let excuses_suicide =
+            LazyCell::new(|| !options.has_rules && self.rules().is_some_and(Rules::allows_suicide));
+        for (index, (line, step)) in self.steps.iter().enumerate() {
+            if index == lasting_from {
+                game.reserve(wanted - moves);
+            }
             match *step {
-                Step::Setup(ref sets) => game = restart(set_up(game.position(), sets))?,
-                Step::Ko(point) => {
-                    let mut position = *game.position();
-                    game = restart(position.set_ko(Some(point)).map(|()| position))?;
-                }
-                Step::Player(color) => game.set_to_move(color),
                 Step::Move(..) if moves == wanted => break,
                 Step::Move(color, mv) => {
                     moves += 1;
                     if let Err(reason) = game.play_as_with(backend, color, mv) {
                         let warning = Warning { number: moves, color, mv, size: self.size, reason };
-                        game.force(backend, color, mv).map_err(|_| Error::at(*line, warning))?;
-                        warnings.push(warning);
+                        let removed = game.force(backend, color, mv);
+                        let is_chain = removed.map_err(|_| Error::at(*line, warning))?.len() > 1;
+                        if !(reason == MoveError::Suicide && is_chain && *excuses_suicide) {
+                            warnings.push(warning);
+                        }
                     }
                 }
+                _ => arrange(&mut game, step)
+                    .map_err(|error| Error::at(*line, format!("setup: {error}")))?,
             }
         }
         Ok(Replay { game, moves, warnings })
     }
+
+    /// The game before the first step.
+    pub(super) fn empty_game(&self, options: ReplayOptions) -> Game {
+        let by_handicap = if self.handicap >= 2 { Color::White } else { Color::Black };
+        let mut start = Position::new(self.size);
+        start.set_to_move(self.moves().next().map_or(by_handicap, |(color, _)| color));
+        Game::with_rules(start, options.rules)
+    }
+}
+
+/// Takes a step that is no move.
+pub(super) fn arrange(game: &mut Game, step: &Step) -> Result<(), SetupError> {
+    match *step {
+        Step::Setup(ref sets) => {
+            *game = Game::with_rules(set_up(game.position(), sets)?, game.rules())
+        }
+        Step::Ko(point) => {
+            let mut position = *game.position();
+            position.set_ko(Some(point))?;
+            *game = Game::with_rules(position, game.rules());
+        }
+        Step::Player(color) => game.set_to_move(color),
+        Step::Move(..) => {}
+    }
+    Ok(())
 }
 
 fn set_up(
@@ -168,5 +206,5 @@ fn set_up(
     let kept = before.board().stones.map(|stones| stones - (*black | *white | *empty));
     let board = Board::from_stones(before.size(), kept[0] | *black, kept[1] | *white)?;
     let position = Position::from_board(board, before.to_move())?;
-    Ok(Position { prisoners: before.prisoners, suicide: before.suicide, ..position })
+    Ok(Position { prisoners: before.prisoners, ..position })
 }

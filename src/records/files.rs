@@ -1,0 +1,67 @@
+//! Finding the record files in a folder.
+
+use alloc::format;
+use core::iter::FusedIterator;
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use walkdir::{DirEntry, FilterEntry, IntoIter, WalkDir};
+
+use super::Error;
+
+/// The record files at a path, each opened, or with the reason why it could not be. It comes from
+/// [`go::files`](super::go::files) or [`othello::files`](super::othello::files).
+///
+/// A file stands for itself, whatever its name. A folder is searched to any depth, in the order of
+/// the names, past hidden files and folders. One without a record file gives an error.
+#[derive(Debug)]
+pub struct Files {
+    entries: FilterEntry<IntoIter, fn(&DirEntry) -> bool>,
+    extensions: &'static [&'static str],
+    /// The path that was asked for, until something has been yielded.
+    unanswered: Option<PathBuf>,
+}
+
+impl Files {
+    pub(super) fn new(path: &Path, extensions: &'static [&'static str]) -> Self {
+        let is_visible: fn(&DirEntry) -> bool =
+            |entry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
+        let walk = WalkDir::new(path).follow_links(true).sort_by_file_name();
+        let entries = walk.into_iter().filter_entry(is_visible);
+        Self { entries, extensions, unanswered: Some(path.into()) }
+    }
+}
+
+fn is_record(entry: &DirEntry, extensions: &[&str]) -> bool {
+    if entry.depth() == 0 {
+        return !entry.file_type().is_dir();
+    }
+    let extension = entry.path().extension().unwrap_or_default();
+    entry.file_type().is_file() && extensions.iter().any(|one| extension.eq_ignore_ascii_case(one))
+}
+
+impl Iterator for Files {
+    type Item = (PathBuf, Result<File, Error>);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let (asked, extensions) = (self.unanswered.take(), self.extensions);
+        let found = self
+            .entries
+            .find(|entry| entry.as_ref().map_or(true, |entry| is_record(entry, extensions)));
+        let (path, file) = match found {
+            Some(Ok(entry)) => {
+                let file = File::open(entry.path());
+                (entry.into_path(), file.map_err(|error| format!("cannot open it: {error}")))
+            }
+            Some(Err(error)) => {
+                let cause = error.io_error().map(|error| format!("cannot open it: {error}"));
+                let cause = cause.unwrap_or_else(|| "it links to a folder that holds it".into());
+                (error.path().map(PathBuf::from).unwrap_or_default(), Err(cause))
+            }
+            None => (asked?, Err(format!("the folder has no .{} file", extensions.join(" or .")))),
+        };
+        Some((path, file.map_err(|cause| Error::new(cause).fatal())))
+    }
+}
+
+impl FusedIterator for Files {}

@@ -1,0 +1,275 @@
+//! What is kept of a game.
+
+use alloc::collections::BTreeMap;
+use alloc::{boxed::Box, format, string::String, string::ToString, vec::Vec};
+
+use super::{outcome::Outcome, rule_names};
+use crate::Color;
+use crate::go::{Game, Move, Point, PointSet, Rules, Size};
+use crate::records::error::{Error, quoted};
+
+/// The bytes of UTF-8 that are kept of one value.
+pub(super) const TEXT_LIMIT: usize = 256 << 10;
+/// The root properties that are kept of one game.
+pub(super) const PROPERTY_LIMIT: usize = 1000;
+/// The letters that are kept of a property's name.
+pub(super) const NAME_LIMIT: usize = 31;
+
+/// One game's main line with its game information, or one diagram. It prints as SGF.
+///
+/// ```
+/// use rowbits::{Color, records::go::Record};
+///
+/// let mut record: Record = "(;SZ[9]BR[3d]EV[Club night]RE[W+R];B[ee];W[cc])".parse()?;
+/// assert_eq!(record.rank(Color::Black), Some("3d"));
+/// assert_eq!(record.property("EV"), Some("Club night"));
+/// assert_eq!(record.outcome().and_then(|outcome| outcome.winner()), Some(Color::White));
+/// record.set_comment(2, "Too low")?;
+/// assert!(record.to_string().ends_with(";W[cc]C[Too low])"));
+/// # Ok::<(), rowbits::records::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Record {
+    pub(super) size: Size,
+    pub(super) komi: Option<f64>,
+    pub(super) handicap: u32,
+    /// Names and texts, in the file's order.
+    pub(super) properties: Vec<(String, String)>,
+    /// By the number of moves played.
+    pub(super) comments: BTreeMap<usize, String>,
+    /// Each step with the line that it was read from, or 0.
+    pub(super) steps: Vec<(usize, Step)>,
+    pub(super) move_count: usize,
+    pub(super) warnings: Vec<Error>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Step {
+    /// The points made black, white and empty. No point is in two.
+    Setup(Box<[PointSet; 3]>),
+    Player(Color),
+    /// Only a diagram has one.
+    Ko(Point),
+    Move(Color, Move),
+}
+
+/// Whether a property is written from the record's own fields, or is a list of points, of which
+/// text could hold only the first.
+pub(super) fn is_structural(name: &str) -> bool {
+    const FIELDS: [&str; 13] =
+        ["GM", "FF", "CA", "SZ", "KM", "KO", "HA", "AB", "AW", "AE", "PL", "B", "W"];
+    const MARKUP: [&str; 12] =
+        ["AR", "CR", "DD", "LB", "LN", "MA", "SL", "SQ", "TB", "TR", "TW", "VW"];
+    FIELDS.contains(&name) || MARKUP.contains(&name)
+}
+
+impl Record {
+    pub(super) const fn new(size: Size) -> Self {
+        Self {
+            size,
+            komi: None,
+            handicap: 0,
+            properties: Vec::new(),
+            comments: BTreeMap::new(),
+            steps: Vec::new(),
+            move_count: 0,
+            warnings: Vec::new(),
+        }
+    }
+
+    /// The record of a game: its starting stones and player, and its moves. It takes no rules or
+    /// komi from the game, and SGF has no place for the starting position's ko ban and prisoners.
+    #[must_use]
+    pub fn from_game(game: &Game) -> Self {
+        let start = &game.positions()[0];
+        let mut steps = Vec::new();
+        if !start.board().occupied().is_empty() {
+            let [black, white] = start.board().stones;
+            steps.push(Step::Setup([black, white, PointSet::EMPTY].into()));
+        }
+        steps.push(Step::Player(start.to_move()));
+        steps.extend(start.ko().map(Step::Ko));
+        for (&(color, mv), after) in game.moves().iter().zip(&game.positions()[1..]) {
+            steps.push(Step::Move(color, mv));
+            steps.extend((after.to_move() == color).then_some(Step::Player(color)));
+        }
+        let steps = steps.into_iter().map(|step| (0, step)).collect();
+        Self { steps, move_count: game.moves().len(), ..Self::new(start.size()) }
+    }
+
+    /// The board's size.
+    #[must_use]
+    pub const fn size(&self) -> Size {
+        self.size
+    }
+
+    /// The komi in points: 0 for SGF without `KM`, and `None` for a diagram or a new record.
+    #[must_use]
+    pub const fn komi(&self) -> Option<f64> {
+        self.komi
+    }
+
+    /// Sets the komi.
+    ///
+    /// # Errors
+    ///
+    /// If it is infinite or not a number.
+    pub fn set_komi(&mut self, komi: f64) -> Result<(), Error> {
+        if !komi.is_finite() {
+            return Err(Error::new("the komi must be a finite number"));
+        }
+        self.komi = Some(komi);
+        self.put("KM", &komi.to_string());
+        Ok(())
+    }
+
+    /// The number of handicap stones (`HA`), or 0.
+    #[must_use]
+    pub const fn handicap(&self) -> u32 {
+        self.handicap
+    }
+
+    /// Sets the number of handicap stones. It places none.
+    pub const fn set_handicap(&mut self, stones: u32) {
+        self.handicap = stones;
+    }
+
+    /// The rules that `RU` names, with the record's [komi](Self::komi) if it has one. `None`
+    /// without `RU`, or if those rules are unknown.
+    #[must_use]
+    pub fn rules(&self) -> Option<Rules> {
+        let rules = rule_names::read(self.property("RU")?)?;
+        self.komi.map_or(Some(rules), |komi| rules.with_komi(komi as f32).ok())
+    }
+
+    /// The result as written (`RE`), such as `B+2.5`. It may hold control characters.
+    #[must_use]
+    pub fn result(&self) -> Option<&str> {
+        self.property("RE")
+    }
+
+    /// Sets the result.
+    pub fn set_result(&mut self, result: &str) {
+        self.put("RE", result);
+    }
+
+    /// The [result](Self::result), if it is there and says how the game ended.
+    #[must_use]
+    pub fn outcome(&self) -> Option<Outcome> {
+        Outcome::read(self.result()?)
+    }
+
+    /// A player's name as written (`PB`, `PW`). It may hold control characters.
+    #[must_use]
+    pub fn player(&self, color: Color) -> Option<&str> {
+        self.property(["PB", "PW"][color as usize])
+    }
+
+    /// Sets a player's name.
+    pub fn set_player(&mut self, color: Color, name: &str) {
+        self.put(["PB", "PW"][color as usize], name);
+    }
+
+    /// A player's rank as written (`BR`, `WR`), such as `3d`.
+    #[must_use]
+    pub fn rank(&self, color: Color) -> Option<&str> {
+        self.property(["BR", "WR"][color as usize])
+    }
+
+    /// The date as written (`DT`), such as `2016-03-09`.
+    #[must_use]
+    pub fn date(&self) -> Option<&str> {
+        self.property("DT")
+    }
+
+    /// The text of a root property, such as `EV`, or of game information further down the main
+    /// line. Of several values it is the first. It may hold control characters.
+    #[must_use]
+    pub fn property(&self, name: &str) -> Option<&str> {
+        if name == "C" {
+            return self.comment(0);
+        }
+        self.properties.iter().find(|(known, _)| known == name).map(|(_, text)| &**text)
+    }
+
+    /// Sets a root property. Only `C` and `GC` can keep line breaks in SGF: all other white space
+    /// reads back as spaces.
+    ///
+    /// # Errors
+    ///
+    /// If the name is not 1 to 31 capital letters, or the property is not text: the format, size,
+    /// komi, handicap, setup, moves and markup. Also past 256 KiB of text or 1,000 properties.
+    pub fn set_property(&mut self, name: &str, text: &str) -> Result<(), Error> {
+        if name == "C" {
+            return self.set_comment(0, text);
+        }
+        if !(1..=NAME_LIMIT).contains(&name.len()) || !name.bytes().all(|c| c.is_ascii_uppercase())
+        {
+            let name = quoted(name);
+            return Err(Error::new(format!("{name} is not 1 to {NAME_LIMIT} capital letters")));
+        }
+        if is_structural(name) {
+            return Err(Error::new(format!("{name} cannot be set as text")));
+        }
+        if self.properties.len() >= PROPERTY_LIMIT && self.property(name).is_none() {
+            return Err(Error::new(format!("a record has at most {PROPERTY_LIMIT} properties")));
+        }
+        self.put(name, within_limit(text)?);
+        Ok(())
+    }
+
+    fn put(&mut self, name: &str, text: &str) {
+        match self.properties.iter_mut().find(|(known, _)| known == name) {
+            Some((_, old)) => *old = text.into(),
+            None => self.properties.push((name.into(), text.into())),
+        }
+    }
+
+    /// The comment on a move, numbered from 1; 0 is the start. Those of the nodes without a move
+    /// that follow it are joined to it, each on a new line.
+    #[must_use]
+    pub fn comment(&self, move_number: usize) -> Option<&str> {
+        self.comments.get(&move_number).map(|text| &**text)
+    }
+
+    /// Sets the [comment](Self::comment) on a move.
+    ///
+    /// # Errors
+    ///
+    /// If the record has no such move, or the text is longer than 256 KiB.
+    pub fn set_comment(&mut self, move_number: usize, text: &str) -> Result<(), Error> {
+        self.check_move_number(move_number)?;
+        self.comments.insert(move_number, within_limit(text)?.into());
+        Ok(())
+    }
+
+    /// What the reader left out or had to interpret, such as a komi of `750`.
+    #[must_use]
+    pub fn warnings(&self) -> &[Error] {
+        &self.warnings
+    }
+
+    /// The moves of the main line, each with its player.
+    pub fn moves(&self) -> impl Iterator<Item = (Color, Move)> {
+        self.steps.iter().filter_map(|(_, step)| match *step {
+            Step::Move(color, mv) => Some((color, mv)),
+            _ => None,
+        })
+    }
+
+    pub(super) fn check_move_number(&self, number: usize) -> Result<(), Error> {
+        let total = self.move_count;
+        if number > total {
+            return Err(Error::new(format!("there is no move {number}: the record has {total}")));
+        }
+        Ok(())
+    }
+}
+
+fn within_limit(text: &str) -> Result<&str, Error> {
+    if text.len() > TEXT_LIMIT {
+        let most = TEXT_LIMIT >> 10;
+        return Err(Error::new(format!("the text is longer than the limit of {most} KiB")));
+    }
+    Ok(text)
+}

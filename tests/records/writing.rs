@@ -1,0 +1,83 @@
+use proptest::prelude::*;
+use rowbits::Color::{self, Black, White};
+use rowbits::go::{Game, KoRule, Move, Position};
+use rowbits::records::go::{Record, ReplayOptions};
+
+use crate::read;
+use crate::support::{any_position, seeded};
+
+#[test]
+fn game_information_survives_writing() {
+    let record = read("(;SZ[9]AP[foxwq]KM[375]RU[Chinese]BR[3段]GC[a\nb]LB[aa:1][bb:2];B[aa]C[c])");
+    let expected =
+        "(;GM[1]FF[4]CA[UTF-8]SZ[9]KM[7.5]AP[foxwq]RU[Chinese]BR[3段]GC[a\nb]\n;B[aa]C[c])";
+    assert_eq!(record.to_string(), expected);
+}
+
+#[test]
+fn any_komi_reads_back() {
+    let mut record = read("(;SZ[2]AP[foxwq])");
+    for komi in [3.75, 7.0, 750.0, -750.0] {
+        record.set_komi(komi).unwrap();
+        assert_eq!(read(record.to_string()).komi(), Some(komi));
+    }
+}
+
+#[test]
+fn a_refused_setting_changes_nothing() {
+    let mut record = read("(;B[aa])");
+    let (before, long) = (record.to_string(), "x".repeat(300_000));
+    for (name, text) in [("SZ", "9"), ("B", "bb"), ("a]", ""), ("", ""), ("EV", &long)] {
+        assert!(record.set_property(name, text).is_err(), "{name}");
+    }
+    assert!(record.set_comment(2, "").is_err() && record.set_comment(1, &long).is_err());
+    assert_eq!(record.to_string(), before);
+}
+
+#[test]
+fn text_that_looks_like_sgf_reads_back_from_earlier_versions() {
+    for name in ["a日]CA[x", "日];B[aa]", "(;SZ[9];B[aa])", "\x1b日]PW[x", "ソ\\"] {
+        let escaped = name.replace('\\', "\\\\").replace(']', "\\]");
+        let record = read(format!("(;GM[1]FF[4]CA[UTF-8]SZ[9]PB[{escaped}]PL[B];B[aa])"));
+        assert_eq!((record.player(Black), record.moves().count()), (Some(name), 1));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(500))]
+
+    #[test]
+    fn a_written_game_reads_back(start in any_position(), seed: u64, name in "[a-zソ \\]\\[\\\\;()]{0,6}[a-z\\\\]") {
+        let start = Position::from_board(*start.board(), start.to_move()).unwrap();
+        let (mut game, mut random) = (Game::new(start, KoRule::Simple), fastrand::Rng::with_seed(seed));
+        for _ in 0..random.usize(..40) {
+            let mv = start.size().point_at(random.usize(..=start.size().area())).map_or(Move::Pass, Move::Play);
+            _ = game.play_as(Color::ALL[random.usize(..2)], mv);
+        }
+        game.set_to_move(Color::ALL[random.usize(..2)]);
+        let mut record = Record::from_game(&game);
+        record.set_komi(-0.25).unwrap();
+        record.set_handicap(2);
+        record.set_result(name.trim());
+        let read = read(record.to_string());
+        let replayed = read.replay(ReplayOptions::new()).unwrap().into_game();
+        prop_assert_eq!((replayed.positions(), replayed.moves()), (game.positions(), game.moves()));
+        prop_assert_eq!((read.komi(), read.handicap(), read.result()), (Some(-0.25), 2, Some(name.trim())));
+    }
+
+    #[test]
+    fn any_text_reads_back(texts in [r"([a日ソ \]\[\\;()\x00\x1b]|\(;SZ\[|\]CA\[|;B\[aa\]|\x1b\$B|\x1b\(B){0,8}"; 4]) {
+        let mut record: Record = "(;SZ[9];B[aa];W[bb])".parse().unwrap();
+        let comment = format!("{}\n{}", texts[2], texts[3]);
+        record.set_player(White, &texts[0]);
+        record.set_property("EV", &texts[1]).unwrap();
+        record.set_comment(1, &texts[2]).unwrap();
+        record.set_comment(2, &comment).unwrap();
+        let again = read(record.to_string());
+        prop_assert!(again.moves().eq(record.moves()));
+        prop_assert_eq!(
+            [again.player(White), again.property("EV"), again.comment(1), again.comment(2)],
+            [&texts[0], &texts[1], &texts[2], &comment].map(|text| Some(&**text))
+        );
+    }
+}
