@@ -1,0 +1,136 @@
+//! What is kept of a game or a board.
+
+use alloc::{format, vec::Vec};
+
+use crate::othello::{Move, Position};
+use crate::records::Error;
+
+/// One game or one board. It prints as one line: a transcript, or OBF with any moves after it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Record {
+    start: Position,
+    end: Position,
+    moves: Vec<Move>,
+    pub(super) discs: Option<[u32; 2]>,
+    scores: Vec<(Move, i32)>,
+    pub(super) score: Option<i32>,
+}
+
+impl Record {
+    pub(super) const fn new(start: Position) -> Self {
+        Self { start, end: start, moves: Vec::new(), discs: None, scores: Vec::new(), score: None }
+    }
+
+    /// A game from the usual start. Forced passes may be left out.
+    ///
+    /// # Errors
+    ///
+    /// If a move is illegal.
+    pub fn from_moves(moves: &[Move]) -> Result<Self, Error> {
+        let mut record = Self::new(Position::START);
+        moves.iter().try_for_each(|&mv| record.play(mv))?;
+        Ok(record)
+    }
+
+    /// A board, with scores for any of its moves.
+    ///
+    /// # Errors
+    ///
+    /// If a move is illegal or has two scores, or a score is not from -64 to 64.
+    pub fn from_position(position: Position, scores: &[(Move, i32)]) -> Result<Self, Error> {
+        let mut record = Self::new(position);
+        scores.iter().try_for_each(|&(mv, score)| record.add_score(mv, score))?;
+        Ok(record)
+    }
+
+    /// The position before the moves.
+    #[must_use]
+    pub const fn start(&self) -> Position {
+        self.start
+    }
+
+    /// The position after the moves. Its player may have to pass.
+    #[must_use]
+    pub const fn end(&self) -> Position {
+        self.end
+    }
+
+    /// The moves, with the passes that a transcript may leave out.
+    #[must_use]
+    pub fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+
+    /// Black's and White's discs as the file states them, such as a transcript's trailing `34-30`.
+    #[must_use]
+    pub const fn result(&self) -> Option<[u32; 2]> {
+        self.discs
+    }
+
+    /// A board's moves with their scores for the player to move, in the file's order.
+    #[must_use]
+    pub fn scores(&self) -> &[(Move, i32)] {
+        &self.scores
+    }
+
+    /// A board's own score for the player to move, as OBF's bare `+0;` states it.
+    #[must_use]
+    pub const fn score(&self) -> Option<i32> {
+        self.score
+    }
+
+    /// The training pairs: each move, passes included, with the position that it was played from.
+    pub fn pairs(&self) -> impl ExactSizeIterator<Item = (Position, Move)> + use<> {
+        let mut position = self.start;
+        self.moves.clone().into_iter().map(move |mv| {
+            let before = position;
+            position.play_unchecked(mv);
+            (before, mv)
+        })
+    }
+
+    pub(super) fn add_score(&mut self, mv: Move, score: i32) -> Result<(), Error> {
+        if self.scores.iter().any(|&(earlier, _)| earlier == mv) {
+            return Err(Error::new(format!("{mv} has two scores")));
+        }
+        { self.start }
+            .play(mv)
+            .map_err(|error| Error::new(format!("scored move {mv}: {error}")))?;
+        if !(-64..=64).contains(&score) {
+            return Err(Error::new(format!("the score of {mv} is not from -64 to 64")));
+        }
+        self.scores.push((mv, score));
+        Ok(())
+    }
+
+    pub(super) fn set_result(&mut self, [black, white]: [u32; 2]) -> Result<(), Error> {
+        if black.saturating_add(white) > 64 {
+            return Err(Error::new(format!("the result {black}-{white} has over 64 discs")));
+        }
+        self.discs = Some([black, white]);
+        Ok(())
+    }
+
+    /// The number of discs placed so far.
+    pub(super) fn placed(&self) -> usize {
+        self.start.board().empty().len() - self.end.board().empty().len()
+    }
+
+    /// Plays a move, after the pass that it may need.
+    pub(super) fn play(&mut self, mv: Move) -> Result<(), Error> {
+        let (is_stuck, number) = (self.end.legal_moves().is_empty(), self.placed() + 1);
+        if is_stuck && self.end.is_over() {
+            // Some programs close a game with passes.
+            let too_late = || Error::new(format!("move {number}, {mv}: the game is over"));
+            return if mv == Move::Pass { Ok(()) } else { Err(too_late()) };
+        }
+        if is_stuck && mv != Move::Pass {
+            self.play(Move::Pass)?;
+        }
+        let player = self.end.to_move();
+        let played = self.end.play(mv);
+        played.map_err(|error| Error::new(format!("move {number}, {player} {mv}: {error}")))?;
+        self.moves.push(mv);
+        Ok(())
+    }
+}
