@@ -79,7 +79,7 @@ fn go_analyze_prints_every_key() {
     let game = "(;SZ[4:3]KM[0.5]RE[Void];B[bb];W[ab];B[ca];W[ba];B[aa];W[])";
     let expected = json!({
         "file": "-", "game": 1, "size": "4x3", "moves": 5, "to_move": "white", "ko": "B3", "komi": 0.5,
-        "handicap": 0, "result": "Void", "black": 3, "white": 1, "area": 3,
+        "handicap": 0, "result": "Void", "rules": null, "black": 3, "white": 1, "area": 3,
         "board": ["X.X.", "OX..", "...."], "reach": [".X.*", "..**", "****"], "legal": ["...#", "..##", "####"],
         "liberties": ["1.3.", "13..", "...."], "pass_alive": ["....", "....", "...."],
         "ladder_stones": ["....", "....", "...."], "ladder_moves": ["....", "....", "...."],
@@ -132,6 +132,45 @@ fn failures_are_reported_and_the_rest_goes_on() {
                 .out
                 .contains(['\x1b', '\u{9b}'])
         );
+    }
+}
+
+#[test]
+fn rules_come_from_a_preset_or_the_record_and_flags_override_them() {
+    let game = "(;SZ[2:1]RU[AGA];B[aa];W[ba];B[];W[])";
+    for (flags, rules, legal) in [
+        ("-", json!(null), "#."),
+        ("--rules Chinese", json!("chinese"), "#."),
+        ("--rules record", json!("aga"), ".."),
+        ("--ko positional --rules chinese", json!("chinese-ogs"), ".."),
+        ("--rules record --ko simple", json!(null), "#."),
+    ] {
+        let result = object(&format!("go analyze {flags}"), game);
+        assert_eq!((&result["rules"], &result["legal"]), (&rules, &json!([legal])), "{flags}");
+    }
+    let unknown = run("go analyze --rules record", "(;RU[house]KM[750])");
+    assert!(
+        unknown.status == 0 && unknown.err.contains("RU \"house\"") && unknown.err.contains("7.5")
+    );
+    assert_eq!(run("go analyze --rules house", "").status, 2);
+}
+
+#[test]
+fn a_folder_stands_for_its_records() {
+    assert!(object("go analyze examples", "")["file"].as_str().unwrap().ends_with("game.sgf"));
+    let boards = objects(&run("othello analyze --json examples/endgame.obf", ""));
+    assert!(objects(&run("othello analyze --json examples", "")).ends_with(&boards));
+    assert_eq!(run("go analyze src", "").status, 1);
+}
+
+#[test]
+fn argument_errors_escape_control_characters() {
+    for call in ["\x1b[2J", "go perft \x07\u{9b}", "go analyze --\r\x08", "go analyze --rules \x1b"]
+    {
+        let refused = run(call, "");
+        assert_eq!(refused.status, 2);
+        assert!(refused.err.contains("\\u00"), "{}", refused.err);
+        assert!(!refused.err.contains(|c: char| c.is_control() && c != '\n'), "{}", refused.err);
     }
 }
 

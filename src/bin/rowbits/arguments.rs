@@ -1,9 +1,11 @@
 //! The command line. Doc comments here are the help text.
 
-use std::path::PathBuf;
+use std::{env, path::PathBuf};
 
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
-use rowbits::go::{KoRule, Size};
+use rowbits::go::{KoRule, Rules, Size};
+
+use crate::output::printable;
 
 /// SIMD board kernels for Go and Othello
 #[derive(Parser)]
@@ -17,6 +19,16 @@ pub struct Arguments {
     /// Print one JSON object a line
     #[arg(long, global = true)]
     pub json: bool,
+}
+
+impl Arguments {
+    /// Exits on a wrong argument. The message would echo it, so it comes from a printable copy.
+    pub fn read() -> Self {
+        Self::try_parse().unwrap_or_else(|error| {
+            let printable = env::args_os().map(|argument| printable(argument.display()));
+            Self::try_parse_from(printable).err().unwrap_or(error).exit()
+        })
+    }
 }
 
 #[derive(Subcommand)]
@@ -43,9 +55,9 @@ pub enum GoCommand {
 
 #[derive(Subcommand)]
 pub enum OthelloCommand {
-    /// Replay transcripts or read OBF boards, and show legal moves, stable discs and the score
+    /// Replay games or read boards, and show legal moves, stable discs and the score
     Analyze {
-        /// Files with one game or board a line; `-` or none reads standard input
+        /// Transcripts, OBF, PGN, GGF or WTHOR files, or folders of them; `-` or none reads standard input
         #[arg(value_name = "FILE")]
         files: Vec<PathBuf>,
     },
@@ -60,7 +72,7 @@ pub enum OthelloCommand {
 
 #[derive(Args)]
 pub struct GoAnalyze {
-    /// SGF files or diagrams; `-` or none reads standard input
+    /// SGF files, folders of them, or diagrams; `-` or none reads standard input
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
     /// Stop after N moves, passes included [default: the end]
@@ -72,8 +84,28 @@ pub struct GoAnalyze {
     /// Also draw these grids (JSON always has them all)
     #[arg(long, value_name = "GRID", value_delimiter = ',')]
     pub show: Vec<Show>,
+    /// A preset such as chinese or japanese, or `record` for each game's own; --ko and --suicide
+    /// override it
+    #[arg(long = "rules", value_name = "NAME", value_parser = rule_set)]
+    pub rule_set: Option<RuleSet>,
     #[command(flatten)]
-    pub rules: Rules,
+    pub rules: RuleFlags,
+}
+
+#[derive(Clone, Copy)]
+pub enum RuleSet {
+    Preset(Rules),
+    Record,
+}
+
+fn rule_set(name: &str) -> Result<RuleSet, String> {
+    if name.eq_ignore_ascii_case("record") {
+        return Ok(RuleSet::Record);
+    }
+    Rules::preset(name).map(RuleSet::Preset).ok_or_else(|| {
+        let names: Vec<_> = Rules::presets().map(|(name, _)| name).collect();
+        format!("expected one of record, {}", names.join(", "))
+    })
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -90,10 +122,10 @@ pub enum Show {
 }
 
 #[derive(Args)]
-pub struct Rules {
-    /// The ko rule
-    #[arg(long, value_name = "RULE", default_value = "simple")]
-    ko: Ko,
+pub struct RuleFlags {
+    /// The ko rule [default: simple]
+    #[arg(long, value_name = "RULE")]
+    ko: Option<Ko>,
     /// Allow a chain of two or more stones to remove itself
     #[arg(long)]
     pub suicide: bool,
@@ -106,13 +138,13 @@ enum Ko {
     Situational,
 }
 
-impl Rules {
-    pub fn ko_rule(&self) -> KoRule {
-        match self.ko {
+impl RuleFlags {
+    pub fn ko_rule(&self) -> Option<KoRule> {
+        self.ko.map(|ko| match ko {
             Ko::Simple => KoRule::Simple,
             Ko::Positional => KoRule::Positional,
             Ko::Situational => KoRule::Situational,
-        }
+        })
     }
 }
 
@@ -124,7 +156,7 @@ pub struct GoPerft {
     #[arg(long, value_name = "WxH", default_value = "19x19")]
     pub size: Size,
     #[command(flatten)]
-    pub rules: Rules,
+    pub rules: RuleFlags,
 }
 
 #[derive(Args)]

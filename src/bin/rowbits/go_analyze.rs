@@ -2,29 +2,56 @@
 
 use std::path::Path;
 
-use rowbits::go::{Chain, Game, Point, PointSet, Size};
-use rowbits::records::go::{Reader, Record, Replay, ReplayOptions};
+use rowbits::go::{Chain, Game, Point, PointSet, Rules, Size};
+use rowbits::records::go::{self, Reader, Record, Replay, ReplayOptions};
 use rowbits::{AnyBackend, Color};
 use serde_json::{Value, json};
 
-use crate::arguments::{GoAnalyze, Show};
+use crate::arguments::{GoAnalyze, RuleSet, Show};
 use crate::draw::{self, Cell};
-use crate::output::{Failure, Output, Place, open, printable};
+use crate::output::{Failure, Output, Place, printable, sources};
 
 pub fn run(backend: AnyBackend, options: &GoAnalyze, output: &mut Output) -> Result<(), Failure> {
-    let rules =
-        ReplayOptions::new().ko_rule(options.rules.ko_rule()).suicide(options.rules.suicide);
-    output.for_each_game(&options.files, Reader::new, |output, place, record| {
-        let at = options.at.as_ref().map(|name| {
-            record.size().parse_point(name).map_err(|error| format!("--at {name}: {error}"))
-        });
-        let at = at.transpose()?;
-        let replay = replay(&record, rules.backend(backend), options.moves, place, output)?;
-        let chain = at.map(|at| (at, replay.game().position().board().chain_with(backend, at)));
-        let grids = grids(backend, replay.game());
-        let analysis = Analysis { backend, place, record, replay, chain, grids };
-        output.report(|| analysis.json(), || analysis.text(&options.show))
-    })
+    output.for_each_game(
+        &options.files,
+        |path| go::files(path),
+        Reader::new,
+        |output, place, record| {
+            let at = options.at.as_ref().map(|name| {
+                record.size().parse_point(name).map_err(|error| format!("--at {name}: {error}"))
+            });
+            let at = at.transpose()?;
+            let chosen = chosen_rules(options.rule_set, &record, place, output);
+            let rules = replay_options(chosen, options).backend(backend);
+            let replay = replay(&record, rules, options.moves, place, output)?;
+            let preset = chosen.and_then(|_| replay.game().rules().name());
+            let chain = at.map(|at| (at, replay.game().position().board().chain_with(backend, at)));
+            let grids = grids(backend, replay.game());
+            let analysis = Analysis { backend, place, record, replay, preset, chain, grids };
+            output.report(|| analysis.json(), || analysis.text(&options.show))
+        },
+    )
+}
+
+fn chosen_rules(
+    asked: Option<RuleSet>,
+    record: &Record,
+    place: &Place,
+    output: &Output,
+) -> Option<Rules> {
+    let RuleSet::Preset(preset) = asked? else {
+        if let Some(name) = record.property("RU").filter(|_| record.rules().is_none()) {
+            output.warn(place, format_args!("RU \"{name:.40}\": these rules are unknown"));
+        }
+        return record.rules();
+    };
+    Some(preset)
+}
+
+fn replay_options(chosen: Option<Rules>, options: &GoAnalyze) -> ReplayOptions {
+    let replay = chosen.map_or(ReplayOptions::new(), |rules| ReplayOptions::new().rules(rules));
+    let replay = options.rules.ko_rule().map_or(replay, |ko| replay.ko_rule(ko));
+    if options.rules.suicide { replay.suicide(true) } else { replay }
 }
 
 fn replay(
@@ -34,6 +61,7 @@ fn replay(
     place: &Place,
     output: &Output,
 ) -> Result<Replay, String> {
+    record.warnings().iter().for_each(|warning| output.warn(place, warning));
     let options = moves.map_or(options, |moves| options.stop_after(moves));
     let replay = record.replay(options).map_err(|error| error.to_string())?;
     for warning in replay.warnings() {
@@ -49,13 +77,16 @@ pub fn first_game(
     moves: Option<usize>,
     output: &Output,
 ) -> Result<(Record, Replay), String> {
-    let place = Place::new(path, 1);
+    let mut sources = sources(path, |path| go::files(path));
+    let (file, source) = sources.next().ok_or("there is no game")?;
+    let place = Place::new(&file, 1);
     let read = || {
-        let mut reader =
-            Reader::new(open(path).map_err(|error| format!("cannot open it: {error}"))?);
+        let mut reader = Reader::new(source.map_err(|error| error.to_string())?);
         let record = reader.next().ok_or("there is no game")?.map_err(|error| error.to_string())?;
         if reader.next().is_some() {
             output.warn(&place, "the file has more games; only this one is used");
+        } else if sources.next().is_some() {
+            output.warn(&place, "the folder has more games; only this one is used");
         }
         let replay = replay(&record, ReplayOptions::new().backend(backend), moves, &place, output)?;
         Ok((record, replay))
@@ -125,6 +156,7 @@ struct Analysis<'a> {
     place: &'a Place,
     record: Record,
     replay: Replay,
+    preset: Option<&'static str>,
     chain: Option<(Point, Chain)>,
     grids: [Grid; 7],
 }
@@ -145,6 +177,7 @@ impl Analysis<'_> {
             "komi": self.record.komi().unwrap_or(0.0),
             "handicap": self.record.handicap(),
             "result": self.record.result(),
+            "rules": self.preset,
             "black": board.stones(Color::Black).len(),
             "white": board.stones(Color::White).len(),
             "area": board.area_with(self.backend),
@@ -207,6 +240,7 @@ impl Analysis<'_> {
         if record.handicap() > 0 {
             title += &format!(", handicap {}", record.handicap());
         }
+        title.extend(self.preset.map(|name| format!(", {name} rules")));
         title.extend(record.result().map(|result| format!(", result {}", printable(result))));
         title + &format!(" ({} back end)", self.backend)
     }

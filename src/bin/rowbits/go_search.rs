@@ -12,7 +12,7 @@ use crate::{draw, go_analyze};
 pub fn perft(backend: AnyBackend, options: &GoPerft, output: &mut Output) -> Result<(), Failure> {
     let mut start = Position::new(options.size);
     start.set_suicide(options.rules.suicide);
-    let game = Game::new(start, options.rules.ko_rule());
+    let game = Game::new(start, options.rules.ko_rule().unwrap_or_default());
     let (roots, depth) = match options.depth.checked_sub(1) {
         Some(depth) => {
             let after = |mv| {

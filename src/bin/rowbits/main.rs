@@ -12,7 +12,6 @@ mod work;
 
 use std::{io, process::ExitCode};
 
-use clap::Parser;
 use rowbits::{AnyBackend, Backend};
 use serde_json::json;
 
@@ -20,7 +19,7 @@ use arguments::{Arguments, Command, GoCommand, OthelloCommand};
 use output::{Failure, Output};
 
 fn main() -> ExitCode {
-    let arguments = Arguments::parse();
+    let arguments = Arguments::read();
     let mut output = Output::new(arguments.json);
     match run(arguments, &mut output) {
         Ok(()) => {}

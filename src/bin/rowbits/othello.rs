@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use rowbits::othello::{Board, Playout, Playouts, Position, Square, SquareSet};
-use rowbits::records::othello::Reader;
+use rowbits::records::othello::{self, Reader};
 use rowbits::{AnyBackend, Color};
 use serde_json::json;
 
@@ -13,24 +13,31 @@ use crate::output::{Failure, Output, Place};
 use crate::work::{Tally, report_perft};
 
 pub fn analyze(backend: AnyBackend, files: &[PathBuf], output: &mut Output) -> Result<(), Failure> {
-    output.for_each_game(files, Reader::new, |output, place, record| {
-        let mut position = record.end();
-        if position.legal_moves_with(backend).is_empty() {
-            position.pass();
-        }
-        let is_over = position.board().is_over_with(backend);
-        if let Some([black, white]) = record.result().filter(|_| is_over) {
-            let stated = i64::from(black) - i64::from(white);
-            if ![position.final_score(), position.disc_difference()]
-                .map(i64::from)
-                .contains(&stated)
-            {
-                output
-                    .warn(place, format_args!("the moves do not give the stated {black}-{white}"));
+    output.for_each_game(
+        files,
+        |path| othello::files(path),
+        Reader::new,
+        |output, place, record| {
+            let mut position = record.end();
+            if position.legal_moves_with(backend).is_empty() {
+                position.pass();
             }
-        }
-        report(backend, place, &position, is_over, output)
-    })
+            let is_over = position.board().is_over_with(backend);
+            if let Some([black, white]) = record.result().filter(|_| is_over) {
+                let stated = i64::from(black) - i64::from(white);
+                if ![position.final_score(), position.disc_difference()]
+                    .map(i64::from)
+                    .contains(&stated)
+                {
+                    output.warn(
+                        place,
+                        format_args!("the moves do not give the stated {black}-{white}"),
+                    );
+                }
+            }
+            report(backend, place, &position, is_over, output)
+        },
+    )
 }
 
 fn report(

@@ -1,11 +1,11 @@
 //! Reports, warnings and errors, for people or as JSON.
 
 use std::fmt::Display;
-use std::fs::File;
 use std::io::{self, Read, Write};
+use std::iter;
 use std::path::{Path, PathBuf};
 
-use rowbits::records;
+use rowbits::records::{self, Files};
 use serde_json::{Value, json};
 
 pub enum Failure {
@@ -21,8 +21,15 @@ impl From<String> for Failure {
 
 pub type Source = Box<dyn Read>;
 
-pub fn open(path: &Path) -> io::Result<Source> {
-    Ok(if path.as_os_str() == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) })
+/// What a path stands for: standard input, or the files that `find` finds there.
+pub fn sources(
+    path: &Path,
+    find: fn(&Path) -> Files,
+) -> Box<dyn Iterator<Item = (PathBuf, Result<Source, records::Error>)>> {
+    if path.as_os_str() == "-" {
+        return Box::new(iter::once((path.into(), Ok(Box::new(io::stdin()) as Source))));
+    }
+    Box::new(find(path).map(|(path, file)| (path, file.map(|file| Box::new(file) as Source))))
 }
 
 /// Text from outside, with its control and direction-changing characters written as JSON escapes.
@@ -113,20 +120,22 @@ impl Output {
     pub fn for_each_game<R, I: Iterator<Item = Result<R, records::Error>>>(
         &mut self,
         files: &[PathBuf],
+        find: fn(&Path) -> Files,
         read: impl Fn(Source) -> I,
         mut analyze: impl FnMut(&mut Self, &Place, R) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
         let standard_input = [PathBuf::from("-")];
-        for path in if files.is_empty() { &standard_input } else { files } {
-            let games = match open(path) {
+        let paths = if files.is_empty() { &standard_input } else { files };
+        for (path, source) in paths.iter().flat_map(|path| sources(path, find)) {
+            let games = match source {
                 Ok(source) => read(source),
                 Err(error) => {
-                    self.game_failed(&Place::new(path, 1), &format!("cannot open it: {error}"))?;
+                    self.game_failed(&Place::new(&path, 1), &error.to_string())?;
                     continue;
                 }
             };
             for (game, record) in (1..).zip(games) {
-                let place = Place::new(path, game);
+                let place = Place::new(&path, game);
                 let record = record.map_err(|error| Failure::Message(error.to_string()));
                 match record.and_then(|record| analyze(self, &place, record)) {
                     Err(Failure::Message(message)) => self.game_failed(&place, &message)?,
