@@ -13,7 +13,7 @@ use rowbits::AnyBackend;
 
 pub use go::go_operations;
 pub use othello::othello_operations;
-pub use readers::{diagram, go_records, othello_records, packed};
+pub use readers::{diagram, ggf, go_records, othello_records, packed, pgn, wthor};
 
 /// A kernel's result, once every back end has given the same.
 #[track_caller]

@@ -21,6 +21,13 @@ pub fn go_records(data: &[u8]) {
         let [first, second] = [&end, &end_again].map(|replay| replay.game().position());
         assert_eq!((first.board(), first.to_move()), (second.board(), second.to_move()));
         assert!(record.moves().eq(again.moves()) && again.komi() == record.komi().or(Some(0.0)));
+        for name in ["PB", "RE", "RU", "EV", "GC"] {
+            assert_eq!(again.property(name), record.property(name), "{name}");
+        }
+        assert!((0..=end.moves()).all(|number| again.comment(number) == record.comment(number)));
+        let pairs = record.pairs(options).expect("a game that replays");
+        assert!(pairs.map(|pair| pair.played()).eq(record.moves()));
+        record.warnings().iter().for_each(check_message);
         Ok::<(), rowbits::records::Error>(())
     });
     let outcomes: Vec<_> = games.collect();
@@ -38,6 +45,22 @@ pub fn othello_records(data: &[u8]) {
         );
         assert_eq!(again.end().disc_difference(), record.end().disc_difference());
     }
+}
+
+// One reader takes every Othello format, so each of these starts the input as its format does.
+
+pub fn pgn(data: &[u8]) {
+    othello_records(&[b"[Event \"\"]\n", data].concat());
+}
+
+pub fn ggf(data: &[u8]) {
+    othello_records(&[b"(;GM[Othello]", data].concat());
+}
+
+pub fn wthor(data: &[u8]) {
+    let mut header = [0; 16];
+    header[4] = (data.len() / 68) as u8;
+    othello_records(&[&header, data].concat());
 }
 
 pub fn diagram(data: &[u8]) {
