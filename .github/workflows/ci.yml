@@ -16,13 +16,13 @@ jobs:
         os: [ubuntu-24.04, ubuntu-24.04-arm]
     runs-on: ${{ matrix.os }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
         with:
           fetch-depth: 0
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: mamba-org/setup-micromamba@v3
         with:
           micromamba-binary-path: /home/runner/.local/bin/micromamba
-      - uses: actions/cache@v4
+      - uses: actions/cache@v5
         with:
           path: ~/.cache/rowbits-ci
           key: ci-${{ matrix.os }}-${{ hashFiles('**/Cargo.lock', '.ci/setup') }}
@@ -42,7 +42,7 @@ jobs:
           - { os: windows-latest, backend: avx2 }
     runs-on: ${{ matrix.os }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - run: cargo test --all-features
         env:
           ROWBITS_EXPECT_BACKEND: ${{ matrix.backend }}

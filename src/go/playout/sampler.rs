@@ -8,8 +8,7 @@ use core::fmt;
 
 use super::Weights;
 use super::tally::{BLOCKED, Tally};
-use crate::go::coords::bit_layout::SIDE;
-use crate::go::coords::cell::Cell;
+use crate::go::coords::cell::{Cell, STRIDE};
 use crate::go::kernel::{Grid, on_grid_or_call};
 use crate::go::{Move, MoveError, Point, PointSet, Position, TrackedBoard};
 use crate::simd::Sealed;
@@ -113,10 +112,10 @@ impl<'weights> Sampler<'weights> {
     pub fn pick(&self, random: u64) -> Move {
         let size = self.board.size();
         let drawn = match (size.width().max(size.height()), self.board.to_move()) {
-            (..=9, Color::Black) => self.draw::<9>(random, Color::Black),
-            (..=9, Color::White) => self.draw::<9>(random, Color::White),
-            (_, Color::Black) => self.draw::<SIDE>(random, Color::Black),
-            (_, Color::White) => self.draw::<SIDE>(random, Color::White),
+            (..=9, Color::Black) => self.draw::<3>(random, Color::Black),
+            (..=9, Color::White) => self.draw::<3>(random, Color::White),
+            (_, Color::Black) => self.draw::<7>(random, Color::Black),
+            (_, Color::White) => self.draw::<7>(random, Color::White),
         };
         match drawn {
             Some(point) if self.board.position().ko() != Some(point) => point.into(),
@@ -124,16 +123,18 @@ impl<'weights> Sampler<'weights> {
         }
     }
 
-    /// Draws as if there were no ko, on a board whose sides are at most `N`.
+    /// Draws as if there were no ko, on a board whose sides are at most `3 * THIRD`.
     #[inline(always)]
-    fn draw<const N: usize>(&self, random: u64, color: Color) -> Option<Point> {
+    fn draw<const THIRD: usize>(&self, random: u64, color: Color) -> Option<Point> {
         let Tally { table, weights, rows, total, .. } = &self.tally;
         // Without a last move, these are cells far off the board.
         let last = self.board.last_play().map_or(Cell::NONE, Cell::of);
-        let ([n, w, e, s], [nw, ne, sw, se]) = (last.neighbors(), last.diagonals());
-        let near = [nw, n, ne, w, e, sw, s, se];
-        let near_weights = near.map(|index| weights[index]);
-        let near_sum = half(near_weights.iter().sum(), color);
+        let corner = last.diagonals()[0];
+        let mut near = [0; 9];
+        for (place, weight) in near.iter_mut().enumerate() {
+            *weight = weights[corner + place / 3 * STRIDE + place % 3];
+        }
+        let near_sum = half(near.iter().sum(), color);
         // The near points have their plain weight in the rows, and the rest of it here.
         let extra = u64::from(near_sum) * u64::from(table.factor.checked_sub(1)?);
         let total = u64::from(half(*total, color));
@@ -142,12 +143,12 @@ impl<'weights> Sampler<'weights> {
         }
         let (number, random) = split(random, total + extra);
         if number >= total {
-            let place = find(&near_weights, color, split(random, near_sum.into()).0);
-            return Some(Cell::of_index(near[place % 8]).point());
+            let place = find::<3>(&near, color, split(random, near_sum.into()).0);
+            return Some(Cell::of_index(corner + place / 3 * STRIDE + place % 3).point());
         }
-        let y = find(&rows[1..=N], color, number);
-        let row = &weights[Cell::at(0, y).index()..][..N];
-        let x = find(row, color, split(random, half(rows[y + 1], color).into()).0);
+        let y = find::<THIRD>(&rows[1..], color, number);
+        let row = &weights[Cell::at(0, y).index()..];
+        let x = find::<THIRD>(row, color, split(random, half(rows[y + 1], color).into()).0);
         Some(Cell::at(x, y).point())
     }
 
@@ -220,13 +221,20 @@ const fn split(random: u64, count: u64) -> (u64, u64) {
     ((product >> 64) as u64, product as u64)
 }
 
-/// The place at which the running sum first exceeds `number`, which the whole sum does.
+/// Of `3 * THIRD` weights, the one at which the running sum first exceeds `number`. It chooses a
+/// third first, which halves the comparisons.
 #[inline(always)]
-fn find(weights: &[u64], color: Color, number: u64) -> usize {
-    let (mut sum, mut place) = (0, 0);
-    for weight in &weights[..weights.len() - 1] {
-        sum += weight;
-        place += usize::from(half(sum, color) <= number as u32);
+fn find<const THIRD: usize>(weights: &[u64], color: Color, number: u64) -> usize {
+    let (weights, number) = (&weights[..3 * THIRD], number as u32);
+    let sum = |third: &[u64]| half(third.iter().sum(), color);
+    let (one, two) = (sum(&weights[..THIRD]), sum(&weights[..2 * THIRD]));
+    let start = THIRD * (usize::from(one <= number) + usize::from(two <= number));
+    // A difference that wraps around is not the least.
+    let mut rest = number.min(number.wrapping_sub(one)).min(number.wrapping_sub(two));
+    let mut place = start + THIRD - 1;
+    for &weight in &weights[start..][..THIRD - 1] {
+        rest = rest.wrapping_sub(half(weight, color));
+        place -= (rest >> 31) as usize;
     }
     place
 }

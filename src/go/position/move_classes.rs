@@ -88,7 +88,8 @@ fn by_captures(b: AnyBackend, position: &Position, color: Color) -> MoveClasses 
     classes
 }
 
-/// Most moves are settled together by what lies within a step or two, and the rest one by one.
+/// Most moves are settled together by what lies within a step or two. Then come the liberties of
+/// each small chain together, and last, one by one, the moves that join two chains or capture.
 ///
 /// Adjacent points have no neighbour in common. So a move with `m` empty neighbours, beside an own
 /// stone with `s`, leaves at least `m + s - 1` liberties, and just that many if it joins nothing
@@ -111,15 +112,30 @@ fn by_liberties(b: AnyBackend, position: &Position, color: Color) -> MoveClasses
 
             // At `[n]`: the points beside an own stone that has `n + 1` other liberties of its own.
             let gains = [(own & two).beside(), (own & three).beside(), (own & four).beside()];
-            let at_least = [
+            let mut at_least = [
                 one | gains[0],
                 two | (one & gains[0]) | gains[1],
                 three | (two & gains[0]) | (one & gains[1]) | gains[2],
                 four | (three & gains[0]) | (two & gains[1]) | (one & gains[2]) | roomy.beside(),
             ];
+            let singles = own - own.beside();
+            let [mut joins, mut joins_two] = singles.beside_once_and_twice();
+            let mut rest = own - (singles | roomy);
+            while let Some(stone) = rest.first() {
+                let chain = Bits::patch_at(rest, stone, true);
+                let liberties = chain.beside & empty;
+                let [one, two, three, _] = beside_at_least(empty - liberties);
+                // A move keeps all of the chain's liberties but its own, and needs the rest anew.
+                let by_need = [empty, empty, empty, empty, one, two, three, g.nothing()];
+                let kept = liberties.count().clamp(1, 5) - 1;
+                for (class, enough) in at_least.iter_mut().zip(&by_need[4 - kept..]) {
+                    *class = *class | (liberties & *enough);
+                }
+                (joins, joins_two) = (joins | liberties, joins_two | (joins & liberties));
+                rest = rest - chain.points;
+            }
             let captures = prey.beside();
-            let joins_more = (own & own.beside()).beside() | own.beside_once_and_twice()[1];
-            let doubtful = (empty & (joins_more | captures)) - at_least[3];
+            let doubtful = (empty & (joins_two | captures)) - at_least[3];
             let settled = empty - (doubtful | at_least[3]);
             let mut classes = [
                 g.nothing(),

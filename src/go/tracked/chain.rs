@@ -53,7 +53,7 @@ impl<'board> TrackedChain<'board> {
     #[inline]
     #[must_use]
     pub const fn color(self) -> Color {
-        if self.label.is(Color::White) { Color::White } else { Color::Black }
+        self.label.color()
     }
 
     /// Its stones.
@@ -81,7 +81,7 @@ impl<'board> TrackedChain<'board> {
     #[inline]
     #[must_use]
     pub const fn liberty_count(self) -> usize {
-        self.board.liberties[self.label.root()] as usize
+        self.board.liberties(self.label)
     }
 
     /// Its one liberty, if it is in atari.

@@ -13,6 +13,7 @@
 //! it joins, and counts that one. Enemy chains just lose 1 from their counts.
 
 mod chain;
+mod label;
 mod play;
 mod queries;
 mod restore;
@@ -20,54 +21,12 @@ mod restore;
 use core::fmt;
 
 pub use chain::TrackedChain;
+use label::{Count, Label, NO_CHAIN};
 
 use crate::Color;
 use crate::go::coords::cell::{CELLS, Cell};
 use crate::go::{Point, PointSet, Position, Size};
 use crate::random::below;
-
-/// The root of cells without a stone. Its halo stays empty, and its count 0.
-const NO_CHAIN: usize = 511;
-
-/// A cell's root in the low nine bits, then flags, and in the top two its [`Content`](super::Content).
-#[derive(Clone, Copy, PartialEq, Eq)]
-#[repr(transparent)]
-struct Label(u16);
-
-impl Label {
-    const EMPTY: Self = Self(NO_CHAIN as u16 | 1 << 11);
-    const OUTSIDE: Self = Self(NO_CHAIN as u16 | 1 << 12 | 3 << 14);
-
-    #[inline(always)]
-    const fn of(color: Color, root: usize) -> Self {
-        Self(root as u16 | (1 << 9 | 1 << 14) << color as u16)
-    }
-
-    #[inline(always)]
-    const fn flag(color: Color) -> u16 {
-        1 << 9 << color as u16
-    }
-
-    #[inline(always)]
-    const fn is(self, color: Color) -> bool {
-        self.0 & Self::flag(color) != 0
-    }
-
-    #[inline(always)]
-    const fn has_empty(self) -> bool {
-        self.0 & 1 << 11 != 0
-    }
-
-    #[inline(always)]
-    const fn has_outside(self) -> bool {
-        self.0 & 1 << 12 != 0
-    }
-
-    #[inline(always)]
-    const fn root(self) -> usize {
-        self.0 as usize % 512
-    }
-}
 
 /// A [`Position`] that keeps its chains up to date, for an engine that asks about them after every
 /// move. Questions about one chain or one point take constant time.
@@ -105,7 +64,7 @@ pub struct TrackedBoard {
     position: Position,
     last_play: Option<Point>,
     /// By root.
-    liberties: [u16; 512],
+    counts: [Count; 512],
     empties: EmptyList,
 }
 
@@ -148,7 +107,7 @@ impl TrackedBoard {
             removed: PointSet::EMPTY,
             position: *position,
             last_play: None,
-            liberties: [0; 512],
+            counts: [Count::NONE; 512],
             empties: EmptyList { len: 0, points: [Point::at(0, 0); 512], places: [0; 512] },
         };
         board.clear(position.size());
@@ -246,6 +205,18 @@ impl TrackedBoard {
         self.labels[Cell::of(point).index()]
     }
 
+    #[inline(always)]
+    const fn liberties(&self, label: Label) -> usize {
+        self.counts[label.root()].liberties()
+    }
+
+    /// The flags of all four neighbours.
+    #[inline(always)]
+    fn sides(&self, cell: Cell) -> Label {
+        let [north, west, east, south] = self.around(cell);
+        Label(north.0 | west.0 | east.0 | south.0)
+    }
+
     /// The labels to the north, west, east and south.
     #[inline(always)]
     fn around(&self, cell: Cell) -> [Label; 4] {
@@ -266,7 +237,7 @@ impl Clone for TrackedBoard {
             self.halos[row.clone()].copy_from_slice(&source.halos[row]);
         }
         self.labels = source.labels;
-        self.liberties = source.liberties;
+        self.counts = source.counts;
         self.empties = source.empties;
         (self.empty, self.removed) = (source.empty, source.removed);
         (self.position, self.last_play) = (source.position, source.last_play);

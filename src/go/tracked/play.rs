@@ -2,12 +2,12 @@
 
 use core::hint::select_unpredictable as select;
 
-use super::{Label, NO_CHAIN, TrackedBoard};
+use super::{Count, Label, NO_CHAIN, TrackedBoard};
 use crate::go::coords::cell::{Cell, ORIGIN};
 use crate::go::kernel::{Bits, Grid, on_grid_or_call};
 use crate::go::position::zobrist;
 use crate::go::{Move, MoveError, Point, PointSet};
-use crate::simd::Sealed;
+use crate::simd::{Sealed, Simd};
 use crate::{AnyBackend, Backend, Color};
 
 impl TrackedBoard {
@@ -55,13 +55,13 @@ impl TrackedBoard {
             board.pass();
             return Ok(PointSet::EMPTY);
         };
-        on_grid_or_call!(
+        let removed_stones = on_grid_or_call!(
             b: B, board.size().is_full_width(),
             |g, board: &mut TrackedBoard, color: Color, point: Point| -> Result<bool, MoveError> {
                 board.place(g, color, point)
             }
         )?;
-        Ok(self.removed)
+        Ok(if removed_stones { self.removed } else { PointSet::EMPTY })
     }
 
     /// Passes, which is always legal and lifts the ko ban.
@@ -77,7 +77,8 @@ impl TrackedBoard {
         self.position.set_to_move(color);
     }
 
-    /// Tells whether the move removed stones. Only a capture or joining two chains takes a branch.
+    /// Tells whether the move removed stones. A quiet move that joins no two chains, as most are,
+    /// takes no branch.
     #[inline(always)]
     pub(crate) fn place<G: Grid>(
         &mut self,
@@ -91,56 +92,96 @@ impl TrackedBoard {
             Label::OUTSIDE => return Err(MoveError::OffBoard),
             _ => return Err(MoveError::Occupied),
         }
-        let (around, stone) = (self.around(cell), g.point(point));
-        let (mut halo, mut friends) = (stone | stone.beside(), [NO_CHAIN; 4]);
-        let (mut counts, mut in_atari) = ([0; 4], 0);
-        for (side, label) in around.into_iter().enumerate() {
-            friends[side] = select(label.is(color), label.root(), NO_CHAIN);
-            halo = halo | g.load(&self.halos[friends[side]]);
-            counts[side] = self.liberties[label.root()];
-            in_atari |= select(counts[side] == 1, label.0, 0);
+        let (mut joined, mut first, mut nearest_prey) = (g.nothing(), NO_CHAIN, u32::MAX);
+        for label in self.around(cell) {
+            let friend = select(label.is(color), label.root(), NO_CHAIN);
+            (joined, first) = (joined | g.load(&self.halos[friend]), first.min(friend));
+            nearest_prey =
+                nearest_prey.min(self.counts[label.root()].difference(Count::new(!color, 1)));
         }
-        let (empty, captures) = (g.load(&self.empty) ^ stone, Label(in_atari).is(!color));
+        let (stone, captures) = (g.point(point), nearest_prey == 0);
+        let (halo, empty) = (joined | stone | stone.beside(), g.load(&self.empty) ^ stone);
         let liberties = (halo & empty).count();
-        if (liberties == 0) & !captures {
-            return self.play_suicide(g.simd().erased(), color, point);
+        if liberties == 0 {
+            if !captures {
+                return self.play_suicide(g.simd().erased(), color, point);
+            }
+            if self.position.ko_for(color) == Some(point) {
+                return Err(MoveError::Ko);
+            }
         }
-        if self.position.ko == Some(point) && self.position.to_move == color {
-            return Err(MoveError::Ko);
-        }
-
-        // All four counts were read first, so a chain on two sides still loses just 1.
-        for (label, count) in around.into_iter().zip(counts) {
-            self.liberties[label.root()] = count - u16::from(label.is(!color));
-        }
-        let first = friends[0].min(friends[1]).min(friends[2].min(friends[3]));
+        let joins_two = !joined.is_subset(g.load(&self.halos[first]));
         let root = select(first == NO_CHAIN, cell.number(), first);
-        (self.halos[root], self.liberties[root]) = (halo.store(), liberties as u16);
+
+        // Friends lose 1 too, but the count of the chain that they form is written afterwards.
+        self.count_around(cell, -1);
+        (self.halos[root], self.counts[root]) = (halo.store(), Count::new(color, liberties));
         let own = &mut self.position.board.stones[color as usize];
         (*own, self.empty) = ((g.load(own) | stone).store(), empty.store());
         (self.removed, self.last_play) = (PointSet::EMPTY, Some(point));
         self.empties.remove(point);
         self.position.hash ^= zobrist::of_stone(color, point);
         self.position.end_turn(color, 0);
-
-        loop {
-            friends = friends.map(|friend| select(friend == root, NO_CHAIN, friend));
-            let other = friends[0].min(friends[1]).min(friends[2].min(friends[3]));
-            if other == NO_CHAIN {
-                break;
-            }
-            self.relabel(Label::of(color, other), Label::of(color, root));
-            friends = friends.map(|friend| select(friend == other, NO_CHAIN, friend));
+        if joins_two | captures {
+            let board = &mut *self;
+            g.simd().enter_apart(
+                #[inline(always)]
+                move || {
+                    board.join_and_capture(g, cell, Label::of(color, root), joins_two, captures)
+                },
+            );
         }
         self.labels[cell.index()] = Label::of(color, root);
-        if captures {
-            let mut halos = g.nothing();
-            for (label, count) in around.into_iter().zip(counts) {
-                halos = halos | self.halo_if(g, label, label.is(!color) & (count == 1));
-            }
-            self.capture(halos, color, (first == NO_CHAIN) & (liberties == 0));
-        }
         Ok(captures)
+    }
+
+    /// Adds to the count of each chain beside a cell. All four are read first, so a chain on two
+    /// sides changes just once.
+    #[inline(always)]
+    fn count_around(&mut self, cell: Cell, change: i16) {
+        let [a, b, c, d] = self.around(cell);
+        let (roots, counts) = ([a.root(), b.root(), c.root(), d.root()], &mut self.counts);
+        let before = [counts[roots[0]], counts[roots[1]], counts[roots[2]], counts[roots[3]]];
+        for (root, count) in roots.into_iter().zip(before) {
+            counts[root] = count.plus(change);
+        }
+        counts[NO_CHAIN] = Count::NONE;
+    }
+
+    /// The rest of a move, kept apart so that the usual ones need few registers.
+    #[inline(always)]
+    fn join_and_capture<G: Grid>(
+        &mut self,
+        g: G,
+        cell: Cell,
+        own: Label,
+        joins_two: bool,
+        captures: bool,
+    ) {
+        let color = own.color();
+        if joins_two {
+            loop {
+                let is_other = |label: Label| label.is(color) & (label != own);
+                let other = self
+                    .around(cell)
+                    .into_iter()
+                    .fold(own, |found, label| select(is_other(label), label, found));
+                if other == own {
+                    break;
+                }
+                self.relabel(other, own);
+            }
+        }
+        if captures {
+            self.labels[cell.index()] = own;
+            let mut halos = g.nothing();
+            for label in self.around(cell) {
+                halos = halos
+                    | self.halo_if(g, label, self.counts[label.root()] == Count::new(!color, 0));
+            }
+            let is_alone = !self.sides(cell).is(color);
+            self.capture(halos, color, is_alone & (self.liberties(own) == 0));
+        }
     }
 
     /// Comparing every cell, a vector at a time, beats a walk whose length is mispredicted.
@@ -167,11 +208,7 @@ impl TrackedBoard {
         let (mut count, mut last) = (0u32, None);
         for point in taken.points() {
             let cell = Cell::of(point);
-            let around = self.around(cell);
-            let counts = around.map(|label| self.liberties[label.root()]);
-            for (label, count) in around.into_iter().zip(counts) {
-                self.liberties[label.root()] = count + u16::from(label.is(color));
-            }
+            self.count_around(cell, 1);
             self.labels[cell.index()] = Label::EMPTY;
             self.empties.push(point);
             self.position.hash ^= zobrist::of_stone(!color, point);

@@ -2,7 +2,7 @@
 
 use core::hint::select_unpredictable as select;
 
-use super::{Label, NO_CHAIN, TrackedBoard};
+use super::{Count, Label, NO_CHAIN, TrackedBoard};
 use crate::go::coords::cell::Cell;
 use crate::go::kernel::{Bits, Grid, on_grid_or_call};
 use crate::go::{MoveError, Pattern, Point, PointSet};
@@ -20,7 +20,7 @@ impl TrackedBoard {
     #[inline]
     #[must_use]
     pub fn liberty_count(&self, point: Point) -> usize {
-        self.liberties[self.label(point).root()].into()
+        self.liberties(self.label(point))
     }
 
     /// Whether `color` may play on the point, under simple ko and the position's suicide rule.
@@ -31,12 +31,12 @@ impl TrackedBoard {
         if self.label(point) != Label::EMPTY {
             return false;
         }
-        if union(around).has_empty() {
+        if self.sides(Cell::of(point)).has_empty() {
             return true;
         }
         let (mut in_atari, mut safe) = (0, 0);
         for label in around {
-            let is_last = self.liberties[label.root()] == 1;
+            let is_last = self.liberties(label) == 1;
             in_atari |= select(is_last, label.0, 0);
             safe |= select(is_last & !self.position.suicide, 0, label.0);
         }
@@ -65,13 +65,14 @@ impl TrackedBoard {
     #[must_use]
     pub fn is_eye(&self, color: Color, point: Point) -> bool {
         let cell = Cell::of(point);
-        let sides = union(self.around(cell));
+        let sides = self.sides(cell);
         if sides.has_empty() {
             return false;
         }
-        let spoilers = cell.diagonals().map(|index| u32::from(self.labels[index].is(!color)));
-        let spoilers = spoilers.iter().sum::<u32>() + u32::from(sides.has_outside());
-        (spoilers < 2) & !sides.is(!color) & (self.label(point) == Label::EMPTY)
+        let enemies =
+            cell.diagonals().into_iter().map(|index| self.labels[index].0 & Label::flag(!color));
+        let allowed = select(sides.has_outside(), 0, Label::flag(!color));
+        (enemies.sum::<u16>() <= allowed) & !sides.is(!color) & (self.label(point) == Label::EMPTY)
     }
 
     /// The number of stones that `color` would take on the point: 0 if the move is illegal.
@@ -99,7 +100,7 @@ impl TrackedBoard {
         // Two empty neighbours settle most moves, or a friend with three liberties.
         let mut proof = 0;
         for label in self.around(Cell::of(point)) {
-            let is_strong = label.is(color) & (self.liberties[label.root()] > 2);
+            let is_strong = label.is(color) & (self.liberties(label) > 2);
             proof += u32::from(label.has_empty()) + 2 * u32::from(is_strong);
         }
         proof < 2 && self.liberties_after_with(b, color, point) == Ok(1)
@@ -131,7 +132,7 @@ impl TrackedBoard {
             |g, board: &TrackedBoard, color: Color, point: Point| -> usize {
                 let (mut halo, mut freed) = (g.point(point).beside(), g.nothing());
                 for label in board.around(Cell::of(point)) {
-                    let is_taken = label.is(!color) & (board.liberties[label.root()] == 1);
+                    let is_taken = label.is(!color) & (board.liberties(label) == 1);
                     halo = halo | board.halo_if(g, label, label.is(color));
                     freed = freed | board.halo_if(g, label, is_taken);
                 }
@@ -201,25 +202,30 @@ impl TrackedBoard {
     pub(crate) fn ataris_beside<G: Grid>(&self, g: G, cell: Cell) -> Option<Bits<G>> {
         let [north, west, east, south] = self.around(cell);
         let labels = [self.labels[cell.index()], north, west, east, south];
-        let in_atari = labels.map(|label| self.liberties[label.root()] == 1);
-        if !in_atari.iter().fold(false, |any, is| any | is) {
+        let in_atari = Count::new(Color::Black, 1);
+        let nearest = labels.iter().fold(u32::MAX, |least, label| {
+            least.min(self.counts[label.root()].difference(in_atari))
+        });
+        if nearest > 1 {
             return None;
         }
         let mut halos = g.nothing();
-        for (label, in_atari) in labels.into_iter().zip(in_atari) {
-            halos = halos | self.halo_if(g, label, in_atari);
+        for label in labels {
+            halos = halos | self.halo_if(g, label, self.liberties(label) == 1);
         }
         Some(halos)
     }
 
     #[inline(always)]
     pub(crate) fn pattern_at(&self, cell: Cell) -> Pattern {
-        let content = |label: Label| u32::from(label.0 >> 14);
-        let side =
-            |label: Label| content(label) | u32::from(self.liberties[label.root()] == 1) << 16;
+        let content = |index: usize| u32::from(self.labels[index].0 >> 14);
+        let side = |index: usize| {
+            content(index) | u32::from(self.liberties(self.labels[index]) == 1) << 16
+        };
+        let ([n, w, e, s], [nw, ne, sw, se]) = (cell.neighbors(), cell.diagonals());
         Pattern::from_parts(
-            self.around(cell).map(side),
-            cell.diagonals().map(|index| content(self.labels[index])),
+            [side(n), side(w), side(e), side(s)],
+            [content(nw), content(ne), content(sw), content(se)],
         )
     }
 
@@ -227,10 +233,4 @@ impl TrackedBoard {
     pub(super) fn halo_if<G: Grid>(&self, g: G, label: Label, wanted: bool) -> Bits<G> {
         g.load(&self.halos[select(wanted, label.root(), NO_CHAIN)])
     }
-}
-
-/// The flags of all four.
-#[inline(always)]
-const fn union([a, b, c, d]: [Label; 4]) -> Label {
-    Label(a.0 | b.0 | c.0 | d.0)
 }

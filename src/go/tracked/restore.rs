@@ -1,6 +1,6 @@
 //! Bringing the tracked board to any position, which is also how it takes moves back.
 
-use super::{Label, TrackedBoard};
+use super::{Count, Label, TrackedBoard};
 use crate::go::coords::cell::{CELLS, Cell};
 use crate::go::kernel::{Bits, Grid, on_grid_or_call};
 use crate::go::{PointSet, Position, Size};
@@ -92,7 +92,7 @@ impl TrackedBoard {
                 halo = chain.points | chain.beside;
                 self.halos[root] = halo.store();
             }
-            self.liberties[root] = (halo & empty).count() as u16;
+            self.counts[root] = Count::new(color, (halo & empty).count());
             (touched, stale) = (touched - (halo & stones), stale | (halo & empty));
         }
         (self.position, self.empty, self.last_play) = (*position, empty.store(), None);
