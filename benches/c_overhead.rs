@@ -1,5 +1,5 @@
 //! Times the same work from Rust and, through the static library, from C. The two take turns,
-//! and each one's fastest round counts.
+//! and each one's fastest round counts. A line has the job, and C's time divided by Rust's.
 //!
 //! `ROWBITS_TIMED_C` names the program built from `benches/c/timed.c`.
 
@@ -84,7 +84,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             assert_eq!(their_sum.parse(), Ok(sum));
             best = [best[0].min(from_c.parse()?), best[1].min(from_rust)];
         }
-        println!("{job}\t{:.2} times as long as from Rust", best[0] / best[1]);
+        println!("{job}\t{:.2}", best[0] / best[1]);
     }
     drop(requests);
     Ok(child.wait().map(drop)?)

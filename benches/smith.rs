@@ -1,4 +1,5 @@
-//! Warren D. Smith's question: a mailbox against both bit layouts, on four kinds of board.
+//! Warren D. Smith's question: a mailbox against both bit layouts, on three kinds of board. The
+//! peer benchmark has the mid-game.
 //! Each line has the query, the kind, the layout and the nanoseconds.
 
 #[path = "support/fastest.rs"]
@@ -103,7 +104,7 @@ impl Task for ThreeLayouts<'_> {
 
 fn main() {
     let all = games::go_games();
-    let kinds = [("sparse", Some(30)), ("mid", Some(150)), ("finished", None)];
+    let kinds = [("sparse", Some(30)), ("finished", None)];
     let real = kinds
         .map(|(kind, moves)| from_games(kind, &games::positions(&games::cut(&all, moves, 400))));
     for inputs in real.iter().chain([&spirals()]) {
