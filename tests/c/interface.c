@@ -1,17 +1,6 @@
-/* Calls every function of the header on every back end, rightly and wrongly. */
+/* Sets, positions, games and Othello on every back end, rightly and wrongly. */
 
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include <rowbits.h>
-
-static int passed, failed;
-
-#define EXPECT(condition) ((condition) ? passed++ : (printf("line %d: %s\n", __LINE__, #condition), failed++))
-#define OK(call) EXPECT(rowbits_##call == ROWBITS_OK)
-#define REFUSED(error, call) EXPECT(rowbits_##call == ROWBITS_ERROR_##error)
-#define AT ROWBITS_GO_POINT
+#include "expect.h"
 
 /* Programs compiled against any release rely on these. */
 _Static_assert(sizeof(rowbits_go_position) == 320 && sizeof(rowbits_go_set) == 64, "sizes");
@@ -284,17 +273,11 @@ static void test_othello(void) {
 }
 
 int main(void) {
-    const char *names[] = {"scalar", "portable", "avx2", "neon"};
-    for (int i = 0; i < 4; i++) {
-        if (rowbits_force_backend(names[i]) == ROWBITS_ERROR_BACKEND && i >= 2) continue;
-        EXPECT(strcmp(rowbits_backend(), names[i]) == 0);
-        test_sets(), test_positions(), test_queries(), test_games(), test_playouts_and_planes(), test_othello();
-    }
+    FOR_EACH_BACKEND(test_sets(), test_positions(), test_queries(), test_games(), test_playouts_and_planes(), test_othello());
     OK(force_backend("auto")), REFUSED(BACKEND, force_backend("mmx")), REFUSED(POINTER, force_backend(NULL));
     for (rowbits_status status = 0; status <= ROWBITS_ERROR_INTERNAL; status++) {
         EXPECT(strcmp(rowbits_status_message(status), rowbits_status_message(-1)) != 0);
     }
     EXPECT(strchr(rowbits_version(), '.') != NULL);
-    printf("%d passed, %d failed\n", passed, failed);
-    return failed == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+    return report();
 }
