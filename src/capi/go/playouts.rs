@@ -4,10 +4,10 @@ use super::types::{position_ref, rowbits_go_position, rowbits_go_set};
 use crate::Color;
 use crate::capi::common::backend;
 use crate::capi::pointers::{array_out, output};
-use crate::capi::status::{ROWBITS_ERROR_LENGTH, require, rowbits_status};
-use crate::go::{Playout, Playouts};
+use crate::capi::status::{Checked, ROWBITS_ERROR_LENGTH, require, rowbits_status};
+use crate::go::{Playout, Playouts, Position};
 
-/// How one light playout ended. Arrays have Black first.
+/// How one playout ended. Arrays have Black first.
 #[repr(C)]
 pub struct rowbits_go_playout {
     /// The final area: Black minus White, without komi.
@@ -62,14 +62,32 @@ pub unsafe extern "C" fn rowbits_go_playouts(
     count: usize,
 ) -> rowbits_status {
     call! {
-        require(leaf_count == 1 || leaf_count == count, ROWBITS_ERROR_LENGTH)?;
-        let games = array_out(games, count)?;
-        let leaf = |game: usize| position_ref(leaves.wrapping_add(game.min(leaf_count - 1)));
-        (0..leaf_count).try_for_each(|game| leaf(game).map(drop))?;
-        let checked_leaf = |game| leaf(game).unwrap_or_else(|_| unreachable!());
         let playouts = Playouts::new(seed).starting_at(first).first_plays(first_plays);
-        playouts.stream_games(backend(), count, &checked_leaf, &mut |game, &playout| {
-            games[game].write(playout.into());
-        });
+        play_leaves(leaves, leaf_count, games, count, |leaf, done| {
+            playouts.stream_games(backend(), count, leaf, done);
+        })?;
     }
+}
+
+/// Checks a batch's arrays, and then gives `play` each game's leaf and takes its results.
+///
+/// # Safety
+///
+/// As for [`position_ref`] on each leaf, and for [`array_out`].
+pub(super) unsafe fn play_leaves<'a>(
+    leaves: *const rowbits_go_position,
+    leaf_count: usize,
+    games: *mut rowbits_go_playout,
+    count: usize,
+    play: impl FnOnce(&dyn Fn(usize) -> &'a Position, &mut dyn FnMut(usize, &Playout)),
+) -> Checked<()> {
+    require(leaf_count == 1 || leaf_count == count, ROWBITS_ERROR_LENGTH)?;
+    // SAFETY: passed on to the caller.
+    let games = unsafe { array_out(games, count) }?;
+    // SAFETY: passed on to the caller.
+    let leaf = |game: usize| unsafe { position_ref(leaves.wrapping_add(game.min(leaf_count - 1))) };
+    (0..leaf_count).try_for_each(|game| leaf(game).map(drop))?;
+    let checked_leaf = |game| leaf(game).unwrap_or_else(|_| unreachable!());
+    play(&checked_leaf, &mut |game, &playout| _ = games[game].write(playout.into()));
+    Ok(())
 }

@@ -45,7 +45,13 @@ impl<'weights> Sampler<'weights> {
     /// Starts at a position, with no last move.
     #[must_use]
     pub fn new(position: &Position, weights: &'weights Weights) -> Self {
-        let mut sampler = Self { board: TrackedBoard::new(position), tally: Tally::new(weights) };
+        Self::new_on(AnyBackend::detect(), position, weights)
+    }
+
+    pub(crate) fn new_on(b: AnyBackend, position: &Position, weights: &'weights Weights) -> Self {
+        let board = TrackedBoard::empty_board(position.size());
+        let mut sampler = Self { board, tally: Tally::new(weights) };
+        sampler.board.restore_with(b, position);
         sampler.refresh_each(position.board().empty());
         sampler
     }

@@ -45,7 +45,8 @@ impl WeightedPlayouts<'_> {
     /// [`one`](Self::one) on back end `b`.
     #[must_use]
     pub fn one_with<B: Backend>(self, b: B, position: &Position) -> Playout {
-        self.play_out(Sealed::erased(b), &mut Sampler::new(position, self.weights), 0, None)
+        let b = Sealed::erased(b);
+self.play_out(b, &mut Sampler::new_on(b, position, self.weights), 0, None)
     }
 
     /// [`one`](Self::one), which also replaces `moves` with the game's, passes included.
@@ -61,7 +62,8 @@ impl WeightedPlayouts<'_> {
         moves: &mut Vec<Move>,
     ) -> Playout {
         moves.clear();
-        self.play_out(Sealed::erased(b), &mut Sampler::new(position, self.weights), 0, Some(moves))
+        let b = Sealed::erased(b);
+self.play_out(b, &mut Sampler::new_on(b, position, self.weights), 0, Some(moves))
     }
 
     /// Plays one game from `position` for each element of `games`.
@@ -113,7 +115,7 @@ impl WeightedPlayouts<'_> {
         if count == 0 {
             return;
         }
-        let mut start = Sampler::new(leaf(0), self.weights);
+        let mut start = Sampler::new_on(b, leaf(0), self.weights);
         let mut sampler = start.clone();
         for game in 0..count {
             if start.board().position() != leaf(game) {

@@ -100,18 +100,24 @@ impl TrackedBoard {
     /// Finds the chains of a position.
     #[must_use]
     pub fn new(position: &Position) -> Self {
+        let mut board = Self::empty_board(position.size());
+        board.restore(position);
+        board
+    }
+
+    #[inline]
+    pub(crate) fn empty_board(size: Size) -> Self {
         let mut board = Self {
             halos: [PointSet::EMPTY; 512],
             labels: [Label::OUTSIDE; CELLS],
             empty: PointSet::EMPTY,
             removed: PointSet::EMPTY,
-            position: *position,
+            position: Position::new(size),
             last_play: None,
             counts: [Count::NONE; 512],
             empties: EmptyList { len: 0, points: [Point::at(0, 0); 512], places: [0; 512] },
         };
-        board.clear(position.size());
-        board.restore(position);
+        board.clear(size);
         board
     }
 
