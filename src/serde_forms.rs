@@ -35,7 +35,7 @@ macro_rules! stored_as_text {
 }
 
 stored_as_text!(Color, Symmetry, go::Size, othello::Square, othello::Move);
-stored_as_text!(go::Rules, go::KoRule, go::Scoring, go::Tax, go::Compensation);
+stored_as_text!(go::Rules, go::KoRule, go::Scoring, go::Tax, go::Compensation, go::Ending);
 
 type Never = core::convert::Infallible;
 
@@ -53,6 +53,7 @@ stored_as! {
     go::Position => Vec<u8>,
         |position| position.pack().to_vec(),
         |bytes| go::Position::unpack(&bytes);
+    go::Game => Vec<u8>, go::Game::pack, |bytes| go::Game::unpack(&bytes);
     othello::SquareSet => u64, |set| set.bits(), |bits| Ok::<_, Never>(bits.into());
     othello::Board => (u64, u64),
         |board| (board.own().bits(), board.opponent().bits()),

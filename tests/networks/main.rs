@@ -1,3 +1,9 @@
 //! What network engines use: rule sets, encoders, planes and batches of games.
 
 mod rules;
+#[path = "../support/mod.rs"]
+mod support;
+
+#[cfg(feature = "alloc")]
+mod games;
+

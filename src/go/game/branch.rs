@@ -1,9 +1,7 @@
-use alloc::vec::Vec;
-
-use super::Game;
 use super::history::History;
-use super::referee::Referee;
+use super::{Ending, Game, Referee};
 use crate::go::{Move, MoveError, PointSet, Position, Rules};
+use crate::simd::Sealed;
 use crate::{AnyBackend, Backend, Color};
 
 /// How many of the game's positions a branch starts with: as many as the encoders read.
@@ -32,17 +30,14 @@ const RECENT: usize = 8;
 pub struct Branch<'game> {
     game: &'game Game,
     history: History,
-    moves: Vec<(Color, Move)>,
     max_depth: usize,
 }
 
 /// The copy has room for the same depth, so playing on it does not allocate either.
 impl Clone for Branch<'_> {
     fn clone(&self) -> Self {
-        let mut copy = Self { history: self.history.clone(), moves: self.moves.clone(), ..*self };
-        let room = self.max_depth - self.moves.len();
-        copy.history.reserve(room);
-        copy.moves.reserve_exact(room);
+        let mut copy = Self { history: self.history.clone(), ..*self };
+        copy.history.reserve(self.max_depth - self.moves().len());
         copy
     }
 }
@@ -51,10 +46,8 @@ impl Game {
     /// A branch from the current position, with room for `max_depth` moves.
     #[must_use]
     pub fn branch(&self, max_depth: u16) -> Branch<'_> {
-        let recent = &self.positions()[self.positions().len().saturating_sub(RECENT)..];
         let max_depth = usize::from(max_depth);
-        let history = History::new(recent, self.history.vacated(), recent.len() + max_depth);
-        Branch { game: self, history, moves: Vec::with_capacity(max_depth), max_depth }
+        Branch { game: self, history: self.history.branch(RECENT, max_depth), max_depth }
     }
 }
 
@@ -83,16 +76,24 @@ impl Branch<'_> {
     #[inline]
     #[must_use]
     pub fn moves(&self) -> &[(Color, Move)] {
-        &self.moves
+        self.history.moves()
     }
 
     /// [`Game::play`], unless the branch is full.
+    ///
+    /// # Errors
+    ///
+    /// The rule that the move breaks, or [`MoveError::BranchFull`]. A refused move changes nothing.
     #[inline]
     pub fn play(&mut self, mv: impl Into<Move>) -> Result<PointSet, MoveError> {
         self.play_with(AnyBackend::detect(), mv)
     }
 
     /// [`play`](Self::play) on back end `b`.
+    ///
+    /// # Errors
+    ///
+    /// As for [`play`](Self::play).
     #[inline(always)]
     pub fn play_with<B: Backend>(
         &mut self,
@@ -103,12 +104,20 @@ impl Branch<'_> {
     }
 
     /// [`Game::play_as`], unless the branch is full.
+    ///
+    /// # Errors
+    ///
+    /// The rule that the move breaks, or [`MoveError::BranchFull`]. A refused move changes nothing.
     #[inline]
     pub fn play_as(&mut self, color: Color, mv: impl Into<Move>) -> Result<PointSet, MoveError> {
         self.play_as_with(AnyBackend::detect(), color, mv)
     }
 
     /// [`play_as`](Self::play_as) on back end `b`.
+    ///
+    /// # Errors
+    ///
+    /// As for [`play_as`](Self::play_as).
     #[inline(always)]
     pub fn play_as_with<B: Backend>(
         &mut self,
@@ -116,20 +125,17 @@ impl Branch<'_> {
         color: Color,
         mv: impl Into<Move>,
     ) -> Result<PointSet, MoveError> {
-        if self.moves.len() == self.max_depth {
+        if self.moves().len() == self.max_depth {
             return Err(MoveError::BranchFull);
         }
-        let mv = mv.into();
-        let (next, removed) = self.referee().after(b, color, mv)?;
-        self.history.push(&next, removed);
-        self.moves.push((color, mv));
-        Ok(removed)
+        let past = (self.game.ko_rule(), Some(&self.game.history));
+        self.history.play::<B, true>(b, past, color, mv.into())
     }
 
     /// Takes the branch's last move back and returns it, if there is one.
     #[inline]
     pub fn undo(&mut self) -> Option<(Color, Move)> {
-        self.moves.pop().inspect(|_| self.history.pop())
+        self.history.undo()
     }
 
     /// Takes all of the branch's moves back.
@@ -139,12 +145,20 @@ impl Branch<'_> {
     }
 
     /// See [`Game::check`]. It judges the move, not the room that the branch has left.
+    ///
+    /// # Errors
+    ///
+    /// The rule that the move breaks.
     #[inline]
     pub fn check(&self, mv: impl Into<Move>) -> Result<(), MoveError> {
         self.check_with(AnyBackend::detect(), mv)
     }
 
     /// [`check`](Self::check) on back end `b`.
+    ///
+    /// # Errors
+    ///
+    /// As for [`check`](Self::check).
     #[inline(always)]
     pub fn check_with<B: Backend>(&self, b: B, mv: impl Into<Move>) -> Result<(), MoveError> {
         self.referee().check(b, mv.into())
@@ -164,8 +178,27 @@ impl Branch<'_> {
         self.referee().legal_moves(b)
     }
 
+    /// See [`Game::ending`].
+    #[inline]
+    #[must_use]
+    pub fn ending(&self) -> Option<Ending> {
+        self.history.endings().next().flatten()
+    }
+
+    /// See [`Game::area_score`].
+    #[must_use]
+    pub fn area_score(&self) -> f32 {
+        self.area_score_with(AnyBackend::detect())
+    }
+
+    /// [`area_score`](Self::area_score) on back end `b`.
+    #[must_use]
+    pub fn area_score_with<B: Backend>(&self, b: B) -> f32 {
+        self.referee().standing().area_score(Sealed::erased(b))
+    }
+
     #[inline(always)]
-    const fn referee(&self) -> Referee<'_> {
-        Referee { rule: self.game.rules.ko(), trunk: Some(&self.game.history), tip: &self.history }
+    pub(crate) const fn referee(&self) -> Referee<'_> {
+        Referee::new(self.game, Some(&self.history))
     }
 }

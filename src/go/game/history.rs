@@ -1,49 +1,130 @@
-//! A stack of positions that finds repetitions in constant time.
+//! A stack of positions that finds an earlier board in constant time.
+//!
+//! A hash table lists each board once, under the first position that had it. That position points
+//! to the latest one with the same board, which sums up all visits before its own. So a board costs
+//! the same to look up however often it has come back.
 
 use alloc::{vec, vec::Vec};
 
-use super::KoRule;
-use crate::go::{PointSet, Position};
+use super::ending::{Ending, Visits};
+use crate::go::{KoRule, Move, MoveError, PointSet, Position};
+use crate::{Backend, Color};
 
+/// In place of a position's index, at the end of a bucket's list.
+const END: u32 = u32::MAX;
+
+/// How a position is found from its board.
 #[derive(Clone, Copy, Debug)]
-struct Link {
-    /// The previous position in the same bucket.
-    earlier: Option<usize>,
-    /// Every point that has lost a stone so far. Only a stone there can restore an earlier board.
-    vacated: PointSet,
+enum Place {
+    /// It is the first with its board, and comes before `next` in its bucket's list.
+    First { next: u32, latest: u32 },
+    /// Its board was listed already, with `previous` as the latest visit.
+    Again { first: u32, previous: u32 },
+    /// A branch has copied it from its game, whose table lists it.
+    Copied,
 }
 
-/// Never empty. Each bucket is a list from newest to oldest, so the last entry unlinks at once.
+/// What is kept beside each position.
+#[derive(Clone, Copy, Debug)]
+struct Entry {
+    place: Place,
+    /// The visits to its board before this one.
+    visits: Visits,
+    /// The number of passes since the start of the game.
+    passes: u32,
+    /// How the move that led here ended the game.
+    ending: Option<Ending>,
+    /// Whose stones that move removed.
+    loser: Option<Color>,
+}
+
+/// It always holds a position. A branch's history continues its game's, which is called the trunk.
 #[derive(Clone, Debug)]
 pub(super) struct History {
     positions: Vec<Position>,
-    links: Vec<Link>,
-    buckets: Vec<Option<usize>>,
+    entries: Vec<Entry>,
+    moves: Vec<(Color, Move)>,
+    /// Each list runs from newest to oldest, so that undo unlinks at the head.
+    buckets: Vec<u32>,
+    /// By colour, the points that have lost such a stone.
+    vacated: [PointSet; 2],
+    /// What each capture replaced in `vacated`.
+    vacated_before: Vec<PointSet>,
 }
 
 impl History {
-    /// Holds `capacity` positions without allocating again.
-    pub(super) fn new(start: &[Position], vacated: PointSet, capacity: usize) -> Self {
-        let mut history = Self {
-            positions: Vec::with_capacity(capacity),
-            links: Vec::with_capacity(capacity),
-            buckets: vec![None; (2 * capacity).next_power_of_two()],
-        };
-        start.iter().for_each(|position| history.push(position, vacated));
+    pub(super) fn new(start: &Position) -> Self {
+        const ROOM: usize = 32;
+        let mut history = Self::with_room(ROOM, [PointSet::EMPTY; 2]);
+        history.positions.push(*start);
+        let place = history.list(0);
+        let visits = Visits::default();
+        history.entries.push(Entry { place, visits, passes: 0, ending: None, loser: None });
         history
     }
 
-    pub(super) fn reserve(&mut self, more: usize) {
-        self.positions.reserve_exact(more);
-        self.links.reserve_exact(more);
-        while self.buckets.len() < 2 * (self.positions.len() + more) {
-            self.double_buckets();
+    /// A history that starts with the last `recent` positions of this one, and takes `moves` moves
+    /// without allocating.
+    pub(super) fn branch(&self, recent: usize, moves: usize) -> Self {
+        let first = self.positions.len().saturating_sub(recent);
+        let mut branch = Self::with_room(recent + moves, self.vacated);
+        branch.positions.extend(&self.positions[first..]);
+        let copied = |&entry| Entry { place: Place::Copied, ..entry };
+        branch.entries.extend(self.entries[first..].iter().map(copied));
+        branch.vacated_before.reserve_exact(moves);
+        branch
+    }
+
+    fn with_room(positions: usize, vacated: [PointSet; 2]) -> Self {
+        Self {
+            positions: Vec::with_capacity(positions),
+            entries: Vec::with_capacity(positions),
+            moves: Vec::with_capacity(positions),
+            buckets: vec![END; (2 * positions).next_power_of_two()],
+            vacated,
+            vacated_before: Vec::new(),
         }
+    }
+
+    /// Makes room for `moves` more moves.
+    pub(super) fn reserve(&mut self, moves: usize) {
+        self.vacated_before.reserve(moves);
+        self.reserve_quiet(moves);
+    }
+
+    /// The same, for moves that capture nothing.
+    fn reserve_quiet(&mut self, moves: usize) {
+        self.positions.reserve(moves);
+        self.entries.reserve(moves);
+        self.moves.reserve(moves);
+        let buckets = (2 * (self.positions.len() + moves)).next_power_of_two();
+        if buckets > self.buckets.len() {
+            self.buckets = vec![END; buckets];
+            for index in 0..self.entries.len() {
+                let bucket = self.bucket(&self.positions[index]);
+                if let Place::First { next, .. } = &mut self.entries[index].place {
+                    *next = core::mem::replace(&mut self.buckets[bucket], index as u32);
+                }
+            }
+        }
+    }
+
+    /// Growing copies every position, so two long strides reach the length of a whole game.
+    #[cold]
+    fn grow(&mut self) {
+        let len = self.positions.len();
+        self.reserve_quiet(if len <= 128 { 3 * len } else { len });
     }
 
     #[inline]
     pub(super) fn positions(&self) -> &[Position] {
         &self.positions
+    }
+
+    /// The moves, without the trunk's.
+    #[inline]
+    pub(super) fn moves(&self) -> &[(Color, Move)] {
+        &self.moves
     }
 
     #[inline]
@@ -57,53 +138,196 @@ impl History {
         &mut self.positions[last]
     }
 
+    /// How the move that led to each position ended the game, from the current one back.
     #[inline]
-    pub(super) fn vacated(&self) -> PointSet {
-        self.links.last().map_or(PointSet::EMPTY, |link| link.vacated)
+    pub(super) fn endings(&self) -> impl Iterator<Item = Option<Ending>> {
+        self.entries.iter().rev().map(|entry| entry.ending)
+    }
+
+    pub(super) fn ending_at(&self, position: usize) -> Option<Ending> {
+        self.entries[position].ending
+    }
+
+    /// The points that have lost a stone of `color`. Anywhere else, such a stone makes a new board.
+    #[inline]
+    pub(super) const fn vacated(&self, color: Color) -> &PointSet {
+        &self.vacated[color as usize]
+    }
+
+    /// Plays a move and returns the stones that it removed. `CHECKED` enforces the rules.
+    #[inline(always)]
+    pub(super) fn play<B: Backend, const CHECKED: bool>(
+        &mut self,
+        b: B,
+        (ko, trunk): (KoRule, Option<&Self>),
+        color: Color,
+        mv: Move,
+    ) -> Result<PointSet, MoveError> {
+        let index = self.positions.len();
+        if 2 * index >= self.buckets.len() {
+            self.grow();
+        }
+        // Playing on the stored copy spares a second one.
+        self.positions.extend_from_within(index - 1..index);
+        let next = &mut self.positions[index];
+        let removed = match next.apply::<B, CHECKED>(b, color, mv) {
+            Ok(removed) => removed,
+            Err(error) => {
+                self.positions.pop();
+                return Err(error);
+            }
+        };
+        let is_new = mv.point().is_some_and(|point| !self.vacated(color).contains(point));
+        if is_new && removed.is_empty() {
+            let (place, passes) = (self.list(index), self.passes());
+            let visits = Visits::default();
+            self.entries.push(Entry { place, visits, passes, ending: None, loser: None });
+        } else {
+            self.enter((ko, trunk), CHECKED, (color, mv), &removed)?;
+        }
+        self.moves.push((color, mv));
+        Ok(removed)
+    }
+
+    /// Gives the last position its entry where its board may be an old one, or drops it if superko
+    /// forbids the move.
+    #[inline(never)]
+    fn enter(
+        &mut self,
+        (ko, trunk): (KoRule, Option<&Self>),
+        checked: bool,
+        (color, mv): (Color, Move),
+        removed: &PointSet,
+    ) -> Result<(), MoveError> {
+        let (index, next) = (self.entries.len(), self.current());
+        let mut visits = self.visits(trunk, next);
+        if checked && mv != Move::Pass && visits.forbid(ko, next.to_move) {
+            self.positions.pop();
+            return Err(MoveError::Superko);
+        }
+        let (ending, mut passes) = (visits.ending(ko, mv, next), self.passes());
+        if mv == Move::Pass {
+            visits.add_pass(color);
+            visits.restart_count();
+            passes += 1;
+        }
+        let place = match self.find(next) {
+            Some((first, previous)) => {
+                self.set_latest(first, index as u32);
+                Place::Again { first, previous }
+            }
+            None => self.list(index),
+        };
+        let loser = mv.point().filter(|_| !removed.is_empty());
+        let loser = loser.map(|point| if removed.contains(point) { color } else { !color });
+        if let Some(loser) = loser {
+            self.vacated_before.push(*self.vacated(loser));
+            self.vacated[loser as usize] |= *removed;
+        }
+        self.entries.push(Entry { place, visits, passes, ending, loser });
+        Ok(())
+    }
+
+    /// Takes the last move back, but never one of the trunk's.
+    #[inline]
+    pub(super) fn undo(&mut self) -> Option<(Color, Move)> {
+        let (last, entry) = (self.moves.pop()?, self.entries.pop()?);
+        if let Place::Again { first, previous } = entry.place {
+            self.set_latest(first, previous);
+        } else if let Place::First { next, .. } = entry.place {
+            let bucket = self.bucket(self.current());
+            self.buckets[bucket] = next;
+        }
+        if let Some(loser) = entry.loser {
+            self.vacated[loser as usize] = self.vacated_before.pop()?;
+        }
+        self.positions.pop();
+        Some(last)
+    }
+
+    /// All visits so far to the board of `position`, here and in the trunk.
+    #[inline]
+    pub(super) fn visits(&self, trunk: Option<&Self>, position: &Position) -> Visits {
+        let latest = |history: &Self| {
+            let latest = history.find(position)?.1 as usize;
+            Some((history.entries[latest], history.positions[latest].to_move))
+        };
+        let Some((Entry { mut visits, passes, .. }, to_move)) =
+            latest(self).or_else(|| latest(trunk?))
+        else {
+            return Visits::default();
+        };
+        visits.add_turn(to_move);
+        if passes != self.passes() {
+            visits.restart_count();
+        }
+        visits
+    }
+
+    /// Whether some board has this hash.
+    #[inline]
+    pub(super) fn has_hash(&self, hash: u64) -> bool {
+        self.candidates(hash).any(|(first, _)| self.positions[first as usize].hash == hash)
+    }
+
+    /// The first and the latest position with this board. An equal hash is not taken for proof.
+    #[inline]
+    fn find(&self, position: &Position) -> Option<(u32, u32)> {
+        self.candidates(position.hash).find(|&(first, _)| {
+            let earlier = &self.positions[first as usize];
+            earlier.hash == position.hash && earlier.board == position.board
+        })
+    }
+
+    /// The first and the latest position of each board in the bucket of `hash`.
+    #[inline]
+    fn candidates(&self, hash: u64) -> impl Iterator<Item = (u32, u32)> {
+        let mut index = self.buckets[hash as usize & (self.buckets.len() - 1)];
+        core::iter::from_fn(move || match self.entries.get(index as usize)?.place {
+            Place::First { next, latest } => Some((core::mem::replace(&mut index, next), latest)),
+            _ => None,
+        })
+    }
+
+    /// Adds a position with a new board to the table.
+    #[inline]
+    fn list(&mut self, index: usize) -> Place {
+        let (bucket, latest) = (self.bucket(&self.positions[index]), index as u32);
+        Place::First { next: core::mem::replace(&mut self.buckets[bucket], latest), latest }
+    }
+
+    #[inline]
+    fn set_latest(&mut self, first: u32, index: u32) {
+        if let Place::First { latest, .. } = &mut self.entries[first as usize].place {
+            *latest = index;
+        }
     }
 
     #[inline]
     fn bucket(&self, position: &Position) -> usize {
-        position.stones_hash() as usize & (self.buckets.len() - 1)
+        position.hash as usize & (self.buckets.len() - 1)
     }
 
     #[inline]
-    pub(super) fn push(&mut self, position: &Position, removed: PointSet) {
-        if 2 * self.positions.len() == self.buckets.len() {
-            self.double_buckets();
+    fn passes(&self) -> u32 {
+        self.entries.last().map_or(0, |entry| entry.passes)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::go::{Game, KoRule, Move, Position, Size};
+
+    #[test]
+    fn a_board_that_keeps_coming_back_is_listed_once() {
+        let size = Size::new(2, 1).unwrap();
+        let [left, right] = [0, 1].map(|index| Move::from_index(size, index).unwrap());
+        let mut game = Game::new(Position::new(size), KoRule::Situational);
+        for mv in [left, right, Move::Pass, Move::Pass].into_iter().cycle().take(10_000) {
+            game.play_unchecked(mv);
+            // There are three boards, so no look-up may compare more.
+            assert!(game.history.candidates(game.position().hash).count() <= 3);
         }
-        let bucket = self.bucket(position);
-        let earlier = self.buckets[bucket].replace(self.positions.len());
-        self.links.push(Link { earlier, vacated: self.vacated() | removed });
-        self.positions.push(*position);
-    }
-
-    /// The caller keeps the first position.
-    #[inline]
-    pub(super) fn pop(&mut self) {
-        let bucket = self.bucket(self.current());
-        self.buckets[bucket] = self.links.pop().and_then(|link| link.earlier);
-        self.positions.pop();
-    }
-
-    #[cold]
-    fn double_buckets(&mut self) {
-        self.buckets = vec![None; 2 * self.buckets.len()];
-        for index in 0..self.positions.len() {
-            let bucket = self.bucket(&self.positions[index]);
-            self.links[index].earlier = self.buckets[bucket].replace(index);
-        }
-    }
-
-    /// Whether `rule` forbids reaching `position`. An equal hash is confirmed against the stones.
-    #[inline]
-    pub(super) fn forbids(&self, rule: KoRule, position: &Position) -> bool {
-        let newest = self.buckets[self.bucket(position)].filter(|_| rule != KoRule::Simple);
-        core::iter::successors(newest, |&index| self.links[index].earlier).any(|index| {
-            let earlier = &self.positions[index];
-            earlier.stones_hash() == position.stones_hash()
-                && (rule == KoRule::Positional || earlier.to_move() == position.to_move())
-                && earlier.board() == position.board()
-        })
+        assert_eq!(game.moves().len(), 10_000);
     }
 }

@@ -1,17 +1,23 @@
-//! Positions with a history: undo, superko and search branches.
+//! Positions with a history: undo, superko, endings, scores and search branches.
 
 mod branch;
+mod ending;
 mod history;
+mod packed;
 mod perft;
 mod referee;
-
-use alloc::vec::Vec;
+mod score;
 
 pub use branch::Branch;
+pub use ending::Ending;
+pub(crate) use ending::Visits;
 use history::History;
-use referee::Referee;
+pub use packed::UnpackGameError;
+pub(crate) use referee::Referee;
+pub(crate) use score::Standing;
 
 use super::{KoRule, Move, MoveError, PointSet, Position, Rules};
+use crate::simd::Sealed;
 use crate::{AnyBackend, Backend, Color};
 
 /// A line of play from a starting position, with undo and superko.
@@ -33,7 +39,6 @@ use crate::{AnyBackend, Backend, Color};
 #[derive(Clone, Debug)]
 pub struct Game {
     history: History,
-    moves: Vec<(Color, Move)>,
     rules: Rules,
 }
 
@@ -49,13 +54,12 @@ impl Game {
     #[must_use]
     pub fn with_rules(mut start: Position, rules: Rules) -> Self {
         start.set_suicide(rules.allows_suicide());
-        Self { history: History::new(&[start], PointSet::EMPTY, 8), moves: Vec::new(), rules }
+        Self { history: History::new(&start), rules }
     }
 
     /// Makes room for `moves` more moves, so that playing them does not allocate.
     pub fn reserve(&mut self, moves: usize) {
         self.history.reserve(moves);
-        self.moves.reserve(moves);
     }
 
     /// The rules.
@@ -87,7 +91,7 @@ impl Game {
     #[inline]
     #[must_use]
     pub fn moves(&self) -> &[(Color, Move)] {
-        &self.moves
+        self.history.moves()
     }
 
     /// [`Position::set_to_move`] on the current position. It is no move, and cannot be undone.
@@ -96,12 +100,20 @@ impl Game {
     }
 
     /// [`Position::play`], under the ko rule.
+    ///
+    /// # Errors
+    ///
+    /// The rule that the move breaks. A refused move changes nothing.
     #[inline]
     pub fn play(&mut self, mv: impl Into<Move>) -> Result<PointSet, MoveError> {
         self.play_with(AnyBackend::detect(), mv)
     }
 
     /// [`play`](Self::play) on back end `b`.
+    ///
+    /// # Errors
+    ///
+    /// As for [`play`](Self::play).
     #[inline(always)]
     pub fn play_with<B: Backend>(
         &mut self,
@@ -112,12 +124,20 @@ impl Game {
     }
 
     /// [`Position::play_as`], under the ko rule.
+    ///
+    /// # Errors
+    ///
+    /// The rule that the move breaks. A refused move changes nothing.
     #[inline]
     pub fn play_as(&mut self, color: Color, mv: impl Into<Move>) -> Result<PointSet, MoveError> {
         self.play_as_with(AnyBackend::detect(), color, mv)
     }
 
     /// [`play_as`](Self::play_as) on back end `b`.
+    ///
+    /// # Errors
+    ///
+    /// As for [`play_as`](Self::play_as).
     #[inline(always)]
     pub fn play_as_with<B: Backend>(
         &mut self,
@@ -125,10 +145,7 @@ impl Game {
         color: Color,
         mv: impl Into<Move>,
     ) -> Result<PointSet, MoveError> {
-        let mv = mv.into();
-        let (next, removed) = self.referee().after(b, color, mv)?;
-        self.record(color, mv, &next, removed);
-        Ok(removed)
+        self.history.play::<B, true>(b, (self.rules.ko(), None), color, mv.into())
     }
 
     /// [`Position::play_unchecked`], which ignores superko too.
@@ -151,25 +168,30 @@ impl Game {
         color: Color,
         mv: Move,
     ) -> Result<PointSet, MoveError> {
-        let mut next = *self.position();
-        let removed = next.apply::<B, false>(b, color, mv)?;
-        self.record(color, mv, &next, removed);
-        Ok(removed)
+        self.history.play::<B, false>(b, (self.rules.ko(), None), color, mv)
     }
 
     /// Takes the last move back and returns it, if there is one.
     #[inline]
     pub fn undo(&mut self) -> Option<(Color, Move)> {
-        self.moves.pop().inspect(|_| self.history.pop())
+        self.history.undo()
     }
 
     /// [`Position::check`], under the ko rule.
+    ///
+    /// # Errors
+    ///
+    /// The rule that the move breaks.
     #[inline]
     pub fn check(&self, mv: impl Into<Move>) -> Result<(), MoveError> {
         self.check_with(AnyBackend::detect(), mv)
     }
 
     /// [`check`](Self::check) on back end `b`.
+    ///
+    /// # Errors
+    ///
+    /// As for [`check`](Self::check).
     #[inline(always)]
     pub fn check_with<B: Backend>(&self, b: B, mv: impl Into<Move>) -> Result<(), MoveError> {
         self.referee().check(b, mv.into())
@@ -189,14 +211,45 @@ impl Game {
         self.referee().legal_moves(b)
     }
 
+    /// How the last move ended the game, if it did. A further move reopens the game.
     #[inline]
-    fn record(&mut self, color: Color, mv: Move, next: &Position, removed: PointSet) {
-        self.history.push(next, removed);
-        self.moves.push((color, mv));
+    #[must_use]
+    pub fn ending(&self) -> Option<Ending> {
+        self.history.endings().next().flatten()
+    }
+
+    /// The [`ending`](Self::ending) after this many moves.
+    pub(crate) fn ending_at(&self, moves: usize) -> Option<Ending> {
+        self.history.ending_at(moves)
+    }
+
+    /// Black's lead by area as the board stands, after the rules' tax, handicap bonus and komi. It
+    /// counts area under territory scoring too.
+    ///
+    /// Unlike [`Position::area_score`], it gives stones inside the other side's
+    /// [pass-alive](Position::pass_alive) territory to that side. The handicap is the number of
+    /// stones at the start, if there are two or more and all are black.
+    ///
+    /// ```
+    /// use rowbits::go::{Game, Rules};
+    ///
+    /// let game = Game::with_rules(". X . X O .\nX X X X X X".parse()?, Rules::TROMP_TAYLOR);
+    /// assert_eq!(game.area_score(), 12.0 - 7.5);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[must_use]
+    pub fn area_score(&self) -> f32 {
+        self.area_score_with(AnyBackend::detect())
+    }
+
+    /// [`area_score`](Self::area_score) on back end `b`.
+    #[must_use]
+    pub fn area_score_with<B: Backend>(&self, b: B) -> f32 {
+        self.referee().standing().area_score(Sealed::erased(b))
     }
 
     #[inline(always)]
-    const fn referee(&self) -> Referee<'_> {
-        Referee { rule: self.rules.ko(), trunk: None, tip: &self.history }
+    pub(crate) const fn referee(&self) -> Referee<'_> {
+        Referee::new(self, None)
     }
 }

@@ -1,39 +1,62 @@
-//! Superko: the rules that need a history.
+//! The rules that need a history, for games and branches alike.
 
-use super::KoRule;
 use super::history::History;
-use crate::go::{Move, MoveError, PointSet, Position};
-use crate::{Backend, Color};
+use super::score::Standing;
+use super::{Ending, Game};
+use crate::go::kernel::{Bits, on_grid_or_call, with_two};
+use crate::go::{KoRule, Move, MoveError, PointSet, Position, zobrist};
+use crate::simd::Sealed;
+use crate::{AnyBackend, Backend, Color};
 
-/// Judges moves at the end of `tip`, which continues `trunk` if there is one.
+/// Judges moves at the end of a game, or of a branch of it.
 #[derive(Clone, Copy)]
-pub(super) struct Referee<'a> {
-    pub(super) rule: KoRule,
-    pub(super) trunk: Option<&'a History>,
-    pub(super) tip: &'a History,
+pub(crate) struct Referee<'a> {
+    game: &'a Game,
+    /// The game's history, if `tip` is a branch's.
+    trunk: Option<&'a History>,
+    tip: &'a History,
 }
 
-impl Referee<'_> {
-    /// The position after a legal move, and the stones that it removes.
+impl<'a> Referee<'a> {
     #[inline(always)]
-    pub(super) fn after<B: Backend>(
-        self,
-        b: B,
-        color: Color,
-        mv: Move,
-    ) -> Result<(Position, PointSet), MoveError> {
-        let mut next = *self.tip.current();
-        let removed = next.play_as_with(b, color, mv)?;
-        let repeats = |history: &History| history.forbids(self.rule, &next);
-        if mv != Move::Pass && (repeats(self.tip) || self.trunk.is_some_and(repeats)) {
-            return Err(MoveError::Superko);
+    pub(super) const fn new(game: &'a Game, branch: Option<&'a History>) -> Self {
+        match branch {
+            Some(tip) => Self { game, trunk: Some(&game.history), tip },
+            None => Self { game, trunk: None, tip: &game.history },
         }
-        Ok((next, removed))
+    }
+
+    /// The latest positions, with the current one last.
+    pub(crate) fn positions(self) -> &'a [Position] {
+        self.tip.positions()
+    }
+
+    pub(crate) fn standing(self) -> Standing<'a> {
+        let (rules, start) = (self.game.rules, &self.game.positions()[0]);
+        Standing { rules, start, position: self.tip.current() }
+    }
+
+    /// The latest moves from the last back, each with its player and how it ended the game.
+    pub(crate) fn latest_moves(self) -> impl Iterator<Item = ((Color, Move), Option<Ending>)> {
+        let earlier = self.trunk.map_or(&[][..], History::moves);
+        earlier.iter().chain(self.tip.moves()).rev().copied().zip(self.tip.endings())
+    }
+
+    /// Whether a pass now would be a [repeated](Ending::RepeatedPass) one.
+    pub(crate) fn pass_would_repeat(self) -> bool {
+        let position = self.tip.current();
+        self.tip.visits(self.trunk, position).repeat_pass(self.game.ko_rule(), position.to_move)
     }
 
     #[inline(always)]
     pub(super) fn check<B: Backend>(self, b: B, mv: Move) -> Result<(), MoveError> {
-        self.after(b, self.tip.current().to_move(), mv).map(drop)
+        let (ko, mut next) = (self.game.ko_rule(), *self.tip.current());
+        next.play_with(b, mv)?;
+        let can_repeat = ko != KoRule::Simple && mv != Move::Pass;
+        if can_repeat && self.tip.visits(self.trunk, &next).forbid(ko, next.to_move) {
+            return Err(MoveError::Superko);
+        }
+        Ok(())
     }
 
     #[inline]
@@ -41,32 +64,63 @@ impl Referee<'_> {
         b.run(
             #[inline(always)]
             move || {
-                let position = self.tip.current();
-                let mut legal = position.legal_moves_with(b);
-                if self.rule == KoRule::Simple {
-                    return legal;
-                }
-                let mut suspects = self.tip.vacated();
-                if position.allows_suicide() {
-                    // A suicide leaves its own point empty, so it can repeat a board anywhere.
-                    suspects |= surrounded(b, position);
-                }
-                for point in suspects & legal {
-                    if self.check(b, point.into()).is_err() {
-                        legal.remove(point);
-                    }
-                }
-                legal
+                let playable = self.tip.current().legal_moves_with(b);
+                playable - self.repeating(Sealed::erased(b), &playable)
             },
         )
     }
+
+    /// The points that superko forbids, of those that are `playable` under simple ko.
+    #[inline(always)]
+    pub(crate) fn repeating(self, b: AnyBackend, playable: &PointSet) -> PointSet {
+        if self.game.ko_rule() == KoRule::Simple {
+            return PointSet::EMPTY;
+        }
+        let position = self.tip.current();
+        let returning = *playable & *self.tip.vacated(position.to_move);
+        if returning.is_empty() && !position.suicide {
+            return PointSet::EMPTY;
+        }
+        self.repeating_among(b, playable, &returning)
+    }
+
+    /// A move restores a board only by `returning` a stone to where one was lost, or by suicide.
+    #[inline(never)]
+    fn repeating_among(self, b: AnyBackend, playable: &PointSet, returning: &PointSet) -> PointSet {
+        let position = self.tip.current();
+        let [captures, suicides] = may_remove_stones(b, position, playable, returning);
+        let mut suspects = captures | suicides;
+        // Any other move only adds its stone, so its hash is known without playing it.
+        for point in *returning - suspects {
+            let hash = position.hash ^ zobrist::of_stone(position.to_move, point);
+            if self.tip.has_hash(hash) || self.trunk.is_some_and(|trunk| trunk.has_hash(hash)) {
+                suspects.insert(point);
+            }
+        }
+        suspects.iter().filter(|&point| self.check(b, point.into()).is_err()).collect()
+    }
 }
 
-/// The empty points without an empty neighbour.
-#[inline(always)]
-fn surrounded<B: Backend>(b: B, position: &Position) -> PointSet {
-    crate::go::kernel::on_grid!(b: B, position.size().is_full_width(), |g| {
-        let [_, _, empty] = position.board().load(g, Color::Black);
-        (empty - empty.beside()).store()
-    })
+/// The points of `returning` that may capture, and those of `playable` that may be suicide.
+fn may_remove_stones(
+    b: AnyBackend,
+    position: &Position,
+    playable: &PointSet,
+    returning: &PointSet,
+) -> [PointSet; 2] {
+    on_grid_or_call!(
+        b: AnyBackend, position.size().is_full_width(),
+        |g, position: &Position, playable: &PointSet, returning: &PointSet| -> [PointSet; 2] {
+            let [own, enemy, empty] = position.board.load(g, position.to_move);
+            let [once, twice] = empty.beside_once_and_twice();
+            let (returning, holes) = (g.load(returning), g.load(playable) - once);
+            let holes = holes.only_if(position.suicide);
+            if (returning | holes).is_empty() {
+                return [PointSet::EMPTY; 2];
+            }
+            let seeds = [with_two(own, once, twice), with_two(enemy, once, twice)];
+            let safe = Bits::flood_both(seeds, [own, enemy]);
+            [(returning & (enemy - safe[1]).beside()).store(), (holes - safe[0].beside()).store()]
+        }
+    )
 }
