@@ -24,7 +24,7 @@
 //! | Feature | What it adds |
 //! | --- | --- |
 //! | none | All kernels, for `no_std` and without allocation. The back end follows the build's target features |
-//! | `alloc` | Go's game history |
+//! | `alloc` | Go's game history, KataGo's input, and batches of games |
 //! | `std` (default) | `alloc`, and detection of AVX2 at run time |
 //! | `records` | SGF, diagrams, Othello transcripts and OBF boards from files |
 //! | `serde` | `Serialize` and `Deserialize` for the value types, in the stable forms of `docs/formats.md` |
@@ -63,6 +63,6 @@ mod symmetry;
 pub use color::{Color, ParseColorError};
 pub use length::LengthError;
 pub use names::ParseNameError;
-pub use planes::{Channels, Element};
+pub use planes::{Bf16, Channels, Element, F16, I8};
 pub use simd::{AnyBackend, Backend, BackendError, Task};
 pub use symmetry::Symmetry;

@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::{Color, Symmetry, go, othello};
+use crate::{Channels, Color, Symmetry, go, othello};
 
 /// Stores each type as another, given the conversions to it and back.
 macro_rules! stored_as {
@@ -36,6 +36,7 @@ macro_rules! stored_as_text {
 
 stored_as_text!(Color, Symmetry, go::Size, othello::Square, othello::Move);
 stored_as_text!(go::Rules, go::KoRule, go::Scoring, go::Tax, go::Compensation, go::Ending);
+stored_as_text!(Channels, go::Encoder);
 
 type Never = core::convert::Infallible;
 

@@ -1,11 +1,11 @@
 //! Network inputs.
 
 use super::{Board, SquareSet};
-use crate::planes::{Elements, PackedBits, Sink};
-use crate::simd::on_backend;
+use crate::planes::Stream;
+use crate::simd::{Cells, Sealed};
 use crate::{AnyBackend, Backend, Channels, Element, LengthError, Symmetry};
 
-const PLANES: usize = 3;
+pub(super) const PLANES: usize = 3;
 
 /// The shape of a network's input: three 8x8 planes a board, which are the discs of the player to
 /// move, the opponent's discs and the legal moves.
@@ -33,12 +33,20 @@ impl Layout {
     }
 
     /// Writes the boards one after another, as 0 and 1. `out` must hold exactly 192 elements for each.
+    ///
+    /// # Errors
+    ///
+    /// If `out` has the wrong length.
     #[inline]
     pub fn write<T: Element>(self, boards: &[Board], out: &mut [T]) -> Result<(), LengthError> {
         self.write_with(AnyBackend::detect(), boards, out)
     }
 
     /// [`write`](Self::write) on back end `b`.
+    ///
+    /// # Errors
+    ///
+    /// As for [`write`](Self::write).
     #[inline]
     pub fn write_with<B: Backend, T: Element>(
         self,
@@ -46,18 +54,24 @@ impl Layout {
         boards: &[Board],
         out: &mut [T],
     ) -> Result<(), LengthError> {
-        LengthError::check(boards.len().saturating_mul(PLANES * 64), out.len())?;
-        on_backend!(b: B, |s| self.write_boards(s, boards, Elements::new(s, out)));
-        Ok(())
+        self.write_cells(Sealed::erased(b), boards, T::cells(out))
     }
 
     /// [`write`](Self::write) with eight elements a byte, lowest bit first: 24 bytes a board.
+    ///
+    /// # Errors
+    ///
+    /// If `out` has the wrong length.
     #[inline]
     pub fn write_bits(self, boards: &[Board], out: &mut [u8]) -> Result<(), LengthError> {
         self.write_bits_with(AnyBackend::detect(), boards, out)
     }
 
     /// [`write_bits`](Self::write_bits) on back end `b`.
+    ///
+    /// # Errors
+    ///
+    /// As for [`write_bits`](Self::write_bits).
     #[inline]
     pub fn write_bits_with<B: Backend>(
         self,
@@ -65,13 +79,31 @@ impl Layout {
         boards: &[Board],
         out: &mut [u8],
     ) -> Result<(), LengthError> {
-        LengthError::check(boards.len().saturating_mul(PLANES * 8), out.len())?;
-        on_backend!(b: B, |s| self.write_boards(s, boards, PackedBits::new(out)));
-        Ok(())
+        self.write_cells(Sealed::erased(b), boards, Cells::bits(out.into()))
+    }
+
+    /// Writes the mask of legal moves that goes with the network's policy for `board` under
+    /// `symmetry`: the 64 squares, then the pass, which is legal only when it is forced.
+    ///
+    /// # Errors
+    ///
+    /// If `out` does not hold 65 elements.
+    #[inline]
+    pub fn write_legal<T: Element>(
+        self,
+        symmetry: Symmetry,
+        board: Board,
+        out: &mut [T],
+    ) -> Result<(), LengthError> {
+        write_legal(AnyBackend::detect(), board.transformed(symmetry), T::cells(out))
     }
 
     /// Maps a policy to the network's view of the board under `symmetry`. Both have 65 elements:
     /// the squares by index, then the pass.
+    ///
+    /// # Errors
+    ///
+    /// If a slice does not hold 65 elements.
     pub fn policy_to_network<T: Copy>(
         self,
         symmetry: Symmetry,
@@ -88,6 +120,10 @@ impl Layout {
     }
 
     /// The reverse of [`policy_to_network`](Self::policy_to_network).
+    ///
+    /// # Errors
+    ///
+    /// If a slice does not hold 65 elements.
     pub fn policy_from_network<T: Copy>(
         self,
         symmetry: Symmetry,
@@ -97,25 +133,66 @@ impl Layout {
         self.policy_to_network(symmetry.inverse(), network, policy)
     }
 
-    #[inline(always)]
-    fn write_boards<B: Backend>(self, b: B, boards: &[Board], mut sink: impl Sink) {
-        if self.channels == Channels::Last {
-            sink.clear();
-        }
-        for (sample, board) in boards.iter().enumerate() {
-            let planes = [board.own(), board.opponent(), board.legal_moves_with(b)];
-            for (channel, plane) in planes.into_iter().enumerate() {
-                if self.channels == Channels::First {
-                    sink.push(&[plane.0.to_le_bytes(), [0; 8]], 64);
-                } else {
-                    for square in plane {
-                        sink.set((64 * sample + square.index()) * PLANES + channel);
-                    }
+    pub(crate) fn write_cells(
+        self,
+        b: AnyBackend,
+        boards: &[Board],
+        out: Cells<'_>,
+    ) -> Result<(), LengthError> {
+        LengthError::check(boards.len().saturating_mul(PLANES * 64 / out.bits_each()), out.len())?;
+        let mut stream = Stream::new(b, out);
+        b.run(
+            #[inline(always)]
+            || {
+                for &board in boards {
+                    push_planes(&mut stream, self.channels, board, board.legal_moves_with(b));
                 }
-            }
-        }
-        if self.channels == Channels::First {
-            sink.finish();
-        }
+            },
+        );
+        stream.finish();
+        Ok(())
     }
+}
+
+pub(crate) fn write_legal(b: AnyBackend, board: Board, out: Cells<'_>) -> Result<(), LengthError> {
+    LengthError::check(65_usize.div_ceil(out.bits_each()), out.len())?;
+    let (legal, mut stream) = (board.legal_moves_with(b), Stream::new(b, out));
+    stream.push_words(&[legal.0, (legal.is_empty() && !board.is_over_with(b)).into()], 65);
+    stream.finish();
+    Ok(())
+}
+
+/// Each byte with two zeros after every bit: `0b111` becomes `0b1001001`.
+static SPACED: [u32; 256] = {
+    let mut spaced = [0; 256];
+    let mut byte = 1;
+    while byte < 256 {
+        spaced[byte] = spaced[byte / 2] << PLANES | byte as u32 & 1;
+        byte += 1;
+    }
+    spaced
+};
+
+#[inline(always)]
+pub(super) fn push_planes(
+    stream: &mut Stream<'_>,
+    channels: Channels,
+    board: Board,
+    legal: SquareSet,
+) {
+    let mut words = [board.own().0, board.opponent().0, legal.0];
+    if channels == Channels::Last {
+        // The three planes of a row fill each other's gaps, and make three bytes.
+        let row = |y: usize| {
+            let spaced = |plane: usize| SPACED[usize::from(words[plane].to_le_bytes()[y])] << plane;
+            u64::from(spaced(0) | spaced(1) | spaced(2))
+        };
+        words = [
+            row(0) | row(1) << 24 | row(2) << 48,
+            row(2) >> 16 | row(3) << 8 | row(4) << 32 | row(5) << 56,
+            row(5) >> 8 | row(6) << 16 | row(7) << 40,
+        ];
+    }
+    stream.make_room(PLANES * 64);
+    stream.push_words(&words, PLANES * 64);
 }

@@ -90,17 +90,33 @@ impl Simd for Avx2 {
         Avx2Shorts(unsafe { transmute::<[u16; 16], __m256i>(lanes) })
     }
 
-    /// A table would push the buffer out of the first-level cache. VPSIGND keeps the bits of 1.0
-    /// where a masked copy of `bits` is positive, so no mask may reach the sign bit.
+    /// Each run of eight bytes gets copies of one byte of `bits`, and each copy keeps its own bit.
     #[inline(always)]
-    fn expand_to_floats(self, bits: u32, first: u32) -> Option<[f32; 8]> {
-        Some(proven!({
-            let masks = _mm256_setr_epi32(1, 2, 4, 8, 16, 32, 64, 128);
-            let masks = _mm256_sllv_epi32(masks, _mm256_set1_epi32(first as i32));
-            let masked = _mm256_and_si256(_mm256_set1_epi32(bits as i32), masks);
-            let one = _mm256_set1_epi32(1f32.to_bits() as i32);
-            transmute::<__m256i, [f32; 8]>(_mm256_sign_epi32(one, masked))
-        }))
+    fn bits_to_bytes(self, bits: u32) -> [u8; 32] {
+        const EACH_BYTE: u64 = u64::MAX / 255;
+        let sources = from_words([0, EACH_BYTE, 2 * EACH_BYTE, 3 * EACH_BYTE]);
+        proven!({
+            let copies = _mm256_shuffle_epi8(_mm256_set1_epi32(bits as i32), sources);
+            let kept = _mm256_and_si256(copies, from_words([0x8040_2010_0804_0201; 4]));
+            transmute::<__m256i, [u8; 32]>(_mm256_min_epu8(kept, pin(_mm256_set1_epi8(1))))
+        })
+    }
+
+    /// Each lane gets a copy of `bits` and keeps its own bit. VPSIGND then gives 1.0 where that is
+    /// positive, so the top byte moves down first. A table would push the buffer out of the cache.
+    #[inline(always)]
+    fn bits_to_floats(self, bits: u32) -> [f32; 32] {
+        proven!({
+            let (copies, one) = (_mm256_set1_epi32(bits as i32), _mm256_set1_epi32(0x3F80_0000));
+            let first = _mm256_setr_epi32(1, 2, 4, 8, 16, 32, 64, 128);
+            let (second, third) = (_mm256_slli_epi32::<8>(first), _mm256_slli_epi32::<16>(first));
+            transmute::<[__m256i; 4], [f32; 32]>([
+                _mm256_sign_epi32(one, _mm256_and_si256(copies, first)),
+                _mm256_sign_epi32(one, _mm256_and_si256(copies, second)),
+                _mm256_sign_epi32(one, _mm256_and_si256(copies, third)),
+                _mm256_sign_epi32(one, _mm256_and_si256(_mm256_srli_epi32::<8>(copies), third)),
+            ])
+        })
     }
 
     #[inline(always)]

@@ -25,6 +25,7 @@ macro_rules! operators {
 
 #[cfg(has_avx2)]
 mod avx2;
+mod cells;
 mod dispatch;
 #[cfg(has_neon)]
 mod neon;
@@ -34,6 +35,9 @@ mod table;
 #[cfg(test)]
 mod tests;
 
+#[cfg(feature = "alloc")]
+pub(crate) use cells::WriteOnly;
+pub(crate) use cells::{Cells, same_layout};
 pub use dispatch::{AnyBackend, Backend, BackendError, Task};
 pub(crate) use dispatch::{enter, match_backend, on_backend, on_likely_backend};
 pub(crate) use scalar::Scalar;
@@ -87,11 +91,16 @@ pub(crate) trait Simd: Backend {
 
     fn shorts(self, lanes: [u16; 16]) -> Self::Shorts;
 
-    /// 0 or 1 for each of the eight bits from bit `first`, which is below 24, if this back end has
-    /// something better than a table.
+    /// 0 or 1 for each bit, lowest first.
     #[inline(always)]
-    fn expand_to_floats(self, _bits: u32, _first: u32) -> Option<[f32; 8]> {
-        None
+    fn bits_to_bytes(self, bits: u32) -> [u8; 32] {
+        cells::bytes_by_table(bits)
+    }
+
+    /// 0.0 or 1.0 for each bit, lowest first.
+    #[inline(always)]
+    fn bits_to_floats(self, bits: u32) -> [f32; 32] {
+        cells::floats_by_table(bits)
     }
 
     #[inline(always)]

@@ -4,6 +4,7 @@ mod rules;
 #[path = "../support/mod.rs"]
 mod support;
 
+mod elements;
 #[cfg(feature = "alloc")]
 mod games;
 

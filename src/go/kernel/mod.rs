@@ -2,18 +2,24 @@
 
 mod bits;
 mod capture;
+mod channels;
 mod eyes;
 mod flood;
 mod geometry;
 mod grid;
 mod liberties;
+mod planes;
 mod rows;
 
 pub(crate) use bits::Bits;
 pub(crate) use capture::{Effect, effect, is_ko};
+pub(crate) use channels::push_planes;
 pub(crate) use eyes::eyes;
 pub(crate) use flood::Patch;
 pub use geometry::Components;
 pub(crate) use grid::{Grid, GridOf, on_grid, on_grid_or_call};
 pub(crate) use liberties::{beside_at_least, in_atari, with_two};
+pub(crate) use planes::View;
 pub(crate) use rows::{ROW_WORDS, Rows, slot};
+#[cfg(feature = "alloc")]
+pub(crate) use {channels::push_planes_last, planes::PLANE_WORDS, planes::plane, planes::unrolled};

@@ -2,12 +2,13 @@
 
 mod sample;
 
-pub use sample::Sample;
+pub use sample::{Encoder, Sample};
 
 use crate::error::error_messages;
+use crate::go::kernel::{View, push_planes};
 use crate::go::{PointSet, Size};
-use crate::planes::{Elements, PackedBits, Sink, Word};
-use crate::simd::on_backend;
+use crate::planes::Stream;
+use crate::simd::{Cells, Sealed};
 use crate::{AnyBackend, Backend, Channels, Element, LengthError, Symmetry};
 
 /// The shape of a network's input: its board size and its channel order.
@@ -42,6 +43,11 @@ impl Layout {
 
     /// Writes the samples one after another, as 0 and 1. Each takes planes x the network's area
     /// elements, and `out` must hold exactly that many.
+    ///
+    /// # Errors
+    ///
+    /// If a board does not fit, the samples have different numbers of planes, or `out` has the
+    /// wrong length.
     #[inline]
     pub fn write<S: AsRef<[PointSet]>, T: Element>(
         self,
@@ -52,6 +58,10 @@ impl Layout {
     }
 
     /// [`write`](Self::write) on back end `b`.
+    ///
+    /// # Errors
+    ///
+    /// As for [`write`](Self::write).
     #[inline]
     pub fn write_with<B: Backend, S: AsRef<[PointSet]>, T: Element>(
         self,
@@ -59,13 +69,16 @@ impl Layout {
         samples: &[Sample<S>],
         out: &mut [T],
     ) -> Result<(), PlaneError> {
-        self.for_each_sample(samples, out, 1, |sample, out| {
-            on_backend!(b: B, |s| self.write_sample(sample, Elements::new(s, out)));
-        })
+        self.write_cells(Sealed::erased(b), samples, T::cells(out))
     }
 
     /// [`write`](Self::write) with eight elements a byte, lowest bit first. Each sample starts on
     /// a byte, and its last byte is padded with zeros.
+    ///
+    /// # Errors
+    ///
+    /// If a board does not fit, the samples have different numbers of planes, or `out` has the
+    /// wrong length.
     #[inline]
     pub fn write_bits<S: AsRef<[PointSet]>>(
         self,
@@ -76,6 +89,10 @@ impl Layout {
     }
 
     /// [`write_bits`](Self::write_bits) on back end `b`.
+    ///
+    /// # Errors
+    ///
+    /// As for [`write_bits`](Self::write_bits).
     #[inline]
     pub fn write_bits_with<B: Backend, S: AsRef<[PointSet]>>(
         self,
@@ -83,13 +100,49 @@ impl Layout {
         samples: &[Sample<S>],
         out: &mut [u8],
     ) -> Result<(), PlaneError> {
-        self.for_each_sample(samples, out, 8, |sample, out| {
-            on_backend!(b: B, |_s| self.write_sample(sample, PackedBits::new(out)));
-        })
+        self.write_cells(Sealed::erased(b), samples, Cells::bits(out.into()))
+    }
+
+    /// Writes the mask of legal moves that goes with the network's policy, for a board of `size`
+    /// under `symmetry`: 1 for each point of `legal`, 0 for all others, and last a 1 for the pass.
+    ///
+    /// # Errors
+    ///
+    /// If the board does not fit, or `out` does not hold the network's area + 1 elements.
+    #[inline]
+    pub fn write_legal<T: Element>(
+        self,
+        size: Size,
+        symmetry: Symmetry,
+        legal: &PointSet,
+        out: &mut [T],
+    ) -> Result<(), PlaneError> {
+        self.write_legal_with(AnyBackend::detect(), size, symmetry, legal, out)
+    }
+
+    /// [`write_legal`](Self::write_legal) on back end `b`.
+    ///
+    /// # Errors
+    ///
+    /// As for [`write_legal`](Self::write_legal).
+    #[inline]
+    pub fn write_legal_with<B: Backend, T: Element>(
+        self,
+        b: B,
+        size: Size,
+        symmetry: Symmetry,
+        legal: &PointSet,
+        out: &mut [T],
+    ) -> Result<(), PlaneError> {
+        self.write_legal_cells(Sealed::erased(b), (size, symmetry), legal, T::cells(out))
     }
 
     /// Maps a policy over a board of `size` to the network's view of it under `symmetry`. Both
     /// have one element a point in reading order, then the pass. Padding gets `T::default()`.
+    ///
+    /// # Errors
+    ///
+    /// If the board does not fit, or a slice has the wrong length.
     pub fn policy_to_network<T: Copy + Default>(
         self,
         size: Size,
@@ -105,6 +158,10 @@ impl Layout {
 
     /// The reverse of [`policy_to_network`](Self::policy_to_network): takes the output for an
     /// input written under `symmetry` back to the real board.
+    ///
+    /// # Errors
+    ///
+    /// If the board does not fit, or a slice has the wrong length.
     pub fn policy_from_network<T: Copy>(
         self,
         size: Size,
@@ -141,14 +198,29 @@ impl Layout {
         if fits { Ok(()) } else { Err(PlaneError::TooLarge { board, network: self.size }) }
     }
 
-    /// Checks the whole batch, then hands each sample its part of the buffer.
-    #[inline(always)]
-    fn for_each_sample<S: AsRef<[PointSet]>, T>(
+    pub(crate) fn write_legal_cells(
         self,
+        b: AnyBackend,
+        (size, symmetry): (Size, Symmetry),
+        legal: &PointSet,
+        out: Cells<'_>,
+    ) -> Result<(), PlaneError> {
+        self.check_fits(size.transformed(symmetry))?;
+        LengthError::check((self.size.area() + 1).div_ceil(out.bits_each()), out.len())?;
+        let (view, mut stream) = (View::new(self.size, size, symmetry), Stream::new(b, out));
+        push_planes(b, &mut stream, (&view, Channels::First), core::slice::from_ref(legal));
+        stream.push(1, 1);
+        stream.finish();
+        Ok(())
+    }
+
+    /// Checks the whole batch, then writes it.
+    #[inline]
+    pub(crate) fn write_cells<S: AsRef<[PointSet]>>(
+        self,
+        b: AnyBackend,
         samples: &[Sample<S>],
-        out: &mut [T],
-        bits_per_element: usize,
-        mut write: impl FnMut(Sample<&[PointSet]>, &mut [T]),
+        out: Cells<'_>,
     ) -> Result<(), PlaneError> {
         let planes = samples.first().map_or(0, |sample| sample.sets().len());
         for sample in samples {
@@ -157,75 +229,33 @@ impl Layout {
                 return Err(PlaneError::MixedPlaneCounts);
             }
         }
-        let len = planes.saturating_mul(self.size.area()).div_ceil(bits_per_element);
+        let len = planes.saturating_mul(self.size.area()).div_ceil(out.bits_each());
         LengthError::check(len.saturating_mul(samples.len()), out.len())?;
-        for (index, sample) in samples.iter().enumerate() {
-            let out = &mut out[index * len..][..len];
-            write(Sample::new(sample.size, sample.sets()).under(sample.symmetry), out);
-        }
+        self.write_checked(b, &mut samples.iter().map(Sample::borrowed), out);
         Ok(())
     }
 
-    #[inline(always)]
-    fn write_sample(self, sample: Sample<&[PointSet]>, sink: impl Sink) {
-        if self.channels == Channels::Last {
-            return self.scatter(sample, sink);
-        }
-        // The usual size gets its shifts as constants.
-        if self.size == Size::S19 {
-            push_planes(sample, Size::S19, sink);
-        } else {
-            push_planes(sample, self.size, sink);
-        }
-    }
-
-    /// Channels last: planes are sparse, so it writes zeros and then the ones.
-    #[inline(always)]
-    fn scatter(self, sample: Sample<&[PointSet]>, mut sink: impl Sink) {
-        sink.clear();
-        for (channel, set) in sample.sets.iter().enumerate() {
-            for point in set.transformed(sample.size, sample.symmetry) {
-                sink.set((point.y() * self.size.width() + point.x()) * sample.sets.len() + channel);
+    #[inline(never)]
+    fn write_checked(
+        self,
+        b: AnyBackend,
+        samples: &mut dyn Iterator<Item = Sample<&[PointSet]>>,
+        out: Cells<'_>,
+    ) {
+        let (is_bits, mut stream) = (out.bits_each() > 1, Stream::new(b, out));
+        for Sample { sets, size, symmetry } in samples {
+            push_planes(
+                b,
+                &mut stream,
+                (&View::new(self.size, size, symmetry), self.channels),
+                sets,
+            );
+            if is_bits {
+                stream.drain();
+                stream.push(0, (sets.len() * self.size.area()).wrapping_neg() % 8);
             }
         }
-    }
-}
-
-/// Packs two planes ahead, which overlaps with the stores and has landed when it is read.
-#[inline(always)]
-fn push_planes(sample: Sample<&[PointSet]>, network: Size, mut sink: impl Sink) {
-    const AHEAD: usize = 2;
-    let mut packed = [[[0; 8]; 8]; AHEAD + 2];
-    for plane in 0..sample.sets.len() + AHEAD {
-        if let Some(set) = sample.sets.get(plane) {
-            let words = &mut packed[plane % (AHEAD + 2)];
-            let moved;
-            // Packing itself drops what lies outside the network's board.
-            let set = if sample.symmetry == Symmetry::Identity && sample.size == network {
-                set
-            } else {
-                moved = set.transformed(sample.size, sample.symmetry);
-                &moved
-            };
-            pack(set, network, words);
-        }
-        if let Some(due) = plane.checked_sub(AHEAD) {
-            sink.push(&packed[due % (AHEAD + 2)], network.area());
-        }
-    }
-    sink.finish();
-}
-
-/// Puts a set's rows end to end. Integer units do it, which are idle while vectors are stored.
-#[inline(always)]
-fn pack(set: &PointSet, size: Size, words: &mut [Word; 8]) {
-    let (width, mut unfinished_byte) = (size.width(), 0);
-    let row = |y| if y < size.height() { u64::from(set.row(y)) & ((1 << width) - 1) } else { 0 };
-    for pair in 0..size.height().div_ceil(2) {
-        let (byte, bit) = (2 * pair * width / 8, 2 * pair * width % 8);
-        let bits = unfinished_byte | row(2 * pair) << bit | row(2 * pair + 1) << (bit + width);
-        words.as_flattened_mut()[byte..][..8].copy_from_slice(&bits.to_le_bytes());
-        unfinished_byte = bits >> ((bit + 2 * width) / 8 * 8);
+        stream.finish();
     }
 }
 

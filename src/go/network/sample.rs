@@ -2,7 +2,43 @@
 
 use super::PlaneError;
 use crate::go::{PointSet, Position, Size};
+use crate::names::names;
 use crate::{Color, Symmetry};
+
+/// The built-in ways to show a game to a network, as a value for a batch of games to take.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Encoder {
+    /// The planes of [`Sample::alphago_zero`].
+    AlphaGoZero,
+    /// The planes of [`Sample::leela_zero`].
+    LeelaZero,
+    /// The planes and features of the `KataGo` encoder.
+    KataGo,
+}
+
+names! { Encoder: AlphaGoZero "alphago_zero", LeelaZero "leela_zero", KataGo "katago" }
+
+impl Encoder {
+    /// The number of planes.
+    #[must_use]
+    pub const fn planes(self) -> usize {
+        match self {
+            Self::AlphaGoZero => 17,
+            Self::LeelaZero => 18,
+            Self::KataGo => 22,
+        }
+    }
+
+    /// The number of global features: numbers that belong to no point.
+    #[must_use]
+    pub const fn features(self) -> usize {
+        match self {
+            Self::AlphaGoZero | Self::LeelaZero => 0,
+            Self::KataGo => 19,
+        }
+    }
+}
 
 /// One input to a network: a point set for each plane, the board they lie on, and the symmetry to
 /// view them under. `S` is an array, a slice or a vector of sets.
@@ -29,6 +65,10 @@ impl<S: AsRef<[PointSet]>> Sample<S> {
     pub fn sets(&self) -> &[PointSet] {
         self.sets.as_ref()
     }
+
+    pub(super) fn borrowed(&self) -> Sample<&[PointSet]> {
+        Sample { sets: self.sets(), size: self.size, symmetry: self.symmetry }
+    }
 }
 
 impl Sample<[PointSet; 17]> {
@@ -36,6 +76,10 @@ impl Sample<[PointSet; 17]> {
     /// interleaved over 8 positions from the newest back, then ones if Black is to move.
     ///
     /// `positions` ends with the current one, as a game's or a branch's do. Missing history is zeros.
+    ///
+    /// # Errors
+    ///
+    /// If there is no position, or the last eight differ in size.
     #[inline]
     pub fn alphago_zero(positions: &[Position]) -> Result<Self, PlaneError> {
         Self::with_history(positions, 2, 1)
@@ -48,6 +92,10 @@ impl Sample<[PointSet; 18]> {
     /// for data that starts at A1, write it [`under`](Self::under) [`Symmetry::MirrorY`].
     ///
     /// `positions` ends with the current one, as a game's or a branch's do. Missing history is zeros.
+    ///
+    /// # Errors
+    ///
+    /// If there is no position, or the last eight differ in size.
     #[inline]
     pub fn leela_zero(positions: &[Position]) -> Result<Self, PlaneError> {
         Self::with_history(positions, 1, 8)

@@ -1,0 +1,115 @@
+//! Expanding bits into a network's input buffer, for both games.
+//!
+//! A buffer holds one number, 0 or 1, for each point of each plane. The work has two steps. First
+//! the bits are put in the buffer's order, in a [`Stream`]. That is cheap, because one instruction
+//! moves 64 bits or more. Then each bit becomes a number, 32 at a time:
+//!
+//! ```text
+//! two planes of 3 points    X . X  and  . X X
+//! channels first            101 011     ->  1.0 0.0 1.0 0.0 1.0 1.0
+//! channels last             10 01 11    ->  1.0 0.0 0.0 1.0 1.0 1.0
+//! ```
+//!
+//! So the first step knows nothing of element types, and the second nothing of boards, symmetries
+//! or channel orders. The second can also keep its stores aligned, wherever a plane starts.
+
+mod stream;
+
+pub(crate) use stream::Stream;
+
+use crate::names::names;
+use crate::simd::{Cells, same_layout};
+
+/// The order of a sample's elements in a buffer.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Channels {
+    /// Plane by plane, each in reading order (NCHW).
+    #[default]
+    First,
+    /// Point by point in reading order, each with all its planes (NHWC).
+    Last,
+}
+
+names! { Channels: First "first", Last "last" }
+
+/// A type that planes expand into, as 0 and 1: `u8`, `f32`, `bool`, [`I8`], [`F16`] or [`Bf16`].
+///
+/// Only one integer and one float type are elements themselves, so that a buffer made by
+/// `vec![0; n]` or `vec![0.0; n]` needs no type. The others are wrapped, at no cost:
+///
+/// ```
+/// use rowbits::{Channels, F16, othello::{Board, Layout}};
+///
+/// let mut halves = [0u16; 3 * 64];
+/// Layout::new(Channels::First).write(&[Board::START], F16::wrap(&mut halves))?;
+/// assert_eq!(halves[28], 0x3C00);
+/// # Ok::<(), rowbits::LengthError>(())
+/// ```
+#[expect(private_bounds, reason = "a public supertrait would leak its methods")]
+pub trait Element: Expand + Copy {}
+
+pub(crate) trait Expand: Sized {
+    /// The same buffer without its type, so that the writers are compiled only once.
+    fn cells(buffer: &mut [Self]) -> Cells<'_>;
+}
+
+/// An `i8` as an [`Element`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[repr(transparent)]
+pub struct I8(pub i8);
+
+/// The bits of an IEEE 754 half-precision float, as an [`Element`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[repr(transparent)]
+pub struct F16(pub u16);
+
+/// The bits of a bfloat16, as an [`Element`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[repr(transparent)]
+pub struct Bf16(pub u16);
+
+impl F16 {
+    /// 1.0.
+    pub const ONE: Self = Self(0x3C00);
+}
+
+impl Bf16 {
+    /// 1.0.
+    pub const ONE: Self = Self(0x3F80);
+}
+
+macro_rules! wrappers {
+    ($($wrapper:ident($inner:ty)),*) => {$(
+        impl $wrapper {
+            /// The same buffer, as elements.
+            #[inline]
+            pub fn wrap(buffer: &mut [$inner]) -> &mut [Self] {
+                same_layout(buffer)
+            }
+        }
+    )*};
+}
+
+wrappers!(I8(i8), F16(u16), Bf16(u16));
+
+macro_rules! elements {
+    ($($type:ty => |$buffer:ident| $cells:expr;)*) => {$(
+        impl Element for $type {}
+
+        impl Expand for $type {
+            #[inline]
+            fn cells($buffer: &mut [Self]) -> Cells<'_> {
+                $cells
+            }
+        }
+    )*};
+}
+
+elements! {
+    u8 => |buffer| Cells::bytes(buffer.into());
+    f32 => |buffer| Cells::floats(buffer.into());
+    bool => |buffer| Cells::bools(buffer);
+    I8 => |buffer| Cells::bytes(same_layout::<_, u8>(buffer).into());
+    F16 => |buffer| Cells::halves(same_layout::<_, u16>(buffer).into(), Self::ONE.0);
+    Bf16 => |buffer| Cells::halves(same_layout::<_, u16>(buffer).into(), Self::ONE.0);
+}

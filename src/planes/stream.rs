@@ -1,0 +1,107 @@
+//! Bits on their way into a buffer.
+
+use core::cell::Cell;
+
+use crate::AnyBackend;
+use crate::simd::{Cells, Simd, Words};
+
+/// The most bits that may be pushed between two calls of [`Stream::drain`].
+const ROOM: usize = 128 * 64;
+
+/// A queue of bits, each of which becomes the next element of a buffer.
+///
+/// The queue starts as far into its first word as the buffer starts into an aligned block of 32
+/// elements. From then on each half of a word fills exactly one such block.
+pub(crate) struct Stream<'a> {
+    backend: AnyBackend,
+    /// The part of the buffer that is still to be written.
+    out: Cells<'a>,
+    /// Little-endian. The word that holds bit `end` is zero from there on; later ones are stale.
+    words: [[u8; 8]; ROOM / 64 + 4],
+    start: usize,
+    end: usize,
+}
+
+impl<'a> Stream<'a> {
+    #[inline(always)]
+    pub(crate) fn new(backend: AnyBackend, out: Cells<'a>) -> Self {
+        let start = out.place_in_block();
+        Self { backend, out, words: [[0; 8]; _], start, end: start }
+    }
+
+    /// Writes out all whole words.
+    #[inline(always)]
+    pub(crate) fn drain(&mut self) {
+        let whole = self.end / 64;
+        if whole > 0 {
+            self.out.write(self.backend, &self.words, self.start..64 * whole);
+            (self.words[0], self.start, self.end) = (self.words[whole], 0, self.end % 64);
+        }
+    }
+
+    /// Drains, unless `bits` more fit already.
+    #[inline(always)]
+    pub(crate) fn make_room(&mut self, bits: usize) {
+        if self.end + bits > ROOM {
+            self.drain();
+        }
+    }
+
+    /// Writes out all that is left.
+    #[inline(always)]
+    pub(crate) fn finish(&mut self) {
+        self.out.write(self.backend, &self.words, self.start..self.end);
+    }
+
+    /// Appends `count` bits, 64 at most. The higher ones of `bits` must be zero.
+    #[inline(always)]
+    pub(crate) fn push(&mut self, bits: u64, count: usize) {
+        self.push_words(&[bits], count);
+    }
+
+    /// Appends the first `count` bits of `words`, which has no further word and no further one.
+    #[inline(always)]
+    pub(crate) fn push_words(&mut self, words: &[u64], count: usize) {
+        let (shift, out) = (self.end % 64, &mut self.words[self.end / 64..][..=words.len()]);
+        let mut carried = u64::from_le_bytes(out[0]);
+        for (out, &word) in out.iter_mut().zip(words) {
+            *out = (carried | word << shift).to_le_bytes();
+            carried = word >> 1 >> (63 - shift);
+        }
+        out[words.len()] = carried.to_le_bytes();
+        self.end += count;
+    }
+
+    /// [`push_words`](Self::push_words) for each of the four lanes in turn. Only the first `total`
+    /// of all those bits count, and the others must be zero.
+    #[inline(always)]
+    pub(crate) fn push_lanes<S: Simd>(
+        &mut self,
+        s: S,
+        words: &[S::Words],
+        count: usize,
+        total: usize,
+    ) {
+        let starts = [self.end, self.end + count, self.end + 2 * count, self.end + 3 * count];
+        let [a, b, c, d] = starts;
+        let shifts = s.words([a as u64, b as u64, c as u64, d as u64]) & s.splat(63);
+        let (up, down) = (shifts.to_array(), (shifts ^ s.splat(63)).to_array());
+        let (all, len) = (Cell::from_mut(&mut self.words[..]).as_slice_of_cells(), words.len());
+        let from = |start: usize| &all[start / 64..][..=len];
+        let outs = [from(a), from(b), from(c), from(d)];
+        // A lane's last words are where the next one starts. Going backwards, it writes them first.
+        let mut later = s.splat(0);
+        for index in (0..len).rev() {
+            let word = words[index];
+            let shifted = (later | (word >> 1).shr_each(down)).to_array();
+            for lane in 0..4 {
+                outs[lane][index + 1].set(shifted[lane].to_le_bytes());
+            }
+            later = word.shl_each(up);
+        }
+        for (out, first) in outs.into_iter().zip(later.to_array()) {
+            out[0].set((u64::from_le_bytes(out[0].get()) | first).to_le_bytes());
+        }
+        self.end += total;
+    }
+}
