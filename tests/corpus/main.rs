@@ -1,5 +1,6 @@
 //! Real records, and values from other programs. `ROWBITS_CORPUS` names the folder.
 
+mod katago;
 mod positions;
 mod records;
 #[path = "../support/mod.rs"]
@@ -19,7 +20,8 @@ fn main() {
         };
         Trial::test(name, run).with_ignored_flag(is_missing)
     };
-    let trials = [positions::TESTS, records::TESTS].concat().iter().map(trial).collect();
+    let trials =
+        [katago::TESTS, positions::TESTS, records::TESTS].concat().iter().map(trial).collect();
     libtest_mimic::run(&Arguments::from_args(), trials).exit();
 }
 

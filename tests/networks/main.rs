@@ -7,4 +7,6 @@ mod support;
 mod elements;
 #[cfg(feature = "alloc")]
 mod games;
+#[cfg(feature = "alloc")]
+mod katago;
 

@@ -1,7 +1,13 @@
 //! Network inputs and outputs.
 
+#[cfg(feature = "alloc")]
+pub(crate) mod katago;
+#[cfg(feature = "alloc")]
+mod ladder_cache;
 mod sample;
 
+#[cfg(feature = "alloc")]
+pub use katago::{KataGo, KataGoInput};
 pub use sample::{Encoder, Sample};
 
 use crate::error::error_messages;

@@ -1,0 +1,246 @@
+//! KataGo's input, version 7. `docs/networks.md` lists its planes and features.
+
+use super::ladder_cache::LadderCache;
+use super::{Encoder, Sample};
+use crate::go::{
+    Branch, Ending, Game, KoRule, Ladders, Move, PointSet, Position, Referee, Scoring, Size,
+    Standing, Tax,
+};
+use crate::simd::Sealed;
+use crate::{AnyBackend, Backend, Color};
+
+const PLANES: usize = Encoder::KataGo.planes();
+const FEATURES: usize = Encoder::KataGo.features();
+/// The most moves that the input shows.
+const SHOWN: usize = 5;
+
+/// The encoder of KataGo's network input: 22 planes and 19 global features, bit for bit.
+///
+/// Each input needs the ladders of three boards, which are most of its cost. The encoder remembers
+/// those of the boards that it has read last, so keep one for each thread and use it for any
+/// games and branches. What it remembers never changes a result. Only making it allocates.
+///
+/// ```
+/// use rowbits::go::{Game, KataGo, Layout, Position, Rules, Size};
+/// use rowbits::{Channels, Symmetry};
+///
+/// let game = Game::with_rules(Position::new(Size::S9), Rules::CHINESE);
+/// let input = KataGo::new().encode(&game);
+/// assert_eq!(input.features()[5], -7.5 / 20.0);
+///
+/// let (layout, symmetry) = (Layout::new(Size::S19, Channels::Last), Symmetry::RotateLeft);
+/// let (mut planes, mut legal) = (vec![0.0; 22 * 361], vec![false; 362]);
+/// layout.write(&[input.sample().under(symmetry)], &mut planes)?;
+/// layout.write_legal(Size::S9, symmetry, &input.legal_moves(), &mut legal)?;
+/// # Ok::<(), rowbits::go::PlaneError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct KataGo {
+    ladders: LadderCache,
+}
+
+impl Default for KataGo {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl KataGo {
+    /// An encoder that remembers 1,024 boards.
+    #[must_use]
+    pub fn new() -> Self {
+        Self::with_capacity(1024)
+    }
+
+    /// An encoder that remembers at least this many boards, at about 300 bytes each. A search that
+    /// visits no more reads none of them twice.
+    #[must_use]
+    pub fn with_capacity(boards: usize) -> Self {
+        Self { ladders: LadderCache::new(boards) }
+    }
+
+    /// The number of boards whose ladders it has had to read so far.
+    #[must_use]
+    pub const fn boards_read(&self) -> u64 {
+        self.ladders.reads()
+    }
+
+    /// The input for the game's current position.
+    #[inline]
+    #[must_use]
+    pub fn encode(&mut self, game: &Game) -> KataGoInput {
+        self.encode_with(AnyBackend::detect(), game)
+    }
+
+    /// [`encode`](Self::encode) on back end `b`.
+    #[inline]
+    #[must_use]
+    pub fn encode_with<B: Backend>(&mut self, b: B, game: &Game) -> KataGoInput {
+        self.encode_line(Sealed::erased(b), game.referee())
+    }
+
+    /// The input for the branch's current position: that of a game with the same moves.
+    #[inline]
+    #[must_use]
+    pub fn encode_branch(&mut self, branch: &Branch<'_>) -> KataGoInput {
+        self.encode_branch_with(AnyBackend::detect(), branch)
+    }
+
+    /// [`encode_branch`](Self::encode_branch) on back end `b`.
+    #[inline]
+    #[must_use]
+    pub fn encode_branch_with<B: Backend>(&mut self, b: B, branch: &Branch<'_>) -> KataGoInput {
+        self.encode_line(Sealed::erased(b), branch.referee())
+    }
+
+    #[inline(never)]
+    fn encode_line(&mut self, b: AnyBackend, line: Referee<'_>) -> KataGoInput {
+        let (standing, positions) = (line.standing(), line.positions());
+        let playable = standing.position.legal_moves_with(b);
+        let past = Past {
+            repeating: line.repeating(b, &playable),
+            pass_would_repeat: line.pass_would_repeat(),
+            latest_moves: &mut line.latest_moves(),
+            ladders: &mut |age| self.ladders.get(b, &positions[positions.len() - 1 - age]),
+        };
+        KataGoInput::new(b, standing, &playable, past)
+    }
+}
+
+/// What the input needs to know of a game's history.
+pub(crate) struct Past<'a> {
+    /// The points that superko forbids.
+    pub(crate) repeating: PointSet,
+    pub(crate) pass_would_repeat: bool,
+    /// From the last back, each with its player and how it ended the game.
+    pub(crate) latest_moves: &'a mut dyn Iterator<Item = ((Color, Move), Option<Ending>)>,
+    /// The ladders of the position 0, 1 or 2 moves ago.
+    pub(crate) ladders: &'a mut dyn FnMut(usize) -> Ladders,
+}
+
+/// What [`KataGo`] makes of one position.
+#[derive(Clone, Debug, PartialEq)]
+pub struct KataGoInput {
+    planes: [PointSet; PLANES],
+    features: [f32; FEATURES],
+    legal: PointSet,
+    size: Size,
+}
+
+impl KataGoInput {
+    /// The 22 planes, for a [`Layout`](super::Layout) to write.
+    #[inline]
+    pub fn sample(&self) -> Sample<&[PointSet]> {
+        Sample::new(self.size, &self.planes)
+    }
+
+    /// The 19 global features. No symmetry or padding changes them.
+    #[inline]
+    #[must_use]
+    pub const fn features(&self) -> &[f32] {
+        &self.features
+    }
+
+    /// [`Game::legal_moves`], which encoding has found on its way.
+    #[inline]
+    #[must_use]
+    pub const fn legal_moves(&self) -> PointSet {
+        self.legal
+    }
+
+    /// `playable` holds the legal points under simple ko.
+    pub(crate) fn new(
+        b: AnyBackend,
+        standing: Standing<'_>,
+        playable: &PointSet,
+        past: Past<'_>,
+    ) -> Self {
+        let Standing { rules, position, .. } = standing;
+        let (own, opponent) = (position.to_move as usize, !position.to_move as usize);
+        let is_area = rules.scoring() == Scoring::Area;
+        let (mut planes, mut features) = ([PointSet::EMPTY; PLANES], rule_features(standing));
+
+        planes[0] = position.size().points();
+        (planes[1], planes[2]) = (position.board.stones[own], position.board.stones[opponent]);
+        planes[3..6].copy_from_slice(&position.board.liberty_classes_with(b).sets()[..3]);
+        planes[6] = past.repeating | position.banned(position.to_move);
+
+        // A network that saw the pass would take the next one for the end, and leave dead stones.
+        let hides_pass =
+            is_area && rules.friendly_pass() && position.passes == 1 && !past.pass_would_repeat;
+        let (mut shown, mut player) = (0, !position.to_move);
+        for ((color, mv), ending) in past.latest_moves.take(if hides_pass { 0 } else { SHOWN }) {
+            if color != player {
+                break;
+            }
+            match mv {
+                Move::Play(point) => planes[9 + shown] = point.into(),
+                Move::Pass => features[shown] = 1.0,
+            }
+            (shown, player) = (shown + 1, !player);
+            if ending.is_some() {
+                break;
+            }
+        }
+        features[14] = f32::from((position.passes > 0 || past.pass_would_repeat) && !hides_pass);
+
+        // Oldest first, so that a full cache forgets the boards in the order of the game.
+        for age in (0..3).rev() {
+            let ladders = (past.ladders)(age.min(shown));
+            (planes[14 + age], planes[17]) = (ladders.stones(), ladders.moves());
+        }
+        if is_area {
+            let owned = standing.ownership(b).owned;
+            (planes[18], planes[19]) = (owned[own], owned[opponent]);
+        }
+        Self { planes, features, legal: *playable - past.repeating, size: position.size() }
+    }
+}
+
+/// The features that follow from the rules and the komi.
+fn rule_features(standing: Standing<'_>) -> [f32; FEATURES] {
+    let Standing { rules, start, position } = standing;
+    let (area, is_area) = (position.size().area(), rules.scoring() == Scoring::Area);
+    // Territory scoring is area scoring in which each stone costs its player a point.
+    let stones = if is_area { 0 } else { blacks_extra_stones(start, position) };
+    let whites_komi = (stones + i64::from(standing.handicap_bonus())) as f32 + rules.komi();
+    let komi = if position.to_move == Color::White { whites_komi } else { -whites_komi };
+    let komi = komi.clamp(-(area as f32 + 20.0), area as f32 + 20.0);
+
+    let mut features = [0.0; FEATURES];
+    features[5] = komi / 20.0;
+    (features[6], features[7]) = match rules.ko() {
+        KoRule::Simple => (0.0, 0.0),
+        KoRule::Positional => (1.0, 0.5),
+        KoRule::Situational => (1.0, -0.5),
+    };
+    features[8] = rules.allows_suicide().into();
+    features[9] = (!is_area).into();
+    features[10] = (rules.tax() != Tax::None).into();
+    features[11] = (rules.tax() == Tax::All).into();
+    features[18] = if is_area { parity_wave(komi, (area % 2) as f32) } else { 0.0 };
+    features
+}
+
+/// Black's stones less White's: those on the board, and those captured since the start.
+fn blacks_extra_stones(start: &Position, position: &Position) -> i64 {
+    let stones = |color: Color| {
+        let captured = position.prisoners(!color) - start.prisoners(!color);
+        position.board.stones(color).len() as i64 + i64::from(captured)
+    };
+    stones(Color::Black) - stones(Color::White)
+}
+
+/// Area scores move in steps of two, so only every other whole komi allows a draw. This is a
+/// triangle wave that is 0 at whole komis, and rises through those that do.
+fn parity_wave(komi: f32, parity: f32) -> f32 {
+    let steps = (komi - parity) / 2.0;
+    // `floor` needs `std`.
+    let rounded_down = (steps as i32 - i32::from((steps as i32 as f32) > steps)) as f32;
+    match (komi - (2.0 * rounded_down + parity)).clamp(0.0, 2.0) {
+        // Adding zero turns -0.0 into 0.0.
+        above @ ..0.5 => above + 0.0,
+        above @ ..1.5 => 1.0 - above,
+        above => above - 2.0,
+    }
+}

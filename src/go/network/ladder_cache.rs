@@ -1,0 +1,56 @@
+//! The ladders of the positions that were read last.
+
+use alloc::{vec, vec::Vec};
+
+use crate::AnyBackend;
+use crate::go::{Ladders, Position, Size};
+
+#[derive(Clone, Debug)]
+struct Entry {
+    /// The number of the previous reading in the same bucket.
+    earlier: u64,
+    position: Position,
+    ladders: Ladders,
+}
+
+/// A ring of readings, numbered from 1, with a hash table on it. A list in the table ends at the
+/// first number that the ring has overwritten, so forgetting needs no work.
+#[derive(Clone, Debug)]
+pub(super) struct LadderCache {
+    ring: Vec<Entry>,
+    buckets: Vec<u64>,
+    reads: u64,
+}
+
+impl LadderCache {
+    pub(super) fn new(capacity: usize) -> Self {
+        let capacity = capacity.clamp(4, 1 << 30).next_power_of_two();
+        let unused =
+            Entry { earlier: 0, position: Position::new(Size::S19), ladders: Ladders::default() };
+        Self { ring: vec![unused; capacity], buckets: vec![0; 2 * capacity], reads: 0 }
+    }
+
+    pub(super) const fn reads(&self) -> u64 {
+        self.reads
+    }
+
+    pub(super) fn get(&mut self, b: AnyBackend, position: &Position) -> Ladders {
+        let (bucket, mask) =
+            (position.key() as usize & (self.buckets.len() - 1), self.ring.len() - 1);
+        let forgotten = self.reads.saturating_sub(self.ring.len() as u64);
+        let mut number = self.buckets[bucket];
+        while number > forgotten {
+            let Entry { earlier, position: known, ladders } = &self.ring[number as usize & mask];
+            let facts = |position: &Position| (position.hash, position.ko, position.to_move);
+            if facts(known) == facts(position) && known.board == position.board {
+                return *ladders;
+            }
+            number = *earlier;
+        }
+        let ladders = position.ladders_with(b);
+        self.reads += 1;
+        let earlier = core::mem::replace(&mut self.buckets[bucket], self.reads);
+        self.ring[self.reads as usize & mask] = Entry { earlier, position: *position, ladders };
+        ladders
+    }
+}
