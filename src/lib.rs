@@ -40,6 +40,8 @@ extern crate alloc;
 #[cfg(any(feature = "std", test))]
 extern crate std;
 
+#[cfg(feature = "alloc")]
+mod batch;
 mod bit_tricks;
 #[cfg(feature = "capi")]
 mod capi;
@@ -60,6 +62,8 @@ mod serde_forms;
 mod simd;
 mod symmetry;
 
+#[cfg(feature = "alloc")]
+pub use batch::{Outputs, SlotError, StepError};
 pub use color::{Color, ParseColorError};
 pub use length::LengthError;
 pub use names::ParseNameError;

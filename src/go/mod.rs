@@ -10,8 +10,12 @@
 //! | `TrackedBoard` | Chains kept up to date, for an engine's own search and policy |
 //! | [`Playouts`] | Light playouts, singly and in batches |
 //! | [`Layout`], [`Sample`] | Network inputs |
+//! | `KataGo` | KataGo's network input (feature `alloc`) |
+//! | `Batch` | Many games stepped at once, for self-play (feature `alloc`) |
 //! | [`RowBoard`], [`RowPlanes`] | Warren D. Smith's layout, one word a row |
 
+#[cfg(feature = "alloc")]
+pub(crate) mod batch;
 mod board;
 mod coords;
 #[cfg(feature = "alloc")]
@@ -27,9 +31,9 @@ mod tactics;
 mod tracked;
 
 // Each layer's `mod.rs` names what it makes public.
-#[cfg(feature = "alloc")]
-pub use game::*;
 #[allow(unused_imports)]
 pub use tracked::*;
+#[cfg(feature = "alloc")]
+pub use {batch::*, game::*};
 pub use {board::*, coords::*, kernel::*, network::*, playout::*};
 pub use {position::*, rows::*, rules::*, set::*, tactics::*};

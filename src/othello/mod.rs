@@ -1,5 +1,5 @@
 //! Othello: a 16-byte [`Board`] for search, a [`Position`] that knows the colours, [`Playouts`],
-//! and Peter Norvig's 10x10 [`Mailbox`].
+//! a `Batch` of games for self-play, and Peter Norvig's 10x10 [`Mailbox`].
 //!
 //! ```
 //! use rowbits::othello::{Position, Square};
@@ -11,16 +11,20 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#[cfg(feature = "alloc")]
+pub(crate) mod batch;
 mod board;
 mod coords;
 mod diagram;
 mod kernel;
 mod mailbox;
-mod network;
+pub(crate) mod network;
 mod playout;
 mod position;
 mod set;
 
+#[cfg(feature = "alloc")]
+pub use batch::{Batch, BatchPart};
 pub use board::{BatchError, Board, Child, Children, MoveError, SetupError};
 pub use coords::{Direction, Move, ParseSquareError, Square};
 pub use diagram::DiagramError;

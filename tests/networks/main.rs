@@ -10,3 +10,9 @@ mod games;
 #[cfg(feature = "alloc")]
 mod katago;
 
+#[cfg(feature = "alloc")]
+mod allocations;
+#[cfg(feature = "alloc")]
+mod go_batches;
+#[cfg(feature = "alloc")]
+mod othello_batches;

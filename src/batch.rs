@@ -1,0 +1,282 @@
+//! What batches of Go and of Othello games share: the caller's buffers, and the errors.
+
+use crate::error::error_messages;
+use crate::planes::Stream;
+use crate::simd::{Cells, WriteOnly};
+use crate::{AnyBackend, Color, Element, LengthError, go, othello};
+
+/// The caller's buffers for one step of a [Go](go::Batch) or [Othello](othello::Batch) batch.
+///
+/// Name those that you want: the others cost nothing. Each holds the same number of elements for
+/// every game, in the order of the games. A game that ends starts again within the step, so its
+/// planes, features, legal moves and player are then the new game's.
+#[derive(Debug, Default)]
+#[must_use]
+pub struct Outputs<'a> {
+    pub(crate) planes: Option<Cells<'a>>,
+    pub(crate) features: Option<WriteOnly<'a, f32>>,
+    pub(crate) legal: Option<Cells<'a>>,
+    pub(crate) white_to_move: Option<Cells<'a>>,
+    pub(crate) rewards: Option<WriteOnly<'a, f32>>,
+    pub(crate) terminated: Option<Cells<'a>>,
+    pub(crate) truncated: Option<Cells<'a>>,
+    pub(crate) scores: Option<WriteOnly<'a, f32>>,
+    pub(crate) final_planes: Option<Cells<'a>>,
+    pub(crate) final_features: Option<WriteOnly<'a, f32>>,
+}
+
+/// The number of elements that a game takes in the buffers where it is not one.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Shape {
+    pub(crate) planes: usize,
+    pub(crate) features: usize,
+    pub(crate) actions: usize,
+}
+
+/// Calls a macro with each buffer, and the number of its elements for each game.
+macro_rules! each_buffer {
+    ($then:ident, $shape:ident) => {
+        $then! {
+            planes: $shape.planes, features: $shape.features, legal: $shape.actions,
+            white_to_move: 1, rewards: 1, terminated: 1, truncated: 1, scores: 1,
+            final_planes: $shape.planes, final_features: $shape.features
+        }
+    };
+}
+
+impl<'a> Outputs<'a> {
+    /// No buffers.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The observation: planes x area elements a game, from the side of the player to move.
+    pub fn planes<T: Element>(mut self, out: &'a mut [T]) -> Self {
+        self.planes = Some(T::cells(out));
+        self
+    }
+
+    /// The observation's global [features](go::Encoder::features), if its encoder has any.
+    pub fn features(mut self, out: &'a mut [f32]) -> Self {
+        self.features = Some(out.into());
+        self
+    }
+
+    /// 1 for each legal action: area + 1 elements a game, with the pass last.
+    pub fn legal<T: Element>(mut self, out: &'a mut [T]) -> Self {
+        self.legal = Some(T::cells(out));
+        self
+    }
+
+    /// 0 where Black is to move, and 1 where White is.
+    pub fn white_to_move<T: Element>(mut self, out: &'a mut [T]) -> Self {
+        self.white_to_move = Some(T::cells(out));
+        self
+    }
+
+    /// 1 where the player who has just moved has won, -1 where that player has lost, and otherwise 0.
+    pub fn rewards(mut self, out: &'a mut [f32]) -> Self {
+        self.rewards = Some(out.into());
+        self
+    }
+
+    /// 1 where the move has ended the game by its rules.
+    pub fn terminated<T: Element>(mut self, out: &'a mut [T]) -> Self {
+        self.terminated = Some(T::cells(out));
+        self
+    }
+
+    /// 1 where the [move limit](go::Batch::with_move_limit) has stopped a game that had not ended.
+    pub fn truncated<T: Element>(mut self, out: &'a mut [T]) -> Self {
+        self.truncated = Some(T::cells(out));
+        self
+    }
+
+    /// Black's lead in each game that was terminated or truncated, and 0 in the others: Go's
+    /// [area score](go::Game::area_score), or Othello's [final score](othello::Position::final_score).
+    pub fn scores(mut self, out: &'a mut [f32]) -> Self {
+        self.scores = Some(out.into());
+        self
+    }
+
+    /// The last [planes](Self::planes) of each game that was terminated or truncated. The other
+    /// games' elements are left alone.
+    pub fn final_planes<T: Element>(mut self, out: &'a mut [T]) -> Self {
+        self.final_planes = Some(T::cells(out));
+        self
+    }
+
+    /// The [features](Self::features) that go with the [final planes](Self::final_planes).
+    pub fn final_features(mut self, out: &'a mut [f32]) -> Self {
+        self.final_features = Some(out.into());
+        self
+    }
+
+    pub(crate) fn check<E>(&self, games: usize, shape: Shape) -> Result<(), StepError<E>> {
+        macro_rules! check {
+            ($($buffer:ident: $each:expr),*) => {$(
+                if let Some(out) = &self.$buffer {
+                    check_length(stringify!($buffer), games.saturating_mul($each), out.len())?;
+                }
+            )*};
+        }
+        each_buffer!(check, shape);
+        Ok(())
+    }
+
+    /// Splits off the parts for the first `games` games.
+    pub(crate) fn take(&mut self, games: usize, shape: Shape) -> Self {
+        macro_rules! take {
+            ($($buffer:ident: $each:expr),*) => {
+                Self { $($buffer: self.$buffer.as_mut().map(|out| out.take(games * $each))),* }
+            };
+        }
+        each_buffer!(take, shape)
+    }
+
+    /// Splits off what one game's ending is written to, as the planes and features of the result.
+    /// The `skipped` games before it have not ended.
+    pub(crate) fn take_final(&mut self, skipped: usize, shape: Shape) -> Self {
+        let planes = self.final_planes.as_mut().map(|out| {
+            out.take(skipped * shape.planes);
+            out.take(shape.planes)
+        });
+        let features = self.final_features.as_mut().map(|out| {
+            out.take(skipped * shape.features);
+            out.take(shape.features)
+        });
+        Self { planes, features, ..Self::new() }
+    }
+
+    /// Writes how each game's step has turned out.
+    pub(crate) fn write_outcomes(
+        &mut self,
+        b: AnyBackend,
+        outcomes: impl Iterator<Item = Outcome> + Clone,
+    ) {
+        if let Some(mut out) = self.rewards.take() {
+            outcomes.clone().for_each(|outcome| out.push(&[outcome.reward.into()]));
+        }
+        if let Some(mut out) = self.scores.take() {
+            outcomes.clone().for_each(|outcome| out.push(&[outcome.score]));
+        }
+        write_flags(b, self.terminated.take(), outcomes.clone().map(|outcome| outcome.terminated));
+        write_flags(b, self.truncated.take(), outcomes.map(|outcome| outcome.truncated));
+    }
+}
+
+pub(crate) fn write_flags(
+    b: AnyBackend,
+    out: Option<Cells<'_>>,
+    mut flags: impl Iterator<Item = bool>,
+) {
+    let Some(out) = out else { return };
+    let (len, mut stream) = (out.len(), Stream::new(b, out));
+    for first in (0..len).step_by(64) {
+        let word =
+            (0..64).zip(&mut flags).fold(0, |word, (bit, flag)| word | u64::from(flag) << bit);
+        stream.make_room(64);
+        stream.push(word, (len - first).min(64));
+    }
+    stream.finish();
+}
+
+/// How one game's step has turned out. The default is that the game goes on.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Outcome {
+    pub(crate) score: f32,
+    pub(crate) reward: i8,
+    pub(crate) terminated: bool,
+    pub(crate) truncated: bool,
+}
+
+impl Outcome {
+    /// The outcome of a game that `mover` has brought to an end with this lead for Black.
+    pub(crate) fn of_end(score: f32, mover: Color, truncated: bool) -> Self {
+        let blacks = i8::from(score > 0.0) - i8::from(score < 0.0);
+        let reward = if mover == Color::Black { blacks } else { -blacks };
+        Self { score, reward, terminated: !truncated, truncated }
+    }
+}
+
+pub(crate) fn check_length<E>(
+    buffer: &'static str,
+    expected: usize,
+    found: usize,
+) -> Result<(), StepError<E>> {
+    LengthError::check(expected, found).map_err(|error| StepError::Length { buffer, error })
+}
+
+/// An action of any integer type as one number. What does not fit is no action anyway.
+#[inline(always)]
+pub(crate) fn widened(action: impl TryInto<i64>) -> i64 {
+    action.try_into().unwrap_or(i64::MAX)
+}
+
+/// Why a batch was not stepped. No game has changed, and nothing was written. `E` is Go's or
+/// Othello's `MoveError`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum StepError<E> {
+    /// A slice has the wrong length.
+    Length {
+        /// `actions`, or the name of a method of [`Outputs`].
+        buffer: &'static str,
+        /// The two lengths.
+        error: LengthError,
+    },
+    /// An action is illegal. A number that is neither a point nor the pass is off the board.
+    Move {
+        /// The place in the batch of the first game with such an action.
+        game: usize,
+        /// The action.
+        action: i64,
+        /// The reason.
+        error: E,
+    },
+}
+
+macro_rules! step_messages {
+    ($($type:ty),*) => {$(
+        error_messages! { StepError<$type>:
+            Self::Length { buffer, error } => "{buffer}: {error}";
+            Self::Move { game, action, error } => "game {game}, action {action}: {error}";
+        }
+    )*};
+}
+
+step_messages!(go::MoveError, othello::MoveError);
+
+/// Why a game of a batch was not read or set.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SlotError {
+    /// The batch has no game with this index.
+    Index {
+        /// The index.
+        index: usize,
+        /// The number of games.
+        games: usize,
+    },
+    /// The Go board has another size than the batch's.
+    Size {
+        /// The board's size.
+        board: go::Size,
+        /// The batch's size.
+        batch: go::Size,
+    },
+    /// The Othello game is over, so no action would be legal.
+    GameOver,
+}
+
+impl SlotError {
+    pub(crate) const fn check_index(index: usize, games: usize) -> Result<usize, Self> {
+        if index < games { Ok(index) } else { Err(Self::Index { index, games }) }
+    }
+}
+
+error_messages! { SlotError:
+    Self::Index { index, games } => "there is no game {index} in a batch of {games}";
+    Self::Size { board, batch } => "a {board} board does not belong in a batch of {batch}";
+    Self::GameOver => "the game is over";
+}

@@ -1,0 +1,131 @@
+//! One game of a batch.
+
+use super::past::{Past, Turn};
+use super::{Encoder, Setup};
+use crate::AnyBackend;
+use crate::batch::Outcome;
+use crate::go::network::katago;
+use crate::go::{
+    Ending, Game, KataGoInput, KoRule, Ladders, Move, PointSet, Position, Rules, Standing, Visits,
+};
+use crate::simd::Simd;
+
+/// The fields that every step touches come first, so that they share few cache lines.
+#[derive(Clone, Debug)]
+#[repr(C, align(64))]
+pub(crate) struct Slot {
+    /// Exact under the ko rule.
+    pub(super) legal: PointSet,
+    /// The move that has been checked for the next step.
+    pub(super) pending: Move,
+    pub(super) outcome: Outcome,
+    pub(super) rules: Rules,
+    pub(super) past: Past,
+    pub(super) position: Position,
+    pub(super) start: Position,
+    /// Those of the last three positions, newest first. Only KataGo's encoder keeps them.
+    ladders: [Ladders; 3],
+}
+
+impl Slot {
+    pub(super) fn new(b: AnyBackend, encoder: Encoder, game: &Game) -> Self {
+        let mut slot = Self {
+            legal: PointSet::EMPTY,
+            pending: Move::Pass,
+            outcome: Outcome::default(),
+            rules: game.rules(),
+            past: Past::default(),
+            position: *game.position(),
+            start: *game.position(),
+            ladders: [Ladders::default(); 3],
+        };
+        slot.set(b, encoder, game);
+        slot
+    }
+
+    /// Becomes `game`, in the room that it has.
+    pub(super) fn set(&mut self, b: AnyBackend, encoder: Encoder, game: &Game) {
+        let positions = game.positions();
+        (self.rules, self.start, self.position) = (game.rules(), positions[0], *game.position());
+        self.legal = game.legal_moves_with(b);
+        self.past.restart(&self.start);
+        self.past.push_turn(Turn::new((!self.start.to_move, Move::Pass), None, &self.start));
+        for (index, (pair, &played)) in positions.windows(2).zip(game.moves()).enumerate() {
+            let (before, after) = (&pair[0].board, &pair[1].board);
+            let mut removed = before.occupied();
+            removed.extend(played.1.point());
+            self.past.push_move(after.size, played, &(removed - after.occupied()));
+            self.past.push_turn(Turn::new(played, game.ending_at(index + 1), &pair[1]));
+        }
+        if encoder == Encoder::KataGo {
+            for (ladders, position) in self.ladders.iter_mut().zip(positions.iter().rev()) {
+                *ladders = position.ladders_with(b);
+            }
+        }
+    }
+
+    /// Becomes a copy of `other`, in the room that it has.
+    pub(super) fn copy_from(&mut self, other: &Self) {
+        (self.legal, self.rules, self.position) = (other.legal, other.rules, other.position);
+        (self.start, self.ladders) = (other.start, other.ladders);
+        self.past.clone_from(&other.past);
+    }
+
+    pub(super) fn to_game(&self) -> Game {
+        let mut game = Game::with_rules(self.start, self.rules);
+        game.reserve(self.past.moves().len());
+        for turn in self.past.moves() {
+            game.retrace(turn.played, turn.to_move, turn.has_ko);
+        }
+        game
+    }
+
+    /// Plays the pending move, and says how it has ended the game.
+    #[inline(always)]
+    pub(super) fn play<S: Simd>(&mut self, s: S, setup: &Setup) -> Option<Ending> {
+        let (played, ko) = ((self.position.to_move, self.pending), self.rules.ko());
+        let removed = self.position.play_unchecked_with(s, self.pending);
+        self.past.push_move(setup.size, played, &removed);
+        self.legal = self.position.legal_moves_with(s);
+        let visits = if ko == KoRule::Simple {
+            self.past.visits(s, setup.size)
+        } else {
+            self.past.forbid(s, ko, &self.position, &mut self.legal);
+            // Under superko no ending depends on them.
+            Visits::default()
+        };
+        let ending = visits.ending(ko, self.pending, &self.position);
+        self.past.push_turn(Turn::new(played, ending, &self.position));
+        if setup.encoder == Encoder::KataGo {
+            self.read_ladders(s.erased());
+        }
+        ending
+    }
+
+    #[inline(never)]
+    fn read_ladders(&mut self, b: AnyBackend) {
+        self.ladders = [self.position.ladders_with(b), self.ladders[0], self.ladders[1]];
+    }
+
+    pub(super) const fn standing(&self) -> Standing<'_> {
+        Standing { rules: self.rules, start: &self.start, position: &self.position }
+    }
+
+    pub(super) fn katago_input(&self, b: AnyBackend) -> KataGoInput {
+        let (position, ko) = (&self.position, self.rules.ko());
+        let playable = position.legal_moves_with(b);
+        let past = katago::Past {
+            repeating: playable - self.legal,
+            pass_would_repeat: ko == KoRule::Simple
+                && self.past.count_visits(position.size()).repeat_pass(ko, position.to_move),
+            latest_moves: &mut self
+                .past
+                .moves()
+                .iter()
+                .rev()
+                .map(|turn| (turn.played, turn.ending)),
+            ladders: &mut |age| self.ladders[age],
+        };
+        KataGoInput::new(b, self.standing(), &playable, past)
+    }
+}

@@ -1,0 +1,93 @@
+//! Checking and playing an action in each game.
+
+use super::slot::Slot;
+use super::{Setup, observe};
+use crate::batch::{Outcome, check_length};
+use crate::go::{Ending, Move, MoveError};
+use crate::simd::on_backend;
+use crate::{AnyBackend, Outputs, StepError};
+
+/// Some games of a [`Batch`](super::Batch), with their checked actions and their share of the
+/// buffers. It can be sent to another thread.
+#[derive(Debug)]
+#[must_use = "its games are not stepped until it is run"]
+pub struct BatchPart<'a> {
+    pub(crate) backend: AnyBackend,
+    pub(crate) setup: &'a Setup,
+    pub(crate) slots: &'a mut [Slot],
+    pub(crate) outputs: Outputs<'a>,
+}
+
+impl BatchPart<'_> {
+    /// Checks the buffers and each game's action, which it keeps for [`run`](Self::run). Errors
+    /// count games from `first`.
+    #[inline]
+    pub(crate) fn prepare(
+        &mut self,
+        first: usize,
+        actions: impl ExactSizeIterator<Item = i64>,
+    ) -> Result<(), StepError<MoveError>> {
+        check_length("actions", self.slots.len(), actions.len())?;
+        self.outputs.check(self.slots.len(), self.setup.shape)?;
+        for (index, (slot, action)) in self.slots.iter_mut().zip(actions).enumerate() {
+            let mv = usize::try_from(action).ok().and_then(|index| self.setup.moves.get(index));
+            match mv.copied() {
+                Some(mv) if mv.point().is_none_or(|at| slot.legal.contains(at)) => {
+                    slot.pending = mv
+                }
+                mv => {
+                    return Err(StepError::Move {
+                        game: first + index,
+                        action,
+                        error: reason(slot, mv),
+                    });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Steps the games, and writes their outputs.
+    pub fn run(self) {
+        let Self { backend: b, setup, slots, mut outputs } = self;
+        let (games, finals) = (&mut *slots, &mut outputs);
+        on_backend!(b: AnyBackend, |s| {
+            let mut skipped = 0;
+            for slot in games {
+                let ending = slot.play(s, setup);
+                if ending.is_some() || slot.past.moves().len() >= setup.move_limit {
+                    finish(b, setup, slot, ending, finals.take_final(skipped, setup.shape));
+                    skipped = 0;
+                } else {
+                    (slot.outcome, skipped) = (Outcome::default(), skipped + 1);
+                }
+            }
+        });
+        outputs.write_outcomes(b, slots.iter().map(|slot| slot.outcome));
+        observe::write(b, setup, slots, outputs);
+    }
+}
+
+/// Why a move that is not among the legal ones is not.
+#[cold]
+fn reason(slot: &Slot, mv: Option<Move>) -> MoveError {
+    mv.map_or(MoveError::OffBoard, |mv| slot.position.check(mv).err().unwrap_or(MoveError::Superko))
+}
+
+/// Scores a game, writes its last observation, and starts it again.
+#[inline(never)]
+fn finish(
+    b: AnyBackend,
+    setup: &Setup,
+    slot: &mut Slot,
+    ending: Option<Ending>,
+    last: Outputs<'_>,
+) {
+    let (score, mover) = (slot.standing().area_score(b), !slot.position.to_move);
+    slot.outcome = Outcome::of_end(score, mover, ending.is_none());
+    if ending == Some(Ending::NoResult) {
+        slot.outcome.reward = 0;
+    }
+    observe::write(b, setup, core::slice::from_ref(slot), last);
+    slot.copy_from(&setup.fresh);
+}
