@@ -1,12 +1,12 @@
 //! What both games share: back ends, colours, symmetries and buffer formats.
 
-use core::ffi::c_char;
+use core::ffi::{c_char, c_void};
 use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::pointers::text;
+use super::pointers::{Span, text, write_only};
 use super::status::{Checked, ROWBITS_ERROR_ARGUMENT, Refusal, rowbits_status};
-use crate::simd::Sealed;
-use crate::{AnyBackend, Channels, Color, Symmetry};
+use crate::simd::{Cells, Sealed};
+use crate::{AnyBackend, Bf16, Channels, Color, F16, Symmetry};
 
 /// What a point or square holds. Where a player is meant, only black and white are allowed.
 pub type rowbits_color = i32;
@@ -29,10 +29,14 @@ pub const ROWBITS_MIRROR_Y: rowbits_symmetry = 2;
 pub type rowbits_format = i32;
 /// A `float` of 0 or 1.
 pub const ROWBITS_F32: rowbits_format = 0;
-/// A `uint8_t` of 0 or 1.
+/// A `uint8_t` of 0 or 1, which also serves for `int8_t` and `bool`.
 pub const ROWBITS_U8: rowbits_format = 1;
 /// Eight elements a byte, lowest bit first. Each sample starts on a byte.
 pub const ROWBITS_BITS: rowbits_format = 2;
+/// A `uint16_t` with the bits of an IEEE 754 half-precision 0 or 1.
+pub const ROWBITS_F16: rowbits_format = 3;
+/// A `uint16_t` with the bits of a bfloat16 0 or 1.
+pub const ROWBITS_BF16: rowbits_format = 4;
 pub const ROWBITS_CHANNELS_LAST: rowbits_format = 16;
 
 /// The forced back end's place among those available, plus one.
@@ -93,31 +97,45 @@ pub(crate) fn to_symmetry(number: rowbits_symmetry) -> Checked<Symmetry> {
     choice(&Symmetry::ALL, number)
 }
 
-/// A caller's buffer, as the type that its format names.
-pub(crate) enum Buffer<'a> {
-    Floats(&'a mut [f32]),
-    Bytes(&'a mut [u8]),
-    Bits(&'a mut [u8]),
+/// The channel order of a format without an element type.
+pub(crate) const fn to_channels(order: rowbits_format) -> Checked<Channels> {
+    match order {
+        0 => Ok(Channels::First),
+        ROWBITS_CHANNELS_LAST => Ok(Channels::Last),
+        _ => Err(Refusal(ROWBITS_ERROR_ARGUMENT)),
+    }
 }
 
-/// Unsafe as [`array_mut`](super::pointers::array_mut) is.
+/// The addresses that a [`buffer`] would cover.
+pub(crate) fn buffer_span(format: rowbits_format, out: *mut c_void, len: usize) -> Checked<Span> {
+    match format & !ROWBITS_CHANNELS_LAST {
+        ROWBITS_F32 => Ok(Span::of(out.cast::<f32>(), len)),
+        ROWBITS_U8 | ROWBITS_BITS => Ok(Span::of(out.cast::<u8>(), len)),
+        ROWBITS_F16 | ROWBITS_BF16 => Ok(Span::of(out.cast::<u16>(), len)),
+        _ => Err(Refusal(ROWBITS_ERROR_ARGUMENT)),
+    }
+}
+
+/// A caller's buffer, with the order and the element type that its format names.
+///
+/// # Safety
+///
+/// As for [`write_only`].
 pub(crate) unsafe fn buffer<'a>(
     format: rowbits_format,
-    out: *mut core::ffi::c_void,
+    out: *mut c_void,
     len: usize,
-) -> Checked<(Channels, Buffer<'a>)> {
-    use super::pointers::array_mut;
-
-    let channels =
-        if format & ROWBITS_CHANNELS_LAST == 0 { Channels::First } else { Channels::Last };
+) -> Checked<(Channels, Cells<'a>)> {
     // SAFETY: passed on to the caller.
-    let buffer = unsafe {
+    let cells = unsafe {
         match format & !ROWBITS_CHANNELS_LAST {
-            ROWBITS_F32 => Buffer::Floats(array_mut(out.cast(), len)?),
-            ROWBITS_U8 => Buffer::Bytes(array_mut(out.cast(), len)?),
-            ROWBITS_BITS => Buffer::Bits(array_mut(out.cast(), len)?),
+            ROWBITS_F32 => Cells::floats(write_only(out.cast(), len)?),
+            ROWBITS_U8 => Cells::bytes(write_only(out.cast(), len)?),
+            ROWBITS_BITS => Cells::bits(write_only(out.cast(), len)?),
+            ROWBITS_F16 => Cells::halves(write_only(out.cast(), len)?, F16::ONE.0),
+            ROWBITS_BF16 => Cells::halves(write_only(out.cast(), len)?, Bf16::ONE.0),
             _ => return Err(Refusal(ROWBITS_ERROR_ARGUMENT)),
         }
     };
-    Ok((channels, buffer))
+    Ok((to_channels(format & ROWBITS_CHANNELS_LAST)?, cells))
 }

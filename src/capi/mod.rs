@@ -20,5 +20,6 @@ macro_rules! call {
 mod common;
 mod go;
 mod othello;
+mod outputs;
 mod pointers;
 mod status;

@@ -7,8 +7,10 @@ use core::ffi::{CStr, c_char};
 use core::{mem::MaybeUninit, ptr::NonNull, slice};
 
 use super::status::{
-    Checked, ROWBITS_ERROR_ARGUMENT, ROWBITS_ERROR_LENGTH, ROWBITS_ERROR_POINTER, Refusal, require,
+    Checked, ROWBITS_ERROR_ALIASED, ROWBITS_ERROR_ARGUMENT, ROWBITS_ERROR_LENGTH,
+    ROWBITS_ERROR_POINTER, Refusal, require,
 };
+use crate::simd::WriteOnly;
 
 #[inline(always)]
 fn checked<T>(pointer: *const T) -> Checked<NonNull<T>> {
@@ -22,29 +24,45 @@ fn checked_array<T>(pointer: *const T, len: usize) -> Checked<NonNull<T>> {
     if len == 0 { Ok(NonNull::dangling()) } else { checked(pointer) }
 }
 
+/// # Safety
+///
+/// See the [module](self).
 #[inline(always)]
 pub(crate) unsafe fn shared<'a, T>(pointer: *const T) -> Checked<&'a T> {
     // SAFETY: see the module.
     Ok(unsafe { checked(pointer)?.as_ref() })
 }
 
+/// # Safety
+///
+/// See the [module](self).
 #[inline(always)]
 pub(crate) unsafe fn exclusive<'a, T>(pointer: *mut T) -> Checked<&'a mut T> {
     // SAFETY: see the module.
     Ok(unsafe { checked(pointer)?.as_mut() })
 }
 
+/// # Safety
+///
+/// See the [module](self).
 pub(crate) unsafe fn array<'a, T>(pointer: *const T, len: usize) -> Checked<&'a [T]> {
     // SAFETY: see the module.
     Ok(unsafe { slice::from_raw_parts(checked_array(pointer, len)?.as_ptr(), len) })
 }
 
-/// For plain numbers, which the library only writes or has been given.
+/// For an array that the caller has filled in. An output needs [`array_out`] or [`write_only`].
+///
+/// # Safety
+///
+/// See the [module](self).
 pub(crate) unsafe fn array_mut<'a, T>(pointer: *mut T, len: usize) -> Checked<&'a mut [T]> {
     // SAFETY: see the module.
     Ok(unsafe { slice::from_raw_parts_mut(checked_array(pointer, len)?.as_ptr(), len) })
 }
 
+/// # Safety
+///
+/// See the [module](self).
 pub(crate) unsafe fn array_out<'a, T>(
     pointer: *mut T,
     len: usize,
@@ -53,6 +71,74 @@ pub(crate) unsafe fn array_out<'a, T>(
     unsafe { array_mut(pointer.cast(), len) }
 }
 
+/// # Safety
+///
+/// See the [module](self).
+pub(crate) unsafe fn write_only<'a, T: Copy>(
+    pointer: *mut T,
+    len: usize,
+) -> Checked<WriteOnly<'a, T>> {
+    // SAFETY: see the module.
+    Ok(WriteOnly::uninitialized(unsafe { array_out(pointer, len) }?))
+}
+
+/// An element of a policy, which is only copied, and so need not be initialised.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub(crate) struct Probability(MaybeUninit<f32>);
+
+impl Default for Probability {
+    fn default() -> Self {
+        Self(MaybeUninit::new(0.0))
+    }
+}
+
+/// A policy and the array that it is mapped to, unless they overlap.
+///
+/// # Safety
+///
+/// See the [module](self).
+pub(crate) unsafe fn policies<'a>(
+    from: *const f32,
+    from_len: usize,
+    to: *mut f32,
+    to_len: usize,
+) -> Checked<(&'a [Probability], &'a mut [Probability])> {
+    apart(&[Span::of(from, from_len), Span::of(to, to_len)])?;
+    // SAFETY: see the module; and any bytes are a `Probability`.
+    unsafe { Ok((array(from.cast(), from_len)?, array_mut(to.cast(), to_len)?)) }
+}
+
+/// The addresses that an array covers.
+#[derive(Clone, Copy)]
+pub(crate) struct Span {
+    start: usize,
+    end: usize,
+}
+
+impl Span {
+    pub(crate) const NONE: Self = Self { start: 0, end: 0 };
+
+    /// A null pointer or an impossible length covers nothing, and is left for its own error.
+    pub(crate) fn of<T>(pointer: *const T, len: usize) -> Self {
+        if checked_array(pointer, len).is_err() || len == 0 {
+            return Self::NONE;
+        }
+        Self { start: pointer.addr(), end: pointer.addr().saturating_add(len * size_of::<T>()) }
+    }
+}
+
+/// Refuses arrays that overlap. Call it before making a slice of any that is written.
+pub(crate) fn apart(spans: &[Span]) -> Checked<()> {
+    let overlaps_earlier = |(index, a): (usize, &Span)| {
+        spans[..index].iter().any(|b| a.start < b.end && b.start < a.end)
+    };
+    require(!spans.iter().enumerate().any(overlaps_earlier), ROWBITS_ERROR_ALIASED)
+}
+
+/// # Safety
+///
+/// See the [module](self).
 pub(crate) unsafe fn text<'a>(pointer: *const c_char) -> Checked<&'a str> {
     // SAFETY: see the module.
     let text = unsafe { CStr::from_ptr(checked(pointer)?.as_ptr()) };
@@ -60,6 +146,10 @@ pub(crate) unsafe fn text<'a>(pointer: *const c_char) -> Checked<&'a str> {
 }
 
 /// Writes text and its terminating zero, if both fit.
+///
+/// # Safety
+///
+/// See the [module](self).
 pub(crate) unsafe fn write_text(pointer: *mut c_char, capacity: usize, text: &str) -> Checked<()> {
     require(text.len() < capacity, ROWBITS_ERROR_LENGTH)?;
     // SAFETY: see the module.
@@ -82,12 +172,19 @@ impl<T> Out<T> {
     }
 }
 
+/// # Safety
+///
+/// See the [module](self).
 #[inline(always)]
 pub(crate) unsafe fn output<T>(pointer: *mut T) -> Checked<Out<T>> {
     Ok(Out(Some(checked(pointer)?)))
 }
 
 /// An output that the caller may decline with null.
+///
+/// # Safety
+///
+/// See the [module](self).
 #[inline(always)]
 pub(crate) unsafe fn optional<T>(pointer: *mut T) -> Checked<Out<T>> {
     Ok(Out(if pointer.is_null() { None } else { Some(checked(pointer)?) }))

@@ -3,7 +3,7 @@
 use core::ffi::{CStr, c_char};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use crate::{BackendError, LengthError, go, othello};
+use crate::{BackendError, LengthError, SlotError, go, othello};
 
 /// ROWBITS_OK, or why a call was refused. Later releases may add codes.
 pub type rowbits_status = i32;
@@ -31,6 +31,7 @@ pub const ROWBITS_ERROR_NO_MOVE: rowbits_status = 19;
 pub const ROWBITS_ERROR_BRANCH_FULL: rowbits_status = 20;
 pub const ROWBITS_ERROR_IN_USE: rowbits_status = 21;
 pub const ROWBITS_ERROR_INTERNAL: rowbits_status = 22;
+pub const ROWBITS_ERROR_ALIASED: rowbits_status = 23;
 
 /// A status in words. The text is static, and any number has one.
 #[unsafe(no_mangle)]
@@ -47,7 +48,7 @@ pub extern "C" fn rowbits_status_message(status: rowbits_status) -> *const c_cha
         ROWBITS_ERROR_OVERLAP => c"both players hold the same point",
         ROWBITS_ERROR_NO_LIBERTIES => c"a chain has no liberties",
         ROWBITS_ERROR_NOT_A_KO => c"the point is not a ko for the player to move",
-        ROWBITS_ERROR_PACKED => c"the bytes are not a packed position",
+        ROWBITS_ERROR_PACKED => c"the bytes are not a packed position or game",
         ROWBITS_ERROR_DEAD_STONES => c"the dead stones are not whole chains",
         ROWBITS_ERROR_OCCUPIED => c"the point is occupied",
         ROWBITS_ERROR_SUICIDE => c"the move is suicide",
@@ -59,6 +60,7 @@ pub extern "C" fn rowbits_status_message(status: rowbits_status) -> *const c_cha
         ROWBITS_ERROR_BRANCH_FULL => c"the search branch is full",
         ROWBITS_ERROR_IN_USE => c"the game still has branches",
         ROWBITS_ERROR_INTERNAL => c"internal error in rowbits",
+        ROWBITS_ERROR_ALIASED => c"two arrays overlap",
         _ => c"unknown status",
     };
     message.as_ptr()
@@ -97,6 +99,13 @@ macro_rules! statuses {
 statuses! {
     LengthError { _ => ROWBITS_ERROR_LENGTH, }
     BackendError { _ => ROWBITS_ERROR_BACKEND, }
+    SlotError {
+        SlotError::Index { .. } => ROWBITS_ERROR_ARGUMENT,
+        SlotError::Size { .. } => ROWBITS_ERROR_SIZE,
+        SlotError::GameOver => ROWBITS_ERROR_PASS,
+    }
+    go::RulesError { _ => ROWBITS_ERROR_ARGUMENT, }
+    go::UnpackGameError { _ => ROWBITS_ERROR_PACKED, }
     go::SizeError { _ => ROWBITS_ERROR_SIZE, }
     go::ParsePointError { _ => ROWBITS_ERROR_POINT, }
     go::ScoreError { _ => ROWBITS_ERROR_DEAD_STONES, }

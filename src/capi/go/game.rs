@@ -3,11 +3,12 @@
 use alloc::boxed::Box;
 use core::sync::atomic::{AtomicUsize, Ordering};
 
+use super::rules::{ending_code, rowbits_go_ending, rowbits_go_rules, to_ko_rule};
 use super::types::*;
-use crate::capi::common::{backend, choice, player, rowbits_color};
-use crate::capi::pointers::{array_out, exclusive, optional, output, shared};
+use crate::capi::common::{backend, player, rowbits_color};
+use crate::capi::pointers::{array, array_out, exclusive, optional, output, shared, write_only};
 use crate::capi::status::*;
-use crate::go::{Branch, Game, KoRule, Position};
+use crate::go::{Branch, Game, Position};
 
 pub type rowbits_go_ko_rule = i32;
 pub const ROWBITS_GO_KO_SIMPLE: rowbits_go_ko_rule = 0;
@@ -16,18 +17,24 @@ pub const ROWBITS_GO_KO_SITUATIONAL: rowbits_go_ko_rule = 2;
 
 /// A line of play with undo and superko. While it has branches, it refuses to change or be freed.
 pub struct rowbits_go_game {
-    game: Game,
+    pub(super) game: Game,
     branches: AtomicUsize,
 }
 
 /// One thread's moves on top of a shared game. Only making it allocates.
 pub struct rowbits_go_branch {
-    branch: Branch<'static>,
+    pub(super) branch: Branch<'static>,
     /// The game's count, which keeps the game alive and unchanged for as long as it is borrowed.
     siblings: &'static AtomicUsize,
 }
 
-/// Unsafe as [`exclusive`] is.
+pub(super) fn new_game(game: Game) -> *mut rowbits_go_game {
+    Box::into_raw(Box::new(rowbits_go_game { game, branches: AtomicUsize::new(0) }))
+}
+
+/// # Safety
+///
+/// As for [`exclusive`].
 unsafe fn unshared<'a>(game: *mut rowbits_go_game) -> Checked<&'a mut Game> {
     // SAFETY: passed on to the caller; and no branch borrows the game.
     unsafe {
@@ -36,7 +43,9 @@ unsafe fn unshared<'a>(game: *mut rowbits_go_game) -> Checked<&'a mut Game> {
     }
 }
 
-/// Unsafe as [`array_out`] is.
+/// # Safety
+///
+/// As for [`array_out`].
 unsafe fn copy_recent(
     positions: &[Position],
     out: *mut rowbits_go_position,
@@ -64,9 +73,8 @@ pub unsafe extern "C" fn rowbits_go_game_new(
     game: *mut *mut rowbits_go_game,
 ) -> rowbits_status {
     call! {
-        let ko_rule = choice(&[KoRule::Simple, KoRule::Positional, KoRule::Situational], ko_rule)?;
-        let (out, game) = (output(game)?, Game::new(*position_ref(start)?, ko_rule));
-        out.set(Box::into_raw(Box::new(rowbits_go_game { game, branches: AtomicUsize::new(0) })));
+        let ko_rule = to_ko_rule(ko_rule)?;
+        output(game)?.set(new_game(Game::new(*position_ref(start)?, ko_rule)));
     }
 }
 
@@ -297,5 +305,104 @@ pub unsafe extern "C" fn rowbits_go_game_perft(
     call! {
         let depth = depth.try_into().map_err(|_| Refusal(ROWBITS_ERROR_ARGUMENT))?;
         output(nodes)?.set(shared(game)?.game.perft_with(backend(), depth));
+    }
+}
+
+/// `rowbits_go_game_new` under a whole rule set, whose suicide rule replaces the position's.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_game_new_with_rules(
+    start: *const rowbits_go_position,
+    rules: *const rowbits_go_rules,
+    game: *mut *mut rowbits_go_game,
+) -> rowbits_status {
+    call! {
+        output(game)?.set(new_game(Game::with_rules(*position_ref(start)?, shared(rules)?.checked()?)));
+    }
+}
+
+/// Copies the game's rules.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_game_rules(
+    game: *const rowbits_go_game,
+    out: *mut rowbits_go_rules,
+) -> rowbits_status {
+    call! {
+        output(out)?.set(shared(game)?.game.rules().into());
+    }
+}
+
+/// How the last move ended the game, if it did. A further move reopens the game.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_game_ending(
+    game: *const rowbits_go_game,
+    out: *mut rowbits_go_ending,
+) -> rowbits_status {
+    call! {
+        output(out)?.set(ending_code(shared(game)?.game.ending()));
+    }
+}
+
+/// Black's lead by area as the board stands, after the rules' tax, handicap bonus and komi. Stones
+/// inside the other side's pass-alive territory count for that side.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_game_area_score(
+    game: *const rowbits_go_game,
+    out: *mut f32,
+) -> rowbits_status {
+    call! {
+        output(out)?.set(shared(game)?.game.area_score_with(backend()));
+    }
+}
+
+/// `rowbits_go_game_ending` on a branch.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_branch_ending(
+    branch: *const rowbits_go_branch,
+    out: *mut rowbits_go_ending,
+) -> rowbits_status {
+    call! {
+        output(out)?.set(ending_code(shared(branch)?.branch.ending()));
+    }
+}
+
+/// `rowbits_go_game_area_score` on a branch.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_branch_area_score(
+    branch: *const rowbits_go_branch,
+    out: *mut f32,
+) -> rowbits_status {
+    call! {
+        output(out)?.set(shared(branch)?.branch.area_score_with(backend()));
+    }
+}
+
+/// Writes the rules, the start and the moves as bytes that every later release reads, and their
+/// number to `len`. With null and a `capacity` of 0 it writes only that number.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_game_pack(
+    game: *const rowbits_go_game,
+    bytes: *mut u8,
+    capacity: usize,
+    len: *mut usize,
+) -> rowbits_status {
+    call! {
+        let (packed, len) = (shared(game)?.game.pack(), output(len)?);
+        if !bytes.is_null() || capacity != 0 {
+            require(packed.len() <= capacity, ROWBITS_ERROR_LENGTH)?;
+            write_only(bytes, packed.len())?.push(&packed);
+        }
+        len.set(packed.len());
+    }
+}
+
+/// Makes a game from what `rowbits_go_game_pack` wrote. Free it with `rowbits_go_game_free`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_game_unpack(
+    bytes: *const u8,
+    len: usize,
+    game: *mut *mut rowbits_go_game,
+) -> rowbits_status {
+    call! {
+        output(game)?.set(new_game(Game::unpack(array(bytes, len)?)?));
     }
 }

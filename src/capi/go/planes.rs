@@ -6,7 +6,7 @@ use core::{ffi::c_void, mem::MaybeUninit};
 use super::types::{position_ref, rowbits_go_position, rowbits_go_set, to_size};
 use crate::Channels;
 use crate::capi::common::*;
-use crate::capi::pointers::{array, array_mut, shared};
+use crate::capi::pointers::{Span, apart, array, policies, shared};
 use crate::capi::status::{
     Checked, ROWBITS_ERROR_ARGUMENT, ROWBITS_ERROR_LENGTH, Refusal, rowbits_status,
 };
@@ -15,6 +15,7 @@ use crate::go::{Layout, PointSet, Position, Sample, Size};
 /// A network's board size and buffer format. A smaller board goes in its top left corner, after
 /// the symmetry, with zeros around it.
 #[repr(C)]
+#[derive(Clone, Copy)]
 pub struct rowbits_go_layout {
     pub width: i32,
     pub height: i32,
@@ -26,26 +27,26 @@ pub type rowbits_go_encoder = i32;
 pub const ROWBITS_GO_ALPHAGO_ZERO: rowbits_go_encoder = 0;
 /// 18 planes: 8 own, 8 opponent, Black to move, White to move.
 pub const ROWBITS_GO_LEELA_ZERO: rowbits_go_encoder = 1;
+/// 22 planes and 19 features. They need a whole game: see `rowbits_go_katago_encode`, and batches.
+pub const ROWBITS_GO_KATAGO: rowbits_go_encoder = 2;
 
 impl rowbits_go_layout {
-    /// Unsafe as [`buffer`] is.
-    unsafe fn write<S: AsRef<[PointSet]>>(
-        &self,
+    /// # Safety
+    ///
+    /// As for [`buffer`].
+    pub(super) unsafe fn write<S: AsRef<[PointSet]>>(
+        self,
         samples: &[Sample<S>],
         out: *mut c_void,
         len: usize,
     ) -> Checked<()> {
         // SAFETY: passed on to the caller.
-        let (channels, buffer) = unsafe { buffer(self.format, out, len) }?;
+        let (channels, out) = unsafe { buffer(self.format, out, len) }?;
         let layout = Layout::new(to_size(self.width, self.height)?, channels);
-        Ok(match buffer {
-            Buffer::Floats(out) => layout.write_with(backend(), samples, out),
-            Buffer::Bytes(out) => layout.write_with(backend(), samples, out),
-            Buffer::Bits(out) => layout.write_bits_with(backend(), samples, out),
-        }?)
+        Ok(layout.write_cells(backend(), samples, out)?)
     }
 
-    fn for_policy(&self) -> Checked<Layout> {
+    fn for_policy(self) -> Checked<Layout> {
         Ok(Layout::new(to_size(self.width, self.height)?, Channels::First))
     }
 }
@@ -67,12 +68,15 @@ pub unsafe extern "C" fn rowbits_go_planes(
     call! {
         let size = to_size(width, height)?;
         let count = planes.checked_mul(samples).ok_or(Refusal(ROWBITS_ERROR_LENGTH))?;
+        let layout = *shared(layout)?;
+        apart(&[Span::of(sets, count), buffer_span(layout.format, out, len)?])?;
+        apart(&[Span::of(symmetries, samples), buffer_span(layout.format, out, len)?])?;
         // The two types are the same words, and the writer drops whatever lies off the board.
         let sets = array(sets.cast::<PointSet>(), count)?;
         let batch = array(symmetries, samples)?.iter().enumerate().map(|(index, &symmetry)| {
             Ok(Sample::new(size, &sets[index * planes..][..planes]).under(to_symmetry(symmetry)?))
         });
-        shared(layout)?.write(&batch.collect::<Checked<Vec<_>>>()?, out, len)?;
+        layout.write(&batch.collect::<Checked<Vec<_>>>()?, out, len)?;
     }
 }
 
@@ -89,7 +93,7 @@ pub unsafe extern "C" fn rowbits_go_encode(
     len: usize,
 ) -> rowbits_status {
     call! {
-        let (layout, symmetry) = (shared(layout)?, to_symmetry(symmetry)?);
+        let (layout, symmetry) = (*shared(layout)?, to_symmetry(symmetry)?);
         let positions = array(positions.cast::<MaybeUninit<rowbits_go_position>>(), count)?;
         let mut history = [Position::new(Size::S19); 8];
         let history = &mut history[..count.min(8)];
@@ -119,7 +123,7 @@ pub unsafe extern "C" fn rowbits_go_policy_to_network(
 ) -> rowbits_status {
     call! {
         let (size, symmetry) = (to_size(width, height)?, to_symmetry(symmetry)?);
-        let (policy, network) = (array(policy, policy_len)?, array_mut(network, network_len)?);
+        let (policy, network) = policies(policy, policy_len, network, network_len)?;
         shared(layout)?.for_policy()?.policy_to_network(size, symmetry, policy, network)?;
     }
 }
@@ -138,7 +142,27 @@ pub unsafe extern "C" fn rowbits_go_policy_from_network(
 ) -> rowbits_status {
     call! {
         let (size, symmetry) = (to_size(width, height)?, to_symmetry(symmetry)?);
-        let (network, policy) = (array(network, network_len)?, array_mut(policy, policy_len)?);
+        let (network, policy) = policies(network, network_len, policy, policy_len)?;
         shared(layout)?.for_policy()?.policy_from_network(size, symmetry, network, policy)?;
+    }
+}
+
+/// Writes the mask that goes with the network's policy: 1 for each point of `legal`, a set on a
+/// width x height board, and last a 1 for the pass. `len` is the network's area + 1, or the bytes
+/// that hold as many for ROWBITS_BITS.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_legal_mask(
+    layout: *const rowbits_go_layout,
+    width: i32,
+    height: i32,
+    symmetry: rowbits_symmetry,
+    legal: *const rowbits_go_set,
+    out: *mut c_void,
+    len: usize,
+) -> rowbits_status {
+    call! {
+        let (layout, legal) = (*shared(layout)?, shared(legal)?.points());
+        let view = (to_size(width, height)?, to_symmetry(symmetry)?);
+        layout.for_policy()?.write_legal_cells(backend(), view, &legal, buffer(layout.format, out, len)?.1)?;
     }
 }

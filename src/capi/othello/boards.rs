@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use super::types::{checked_boards, rowbits_othello_board, to_move};
 use crate::Color;
 use crate::capi::common::backend;
-use crate::capi::pointers::{array, array_mut, array_out, output};
+use crate::capi::pointers::{Span, apart, array, array_mut, array_out, output, write_only};
 use crate::capi::status::*;
 use crate::othello::{Board, Playout, Playouts, Position, SquareSet};
 
@@ -77,8 +77,14 @@ pub unsafe extern "C" fn rowbits_othello_legal_moves_each(
     count: usize,
 ) -> rowbits_status {
     call! {
-        let (boards, out) = (checked_boards(boards, count)?, array_mut(out.cast::<SquareSet>(), count)?);
-        Board::legal_moves_each_with(backend(), boards, out)?;
+        apart(&[Span::of(boards, count), Span::of(out, count)])?;
+        let (boards, mut out) = (checked_boards(boards, count)?, write_only(out.cast(), count)?);
+        // The kernel wants a slice of values, which the caller's array need not hold yet.
+        let mut legal = [SquareSet::EMPTY; 64];
+        for boards in boards.chunks(legal.len()) {
+            Board::legal_moves_each_with(backend(), boards, &mut legal[..boards.len()])?;
+            out.push(&legal[..boards.len()]);
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Othello for C.
 
+mod batch;
 mod board;
 mod boards;
 mod planes;

@@ -5,9 +5,9 @@ use core::ffi::c_void;
 use super::types::{checked_boards, rowbits_othello_board};
 use crate::Channels;
 use crate::capi::common::*;
-use crate::capi::pointers::{array, array_mut};
+use crate::capi::pointers::{Span, apart, policies};
 use crate::capi::status::rowbits_status;
-use crate::othello::Layout;
+use crate::othello::{Layout, network::write_legal};
 
 /// Writes three 8x8 planes for each board: own, opponent and legal. `len` is exactly the number of
 /// elements, or of bytes for ROWBITS_BITS.
@@ -20,12 +20,9 @@ pub unsafe extern "C" fn rowbits_othello_planes(
     len: usize,
 ) -> rowbits_status {
     call! {
-        let (boards, (channels, buffer)) = (checked_boards(boards, count)?, buffer(format, out, len)?);
-        match buffer {
-            Buffer::Floats(out) => Layout::new(channels).write_with(backend(), boards, out),
-            Buffer::Bytes(out) => Layout::new(channels).write_with(backend(), boards, out),
-            Buffer::Bits(out) => Layout::new(channels).write_bits_with(backend(), boards, out),
-        }?;
+        apart(&[Span::of(boards, count), buffer_span(format, out, len)?])?;
+        let (boards, (channels, out)) = (checked_boards(boards, count)?, buffer(format, out, len)?);
+        Layout::new(channels).write_cells(backend(), boards, out)?;
     }
 }
 
@@ -38,7 +35,7 @@ pub unsafe extern "C" fn rowbits_othello_policy_to_network(
     len: usize,
 ) -> rowbits_status {
     call! {
-        let (policy, network) = (array(policy, len)?, array_mut(network, len)?);
+        let (policy, network) = policies(policy, len, network, len)?;
         Layout::new(Channels::First).policy_to_network(to_symmetry(symmetry)?, policy, network)?;
     }
 }
@@ -52,7 +49,23 @@ pub unsafe extern "C" fn rowbits_othello_policy_from_network(
     len: usize,
 ) -> rowbits_status {
     call! {
-        let (network, policy) = (array(network, len)?, array_mut(policy, len)?);
+        let (network, policy) = policies(network, len, policy, len)?;
         Layout::new(Channels::First).policy_from_network(to_symmetry(symmetry)?, network, policy)?;
+    }
+}
+
+/// Writes the 65 legal actions of the board's image under a symmetry, with the pass last. It is
+/// legal only when it is forced. `len` is as for `rowbits_othello_planes`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_othello_legal_mask(
+    board: rowbits_othello_board,
+    symmetry: rowbits_symmetry,
+    format: rowbits_format,
+    out: *mut c_void,
+    len: usize,
+) -> rowbits_status {
+    call! {
+        let board = board.checked()?.transformed(to_symmetry(symmetry)?);
+        write_legal(backend(), board, buffer(format, out, len)?.1)?;
     }
 }

@@ -38,7 +38,9 @@ pub(super) fn to_move(code: i32) -> Checked<Move> {
     if code == ROWBITS_PASS { Ok(Move::Pass) } else { to_square(code).map(Move::Play) }
 }
 
-/// Unsafe as [`array()`] is.
+/// # Safety
+///
+/// As for [`array()`].
 pub(super) unsafe fn checked_boards<'a>(
     boards: *const rowbits_othello_board,
     count: usize,
