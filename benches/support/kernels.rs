@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use rowbits::go::{self, Direction, Game, Plane, Point, Position, RowBoard, RowPlanes, Size};
-use rowbits::{Backend, Channels, Color, Task, othello, runs};
+use rowbits::{Backend, Channels, Color, F16, Outputs, Symmetry, Task, othello, runs};
 
 use crate::games;
 
@@ -108,6 +108,44 @@ impl Task for EachKernel<'_> {
             "go-planes": go::Sample::alphago_zero(game.positions())
                 .and_then(|sample| layout.write_with(b, &[sample], black_box(&mut input)));
         }
+        let last = go::Layout::new(size, Channels::Last);
+        let (mut halves, mut mask) = (vec![F16::default(); 17 * 361], [false; 362]);
+        let any_symmetry = |game: &Game| Symmetry::ALL[game.position().key() as usize % 8];
+        each! { mid => |game|
+            "go-planes-last": go::Sample::alphago_zero(game.positions())
+                .and_then(|sample| last.write_with(b, &[sample], black_box(&mut input)));
+            "go-planes-turned": go::Sample::alphago_zero(game.positions()).and_then(|sample| {
+                layout.write_with(b, &[sample.under(any_symmetry(game))], black_box(&mut input))
+            });
+            "go-planes-f16": go::Sample::alphago_zero(game.positions())
+                .and_then(|sample| layout.write_with(b, &[sample], black_box(&mut halves)));
+            "go-legal-mask": {
+                let points = game.position().board().empty();
+                layout.write_legal_with(b, size, any_symmetry(game), &points, black_box(&mut mask))
+            };
+            "go-game-score": game.area_score_with(b);
+            "go-game-pack": Game::unpack(&game.pack());
+        }
+        let mut katago = go::KataGo::with_capacity(4);
+        macro_rules! along_games {
+            (|$game:ident| $($name:literal: $work:expr;)*) => {$(
+                pass!($name, {
+                    for record in whole {
+                        let mut $game = Game::with_rules(record.positions()[0], go::Rules::TROMP_TAYLOR);
+                        for &(color, mv) in record.moves() {
+                            black_box(($game.play_as_with(b, color, mv).is_ok(), &$work));
+                        }
+                    }
+                    whole.iter().map(|game| game.moves().len()).sum()
+                });
+            )*};
+        }
+        along_games! { |game|
+            "go-game-play": game.ending();
+            "go-game-superko": game.legal_moves_with(b);
+            "go-katago": katago.encode_with(b, &game);
+        }
+        batches(b, mid, visit);
         pass!("go-replay", {
             for game in whole {
                 let mut position = game.positions()[0];
@@ -160,4 +198,51 @@ impl Task for EachKernel<'_> {
             batch.iter().map(othello::Playout::moves).sum()
         });
     }
+}
+
+/// Batches of games, with a step timed through random games whose actions were chosen before.
+fn batches<B: Backend>(b: B, mid: &[Game], visit: Visitor<'_>) {
+    const GAMES: usize = 16;
+    let backend = b.name().parse().expect("its own name");
+    macro_rules! steps {
+        ($name:literal, $batch:expr, $planes:expr, $actions:expr) => {{
+            let (mut batch, mut random) =
+                ($batch.with_backend(backend), fastrand::Rng::with_seed(4));
+            let (mut planes, mut legal) =
+                (vec![0u8; GAMES * $planes], vec![false; GAMES * $actions]);
+            batch.observe(Outputs::new().legal(&mut legal)).expect("one mask each");
+            let mut choose = |_| {
+                let mut any = |mask: &[bool]| {
+                    std::iter::repeat_with(|| random.usize(..mask.len())).find(|&at| mask[at])
+                };
+                let actions: Vec<_> = legal.chunks($actions).filter_map(&mut any).collect();
+                batch.step(&actions, Outputs::new().legal(&mut legal)).expect("legal actions");
+                actions
+            };
+            let script: Vec<_> = (0..$actions).map(&mut choose).collect();
+            visit($name, &mut || {
+                batch.reset_all();
+                for actions in &script {
+                    let outputs = Outputs::new().planes(&mut planes).legal(&mut legal);
+                    batch.step(actions, outputs).expect("legal actions");
+                }
+                GAMES * script.len()
+            });
+            batch
+        }};
+    }
+    let go = |size| {
+        let (rules, encoder) = (go::Rules::TROMP_TAYLOR, go::Encoder::AlphaGoZero);
+        go::Batch::new(GAMES, Position::new(size), rules, encoder, Channels::First)
+    };
+    steps!("othello-step", othello::Batch::new(GAMES, Channels::First), 192, 65);
+    steps!("go-step-9", go(Size::S9), 17 * 81, 82);
+    let mut batch = steps!("go-step-19", go(Size::S19), 17 * 361, 362);
+    visit("go-slot-set", &mut || {
+        let set = |(index, game)| batch.set_game(index % GAMES, game).ok();
+        mid.iter().enumerate().filter_map(set).count()
+    });
+    visit("go-slot-copy", &mut || {
+        (0..GAMES).filter_map(|to| batch.copy(to, GAMES - 1 - to).ok()).count()
+    });
 }

@@ -1,8 +1,8 @@
 use rowbits::go::{
-    Direction, Game, KoRule, Layout, Move, Playout, Playouts, Point, Position, RowBoard, Sample,
-    Size,
+    Batch, Direction, Encoder, Game, KataGo, KoRule, Layout, Move, Playout, Playouts, Point,
+    Position, RowBoard, Sample, Size,
 };
-use rowbits::{AnyBackend, Channels, Color, Symmetry};
+use rowbits::{AnyBackend, Channels, Color, Outputs, Symmetry};
 
 use crate::agreed;
 use crate::mailbox::{Rules, set};
@@ -18,6 +18,7 @@ pub fn go_operations(data: &[u8]) {
     let mut start = Position::new(size);
     start.set_suicide(rules >= 128);
     let (mut game, mut reference) = (Game::new(start, ko_rule), Rules::new(&start, ko_rule));
+    let mut katago = KataGo::with_capacity(4);
 
     for &[operation, x, y] in operations.iter().take(200) {
         let position = *game.position();
@@ -30,6 +31,7 @@ pub fn go_operations(data: &[u8]) {
             2 => check_tactics(&position, point),
             3 => assert_eq!(agreed(|b| game.legal_moves_with(b)), reference.legal_moves()),
             4 => check_planes(&game, x),
+            8 => check_networks(&game, &mut katago, point),
             5 => {
                 // A playout's end, thinned out, reaches crowded boards in one step.
                 let mut board = *check_playouts(&position, seed).board();
@@ -99,6 +101,30 @@ fn check_planes(game: &Game, choice: u8) {
     });
     let ones: usize = sample.sets().iter().map(|set| set.len()).sum();
     assert_eq!(cells.into_iter().map(usize::from).sum::<usize>(), ones);
+}
+
+/// A used encoder against new ones, and a step of a batch against a move of its game.
+fn check_networks(game: &Game, used: &mut KataGo, point: Point) {
+    assert_eq!(used.encode(game), agreed(|b| KataGo::with_capacity(4).encode_with(b, game)));
+    let (size, mut next) = (game.position().size(), Game::unpack(&game.pack()).expect("a game"));
+    assert_eq!(next.positions(), game.positions());
+    let mv = if next.check(point).is_ok() { point.into() } else { Move::Pass };
+    next.play(mv).expect("a legal move");
+    let layout = Layout::new(size, Channels::Last);
+    let (mut planes, mut legal) = (vec![9u8; 22 * size.area()], vec![9u8; size.area() + 1]);
+    let found = agreed(|b| {
+        let batch =
+            Batch::new(1, Position::new(size), game.rules(), Encoder::KataGo, Channels::Last);
+        let mut batch = batch.with_backend(b).with_move_limit(usize::MAX);
+        batch.set_game(0, game).expect("the same size");
+        let (mut planes, mut legal, mut ended) = (planes.clone(), legal.clone(), [false]);
+        let outputs = Outputs::new().planes(&mut planes).legal(&mut legal).terminated(&mut ended);
+        batch.step(&[mv.index(size).expect("on the board")], outputs).expect("a legal move");
+        (!ended[0]).then_some((planes, legal))
+    });
+    layout.write(&[used.encode(&next).sample()], &mut planes).expect("the right length");
+    layout.write_legal(size, Symmetry::Identity, &next.legal_moves(), &mut legal).expect("a mask");
+    assert_eq!(found, next.ending().is_none().then_some((planes, legal)));
 }
 
 fn check_playouts(position: &Position, seed: u64) -> Playout {

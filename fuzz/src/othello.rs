@@ -1,5 +1,7 @@
-use rowbits::Color;
-use rowbits::othello::{Board, Mailbox, Move, Playout, Playouts, Position, Square, SquareSet};
+use rowbits::othello::{
+    Batch, Board, Mailbox, Move, Playout, Playouts, Position, Square, SquareSet,
+};
+use rowbits::{Channels, Color, Outputs};
 
 use crate::agreed;
 
@@ -23,6 +25,20 @@ pub fn othello_operations(data: &[u8]) {
         });
         if let Some(square) = square {
             assert_eq!(result.map(drop), mailbox.play(Color::Black, square.number()));
+        }
+        if !board.is_over() {
+            let stepped = agreed(|b| {
+                let mut batch = Batch::new(1, Channels::Last).with_backend(b);
+                batch
+                    .set_position(0, &Position::from_board(board, Color::Black))
+                    .expect("not over");
+                batch.step(&[mv.index()], Outputs::new()).ok()?;
+                Some(batch.position(0).expect("one game").board())
+            });
+            assert_eq!(
+                stepped,
+                result.ok().map(|_| if next.is_over() { Board::START } else { next })
+            );
         }
         if let Ok(flips) = result {
             assert_eq!(mailbox.to_position(Color::White).board(), next);
