@@ -38,7 +38,11 @@ impl Engine {
         let position = *self.game.position();
         let size = position.size();
         let names = |set: PointSet| {
-            size.iter().filter(|&at| set.contains(at)).map(|at| size.name(at).to_string()).collect::<Vec<_>>().join(" ")
+            size.iter()
+                .filter(|&at| set.contains(at))
+                .map(|at| size.name(at).to_string())
+                .collect::<Vec<_>>()
+                .join(" ")
         };
         let is_known = |name: &str| COMMANDS.split(' ').any(|known| known == name);
         let mut reply = String::new();

@@ -46,7 +46,7 @@ impl WeightedPlayouts<'_> {
     #[must_use]
     pub fn one_with<B: Backend>(self, b: B, position: &Position) -> Playout {
         let b = Sealed::erased(b);
-self.play_out(b, &mut Sampler::new_on(b, position, self.weights), 0, None)
+        self.play_out(b, &mut Sampler::new_on(b, position, self.weights), 0, None)
     }
 
     /// [`one`](Self::one), which also replaces `moves` with the game's, passes included.
@@ -63,7 +63,7 @@ self.play_out(b, &mut Sampler::new_on(b, position, self.weights), 0, None)
     ) -> Playout {
         moves.clear();
         let b = Sealed::erased(b);
-self.play_out(b, &mut Sampler::new_on(b, position, self.weights), 0, Some(moves))
+        self.play_out(b, &mut Sampler::new_on(b, position, self.weights), 0, Some(moves))
     }
 
     /// Plays one game from `position` for each element of `games`.

@@ -80,18 +80,21 @@ impl Information {
     }
 
     /// Attaches the open node's comment, now that it is known how many moves precede it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn end_node(&mut self, moves: usize) {
-        if self.node_comment.is_some()
-            && let Some(comment) = self.node_comment.take()
-        {
-            match self.comments.last_mut().filter(|(earlier, _)| *earlier == moves) {
-                Some((_, earlier)) => {
-                    let room = WRITTEN_LIMIT - earlier.bytes.len();
-                    earlier.bytes.extend(b"\n".iter().chain(&comment.bytes).take(room));
-                }
-                None => self.comments.push((moves, comment)),
+        if self.node_comment.is_some() {
+            self.attach_comment(moves);
+        }
+    }
+
+    fn attach_comment(&mut self, moves: usize) {
+        let Some(comment) = self.node_comment.take() else { return };
+        match self.comments.last_mut().filter(|(earlier, _)| *earlier == moves) {
+            Some((_, earlier)) => {
+                let room = WRITTEN_LIMIT - earlier.bytes.len();
+                earlier.bytes.extend(b"\n".iter().chain(&comment.bytes).take(room));
             }
+            None => self.comments.push((moves, comment)),
         }
     }
 
