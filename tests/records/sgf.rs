@@ -155,3 +155,10 @@ fn an_unescaped_bracket_is_named_as_the_cause() {
         assert_eq!(found[1..], ["1"], "{root}");
     }
 }
+
+#[test]
+fn every_repetition_in_a_long_game_gets_its_warning() {
+    let record = read(format!("(;SZ[2:1]{})", ";B[aa];W[ba]".repeat(50_000)));
+    let replay = record.replay(ReplayOptions::new().ko_rule(KoRule::Situational)).unwrap();
+    assert_eq!((replay.moves(), replay.warnings().len()), (100_000, 99_998));
+}
