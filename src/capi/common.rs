@@ -34,9 +34,9 @@ pub const ROWBITS_U8: rowbits_format = 1;
 /// Eight elements a byte, lowest bit first. Each sample starts on a byte.
 pub const ROWBITS_BITS: rowbits_format = 2;
 /// A `uint16_t` with the bits of an IEEE 754 half-precision 0 or 1.
-pub const ROWBITS_F16: rowbits_format = 3;
+pub const ROWBITS_F16: rowbits_format = 8;
 /// A `uint16_t` with the bits of a bfloat16 0 or 1.
-pub const ROWBITS_BF16: rowbits_format = 4;
+pub const ROWBITS_BF16: rowbits_format = 9;
 pub const ROWBITS_CHANNELS_LAST: rowbits_format = 16;
 
 /// The forced back end's place among those available, plus one.
