@@ -131,7 +131,7 @@ static void test_overlaps(void) {
     REFUSED(ALIASED, othello_policy_from_network(0, policy, policy, 65));
     REFUSED(ALIASED, go_planes(&layout, 3, 2, &set, 1, &identity, 1, &set, 6));
     REFUSED(ALIASED, othello_planes(boards, 1, ROWBITS_U8, boards, 192));
-    REFUSED(ALIASED, othello_legal_moves_each(boards, 2, &boards[0].opponent));
+    REFUSED(ALIASED, othello_legal_moves_each(boards, &boards[0].opponent, 2));
     OK(othello_policy_to_network(0, policy, policy + 65, 65));
     EXPECT(policy[0] == 1 && policy[65] == 1);
 }
