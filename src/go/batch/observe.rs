@@ -2,7 +2,7 @@
 
 use core::array::from_fn;
 
-use super::past::{AGES, plane_words};
+use super::past::{AGES, any_plane, plane_words};
 use super::slot::Slot;
 use super::{Encoder, Setup};
 use crate::batch::write_flags;
@@ -68,7 +68,7 @@ fn write_sized<const IS_9X9: bool>(
     let (area, words) = (size.area(), plane_words(size));
     if let Some(out) = planes {
         let (mut stream, count) = (Stream::new(b, out), setup.encoder.planes());
-        let board = plane(&size.points(), size);
+        let board = any_plane(&size.points(), size);
         for slot in slots {
             let planes = ZeroPlanes::new(slot, &board[..words]);
             stream.make_room(count * area);

@@ -16,7 +16,7 @@
 
 use alloc::vec::Vec;
 
-use crate::go::kernel::plane;
+use crate::go::kernel::{PLANE_WORDS, plane};
 use crate::go::{Ending, KoRule, Move, Point, PointSet, Position, Size, Visits};
 use crate::simd::{Lanes, SHORT_LANES, Shorts, Simd};
 use crate::{AnyBackend, Backend, Color};
@@ -60,6 +60,12 @@ pub(super) const AGES: usize = 8;
 #[inline(always)]
 pub(super) const fn plane_words(size: Size) -> usize {
     size.area().div_ceil(64)
+}
+
+/// [`plane`], compiled once for the callers that do not know the size.
+#[inline(never)]
+pub(super) fn any_plane(set: &PointSet, size: Size) -> [u64; PLANE_WORDS + 1] {
+    plane(set, size)
 }
 
 /// A position is added in two steps: its board, and after any questions about it, its turn.
@@ -127,7 +133,7 @@ impl Past {
         self.clone_from(&Self::default());
         self.boards.resize(2 * plane_words(size) * (AGES - 1), 0);
         for (stones, sum) in position.board.stones.iter().zip(&mut self.current) {
-            self.boards.extend(&plane(stones, size)[..plane_words(size)]);
+            self.boards.extend(&any_plane(stones, size)[..plane_words(size)]);
             let weights = stones.iter().filter_map(|point| size.index(point)).map(weight);
             *sum = weights.fold(0, u16::wrapping_add);
         }
@@ -269,8 +275,9 @@ impl Past {
             };
             let mut after = *position;
             after.play_unchecked_with(b, point);
-            let is_same =
-                |(stones, earlier): (&PointSet, &[u64])| plane(stones, size)[..words] == *earlier;
+            let is_same = |(stones, earlier): (&PointSet, &[u64])| {
+                any_plane(stones, size)[..words] == *earlier
+            };
             if after.board.stones.iter().zip(earlier.chunks(words)).all(is_same) {
                 legal.remove(point);
             }

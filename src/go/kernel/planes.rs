@@ -247,12 +247,15 @@ fn transpose<S: Simd>(s: S, rows: &mut [S::Words; SIDE + 1], mirrored: bool, hei
 #[inline(always)]
 pub(crate) fn plane(set: &PointSet, size: Size) -> [u64; PLANE_WORDS + 1] {
     let mut words = [0; PLANE_WORDS + 1];
-    for y in 0..size.height() {
-        let (row, first) = (u64::from(set.row(y)), y * size.width());
-        words[first / 64 % PLANE_WORDS] |= row << (first % 64);
-        if first % 64 + size.width() > 64 {
-            words[first / 64 % PLANE_WORDS + 1] = row >> (64 - first % 64);
+    unrolled!(y in [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20] {
+        if y < size.height() {
+            let (row, first) = (u64::from(set.row(y)), y * size.width());
+            let word = (first / 64).min(PLANE_WORDS - 1);
+            words[word] |= row << (first % 64);
+            if first % 64 + size.width() > 64 {
+                words[word + 1] = row >> (64 - first % 64);
+            }
         }
-    }
+    });
     words
 }
