@@ -145,7 +145,7 @@ static void *pass_in_last_game(void *batch) {
 static void test_go_batches(void) {
     rowbits_go_position start = empty_3x2(), position, expected;
     rowbits_go_rules rules = rules_of("tromp-taylor");
-    rowbits_go_game *game = opened("aga"), *copy;
+    rowbits_go_game *game = opened("new-zealand"), *copy;
     rowbits_go_batch *batch, *other;
     uint8_t planes[2 * 22 * 6], last[2 * 22 * 6], legal[2 * 7], white[2], terminated[2], truncated[2];
     float features[2 * 19], last_features[2 * 19], rewards[2], scores[2];
