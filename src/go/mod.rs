@@ -31,7 +31,6 @@ mod tactics;
 mod tracked;
 
 // Each layer's `mod.rs` names what it makes public.
-#[allow(unused_imports)]
 pub use tracked::*;
 #[cfg(feature = "alloc")]
 pub use {batch::*, game::*};

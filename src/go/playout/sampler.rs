@@ -140,6 +140,8 @@ impl<'weights> Sampler<'weights> {
         for (place, weight) in near.iter_mut().enumerate() {
             *weight = weights[corner + place / 3 * STRIDE + place % 3];
         }
+        // The last move's own point is empty after a suicide.
+        near[4] = 0;
         let near_sum = half(near.iter().sum(), color);
         // The near points have their plain weight in the rows, and the rest of it here.
         let extra = u64::from(near_sum) * u64::from(table.factor.checked_sub(1)?);
