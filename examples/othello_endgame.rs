@@ -8,7 +8,7 @@
 
 use std::{error::Error, fs::File, io, sync::Mutex, thread, time::Instant};
 
-use rowbits::othello::{Board, Child, Move};
+use rowbits::othello::{Board, Child, Move, Square};
 use rowbits::records::othello::{Reader, Record};
 use rowbits::{AnyBackend, Backend, Task};
 
@@ -24,7 +24,7 @@ fn search<B: Backend>(b: B, board: Board, mut alpha: i32, beta: i32) -> i32 {
             if board.empty().len() < ORDERED_FROM {
                 return search_last_squares(b, board, alpha, beta, false);
             }
-            let best_possible = || 64 - 2 * (board.stable_with(b) & board.opponent()).len() as i32;
+            let best_possible = || 64 - 2 * board.passed().own_stable_with(b).len() as i32;
             if 64 - 2 * (board.opponent().len() as i32) < alpha && best_possible() <= alpha {
                 return alpha;
             }
@@ -80,7 +80,10 @@ fn search_last_squares<B: Backend>(
     b.run(
         #[inline(always)]
         move || {
-            let legal = board.legal_moves_with(b);
+            if let (Some(square), 1) = (board.empty().first(), board.empty().len()) {
+                return last_square(board, square);
+            }
+            let (legal, odd) = (board.legal_moves_with(b), board.odd_quadrants());
             if legal.is_empty() {
                 return if passed {
                     board.final_score()
@@ -88,19 +91,9 @@ fn search_last_squares<B: Backend>(
                     -search_last_squares(b, board.passed(), -beta, -alpha, true)
                 };
             }
-            for square in legal {
-                let score = if board.empty().len() == 1 {
-                    board.disc_difference() + 1 + 2 * board.flip_count_with(b, square) as i32
-                } else {
-                    -search_last_squares(
-                        b,
-                        board.after_unchecked_with(b, square),
-                        -beta,
-                        -alpha,
-                        false,
-                    )
-                };
-                alpha = alpha.max(score);
+            for square in (legal & odd).iter().chain(legal - odd) {
+                let next = board.after_unchecked_with(b, square);
+                alpha = alpha.max(-search_last_squares(b, next, -beta, -alpha, false));
                 if alpha >= beta {
                     break;
                 }
@@ -108,6 +101,17 @@ fn search_last_squares<B: Backend>(
             alpha
         },
     )
+}
+
+#[inline(always)]
+fn last_square(board: Board, square: Square) -> i32 {
+    let gain = |board: Board| {
+        Some(board.last_flip_count(square) as i32)
+            .filter(|&flips| flips > 0)
+            .map(|flips| 2 * flips + 1)
+    };
+    let change = gain(board).or_else(|| gain(board.passed()).map(|gain| -gain));
+    change.map_or(board.final_score(), |change| board.disc_difference() + change)
 }
 
 /// Scores every move, best first.

@@ -74,6 +74,11 @@ pub fn random_stones(positions: &[Position], per_position: usize) -> Vec<(usize,
 
 /// Boards from moves 20 to 40 of some games, each with the move played there.
 pub fn othello_moves(games: usize) -> Vec<(Board, Square)> {
+    othello_moves_where(games, |number, _| (20..=40).contains(&number))
+}
+
+/// The same for the turns, from 0, and boards that are `wanted`.
+pub fn othello_moves_where(games: usize, wanted: fn(usize, Board) -> bool) -> Vec<(Board, Square)> {
     let games: Vec<Vec<othello::Move>> = match corpus() {
         Some(corpus) => {
             let file =
@@ -87,7 +92,7 @@ pub fn othello_moves(games: usize) -> Vec<(Board, Square)> {
     for game in games {
         let mut board = Board::START;
         for (number, mv) in game.into_iter().enumerate() {
-            turns.extend(mv.square().filter(|_| (20..=40).contains(&number)).map(|at| (board, at)));
+            turns.extend(mv.square().filter(|_| wanted(number, board)).map(|at| (board, at)));
             board.play_unchecked(mv);
         }
     }

@@ -1,9 +1,14 @@
+use std::sync::LazyLock;
+
 use rowbits::othello::{
-    Batch, Board, Mailbox, Move, Playout, Playouts, Position, Square, SquareSet,
+    Batch, Board, Images, Mailbox, Move, Patterns, Playout, Playouts, Position, Side, Square,
+    SquareSet,
 };
 use rowbits::{Channels, Color, Outputs};
 
 use crate::agreed;
+
+static STANDARD: LazyLock<Patterns> = LazyLock::new(Patterns::standard);
 
 /// Sixteen bytes give any board. Each later byte is a move to try.
 pub fn othello_operations(data: &[u8]) {
@@ -11,6 +16,16 @@ pub fn othello_operations(data: &[u8]) {
     let words = u128::from_le_bytes(*words);
     let (own, opponent) = (words as u64, (words >> 64) as u64);
     let mut boards = vec![Board::new(own, opponent & !own).expect("no overlap")];
+
+    // The moves double as lists of squares. Too many, or a repeated square, leave the ready set.
+    let list = |bytes: &[u8]| {
+        (
+            bytes.iter().filter_map(|&byte| Square::from_index(byte.into())).collect::<Vec<_>>(),
+            Images::All,
+        )
+    };
+    let given = Patterns::new(moves.chunks(10).take(8).map(list));
+    let patterns = given.as_ref().unwrap_or(&STANDARD);
 
     for &byte in moves.iter().take(100) {
         let board = boards[boards.len() - 1];
@@ -49,6 +64,11 @@ pub fn othello_operations(data: &[u8]) {
             });
             assert_eq!(batch, Ok([next; 5]));
             agreed(|b| (board.children_with(b).collect::<Vec<_>>(), board.perft_with(b, 2)));
+            assert_eq!(agreed(|b| board.own_stable_with(b)), board.stable() & board.own());
+            if let Some(square) = square {
+                check_patterns(patterns, board, square, flips);
+                assert!(board.empty().len() > 1 || board.last_flip_count(square) == flips.len());
+            }
             boards.push(next);
         }
     }
@@ -65,4 +85,22 @@ pub fn othello_operations(data: &[u8]) {
         games
     });
     assert!(games.iter().all(|game| game.board().is_over()));
+}
+
+fn check_patterns(patterns: &Patterns, board: Board, square: Square, flips: SquareSet) {
+    let digit =
+        |at| u16::from(board.own().contains(at)) + 2 * u16::from(board.opponent().contains(at));
+    for (list, &index) in
+        patterns.lists().zip(agreed(|b| patterns.indices_with(b, board)).as_array())
+    {
+        assert_eq!(index, list.iter().rfold(0, |index, &at| 3 * index + digit(at)));
+    }
+    let next = board.after_unchecked(square);
+    for (before, mover, after) in
+        [(board, Side::Own, next.passed()), (board.passed(), Side::Opponent, next)]
+    {
+        let updated =
+            agreed(|b| patterns.after_with(b, &patterns.indices(before), mover, square, flips));
+        assert_eq!(updated, patterns.indices(after));
+    }
 }

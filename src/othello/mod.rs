@@ -19,6 +19,8 @@ mod diagram;
 mod kernel;
 mod mailbox;
 pub(crate) mod network;
+#[cfg(feature = "alloc")]
+mod patterns;
 mod playout;
 mod position;
 mod set;
@@ -30,6 +32,8 @@ pub use coords::{Direction, Move, ParseSquareError, Square};
 pub use diagram::DiagramError;
 pub use mailbox::Mailbox;
 pub use network::Layout;
+#[cfg(feature = "alloc")]
+pub use patterns::{Images, Indices, PatternError, Patterns, Side};
 pub use playout::{Playout, Playouts};
 pub use position::Position;
 pub use set::{SquareSet, Squares};

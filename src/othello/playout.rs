@@ -1,14 +1,12 @@
 //! Uniformly random games.
 
-use super::kernel::lanes::{Boards, LANES};
+use super::kernel::lanes::LANES;
+use super::kernel::rays::{flips_by_line, moves_by_line};
+use super::kernel::round::{GROUPS, Round};
 use super::{Board, Position, SquareSet};
 use crate::random::SplitMix;
-use crate::simd::{Lanes, Sealed, Simd, Words, on_backend};
+use crate::simd::{Sealed, Simd, Words, on_backend};
 use crate::{AnyBackend, Backend, Color, LengthError};
-
-/// Vectors in flight. A move is one long chain of dependent steps, so it takes several to keep
-/// the CPU busy.
-const GROUPS: usize = 4;
 
 /// Seeded playouts: each move is uniform over the legal moves.
 ///
@@ -49,21 +47,10 @@ impl Playouts {
     }
 
     /// [`one`](Self::one) on back end `b`.
-    #[inline]
     #[must_use]
     pub fn one_with<B: Backend>(self, b: B, position: &Position) -> Playout {
-        on_backend!(b: B, |s| {
-            let (mut board, mut moves, mut random) = (position.board(), 0, self.stream(0));
-            loop {
-                board = match board.legal_moves_with(s).pick(random.next()) {
-                    Some(square) => board.after_unchecked_with(s, square),
-                    None if board.is_over_with(s) => break,
-                    None => board.passed(),
-                };
-                moves += 1;
-            }
-            Playout::ended(position, board, moves, moves)
-        })
+        let (board, moves) = play_alone(Sealed::erased(b), position.board(), self.stream(0));
+        Playout::ended(position, board, moves, moves)
     }
 
     /// Plays one game from `position` for each element of `games`. Sixteen run at once, one in
@@ -140,96 +127,43 @@ impl Playouts {
     }
 }
 
-/// Games that move in step. They are all about as long, so one that has ended just passes.
-struct Round {
-    boards: [[Board; LANES]; GROUPS],
-    /// Blackman and Vigna's `xoroshiro128+`.
-    random: [[[u64; LANES]; 2]; GROUPS],
-    /// The number of turns up to the last disc.
-    moves: [[u64; LANES]; GROUPS],
+/// The final board, and the number of moves.
+fn play_alone(b: AnyBackend, start: Board, mut random: SplitMix) -> (Board, u32) {
+    on_backend!(b: AnyBackend, |s| {
+        let (mut board, mut moves) = (start, 0);
+        loop {
+            moves += play_until_stuck(s, &mut board, &mut random);
+            if board.passed().legal_moves_with(s).is_empty() {
+                return (board, moves);
+            }
+            (board, moves) = (board.passed(), moves + 1);
+        }
+    })
 }
 
-impl Default for Round {
-    fn default() -> Self {
-        let boards = [[Board::new_unchecked(0, 0); LANES]; GROUPS];
-        Self { boards, random: Default::default(), moves: Default::default() }
-    }
-}
-
-impl Round {
-    fn play_on(&mut self, backend: AnyBackend) -> u32 {
-        on_backend!(backend: AnyBackend, |s| self.play(s))
-    }
-
-    /// Plays until two turns go by without a disc anywhere, and returns the number of turns.
-    #[inline(always)]
-    fn play<S: Simd>(&mut self, s: S) -> u32 {
-        let zero = s.splat(0);
-        let mut boards = [Boards::load(s, &self.boards[0]); GROUPS];
-        for (boards, stored) in boards.iter_mut().zip(&self.boards) {
-            *boards = Boards::load(s, stored);
-        }
-        let (mut turns, mut idle_turns) = (0, 0);
-        while idle_turns < 2 {
-            turns += 1;
-            let (mut discs, mut any) = ([zero; GROUPS], zero);
-            for group in 0..GROUPS {
-                discs[group] = boards[group].legal_moves();
-                any = any | discs[group];
-            }
-            for (discs, random) in discs.iter_mut().zip(&mut self.random) {
-                *discs = pick(s, *discs, draw(s, random));
-            }
-            for group in 0..GROUPS {
-                boards[group] =
-                    boards[group].after(discs[group], boards[group].flips(discs[group]));
-                let passes = discs[group].equals(zero);
-                let moves = s.words(self.moves[group]) & passes;
-                self.moves[group] = (moves | s.splat(turns.into()).without(passes)).to_array();
-            }
-            idle_turns = if any.is_zero() { idle_turns + 1 } else { 0 };
-        }
-        for (boards, stored) in boards.iter().zip(&mut self.boards) {
-            *stored = boards.store();
-        }
-        turns
-    }
-}
-
-/// 32 random bits in each lane.
+/// Plays until a player has no move, and returns the number of moves. Each move waits for the one
+/// before, so the discs stay in vectors: moving them in and out would add to the wait.
 #[inline(always)]
-fn draw<S: Simd>(s: S, state: &mut [[u64; LANES]; 2]) -> S::Words {
-    let (a, b) = (s.words(state[0]), s.words(state[1]));
-    let mixed = a ^ b;
-    let next = (a << 24 | a >> 40) ^ mixed ^ mixed << 16;
-    *state = [next.to_array(), (mixed << 37 | mixed >> 27).to_array()];
-    (a + b) >> 32
-}
-
-/// A uniform member of each lane's set, or nothing from an empty one.
-#[inline(always)]
-fn pick<S: Simd>(s: S, set: S::Words, random: S::Words) -> S::Words {
-    let (zero, top_bits) = (s.splat(0), s.splat(0x8080_8080_8080_8080));
-    let counts = set.count_bytes();
-    let rank = random.mul_low_halves(counts.sum_bytes()) >> 32;
-    // Each byte of the margin is 128 + rank - the count up to and including that byte.
-    let mut margin = rank - counts;
-    for shift in [8, 16, 32] {
-        margin = margin + (margin << shift);
-    }
-    let passed = (margin + top_bits) & top_bits;
-    let skipped = (passed + passed) - (passed >> 7);
-    let (mut rest, mut rank) = (set.without(skipped), rank - (counts & skipped).sum_bytes());
-    // Within the byte, drop the lowest one `rank` times. Few rows have over three moves.
-    let all_ones = s.splat(u64::MAX);
+fn play_until_stuck<S: Simd>(s: S, board: &mut Board, random: &mut SplitMix) -> u32 {
+    let (mut own, mut opponent) = (s.splat(board.own), s.splat(board.opponent));
+    let (mut empty, mut moves) = (board.empty(), 0);
     loop {
-        for _ in 0..3 {
-            let minus_one = rank.equals(zero) ^ all_ones;
-            (rest, rank) = (rest & (rest + minus_one), rank + minus_one);
+        let legal = if S::SHIFTS_EACH_LANE {
+            SquareSet(moves_by_line(s, own, opponent).or_lanes()) & empty
+        } else {
+            board.legal_moves_with(s)
+        };
+        let Some(square) = legal.pick(random.next()) else {
+            return moves;
+        };
+        if S::SHIFTS_EACH_LANE {
+            let flips = s.or_across(flips_by_line(s, own, opponent, square));
+            (own, opponent) = (opponent ^ flips, (own | s.splat(square.bit())).pinned() | flips);
+            *board = Board::new_unchecked(own.to_array()[0], opponent.to_array()[0]);
+        } else {
+            board.play_unchecked_with(s, square);
         }
-        if rank.is_zero() {
-            return rest & (zero - rest);
-        }
+        (empty, moves) = (empty.without(square), moves + 1);
     }
 }
 

@@ -119,6 +119,24 @@ impl Simd for Avx2 {
         })
     }
 
+    #[cfg(feature = "capi")]
+    #[inline(always)]
+    fn enter_with<A, B, C, R>(self, a: A, b: B, c: C, body: impl FnOnce(A, B, C) -> R) -> R {
+        #[inline]
+        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+        fn with_avx2<A, B, C, R>(a: A, b: B, c: C, body: impl FnOnce(A, B, C) -> R) -> R {
+            body(a, b, c)
+        }
+
+        proven!(with_avx2(a, b, c, body))
+    }
+
+    #[inline(always)]
+    fn or_across(self, words: Avx2Words) -> Avx2Words {
+        let pairs = words | Avx2Words(proven!(_mm256_shuffle_epi32::<0b0100_1110>(words.0)));
+        pairs | Avx2Words(pairs.halves_swapped())
+    }
+
     #[inline(always)]
     fn splat(self, word: u64) -> Avx2Words {
         Avx2Words(proven!(_mm256_set1_epi64x(word as i64)))

@@ -143,10 +143,14 @@ pub trait Task {
 pub struct AnyBackend(pub(super) Token);
 
 impl AnyBackend {
-    /// The fastest back end here. Without `std` it follows the build's target features.
+    /// The fastest back end here. Without `std` it follows the build's target features. With
+    /// `capi`, `rowbits_force_backend` overrides it.
     #[inline(always)]
     #[must_use]
     pub fn detect() -> Self {
+        #[cfg(feature = "capi")]
+        return super::chosen::get().unwrap_or_else(super::chosen::first);
+        #[cfg(not(feature = "capi"))]
         Self(Token::fastest())
     }
 

@@ -26,6 +26,8 @@ macro_rules! operators {
 #[cfg(has_avx2)]
 mod avx2;
 mod cells;
+#[cfg(feature = "capi")]
+pub(crate) mod chosen;
 mod dispatch;
 #[cfg(has_neon)]
 mod neon;
@@ -41,6 +43,8 @@ pub(crate) use cells::{Cells, same_layout};
 pub use dispatch::{AnyBackend, Backend, BackendError, Task};
 pub(crate) use dispatch::{enter, match_backend, on_backend, on_likely_backend};
 pub(crate) use scalar::Scalar;
+#[cfg(feature = "capi")]
+pub(crate) use table::jump_to_kernel;
 pub(crate) use table::{Kind, Sealed, Token, with_back_ends};
 
 /// The number of lanes in [`Words`].
@@ -67,6 +71,14 @@ pub(crate) trait Simd: Backend {
     #[inline(always)]
     fn enter<R>(self, body: impl FnOnce() -> R) -> R {
         body()
+    }
+
+    /// [`enter`](Self::enter) with three arguments in registers. A closure that captured as many
+    /// would go through memory.
+    #[cfg(feature = "capi")]
+    #[inline(always)]
+    fn enter_with<A, B, C, R>(self, a: A, b: B, c: C, body: impl FnOnce(A, B, C) -> R) -> R {
+        body(a, b, c)
     }
 
     /// [`enter`](Self::enter), but never inlined: for rare or bulky paths.
@@ -106,6 +118,12 @@ pub(crate) trait Simd: Backend {
     #[inline(always)]
     fn splat(self, word: u64) -> Self::Words {
         self.words([word; 4])
+    }
+
+    /// The union of all lanes, in every lane.
+    #[inline(always)]
+    fn or_across(self, words: Self::Words) -> Self::Words {
+        self.splat(words.or_lanes())
     }
 
     #[inline(always)]

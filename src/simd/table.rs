@@ -27,6 +27,7 @@ macro_rules! declare {
 
         /// A back end that runs here.
         #[derive(Clone, Copy, PartialEq, Eq, Hash)]
+        #[repr(u8)]
         pub(crate) enum Token {
             $(#[cfg($cfg)] $token(super::$module::$token)),*
         }
@@ -107,6 +108,36 @@ macro_rules! declare {
 }
 
 with_back_ends!(declare! {});
+
+/// The body of a C function that passes its three arguments on in registers, with one test and one
+/// jump before the likely back end's kernel.
+#[cfg(feature = "capi")]
+macro_rules! jump_to_kernel {
+    (|$b:ident, $x:ident: $x_type:ty, $y:ident: $y_type:ty, $z:ident: $z_type:ty| -> $result:ty $body:block) => {
+        $crate::simd::with_back_ends!($crate::simd::jump_to_kernel! {
+            @arms $b, $x: $x_type, $y: $y_type, $z: $z_type, $result, $body;
+        })
+    };
+    (@arms $b:ident, $x:ident: $x_type:ty, $y:ident: $y_type:ty, $z:ident: $z_type:ty, $result:ty, $body:block;
+     $([$cfg:meta] $module:ident::$token:ident $name:literal),*) => {{
+        #[inline(never)]
+        extern "C" fn elsewhere($x: $x_type, $y: $y_type, $z: $z_type) -> $result {
+            let $b = $crate::AnyBackend::detect();
+            $body
+        }
+
+        match $crate::simd::chosen::get().map($crate::simd::Sealed::token) {
+            $(#[cfg($cfg)] Some($crate::simd::Token::$token($b))
+                if const { $crate::simd::Kind::$token.is_likely_and_fits::<$crate::AnyBackend>() } =>
+            {
+                $crate::simd::Simd::enter_with($b, $x, $y, $z, #[inline(always)] move |$x, $y, $z| $body)
+            })*
+            _ => elsewhere($x, $y, $z),
+        }
+    }};
+}
+#[cfg(feature = "capi")]
+pub(crate) use jump_to_kernel;
 
 impl Kind {
     /// Whether a value of type `B` can be this back end.

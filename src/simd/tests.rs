@@ -69,6 +69,7 @@ fn check_words<S: Simd>(s: S, [a, b]: [[u64; 4]; 2], shift: u32) {
     assert_eq!(x.occupied_lanes(), (0..4).map(|i| u32::from(a[i] != 0) << i).sum());
     assert_eq!(x.sum_lanes(), a.into_iter().fold(0, u64::wrapping_add));
     assert_eq!(x.or_lanes(), a[0] | a[1] | a[2] | a[3]);
+    assert_eq!(s.or_across(x).to_array(), [x.or_lanes(); 4]);
     let ones = |words: [u64; 4]| words.map(u64::count_ones).iter().sum::<u32>() as usize;
     assert_eq!(x.count_both(y), ones(a) + ones(b));
     assert_eq!(Words::count_pairs([x, y], [y, y]), [ones(a) + ones(b), 2 * ones(b)]);

@@ -108,6 +108,15 @@ proptest! {
         prop_assert_eq!(board.frontier(), squares(Mailbox::squares().filter(|&at| cells[at] != 0 && touches(at, 0))));
         prop_assert_eq!(board.potential_mobility(), Mailbox::squares().filter(|&at| cells[at] == 0 && touches(at, 2)).count());
         prop_assert_eq!(agreed(|b| board.stable_with(b)), stable_by_definition(&mailbox));
+        prop_assert_eq!(agreed(|b| board.own_stable_with(b)), board.stable() & board.own());
+        let quadrant = |square: Square| (square.x() / 4, square.y() / 4);
+        let is_odd = |&at: &Square| board.empty().iter().filter(|&other| quadrant(other) == quadrant(at)).count() % 2 == 1;
+        prop_assert_eq!(board.odd_quadrants(), board.empty().iter().filter(is_odd).collect());
+        for square in !SquareSet::EMPTY {
+            let own = board.own().without(square);
+            let last = Board::new(own.bits(), (!own).without(square).bits()).unwrap();
+            prop_assert_eq!(last.last_flip_count(square), last.flips(square).len());
+        }
         let (difference, empty) = (mailbox.disc_difference(Color::Black), board.empty().len() as i32);
         let score = match difference { 0 => 0, 1.. => difference + empty, _ => difference - empty };
         prop_assert_eq!((board.disc_difference(), board.final_score()), (difference, score));

@@ -1,6 +1,7 @@
 mod batches;
 mod boards;
 mod mailbox;
+mod patterns;
 #[path = "../support/mod.rs"]
 mod support;
 

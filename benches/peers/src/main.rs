@@ -16,6 +16,7 @@ mod libego;
 #[path = "../../support/mailbox.rs"]
 mod mailbox;
 mod othello_jobs;
+mod othello_patterns;
 mod timing;
 
 use std::process::ExitCode;
@@ -44,6 +45,7 @@ impl Task for Everything<'_> {
         go_moves::run(b, self.0, &go);
         go_chains::run(b, self.0, &go);
         othello_jobs::run(b, self.0);
+        othello_patterns::run(b, self.0);
         go_tactics::run(b, self.0, &go);
         go_records::run(b, self.0, &go);
         go_networks::run(b, self.0, &go);

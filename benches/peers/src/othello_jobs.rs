@@ -34,15 +34,17 @@ fn peer_game(board: Board) -> othello::Game {
     othello::Game::new(board.own().bits(), board.opponent().bits()).expect("no overlap")
 }
 
+#[inline]
+fn peer_flips((game, at): &(othello::Game, usize)) -> u64 {
+    game.make_move(*at).map_or(0, |next| next.get()[0] ^ game.get()[1])
+}
+
 pub fn run<B: Backend>(b: B, jobs: &Jobs) {
     let turns = games::othello_moves(200);
     let boards: Vec<Board> = turns.iter().map(|&(board, _)| board).collect();
     let magpies: Vec<_> = boards.iter().copied().map(magpie_board).collect();
     let peers: Vec<_> = turns.iter().map(|&(board, at)| (peer_game(board), at.index())).collect();
     let magpie_moves = |board: &magpie::Board| board.moves_for(Stone::Black).raw();
-    let peer_flips = |(game, at): &(othello::Game, usize)| {
-        game.make_move(*at).map_or(0, |next| next.get()[0] ^ game.get()[1])
-    };
     for ((&(board, at), magpie), peer) in turns.iter().zip(&magpies).zip(&peers) {
         assert_eq!(board.legal_moves_with(b).bits(), magpie_moves(magpie));
         assert_eq!(board.flips_with(b, at).bits(), peer_flips(peer));
@@ -91,6 +93,31 @@ pub fn run<B: Backend>(b: B, jobs: &Jobs) {
         || checked(magpie_perft(&magpie_board(black_box(Board::START)), Stone::Black, 11)),
     );
     playouts(b, jobs);
+    endgames(b, jobs);
+}
+
+/// No crate has these, so the baselines are the peers' nearest kernels, on the same boards.
+fn endgames<B: Backend>(b: B, jobs: &Jobs) {
+    let late = games::othello_moves_where(300, |_, board| (7..=20).contains(&board.empty().len()));
+    let magpies: Vec<_> = late.iter().map(|&(board, _)| magpie_board(board)).collect();
+    jobs.compare(
+        b,
+        ["othello-stable", "magpie's moves"],
+        one_by_one!(late, |(board, _)| board.own_stable_with(b).bits()),
+        one_by_one!(magpies, |board| board.moves_for(Stone::Black).raw()),
+    );
+
+    let last = games::othello_moves_where(3000, |_, board| board.empty().len() == 1);
+    let peers: Vec<_> = last.iter().map(|&(board, at)| (peer_game(board), at.index())).collect();
+    for (&(board, at), peer) in last.iter().zip(&peers) {
+        assert_eq!(board.last_flip_count(at), peer_flips(peer).count_ones() as usize);
+    }
+    jobs.compare(
+        b,
+        ["othello-last-flip", "othello"],
+        one_by_one!(last, |&(board, at)| board.last_flip_count(at) as u64),
+        one_by_one!(peers, |peer| peer_flips(peer)),
+    );
 }
 
 /// It counts the last move in bulk too.
@@ -121,6 +148,19 @@ fn playouts<B: Backend>(b: B, jobs: &Jobs) {
             Playouts::new(1).starting_at(ours.games).run_with(b, &Position::START, &mut batch);
             batch.iter().map(|game| ours.add(game.moves())).sum()
         },
+        || (0..16).map(|_| theirs.add(peer_playout(&mut random))).sum(),
+    );
+    ours.check(theirs.mean());
+
+    let (mut ours, mut theirs) = (Lengths::default(), Lengths::default());
+    let mut one = || {
+        let playouts = Playouts::new(1).starting_at(ours.games);
+        ours.add(black_box(playouts.one_with(b, &Position::START)).moves())
+    };
+    jobs.compare(
+        b,
+        ["othello-playout-one", "othello"],
+        || (0..16).map(|_| one()).sum(),
         || (0..16).map(|_| theirs.add(peer_playout(&mut random))).sum(),
     );
     ours.check(theirs.mean());

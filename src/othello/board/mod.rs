@@ -2,8 +2,10 @@
 
 mod children;
 mod each;
+mod endgame;
 mod evaluation;
 mod perft;
+mod stable;
 
 pub use children::{Child, Children};
 pub use each::BatchError;
@@ -137,7 +139,8 @@ impl Board {
         SquareSet(on_backend!(b: B, |s| rays::flips(s, *own, *opponent, square)))
     }
 
-    /// The number of [`flips`](Self::flips): all that a solver needs of the last square.
+    /// The number of [`flips`](Self::flips). For the last square, [`last_flip_count`](Self::last_flip_count)
+    /// is faster.
     #[inline]
     #[must_use]
     pub fn flip_count(self, square: Square) -> usize {

@@ -2,3 +2,4 @@
 
 pub(super) mod lanes;
 pub(super) mod rays;
+pub(super) mod round;

@@ -54,24 +54,41 @@ pub(crate) fn flips<S: Simd>(s: S, own: u64, opponent: u64, square: Square) -> u
 
 #[inline(always)]
 fn moves_in_lanes<S: Simd>(s: S, own: u64, opponent: u64) -> u64 {
-    let prey = s.splat(opponent) & s.words([INNER_COLUMNS, u64::MAX, INNER_COLUMNS, INNER_COLUMNS]);
+    moves_by_line(s, s.splat(own), s.splat(opponent)).or_lanes() & !(own | opponent)
+}
+
+/// For each line, the squares past a run from an own disc, whatever is there. Every lane of `own`
+/// and of `opponent` is the same.
+#[inline(always)]
+pub(crate) fn moves_by_line<S: Simd>(s: S, own: S::Words, opponent: S::Words) -> S::Words {
+    let prey = opponent & s.words([INNER_COLUMNS, u64::MAX, INNER_COLUMNS, INNER_COLUMNS]);
     // The same steps as `Line` takes for four boards.
-    let (own_discs, pairs) = (s.splat(own), prey & prey.shr_each(STEPS));
+    let pairs = prey & prey.shr_each(STEPS);
     let triples = pairs & prey.shr_each(TWO_STEPS);
-    let next = own_discs.shl_each(STEPS);
+    let next = own.shl_each(STEPS);
     let mut up = (next & prey).shl_each(STEPS);
     up = up | ((next | up) & pairs).shl_each(TWO_STEPS);
     up = up | (up & triples).shl_each(THREE_STEPS);
-    let mut down = prey & own_discs.shr_each(STEPS);
-    down = down | (pairs & (own_discs | down).shr_each(TWO_STEPS));
+    let mut down = prey & own.shr_each(STEPS);
+    down = down | (pairs & (own | down).shr_each(TWO_STEPS));
     down = down | (triples & down.shr_each(THREE_STEPS));
-    (up | down.shr_each(STEPS)).or_lanes() & !(own | opponent)
+    up | down.shr_each(STEPS)
 }
 
 #[inline(always)]
 fn flips_in_lanes<S: Simd>(s: S, own: u64, opponent: u64, square: Square) -> u64 {
-    let (own, opponent, zero) = (s.splat(own), s.splat(opponent).pinned(), s.splat(0));
-    let [up, down] = RAYS.0[square.index()];
+    flips_by_line(s, s.splat(own), s.splat(opponent).pinned(), square).or_lanes()
+}
+
+/// What a move flips on each line, from vectors as [`moves_by_line`] takes them.
+#[inline(always)]
+pub(crate) fn flips_by_line<S: Simd>(
+    s: S,
+    own: S::Words,
+    opponent: S::Words,
+    square: Square,
+) -> S::Words {
+    let (zero, [up, down]) = (s.splat(0), RAYS.0[square.index()]);
     let (up, down) = (s.words(up), s.words(down));
 
     // Subtracting 1 clears the first stop and keeps the later ones.
@@ -89,7 +106,7 @@ fn flips_in_lanes<S: Simd>(s: S, own: u64, opponent: u64, square: Square) -> u64
     let bracketed = (down & (down & own).exceeds(behind)).without(beyond).pinned();
     let flips_down = bracketed.without(beyond.shr_each(FOUR_STEPS));
 
-    (flips_up | flips_down).or_lanes()
+    flips_up | flips_down
 }
 
 /// Plain integers can count leading zeros, which finds a downward ray's first stop at once.

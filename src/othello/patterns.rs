@@ -1,0 +1,332 @@
+//! Pattern features: what an Othello evaluation looks its weights up by.
+//!
+//! A list of squares reads as a base-3 number, so an index is a sum over the discs, and the discs
+//! of one row add up to something that can be tabulated:
+//!
+//! ```text
+//! list a1 b1 a2      own on a1, opponent on b1 and a2:   1 + 2 * 3 + 2 * 9
+//! row 1, bits 01 -> 1      row 1, bits 10 -> 3      row 2, bits 01 -> 9
+//! ```
+//!
+//! An entry holds that sum for every list, one in each lane. All indices then take sixteen lookups,
+//! and a move's change eight, with no branch.
+
+use alloc::{boxed::Box, vec, vec::Vec};
+use core::fmt;
+
+use super::{Board, Square, SquareSet};
+use crate::error::error_messages;
+use crate::simd::{SHORT_LANES, Sealed, Shorts, Simd, on_backend};
+use crate::{AnyBackend, Backend, LengthError, Symmetry};
+
+const MOST_LISTS: usize = 64;
+const MOST_SQUARES: usize = 10;
+const VECTORS: usize = MOST_LISTS / SHORT_LANES;
+
+/// Whether a list of squares stands alone, or for all its images.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Images {
+    /// Just this list.
+    One,
+    /// Each image that covers other squares, in the order of [`Symmetry::ALL`]. They share one
+    /// table of weights.
+    All,
+}
+
+/// Who makes a move, from the side that some [`Indices`] were read from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Side {
+    /// The player whose discs count 1.
+    Own,
+    /// The player whose discs count 2.
+    Opponent,
+}
+
+/// One board's index for each list of a [`Patterns`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(C, align(32))]
+pub struct Indices(pub(crate) [u16; MOST_LISTS]);
+
+impl Indices {
+    /// The indices in the order of the lists, and then zeros.
+    #[inline]
+    #[must_use]
+    pub const fn as_array(&self) -> &[u16; 64] {
+        &self.0
+    }
+}
+
+/// Up to 64 lists of up to 10 squares, each read as a base-3 index.
+///
+/// A list's first square is the lowest digit. A digit is 0 for an empty square, 1 for an own disc
+/// and 2 for the opponent's. It takes 256 KB, so build it once and share it between threads.
+///
+/// ```
+/// use rowbits::othello::{Board, Patterns, Side, Square};
+///
+/// let patterns = Patterns::standard();
+/// let weights = vec![1; patterns.weight_count()];
+/// let (mut board, square) = (Board::START, "f5".parse::<Square>()?);
+/// let parent = patterns.indices(board);
+/// let flips = board.play(square)?;
+/// let child = patterns.after(&parent, Side::Own, square, flips);
+/// assert_eq!(child, patterns.indices(board.passed())); // Still from the mover's side.
+/// assert_eq!(patterns.evaluate(&child, &weights)?, 46);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+pub struct Patterns {
+    /// By row and by its eight bits: each list's sum of digit values there.
+    rows: Box<[[Entry; 256]; 8]>,
+    lists: Vec<Vec<Square>>,
+    /// By list: where its weights start, and its greatest index.
+    offsets: [u32; MOST_LISTS],
+    greatest: [u16; MOST_LISTS],
+    weight_count: usize,
+}
+
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Entry([[u16; SHORT_LANES]; VECTORS]);
+
+impl Patterns {
+    /// The patterns of these lists, in this order.
+    ///
+    /// # Errors
+    ///
+    /// If a list is empty, has over 10 squares or repeats one, or there are over 64 with the images.
+    pub fn new<L: AsRef<[Square]>>(
+        lists: impl IntoIterator<Item = (L, Images)>,
+    ) -> Result<Self, PatternError> {
+        let rows = vec![[Entry([[0; SHORT_LANES]; VECTORS]); 256]; 8].into_boxed_slice();
+        let mut patterns = Self {
+            rows: rows.try_into().unwrap_or_else(|_| unreachable!()),
+            lists: Vec::new(),
+            offsets: [0; MOST_LISTS],
+            greatest: [0; MOST_LISTS],
+            weight_count: 0,
+        };
+        for (number, (list, images)) in lists.into_iter().enumerate() {
+            patterns.add(number, list.as_ref(), images)?;
+        }
+        Ok(patterns)
+    }
+
+    /// The 46 patterns of Michael Buro's Logistello, from 11 tables: rows 2, 3 and 4, the diagonals
+    /// of 4 to 8 squares, an edge with its two X-squares, and the 2x5 and 3x3 corners.
+    #[must_use]
+    pub fn standard() -> Self {
+        const LISTS: [&str; 11] = [
+            "a2 b2 c2 d2 e2 f2 g2 h2",
+            "a3 b3 c3 d3 e3 f3 g3 h3",
+            "a4 b4 c4 d4 e4 f4 g4 h4",
+            "d1 c2 b3 a4",
+            "e1 d2 c3 b4 a5",
+            "f1 e2 d3 c4 b5 a6",
+            "g1 f2 e3 d4 c5 b6 a7",
+            "h1 g2 f3 e4 d5 c6 b7 a8",
+            "a1 b1 c1 d1 e1 f1 g1 h1 b2 g2",
+            "a1 b1 c1 d1 e1 a2 b2 c2 d2 e2",
+            "a1 b1 c1 a2 b2 c2 a3 b3 c3",
+        ];
+        let squares = |names: &str| names.split(' ').flat_map(str::parse).collect::<Vec<_>>();
+        Self::new(LISTS.map(|names| (squares(names), Images::All)))
+            .unwrap_or_else(|_| unreachable!())
+    }
+
+    fn add(&mut self, number: usize, list: &[Square], images: Images) -> Result<(), PatternError> {
+        let set: SquareSet = list.iter().copied().collect();
+        if set.len() != list.len() || !(1..=MOST_SQUARES).contains(&list.len()) {
+            return Err(PatternError::List(number));
+        }
+        let (size, mut covered) = (3usize.pow(list.len() as u32), Vec::new());
+        for &symmetry in &Symmetry::ALL[..if images == Images::All { 8 } else { 1 }] {
+            if covered.contains(&set.transformed(symmetry)) {
+                continue;
+            }
+            covered.push(set.transformed(symmetry));
+            let lane = self.lists.len();
+            *self.offsets.get_mut(lane).ok_or(PatternError::TooManyLists)? =
+                self.weight_count as u32;
+            self.greatest[lane] = size as u16 - 1;
+            self.lists.push(list.iter().map(|square| square.transformed(symmetry)).collect());
+            for (digit, square) in (0..).zip(&self.lists[lane]) {
+                for (bits, entry) in self.rows[square.y()].iter_mut().enumerate() {
+                    entry.0.as_flattened_mut()[lane] +=
+                        (bits >> square.x() & 1) as u16 * 3u16.pow(digit);
+                }
+            }
+        }
+        self.weight_count += size;
+        Ok(())
+    }
+
+    /// The lists, with their images, in the order of the indices.
+    pub fn lists(&self) -> impl ExactSizeIterator<Item = &[Square]> {
+        self.lists.iter().map(Vec::as_slice)
+    }
+
+    /// For each list, where its table starts among the weights. The tables follow each other in
+    /// the order given, and one for `n` squares has `3^n` weights.
+    #[must_use]
+    pub fn offsets(&self) -> &[u32] {
+        &self.offsets[..self.lists.len()]
+    }
+
+    /// The number of weights in all tables.
+    #[must_use]
+    pub const fn weight_count(&self) -> usize {
+        self.weight_count
+    }
+
+    /// A board's indices, from the side of the player to move. For the other, pass [`Board::passed`].
+    #[inline]
+    #[must_use]
+    pub fn indices(&self, board: Board) -> Indices {
+        self.indices_with(AnyBackend::detect(), board)
+    }
+
+    /// [`indices`](Self::indices) on back end `b`.
+    #[inline(always)]
+    #[must_use]
+    pub fn indices_with<B: Backend>(&self, b: B, board: Board) -> Indices {
+        on_backend!(b: B, |s| {
+            let (own, opponent) = (self.entries(board.own), self.entries(board.opponent));
+            self.by_vector(#[inline(always)] |vector| {
+                let twos = sum(s, opponent, vector);
+                sum(s, own, vector) + twos + twos
+            })
+        })
+    }
+
+    /// The indices after `mover` has played on `square` and flipped `flips`, from the same side as
+    /// before. After a move that is not legal they mean nothing, but nothing panics.
+    #[inline]
+    #[must_use]
+    pub fn after(
+        &self,
+        indices: &Indices,
+        mover: Side,
+        square: Square,
+        flips: SquareSet,
+    ) -> Indices {
+        self.after_with(AnyBackend::detect(), indices, mover, square, flips)
+    }
+
+    /// [`after`](Self::after) on back end `b`.
+    #[inline(always)]
+    #[must_use]
+    pub fn after_with<B: Backend>(
+        &self,
+        b: B,
+        indices: &Indices,
+        mover: Side,
+        square: Square,
+        flips: SquareSet,
+    ) -> Indices {
+        on_backend!(b: B, |s| {
+            let (flips, disc) = (self.entries(flips.0), &self.rows[square.y()][1 << square.x()]);
+            self.by_vector(#[inline(always)] |vector| {
+                let disc = s.shorts(disc.0[vector]);
+                let placed = s.shorts(indices.0.as_chunks().0[vector]) + disc;
+                match mover {
+                    Side::Own => placed - sum(s, flips, vector),
+                    Side::Opponent => placed + disc + sum(s, flips, vector),
+                }
+            })
+        })
+    }
+
+    /// Writes each board's indices, one for each list, one board after another.
+    ///
+    /// # Errors
+    ///
+    /// If `out` does not hold exactly that many.
+    pub fn indices_each(&self, boards: &[Board], out: &mut [u16]) -> Result<(), LengthError> {
+        self.indices_each_with(AnyBackend::detect(), boards, out)
+    }
+
+    /// [`indices_each`](Self::indices_each) on back end `b`.
+    pub fn indices_each_with<B: Backend>(
+        &self,
+        b: B,
+        boards: &[Board],
+        out: &mut [u16],
+    ) -> Result<(), LengthError> {
+        LengthError::check(boards.len().saturating_mul(self.lists.len()), out.len())?;
+        self.write_each(Sealed::erased(b), boards, out);
+        Ok(())
+    }
+
+    fn write_each(&self, b: AnyBackend, boards: &[Board], out: &mut [u16]) {
+        on_backend!(b: AnyBackend, |s| {
+            for (&board, out) in boards.iter().zip(out.chunks_exact_mut(self.lists.len().max(1))) {
+                out.copy_from_slice(&self.indices_with(s, board).0[..out.len()]);
+            }
+        });
+    }
+
+    /// The sum of each list's weight. An index from other patterns reads its table's last weight at
+    /// most.
+    ///
+    /// # Errors
+    ///
+    /// If there are not [`weight_count`](Self::weight_count) weights.
+    #[inline]
+    pub fn evaluate(&self, indices: &Indices, weights: &[i16]) -> Result<i32, LengthError> {
+        LengthError::check(self.weight_count, weights.len())?;
+        let places: [u32; MOST_LISTS] = core::array::from_fn(|list| {
+            self.offsets[list] + u32::from(indices.0[list].min(self.greatest[list]))
+        });
+        Ok(places[..self.lists.len()].iter().map(|&place| i32::from(weights[place as usize])).sum())
+    }
+
+    #[inline(always)]
+    fn entries(&self, discs: u64) -> [&Entry; 8] {
+        let row = |y: usize| &self.rows[y][usize::from((discs >> (8 * y)) as u8)];
+        [row(0), row(1), row(2), row(3), row(4), row(5), row(6), row(7)]
+    }
+
+    /// The usual sets fit three vectors, and skip the last.
+    #[inline(always)]
+    fn by_vector<V: Shorts>(&self, lanes: impl Fn(usize) -> V) -> Indices {
+        let mut indices = Indices([0; MOST_LISTS]);
+        let vectors = indices.0.as_chunks_mut().0;
+        (vectors[0], vectors[1], vectors[2]) =
+            (lanes(0).to_array(), lanes(1).to_array(), lanes(2).to_array());
+        if self.lists.len() > 3 * SHORT_LANES {
+            vectors[3] = lanes(3).to_array();
+        }
+        indices
+    }
+}
+
+#[inline(always)]
+fn sum<S: Simd>(s: S, entries: [&Entry; 8], vector: usize) -> S::Shorts {
+    let mut sum = s.splat_short(0);
+    for entry in entries {
+        sum = sum + s.shorts(entry.0[vector]);
+    }
+    sum
+}
+
+impl fmt::Debug for Patterns {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.lists()).finish()
+    }
+}
+
+/// Why lists of squares do not make patterns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PatternError {
+    /// The list at this place, from 0, does not have 1 to 10 different squares.
+    List(usize),
+    /// There are more than 64 lists, with the images.
+    TooManyLists,
+}
+
+error_messages! { PatternError:
+    Self::List(number) => "list {number} does not have 1 to 10 different squares";
+    Self::TooManyLists => "there are more than 64 lists, with the images";
+}

@@ -1,0 +1,110 @@
+use rowbits::othello::{Board, Images, PatternError, Patterns, Side, Square, SquareSet};
+
+use crate::support::agreed;
+use crate::{any_move, arbitrary_board};
+
+fn by_loop(patterns: &Patterns, board: Board) -> Vec<u16> {
+    let digit = |square| {
+        u16::from(board.own().contains(square)) + 2 * u16::from(board.opponent().contains(square))
+    };
+    patterns
+        .lists()
+        .map(|list| list.iter().rfold(0, |index, &square| 3 * index + digit(square)))
+        .collect()
+}
+
+fn arbitrary_patterns(count: usize, random: &mut fastrand::Rng) -> Patterns {
+    let list = |_| {
+        let mut squares: Vec<Square> = (!SquareSet::EMPTY).iter().collect();
+        random.shuffle(&mut squares);
+        squares.truncate(random.usize(1..=10));
+        (squares, Images::One)
+    };
+    Patterns::new((0..count).map(list)).unwrap()
+}
+
+fn squares(names: &str) -> Vec<Square> {
+    names.split_whitespace().map(|name| name.parse().unwrap()).collect()
+}
+
+#[test]
+fn indices_and_sums_equal_a_plain_loop() {
+    let random = &mut fastrand::Rng::with_seed(1);
+    for count in [0, 1, 16, 17, 47, 48, 49, 64] {
+        let patterns = arbitrary_patterns(count, random);
+        let weights: Vec<i16> = (0..patterns.weight_count()).map(|_| random.i16(..)).collect();
+        let mut boards: Vec<Board> = (0..100).map(|_| arbitrary_board(random)).collect();
+        boards.push(Board::new(0, u64::MAX).unwrap());
+        for &board in &boards {
+            let (found, expected) =
+                (agreed(|b| patterns.indices_with(b, board)), by_loop(&patterns, board));
+            assert_eq!(found.as_array()[..], [&expected[..], &[0; 64][count..]].concat());
+            let places = patterns
+                .offsets()
+                .iter()
+                .zip(expected)
+                .map(|(&start, index)| start as usize + usize::from(index));
+            assert_eq!(
+                patterns.evaluate(&found, &weights),
+                Ok(places.map(|place| i32::from(weights[place])).sum())
+            );
+        }
+        let batch = agreed(|b| {
+            let mut batch = vec![0; boards.len() * count];
+            patterns.indices_each_with(b, &boards, &mut batch).unwrap();
+            batch
+        });
+        assert!(batch.into_iter().eq(boards.iter().flat_map(|&board| by_loop(&patterns, board))));
+    }
+}
+
+#[test]
+fn updates_equal_recomputation_through_whole_games() {
+    let random = &mut fastrand::Rng::with_seed(2);
+    for patterns in [Patterns::standard(), arbitrary_patterns(64, random)] {
+        for _ in 0..20 {
+            let mut board = Board::START;
+            let mut views = [board, board.passed()].map(|view| patterns.indices(view));
+            while !board.is_over() {
+                let mv = any_move(board, random);
+                let flips = board.play(mv).unwrap();
+                views.reverse();
+                for (view, mover) in views.iter_mut().zip([Side::Opponent, Side::Own]) {
+                    *view = mv.square().map_or(*view, |at| {
+                        agreed(|b| patterns.after_with(b, view, mover, at, flips))
+                    });
+                }
+                assert_eq!(views, [board, board.passed()].map(|view| patterns.indices(view)));
+            }
+        }
+    }
+}
+
+#[test]
+fn images_share_a_table() {
+    let patterns =
+        Patterns::new([(squares("a1 b1"), Images::One), (squares("b2"), Images::All)]).unwrap();
+    assert!(patterns.lists().eq(["a1 b1", "b2", "g2", "b7", "g7"].map(squares)));
+    assert_eq!((patterns.offsets(), patterns.weight_count()), (&[0, 9, 9, 9, 9][..], 12));
+    let standard = Patterns::standard();
+    assert_eq!((standard.lists().len(), standard.weight_count()), (46, 167_265));
+}
+
+#[test]
+fn nothing_is_read_outside_a_table() {
+    let small =
+        Patterns::new([(squares("a1"), Images::One), (squares("b1"), Images::One)]).unwrap();
+    let foreign = Patterns::standard().indices(Board::new(0, u64::MAX).unwrap());
+    assert_eq!(small.evaluate(&foreign, &[0, 0, 1, 0, 0, 10]), Ok(11));
+    assert!(
+        small.evaluate(&foreign, &[0; 5]).is_err()
+            && small.indices_each(&[Board::START], &mut [0]).is_err()
+    );
+    let error =
+        |names, count| Patterns::new(vec![(squares(names), Images::All); count]).unwrap_err();
+    assert_eq!(
+        ["", "a1 a1", "a1 b1 c1 d1 e1 f1 g1 h1 a2 b2 c2"].map(|names| error(names, 1)),
+        [PatternError::List(0); 3]
+    );
+    assert_eq!(error("a1", 17), PatternError::TooManyLists);
+}
