@@ -156,6 +156,15 @@ fn rules_come_from_a_preset_or_the_record_and_flags_override_them() {
 }
 
 #[test]
+fn dead_stones_are_listed_and_drawn_on_request() {
+    let diagram = ". O . X . X\nX X X X X .";
+    let found = object("go analyze --dead", diagram);
+    assert_eq!((&found["dead"], &found["dead_area"]), (&json!(["B2"]), &json!(12)));
+    assert!(object("go analyze", diagram).get("dead").is_none());
+    assert!(run("go analyze --dead", diagram).out.contains("\n 2 . # . X . X\n"));
+}
+
+#[test]
 fn a_folder_stands_for_its_records() {
     assert!(object("go analyze examples", "")["file"].as_str().unwrap().ends_with("game.sgf"));
     let boards = objects(&run("othello analyze --json examples/endgame.obf", ""));

@@ -84,6 +84,9 @@ pub struct GoAnalyze {
     /// Also draw these grids (JSON always has them all)
     #[arg(long, value_name = "GRID", value_delimiter = ',')]
     pub show: Vec<Show>,
+    /// Estimate the dead stones of a finished game, draw them and score without them
+    #[arg(long)]
+    pub dead: bool,
     /// A preset such as chinese or japanese, or `record` for each game's own; --ko and --suicide
     /// override it
     #[arg(long = "rules", value_name = "NAME", value_parser = rule_set)]

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use rowbits::go::{Chain, Game, Point, PointSet, Rules, Size};
+use rowbits::go::{Chain, Game, Point, PointSet, Position, Rules, ScoreError, Size};
 use rowbits::records::go::{self, Reader, Record, Replay, ReplayOptions};
 use rowbits::{AnyBackend, Color};
 use serde_json::{Value, json};
@@ -27,10 +27,18 @@ pub fn run(backend: AnyBackend, options: &GoAnalyze, output: &mut Output) -> Res
             let preset = chosen.and_then(|_| replay.game().rules().name());
             let chain = at.map(|at| (at, replay.game().position().board().chain_with(backend, at)));
             let grids = grids(backend, replay.game());
-            let analysis = Analysis { backend, place, record, replay, preset, chain, grids };
+            let dead = options.dead.then(|| dead_stones(backend, replay.game().position()));
+            let dead = dead.transpose().map_err(|error| error.to_string())?;
+            let analysis = Analysis { backend, place, record, replay, preset, chain, dead, grids };
             output.report(|| analysis.json(), || analysis.text(&options.show))
         },
     )
+}
+
+/// The stones estimated to be dead, and the area without them.
+fn dead_stones(backend: AnyBackend, position: &Position) -> Result<(PointSet, i32), ScoreError> {
+    let dead = position.dead_stones_with(backend, 0);
+    Ok((dead, position.without_dead(&dead)?.board().area_with(backend)))
 }
 
 fn chosen_rules(
@@ -158,6 +166,7 @@ struct Analysis<'a> {
     replay: Replay,
     preset: Option<&'static str>,
     chain: Option<(Point, Chain)>,
+    dead: Option<(PointSet, i32)>,
     grids: [Grid; 7],
 }
 
@@ -191,6 +200,9 @@ impl Analysis<'_> {
                 [chain.stones(), chain.liberties()].map(|set| names(size, set));
             object["chain"] = json!({ "stones": stones, "liberties": liberties });
         }
+        if let Some((dead, area)) = self.dead {
+            (object["dead"], object["dead_area"]) = (names(size, dead).into(), area.into());
+        }
         object
     }
 
@@ -221,6 +233,15 @@ impl Analysis<'_> {
             text += &format!("\n\n{}:\n{}", grid.caption, draw::go_board(size, |at| grid.cell(at)));
         }
 
+        if let Some((dead, _)) = self.dead {
+            let drawn = draw::go_board(size, |point| match self.grids[0].cell(point) {
+                _ if dead.contains(point) => ('#', draw::MARK),
+                cell => cell,
+            });
+            let list = draw::list(&names(size, dead));
+            text += &format!("\n\nStones estimated to be dead (drawn as #): {list}\n{drawn}");
+        }
+
         let (reach, area) = (board.reach_with(self.backend), board.area_with(self.backend));
         text.push('\n');
         for color in Color::ALL {
@@ -229,8 +250,15 @@ impl Analysis<'_> {
             text += &format!("\n{name}: stones {stones}, reach {reached}, territory {alone}");
         }
         let komi = self.record.komi().unwrap_or(0.0);
-        let margin = draw::margin(f64::from(area) - komi);
-        text + &format!("\nArea score: {area:+}; with komi {komi} and every stone alive, {margin}")
+        let margin = |area: i32| draw::margin(f64::from(area) - komi);
+        text += &format!(
+            "\nArea score: {area:+}; with komi {komi} and every stone alive, {}",
+            margin(area)
+        );
+        text.extend(self.dead.map(|(_, area)| {
+            format!("\nWithout the dead stones: {area:+}; with komi, {}", margin(area))
+        }));
+        text
     }
 
     fn title(&self) -> String {
