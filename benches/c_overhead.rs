@@ -4,36 +4,85 @@
 //! `ROWBITS_TIMED_C` names the program built from `benches/c/timed.c`.
 
 #[path = "support/games.rs"]
-#[allow(dead_code, reason = "only whole Go games are needed")]
+#[allow(dead_code, reason = "no Go game is cut")]
 mod games;
 
 use std::error::Error;
+use std::hint::black_box;
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use rowbits::go::{Game, Playout, Playouts, Position, Size};
+use rowbits::othello::{Board, Square};
 use rowbits::{AnyBackend, Backend, Task};
 
 const ROUNDS: usize = 101;
 
-struct Replay<'a>(&'a [Game]);
+/// How often the short Othello jobs go over their inputs.
+const PASSES: usize = 100;
 
-impl Task for Replay<'_> {
+/// The Rust side of the job with this letter, inside one dispatch. It returns a sum to compare.
+struct Job<'a>(char, &'a [Game], &'a [(Board, Square)], &'a mut [Playout]);
+
+impl Task for Job<'_> {
     type Output = u64;
 
     #[inline(always)]
     fn run<B: Backend>(self, b: B) -> u64 {
-        let mut sum = 0u64;
-        for game in self.0 {
-            let mut position = game.positions()[0];
-            for &(color, mv) in game.moves() {
-                assert!(position.play_as_with(b, color, mv).is_ok());
+        let (Self(letter, games, turns, batch), mut sum) = (self, 0u64);
+        // `black_box` keeps the compiler from turning single calls into a batch.
+        macro_rules! over_turns {
+            (|$turn:pat_param| $word:expr) => {
+                for _ in 0..PASSES {
+                    for turn in turns {
+                        let $turn = *black_box(turn);
+                        sum = sum.wrapping_add($word);
+                    }
+                }
+            };
+        }
+        match letter {
+            'r' => {
+                for game in games {
+                    let mut position = game.positions()[0];
+                    for &(color, mv) in game.moves() {
+                        assert!(position.play_as_with(b, color, mv).is_ok());
+                    }
+                    sum = sum.wrapping_add(position.key());
+                }
             }
-            sum = sum.wrapping_add(position.key());
+            's' | 'l' => {
+                let size = if letter == 's' { Size::S9 } else { Size::S19 };
+                Playouts::new(1).run(&Position::new(size), batch);
+                sum = batch.iter().map(|game| game.moves() as u64).sum();
+            }
+            'm' => over_turns!(|(board, _)| board.legal_moves_with(b).bits()),
+            'f' => over_turns!(|(board, at)| board.flips_unchecked_with(b, at).bits()),
+            'e' => over_turns!(|(board, at)| board.last_flip_count(at) as u64),
+            _ => sum = perft(b, black_box(Board::START), 9),
         }
         sum
     }
+}
+
+fn perft<B: Backend>(b: B, board: Board, depth: u32) -> u64 {
+    b.run(
+        #[inline(always)]
+        move || {
+            if depth == 1 {
+                return board.mobility_with(b).max(1) as u64;
+            }
+            let (legal, mut sum) = (board.legal_moves_with(b), 0);
+            if legal.is_empty() {
+                return perft(b, board.passed(), depth - 1);
+            }
+            for square in legal {
+                sum += perft(b, board.after_unchecked_with(b, square), depth - 1);
+            }
+            sum
+        },
+    )
 }
 
 fn send(games: &[Game], to: &mut impl Write) -> std::io::Result<()> {
@@ -62,21 +111,25 @@ fn main() -> Result<(), Box<dyn Error>> {
     let (games, mut batch) = (games::go_games(), vec![Playout::default(); 1024]);
     send(&games, &mut requests)?;
 
-    for (job, letter, size) in [
-        ("c-replay", 'r', None),
-        ("c-batch-9", 's', Some(Size::S9)),
-        ("c-batch-19", 'l', Some(Size::S19)),
+    let turns = games::othello_moves(200);
+    writeln!(requests, "{}", turns.len())?;
+    for (board, at) in &turns {
+        writeln!(requests, "{} {} {}", board.own().bits(), board.opponent().bits(), at.index())?;
+    }
+
+    for (job, letter) in [
+        ("go-replay", 'r'),
+        ("go-batch-9", 's'),
+        ("go-batch-19", 'l'),
+        ("othello-moves", 'm'),
+        ("othello-flips", 'f'),
+        ("othello-last-flip", 'e'),
+        ("othello-recursive-perft", 'p'),
     ] {
         let mut best = [f64::INFINITY; 2];
         for _ in 0..ROUNDS {
             let start = Instant::now();
-            let sum = match size {
-                None => AnyBackend::detect().dispatch(Replay(&games)),
-                Some(size) => {
-                    Playouts::new(1).run(&Position::new(size), &mut batch);
-                    batch.iter().map(|game| game.moves() as u64).sum()
-                }
-            };
+            let sum = AnyBackend::detect().dispatch(Job(letter, &games, &turns, &mut batch));
             let from_rust = start.elapsed().as_secs_f64() * 1e9;
             writeln!(requests, "{letter}")?;
             let reply = replies.next().ok_or("the C program ended")??;

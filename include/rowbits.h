@@ -6,13 +6,18 @@
  * refused call changes nothing. Null pointers, bad sizes, bad points and buffers of the wrong length
  * are refused. Nothing unwinds into the caller. Running out of memory ends the process.
  *
+ * Direct calls. Those with _direct_ in their name return their result, not a status. A bad point or
+ * a null pointer gives 0, false or the value stated, and overlapping Othello discs give a result
+ * that means nothing. None has undefined behaviour.
+ *
  * Ownership. Positions, sets, boards and all buffers are the caller's: plain values that work from
- * the stack, malloc and memcpy, and need no clean-up. No call keeps a pointer to them. Games and
- * branches are the library's: make them with _new and release them with _free, branches first.
- * Returned text is static.
+ * the stack, malloc and memcpy, and need no clean-up. No call keeps a pointer to them. Whatever
+ * has a _new is the library's: release it with its _free, and branches before their game. Returned
+ * text is static.
  *
  * Pointers. One that is not null must be valid for its type and length. An array of length 0 may be
- * null. An output set or position may be the same object as an input; arrays must not overlap.
+ * null. An output set or position may be the same object as an input; arrays that overlap are
+ * refused. Outputs need no initialising.
  *
  * Threads. Any thread may call any function. Many may read one object at once (through a const
  * pointer), but none may use an object while another changes it. So search threads share a game, and
@@ -34,8 +39,21 @@
 static inline int32_t rowbits_go_point_at(int x, int y) {
   return x >= 0 && x <= 20 && y >= 0 && y <= 20 ? y * 32 + x : INT32_MIN;
 }
+/* The same as a constant expression, for case labels and static data. It evaluates its arguments
+ * more than once. */
+#define ROWBITS_GO_CONSTANT_POINT(x, y) \
+  ((x) >= 0 && (x) <= 20 && (y) >= 0 && (y) <= 20 ? (int32_t)(y) * 32 + (int32_t)(x) : INT32_MIN)
 #define ROWBITS_GO_X(point) ((point) % 32)
 #define ROWBITS_GO_Y(point) ((point) / 32)
+
+/* Warns where a result is ignored. Define it as nothing beforehand to turn that off. */
+#ifndef ROWBITS_MUST_USE
+#if defined(__GNUC__) || defined(__clang__)
+#define ROWBITS_MUST_USE __attribute__((warn_unused_result))
+#else
+#define ROWBITS_MUST_USE
+#endif
+#endif
 
 /**
  * The move that passes, in either game.
@@ -46,6 +64,17 @@ static inline int32_t rowbits_go_point_at(int x, int y) {
  * Stands where there is no point, as for the ko of most positions.
  */
 #define ROWBITS_NONE -2
+
+#define ROWBITS_VERSION_MAJOR 0
+
+#define ROWBITS_VERSION_MINOR 1
+
+#define ROWBITS_VERSION_PATCH 0
+
+/**
+ * The header's version as one number, to compare with `rowbits_version_number`.
+ */
+#define ROWBITS_VERSION_NUMBER (((ROWBITS_VERSION_MAJOR * 1000000) + (ROWBITS_VERSION_MINOR * 1000)) + ROWBITS_VERSION_PATCH)
 
 /**
  * The number of points on the largest board.
@@ -58,6 +87,11 @@ static inline int32_t rowbits_go_point_at(int x, int y) {
 #define ROWBITS_GO_MAX_PACKED 125
 
 /**
+ * Games of one size that take a move each at every step, and start again when they end.
+ */
+typedef struct rowbits_go_batch rowbits_go_batch;
+
+/**
  * One thread's moves on top of a shared game. Only making it allocates.
  */
 typedef struct rowbits_go_branch rowbits_go_branch;
@@ -66,6 +100,39 @@ typedef struct rowbits_go_branch rowbits_go_branch;
  * A line of play with undo and superko. While it has branches, it refuses to change or be freed.
  */
 typedef struct rowbits_go_game rowbits_go_game;
+
+/**
+ * KataGo's encoder, which remembers the ladders of the boards that it has read last. Keep one for
+ * each thread.
+ */
+typedef struct rowbits_go_katago rowbits_go_katago;
+
+/**
+ * A tracked board that also keeps every move's weight. Only making it allocates.
+ */
+typedef struct rowbits_go_sampler rowbits_go_sampler;
+
+/**
+ * A position that keeps its chains up to date, so that questions about them take constant time.
+ * The library owns it. Only making it allocates.
+ */
+typedef struct rowbits_go_tracked rowbits_go_tracked;
+
+/**
+ * A weight for every 3x3 code. It takes 4 MB, never changes, and threads may share it.
+ */
+typedef struct rowbits_go_weights rowbits_go_weights;
+
+/**
+ * Games that take a move each at every step, and start again when they end.
+ */
+typedef struct rowbits_othello_batch rowbits_othello_batch;
+
+/**
+ * Up to 64 lists of squares, each read as a base-3 index. A list's first square is the lowest
+ * digit: 0 empty, 1 own, 2 the opponent's. It takes 256 KB, never changes, and threads may share it.
+ */
+typedef struct rowbits_othello_patterns rowbits_othello_patterns;
 
 /**
  * ROWBITS_OK, or why a call was refused. Later releases may add codes.
@@ -83,6 +150,125 @@ typedef struct rowbits_go_position {
 
 typedef int32_t rowbits_go_ko_rule;
 
+typedef int32_t rowbits_go_scoring;
+
+/**
+ * Which surrounded points do not count: none, those in seki, or those and two for each other group.
+ */
+typedef int32_t rowbits_go_tax;
+
+/**
+ * What White gets under area scoring for a handicap of N stones.
+ */
+typedef int32_t rowbits_go_compensation;
+
+/**
+ * A rule set. All zeros is simple ko, no suicide and plain area scoring, without komi.
+ */
+typedef struct rowbits_go_rules {
+  rowbits_go_ko_rule ko;
+  /**
+   * 0 or 1.
+   */
+  int32_t suicide;
+  rowbits_go_scoring scoring;
+  rowbits_go_tax tax;
+  rowbits_go_compensation handicap_bonus;
+  /**
+   * 0 or 1.
+   */
+  int32_t friendly_pass;
+  /**
+   * Any finite number.
+   */
+  float komi;
+  /**
+   * Must be zero.
+   */
+  uint32_t reserved[9];
+} rowbits_go_rules;
+
+typedef int32_t rowbits_go_encoder;
+
+/**
+ * A network buffer's element type, plus ROWBITS_CHANNELS_LAST if planes vary fastest.
+ */
+typedef int32_t rowbits_format;
+
+/**
+ * An array and its number of elements. All zeros means that it is not wanted.
+ */
+typedef struct rowbits_buffer {
+  void *data;
+  size_t len;
+} rowbits_buffer;
+
+/**
+ * Where a step of a batch writes. Start from all zeros, and fill in what you want. Each buffer
+ * holds the same number of elements for every game of the call. A game that ends starts again
+ * within the step, so its planes, features, legal moves and player are then the new game's.
+ */
+typedef struct rowbits_outputs {
+  /**
+   * The element type of `planes` and `final_planes`. It is not ROWBITS_BITS, and has no
+   * ROWBITS_CHANNELS_LAST: the order is the batch's.
+   */
+  rowbits_format planes_format;
+  /**
+   * The same for `legal`.
+   */
+  rowbits_format legal_format;
+  /**
+   * Planes x area elements a game.
+   */
+  struct rowbits_buffer planes;
+  /**
+   * `float`: 19 a game for ROWBITS_GO_KATAGO, and otherwise none.
+   */
+  struct rowbits_buffer features;
+  /**
+   * 1 for each legal action: area + 1 elements a game, with the pass last.
+   */
+  struct rowbits_buffer legal;
+  /**
+   * `uint8_t`: 0 where Black is to move, and 1 where White is.
+   */
+  struct rowbits_buffer white_to_move;
+  /**
+   * `float`: 1 where the player who has just moved has won, -1 where that player has lost, or 0.
+   */
+  struct rowbits_buffer rewards;
+  /**
+   * `uint8_t`: 1 where the move has ended the game by its rules.
+   */
+  struct rowbits_buffer terminated;
+  /**
+   * `uint8_t`: 1 where the move limit has stopped a game that had not ended.
+   */
+  struct rowbits_buffer truncated;
+  /**
+   * `float`: Black's lead in each game that was terminated or truncated, and 0 in the others.
+   */
+  struct rowbits_buffer scores;
+  /**
+   * The last planes of those games. The other games' elements are left alone.
+   */
+  struct rowbits_buffer final_planes;
+  /**
+   * The features that go with `final_planes`.
+   */
+  struct rowbits_buffer final_features;
+  /**
+   * Must be zero.
+   */
+  uint64_t reserved[11];
+} rowbits_outputs;
+
+/**
+ * What a point or square holds. Where a player is meant, only black and white are allowed.
+ */
+typedef int32_t rowbits_color;
+
 /**
  * A point, made by ROWBITS_GO_POINT(x, y). Where a move is meant it may be ROWBITS_PASS.
  */
@@ -97,14 +283,9 @@ typedef struct rowbits_go_set {
 } rowbits_go_set;
 
 /**
- * What a point or square holds. Where a player is meant, only black and white are allowed.
+ * How the last move ended a game. Later releases may add codes.
  */
-typedef int32_t rowbits_color;
-
-/**
- * A network buffer's element type, plus ROWBITS_CHANNELS_LAST if planes vary fastest.
- */
-typedef int32_t rowbits_format;
+typedef int32_t rowbits_go_ending;
 
 /**
  * A network's board size and buffer format. A smaller board goes in its top left corner, after
@@ -121,10 +302,8 @@ typedef struct rowbits_go_layout {
  */
 typedef int32_t rowbits_symmetry;
 
-typedef int32_t rowbits_go_encoder;
-
 /**
- * How one light playout ended. Arrays have Black first.
+ * How one playout ended. Arrays have Black first.
  */
 typedef struct rowbits_go_playout {
   /**
@@ -177,12 +356,38 @@ typedef struct rowbits_go_info {
   uint64_t reserved[4];
 } rowbits_go_info;
 
-/**
- * What White gets under area scoring for a handicap of N stones.
- */
-typedef int32_t rowbits_go_compensation;
-
 typedef int32_t rowbits_go_direction;
+
+/**
+ * The chain on a point. Without a stone, `color` is ROWBITS_EMPTY and the counts are 0.
+ */
+typedef struct rowbits_go_chain_info {
+  /**
+   * The stone that stands for the chain, until its stones change, or ROWBITS_NONE.
+   */
+  rowbits_go_point id;
+  rowbits_color color;
+  uint32_t stone_count;
+  uint32_t liberty_count;
+  /**
+   * Its one liberty if it is in atari, or ROWBITS_NONE.
+   */
+  rowbits_go_point last_liberty;
+  uint32_t reserved[3];
+} rowbits_go_chain_info;
+
+/**
+ * Whether to accept an empty point. It may ask about the board, but not change it.
+ */
+typedef bool (*rowbits_go_accept)(const struct rowbits_go_tracked *board,
+                                  rowbits_go_point point,
+                                  void *context);
+
+/**
+ * The weight of a move in the middle of a code of `rowbits_go_patterns`, in which Black stands for
+ * the player to move. 0 is never played.
+ */
+typedef uint16_t (*rowbits_go_weigh)(uint32_t pattern, void *context);
 
 /**
  * The discs of the player to move and of the opponent. Bit 0 is a1, top left, and bit 63 is h8.
@@ -227,6 +432,29 @@ typedef struct rowbits_othello_playout {
   uint64_t reserved;
 } rowbits_othello_playout;
 
+/**
+ * A list of squares.
+ */
+typedef struct rowbits_othello_list {
+  /**
+   * From 1 to 10.
+   */
+  int32_t len;
+  int32_t squares[10];
+  /**
+   * 1 to add each image under the symmetries that covers other squares, or 0. Images share a
+   * table of weights.
+   */
+  int32_t all_images;
+} rowbits_othello_list;
+
+/**
+ * One board's index for each list, and then zeros.
+ */
+typedef struct rowbits_othello_indices {
+  uint16_t values[64];
+} rowbits_othello_indices;
+
 #define ROWBITS_EMPTY 0
 
 #define ROWBITS_BLACK 1
@@ -245,7 +473,7 @@ typedef struct rowbits_othello_playout {
 #define ROWBITS_F32 0
 
 /**
- * A `uint8_t` of 0 or 1.
+ * A `uint8_t` of 0 or 1, which also serves for `int8_t` and `bool`.
  */
 #define ROWBITS_U8 1
 
@@ -253,6 +481,16 @@ typedef struct rowbits_othello_playout {
  * Eight elements a byte, lowest bit first. Each sample starts on a byte.
  */
 #define ROWBITS_BITS 2
+
+/**
+ * A `uint16_t` with the bits of an IEEE 754 half-precision 0 or 1.
+ */
+#define ROWBITS_F16 8
+
+/**
+ * A `uint16_t` with the bits of a bfloat16 0 or 1.
+ */
+#define ROWBITS_BF16 9
 
 #define ROWBITS_CHANNELS_LAST 16
 
@@ -268,15 +506,45 @@ typedef struct rowbits_othello_playout {
 #define ROWBITS_GO_ALPHAGO_ZERO 0
 
 /**
- * 18 planes: 8 own, 8 opponent, Black to move, White to move.
+ * 18 planes: 8 own, 8 opponent, Black to move, White to move. Leela Zero's rows start at A1, so
+ * its networks need the symmetry ROWBITS_MIRROR_Y.
  */
 #define ROWBITS_GO_LEELA_ZERO 1
+
+/**
+ * 22 planes and 19 features. They need a whole game: see `rowbits_go_katago_encode`, and batches.
+ */
+#define ROWBITS_GO_KATAGO 2
 
 #define ROWBITS_GO_COMPENSATION_NONE 0
 
 #define ROWBITS_GO_COMPENSATION_N 1
 
 #define ROWBITS_GO_COMPENSATION_N_MINUS_ONE 2
+
+#define ROWBITS_GO_SCORING_AREA 0
+
+#define ROWBITS_GO_SCORING_TERRITORY 1
+
+#define ROWBITS_GO_TAX_NONE 0
+
+#define ROWBITS_GO_TAX_SEKI 1
+
+#define ROWBITS_GO_TAX_ALL 2
+
+#define ROWBITS_GO_NOT_ENDED 0
+
+#define ROWBITS_GO_TWO_PASSES 1
+
+/**
+ * Under simple ko: a pass by a player who has passed on the same board before.
+ */
+#define ROWBITS_GO_REPEATED_PASS 2
+
+/**
+ * Under simple ko: the same board and player for the third time since the latest pass.
+ */
+#define ROWBITS_GO_NO_RESULT 3
 
 #define ROWBITS_GO_NORTH 0
 
@@ -332,30 +600,213 @@ typedef struct rowbits_othello_playout {
 
 #define ROWBITS_ERROR_INTERNAL 22
 
+#define ROWBITS_ERROR_ALIASED 23
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
 
 /**
+ * The ROWBITS_VERSION_NUMBER that the library was built with.
+ */
+ROWBITS_MUST_USE uint32_t rowbits_version_number(void);
+
+/**
  * The library's version, as static text.
  */
-const char *rowbits_version(void);
+ROWBITS_MUST_USE const char *rowbits_version(void);
 
 /**
  * The back end in use, as static text: "scalar", "portable", "avx2" or "neon".
  */
-const char *rowbits_backend(void);
+ROWBITS_MUST_USE const char *rowbits_backend(void);
 
 /**
  * Makes the whole process use the named back end, or the fastest again for "auto". Results are the
  * same on all of them, so it is safe to call at any time.
  */
-rowbits_status rowbits_force_backend(const char *name);
+ROWBITS_MUST_USE rowbits_status rowbits_force_backend(const char *name);
+
+/**
+ * Makes `games` games (2^24 at most) that begin at `start`. `order` is 0 or ROWBITS_CHANNELS_LAST.
+ * A game is truncated and scored at `move_limit` moves, where 0 means 2 x area. Free the batch with
+ * `rowbits_go_batch_free`.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_batch_new(size_t games,
+                                    const struct rowbits_go_position *start,
+                                    const struct rowbits_go_rules *rules,
+                                    rowbits_go_encoder encoder,
+                                    rowbits_format order,
+                                    size_t move_limit,
+                                    struct rowbits_go_batch **batch);
+
+/**
+ * Frees a batch. Null is allowed.
+ */
+extern rowbits_status rowbits_go_batch_free(struct rowbits_go_batch *batch);
+
+/**
+ * Plays an action in each of `count` games from `first` on. An action is y * width + x, or the area
+ * for the pass. If one is illegal, the status says why, no game changes, and `refused`, unless it
+ * is null, gets its game's index in the batch.
+ *
+ * Threads may step and observe ranges of one batch at once, if the ranges share no game.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_batch_step(struct rowbits_go_batch *batch,
+                                     size_t first,
+                                     size_t count,
+                                     const int32_t *actions,
+                                     const struct rowbits_outputs *outputs,
+                                     size_t *refused);
+
+/**
+ * Writes the planes, features, legal moves and players of `count` games from `first` on, as they
+ * stand. It leaves the other buffers alone.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_batch_observe(const struct rowbits_go_batch *batch,
+                                        size_t first,
+                                        size_t count,
+                                        const struct rowbits_outputs *outputs);
+
+/**
+ * Starts `count` games from `first` on again.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_batch_reset(struct rowbits_go_batch *batch,
+                                      size_t first,
+                                      size_t count);
+
+/**
+ * Starts one game from a position, under the batch's rules.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_batch_set_position(struct rowbits_go_batch *batch,
+                                             size_t index,
+                                             const struct rowbits_go_position *position);
+
+/**
+ * Makes one game a copy of `game`, with its history, and with its rules until it starts again.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_batch_set_game(struct rowbits_go_batch *batch,
+                                         size_t index,
+                                         const struct rowbits_go_game *game);
+
+/**
+ * Makes game `to` a copy of game `from` of `source`, which may be the same batch.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_batch_copy(struct rowbits_go_batch *batch,
+                                     size_t to,
+                                     const struct rowbits_go_batch *source,
+                                     size_t from);
+
+/**
+ * Copies one game's current position.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_batch_position(const struct rowbits_go_batch *batch,
+                                         size_t index,
+                                         struct rowbits_go_position *out);
+
+/**
+ * Makes a game that is a copy of one of the batch's. Free it with `rowbits_go_game_free`.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_batch_game(const struct rowbits_go_batch *batch,
+                                     size_t index,
+                                     struct rowbits_go_game **game);
+
+/**
+ * The colour of the stone on a point, or ROWBITS_EMPTY.
+ */
+ROWBITS_MUST_USE
+rowbits_color rowbits_go_direct_color(const struct rowbits_go_position *position,
+                                      rowbits_go_point point);
+
+/**
+ * `rowbits_go_pattern`, directly, or 0xFFFF.
+ */
+ROWBITS_MUST_USE
+uint16_t rowbits_go_direct_pattern(const struct rowbits_go_position *position,
+                                   rowbits_go_point point);
+
+/**
+ * `rowbits_go_set_contains`, directly.
+ */
+ROWBITS_MUST_USE
+bool rowbits_go_direct_set_contains(const struct rowbits_go_set *set,
+                                    rowbits_go_point point);
+
+/**
+ * The colour of the stone on a point of a tracked board, or ROWBITS_EMPTY.
+ */
+ROWBITS_MUST_USE
+rowbits_color rowbits_go_direct_tracked_color(const struct rowbits_go_tracked *board,
+                                              rowbits_go_point point);
+
+/**
+ * `rowbits_go_tracked_liberty_count`, directly.
+ */
+ROWBITS_MUST_USE
+int32_t rowbits_go_direct_tracked_liberty_count(const struct rowbits_go_tracked *board,
+                                                rowbits_go_point point);
+
+/**
+ * `rowbits_go_tracked_pattern`, directly, or 0xFFFF.
+ */
+ROWBITS_MUST_USE
+uint32_t rowbits_go_direct_tracked_pattern(const struct rowbits_go_tracked *board,
+                                           rowbits_go_point point);
+
+/**
+ * Whether `rowbits_go_tracked_check` would allow the move.
+ */
+ROWBITS_MUST_USE
+bool rowbits_go_direct_tracked_is_legal(const struct rowbits_go_tracked *board,
+                                        rowbits_color color,
+                                        rowbits_go_point point);
+
+/**
+ * `rowbits_go_tracked_is_eye`, directly.
+ */
+ROWBITS_MUST_USE
+bool rowbits_go_direct_tracked_is_eye(const struct rowbits_go_tracked *board,
+                                      rowbits_color color,
+                                      rowbits_go_point point);
+
+/**
+ * `rowbits_go_tracked_is_self_atari`, directly.
+ */
+ROWBITS_MUST_USE
+bool rowbits_go_direct_tracked_is_self_atari(const struct rowbits_go_tracked *board,
+                                             rowbits_color color,
+                                             rowbits_go_point point);
+
+/**
+ * A move's flat index: y * width + x, or the area for the pass. It is -1 off the board.
+ */
+ROWBITS_MUST_USE
+int32_t rowbits_go_direct_index(int32_t width,
+                                int32_t height,
+                                rowbits_go_point mv);
+
+/**
+ * The move with a flat index, or ROWBITS_NONE.
+ */
+ROWBITS_MUST_USE
+rowbits_go_point rowbits_go_direct_from_index(int32_t width,
+                                              int32_t height,
+                                              int32_t index);
 
 /**
  * Starts a game from a copy of `start`, whose suicide rule it keeps. Free it with
  * `rowbits_go_game_free`.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_game_new(const struct rowbits_go_position *start,
                                    rowbits_go_ko_rule ko_rule,
                                    struct rowbits_go_game **game);
@@ -363,11 +814,12 @@ rowbits_status rowbits_go_game_new(const struct rowbits_go_position *start,
 /**
  * Frees a game that has no branches. Null is allowed.
  */
-rowbits_status rowbits_go_game_free(struct rowbits_go_game *game);
+extern rowbits_status rowbits_go_game_free(struct rowbits_go_game *game);
 
 /**
  * `rowbits_go_play`, under the game's ko rule.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_game_play(struct rowbits_go_game *game,
                                     rowbits_go_point mv,
                                     struct rowbits_go_set *removed);
@@ -375,6 +827,7 @@ rowbits_status rowbits_go_game_play(struct rowbits_go_game *game,
 /**
  * `rowbits_go_play_as`, under the game's ko rule.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_game_play_as(struct rowbits_go_game *game,
                                        rowbits_color color,
                                        rowbits_go_point mv,
@@ -383,6 +836,7 @@ rowbits_status rowbits_go_game_play_as(struct rowbits_go_game *game,
 /**
  * `rowbits_go_play_unchecked`, which ignores superko too.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_game_play_unchecked(struct rowbits_go_game *game,
                                               rowbits_go_point mv,
                                               struct rowbits_go_set *removed);
@@ -390,33 +844,40 @@ rowbits_status rowbits_go_game_play_unchecked(struct rowbits_go_game *game,
 /**
  * Takes the last move back.
  */
-rowbits_status rowbits_go_game_undo(struct rowbits_go_game *game);
+ROWBITS_MUST_USE rowbits_status rowbits_go_game_undo(struct rowbits_go_game *game);
 
 /**
  * Gives the turn to a player. It is no move, and cannot be undone.
  */
-rowbits_status rowbits_go_game_set_to_move(struct rowbits_go_game *game, rowbits_color color);
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_game_set_to_move(struct rowbits_go_game *game,
+                                           rowbits_color color);
 
 /**
  * The status that `rowbits_go_game_play` would return for the move itself.
  */
-rowbits_status rowbits_go_game_check(const struct rowbits_go_game *game, rowbits_go_point mv);
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_game_check(const struct rowbits_go_game *game,
+                                     rowbits_go_point mv);
 
 /**
  * The legal points, exact under the game's ko rule.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_game_legal_moves(const struct rowbits_go_game *game,
                                            struct rowbits_go_set *out);
 
 /**
  * Copies the current position.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_game_position(const struct rowbits_go_game *game,
                                         struct rowbits_go_position *out);
 
 /**
  * Copies the latest positions, at most `capacity`, with the current one last.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_game_recent(const struct rowbits_go_game *game,
                                       struct rowbits_go_position *out,
                                       size_t capacity,
@@ -426,6 +887,7 @@ rowbits_status rowbits_go_game_recent(const struct rowbits_go_game *game,
  * Starts a branch from the game's current position, with room for `max_depth` moves (65535 at
  * most). Free it with `rowbits_go_branch_free`.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_branch_new(const struct rowbits_go_game *game,
                                      size_t max_depth,
                                      struct rowbits_go_branch **branch);
@@ -433,11 +895,12 @@ rowbits_status rowbits_go_branch_new(const struct rowbits_go_game *game,
 /**
  * Frees a branch. Null is allowed.
  */
-rowbits_status rowbits_go_branch_free(struct rowbits_go_branch *branch);
+extern rowbits_status rowbits_go_branch_free(struct rowbits_go_branch *branch);
 
 /**
  * `rowbits_go_game_play` on a branch.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_branch_play(struct rowbits_go_branch *branch,
                                       rowbits_go_point mv,
                                       struct rowbits_go_set *removed);
@@ -445,33 +908,38 @@ rowbits_status rowbits_go_branch_play(struct rowbits_go_branch *branch,
 /**
  * Takes the branch's last move back.
  */
-rowbits_status rowbits_go_branch_undo(struct rowbits_go_branch *branch);
+ROWBITS_MUST_USE rowbits_status rowbits_go_branch_undo(struct rowbits_go_branch *branch);
 
 /**
  * Takes all of the branch's moves back.
  */
-rowbits_status rowbits_go_branch_clear(struct rowbits_go_branch *branch);
+ROWBITS_MUST_USE rowbits_status rowbits_go_branch_clear(struct rowbits_go_branch *branch);
 
 /**
  * `rowbits_go_game_check` on a branch.
  */
-rowbits_status rowbits_go_branch_check(const struct rowbits_go_branch *branch, rowbits_go_point mv);
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_branch_check(const struct rowbits_go_branch *branch,
+                                       rowbits_go_point mv);
 
 /**
  * `rowbits_go_game_legal_moves` on a branch.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_branch_legal_moves(const struct rowbits_go_branch *branch,
                                              struct rowbits_go_set *out);
 
 /**
  * Copies the branch's current position.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_branch_position(const struct rowbits_go_branch *branch,
                                           struct rowbits_go_position *out);
 
 /**
  * `rowbits_go_game_recent` on a branch. It reaches back at least 8 positions into the game.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_branch_recent(const struct rowbits_go_branch *branch,
                                         struct rowbits_go_position *out,
                                         size_t capacity,
@@ -480,14 +948,120 @@ rowbits_status rowbits_go_branch_recent(const struct rowbits_go_branch *branch,
 /**
  * The number of lines of `depth` moves, from 0 to 255. A pass is a move, and two end a line.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_game_perft(const struct rowbits_go_game *game,
                                      int32_t depth,
                                      uint64_t *nodes);
 
 /**
+ * `rowbits_go_game_new` under a whole rule set, whose suicide rule replaces the position's.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_game_new_with_rules(const struct rowbits_go_position *start,
+                                              const struct rowbits_go_rules *rules,
+                                              struct rowbits_go_game **game);
+
+/**
+ * Copies the game's rules.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_game_rules(const struct rowbits_go_game *game,
+                                     struct rowbits_go_rules *out);
+
+/**
+ * How the last move ended the game, if it did. A further move reopens the game.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_game_ending(const struct rowbits_go_game *game,
+                                      rowbits_go_ending *out);
+
+/**
+ * Black's lead by area as the board stands, after the rules' tax, handicap bonus and komi. Stones
+ * inside the other side's pass-alive territory count for that side.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_game_area_score(const struct rowbits_go_game *game,
+                                          float *out);
+
+/**
+ * `rowbits_go_game_ending` on a branch.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_branch_ending(const struct rowbits_go_branch *branch,
+                                        rowbits_go_ending *out);
+
+/**
+ * `rowbits_go_game_area_score` on a branch.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_branch_area_score(const struct rowbits_go_branch *branch,
+                                            float *out);
+
+/**
+ * Writes the rules, the start and the moves as bytes that every later release reads, and their
+ * number to `len`. With null and a `capacity` of 0 it writes only that number.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_game_pack(const struct rowbits_go_game *game,
+                                    uint8_t *bytes,
+                                    size_t capacity,
+                                    size_t *len);
+
+/**
+ * Makes a game from what `rowbits_go_game_pack` wrote. Free it with `rowbits_go_game_free`.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_game_unpack(const uint8_t *bytes,
+                                      size_t len,
+                                      struct rowbits_go_game **game);
+
+/**
+ * Makes an encoder that remembers `boards` boards (2^24 at most), at about 300 bytes each. 1024
+ * suits most uses. Free it with `rowbits_go_katago_free`.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_katago_new(size_t boards,
+                                     struct rowbits_go_katago **katago);
+
+/**
+ * Frees an encoder. Null is allowed.
+ */
+extern rowbits_status rowbits_go_katago_free(struct rowbits_go_katago *katago);
+
+/**
+ * Writes the 22 planes and 19 global features of the game's current position. `planes_len` is as
+ * for `rowbits_go_planes`. `legal`, which may be null, gets the legal points before the symmetry.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_katago_encode(struct rowbits_go_katago *katago,
+                                        const struct rowbits_go_game *game,
+                                        const struct rowbits_go_layout *layout,
+                                        rowbits_symmetry symmetry,
+                                        void *planes,
+                                        size_t planes_len,
+                                        float *features,
+                                        size_t features_len,
+                                        struct rowbits_go_set *legal);
+
+/**
+ * `rowbits_go_katago_encode` on a branch.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_katago_encode_branch(struct rowbits_go_katago *katago,
+                                               const struct rowbits_go_branch *branch,
+                                               const struct rowbits_go_layout *layout,
+                                               rowbits_symmetry symmetry,
+                                               void *planes,
+                                               size_t planes_len,
+                                               float *features,
+                                               size_t features_len,
+                                               struct rowbits_go_set *legal);
+
+/**
  * Expands `samples` x `planes` sets of a width x height board, with one symmetry for each sample.
  * `len` is exactly the number of elements, or of bytes for ROWBITS_BITS.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_planes(const struct rowbits_go_layout *layout,
                                  int32_t width,
                                  int32_t height,
@@ -502,6 +1076,7 @@ rowbits_status rowbits_go_planes(const struct rowbits_go_layout *layout,
  * Encodes one sample from `count` positions, of which the current one is last. Missing history is
  * zeros. `len` is as for `rowbits_go_planes`.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_encode(const struct rowbits_go_layout *layout,
                                  rowbits_go_encoder encoder,
                                  const struct rowbits_go_position *positions,
@@ -514,6 +1089,7 @@ rowbits_status rowbits_go_encode(const struct rowbits_go_layout *layout,
  * Maps a policy over a width x height board to the network's view of it. Each has one element a
  * point in reading order, then the pass.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_policy_to_network(const struct rowbits_go_layout *layout,
                                             int32_t width,
                                             int32_t height,
@@ -526,6 +1102,7 @@ rowbits_status rowbits_go_policy_to_network(const struct rowbits_go_layout *layo
 /**
  * The reverse of `rowbits_go_policy_to_network`.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_policy_from_network(const struct rowbits_go_layout *layout,
                                               int32_t width,
                                               int32_t height,
@@ -536,9 +1113,24 @@ rowbits_status rowbits_go_policy_from_network(const struct rowbits_go_layout *la
                                               size_t policy_len);
 
 /**
+ * Writes the mask that goes with the network's policy: 1 for each point of `legal`, a set on a
+ * width x height board, and last a 1 for the pass. `len` is the network's area + 1, or the bytes
+ * that hold as many for ROWBITS_BITS.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_legal_mask(const struct rowbits_go_layout *layout,
+                                     int32_t width,
+                                     int32_t height,
+                                     rowbits_symmetry symmetry,
+                                     const struct rowbits_go_set *legal,
+                                     void *out,
+                                     size_t len);
+
+/**
  * Plays one light playout: uniform over the legal moves that fill no own eye, under simple ko
  * without suicide, until two passes or 3 x area moves.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_playout_one(const struct rowbits_go_position *position,
                                       uint64_t seed,
                                       bool first_plays,
@@ -549,6 +1141,7 @@ rowbits_status rowbits_go_playout_one(const struct rowbits_go_position *position
  * each. A game depends only on the seed, its number and its leaf; it may differ between releases
  * and from `rowbits_go_playout_one`. Ask for 16 or more at a time.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_playouts(const struct rowbits_go_position *leaves,
                                    size_t leaf_count,
                                    uint64_t seed,
@@ -560,6 +1153,7 @@ rowbits_status rowbits_go_playouts(const struct rowbits_go_position *leaves,
 /**
  * An empty board with Black to move. `suicide` lets chains of two or more remove themselves.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_position_init(struct rowbits_go_position *position,
                                         int32_t width,
                                         int32_t height,
@@ -568,6 +1162,7 @@ rowbits_status rowbits_go_position_init(struct rowbits_go_position *position,
 /**
  * A position from width x height cells in reading order, each ROWBITS_EMPTY, _BLACK or _WHITE.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_from_cells(struct rowbits_go_position *position,
                                      int32_t width,
                                      int32_t height,
@@ -579,6 +1174,7 @@ rowbits_status rowbits_go_from_cells(struct rowbits_go_position *position,
 /**
  * Writes the cells that `rowbits_go_from_cells` reads.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_to_cells(const struct rowbits_go_position *position,
                                    uint8_t *cells,
                                    size_t len);
@@ -586,24 +1182,28 @@ rowbits_status rowbits_go_to_cells(const struct rowbits_go_position *position,
 /**
  * Reads a position's facts.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_position_info(const struct rowbits_go_position *position,
                                         struct rowbits_go_info *info);
 
 /**
  * Gives the turn to a player. A change lifts the ko ban.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_position_set_to_move(struct rowbits_go_position *position,
                                                rowbits_color color);
 
 /**
  * Bans a ko to the player to move, or lifts the ban with ROWBITS_NONE.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_position_set_ko(struct rowbits_go_position *position,
                                           rowbits_go_point ko);
 
 /**
  * Sets the number of stones that a player has taken.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_position_set_prisoners(struct rowbits_go_position *position,
                                                  rowbits_color color,
                                                  uint32_t count);
@@ -612,6 +1212,7 @@ rowbits_status rowbits_go_position_set_prisoners(struct rowbits_go_position *pos
  * Plays a move for the player to move, under simple ko. `removed`, which may be null, gets the
  * captured stones, or after a suicide the mover's own.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_play(struct rowbits_go_position *position,
                                rowbits_go_point mv,
                                struct rowbits_go_set *removed);
@@ -619,6 +1220,7 @@ rowbits_status rowbits_go_play(struct rowbits_go_position *position,
 /**
  * `rowbits_go_play` for either player.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_play_as(struct rowbits_go_position *position,
                                   rowbits_color color,
                                   rowbits_go_point mv,
@@ -627,6 +1229,7 @@ rowbits_status rowbits_go_play_as(struct rowbits_go_position *position,
 /**
  * `rowbits_go_play`, even if the move retakes a ko or is suicide.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_play_unchecked(struct rowbits_go_position *position,
                                          rowbits_go_point mv,
                                          struct rowbits_go_set *removed);
@@ -634,11 +1237,14 @@ rowbits_status rowbits_go_play_unchecked(struct rowbits_go_position *position,
 /**
  * The status that `rowbits_go_play` would return.
  */
-rowbits_status rowbits_go_check(const struct rowbits_go_position *position, rowbits_go_point mv);
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_check(const struct rowbits_go_position *position,
+                                rowbits_go_point mv);
 
 /**
  * The position's image under a symmetry.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_transform(const struct rowbits_go_position *position,
                                     rowbits_symmetry symmetry,
                                     struct rowbits_go_position *out);
@@ -646,6 +1252,7 @@ rowbits_status rowbits_go_transform(const struct rowbits_go_position *position,
 /**
  * The least key among the position's eight images. `symmetry`, which may be null, gives that image.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_canonical_key(const struct rowbits_go_position *position,
                                         uint64_t *key,
                                         rowbits_symmetry *symmetry);
@@ -653,6 +1260,7 @@ rowbits_status rowbits_go_canonical_key(const struct rowbits_go_position *positi
 /**
  * Writes the stored form, which every later release reads on every target, and its length.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_position_pack(const struct rowbits_go_position *position,
                                         uint8_t *bytes,
                                         size_t capacity,
@@ -661,6 +1269,7 @@ rowbits_status rowbits_go_position_pack(const struct rowbits_go_position *positi
 /**
  * Reads and checks the stored form.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_position_unpack(struct rowbits_go_position *position,
                                           const uint8_t *bytes,
                                           size_t len);
@@ -668,6 +1277,7 @@ rowbits_status rowbits_go_position_unpack(struct rowbits_go_position *position,
 /**
  * Writes a diagram. 2048 bytes hold any.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_print(const struct rowbits_go_position *position,
                                 char *text,
                                 size_t capacity);
@@ -675,23 +1285,87 @@ rowbits_status rowbits_go_print(const struct rowbits_go_position *position,
 /**
  * The transposition key, as in `rowbits_go_info`.
  */
-rowbits_status rowbits_go_key(const struct rowbits_go_position *position, uint64_t *key);
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_key(const struct rowbits_go_position *position,
+                              uint64_t *key);
 
 /**
  * Whether the last two moves were passes.
  */
-rowbits_status rowbits_go_is_over(const struct rowbits_go_position *position, bool *is_over);
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_is_over(const struct rowbits_go_position *position,
+                                  bool *is_over);
 
 /**
  * Whether two positions have the same stones and the same facts.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_equal(const struct rowbits_go_position *a,
                                 const struct rowbits_go_position *b,
                                 bool *equal);
 
 /**
+ * Writes every point's 3x3 code, in reading order. It has the 16 bits of `rowbits_go_pattern`, and
+ * then bit 16 + direction is set if the neighbour that way is a stone in atari.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_patterns(const struct rowbits_go_position *position,
+                                   uint32_t *patterns,
+                                   size_t len);
+
+/**
+ * A code's image under a symmetry, with the colours exchanged if asked.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_pattern_transform(uint32_t pattern,
+                                            rowbits_symmetry symmetry,
+                                            bool reverse_colors,
+                                            uint32_t *out);
+
+/**
+ * Whether the middle of a code is one of a player's eyes.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_pattern_is_eye(uint32_t pattern,
+                                         rowbits_color color,
+                                         bool *is_eye);
+
+/**
+ * Writes four sets: a player's legal moves that leave their chain 1, 2, 3, and more liberties.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_moves_by_liberties(const struct rowbits_go_position *position,
+                                             rowbits_color color,
+                                             struct rowbits_go_set *four_sets);
+
+/**
+ * Writes four sets: a player's legal moves that take 1, 2, 3, and more stones.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_moves_by_captures(const struct rowbits_go_position *position,
+                                            rowbits_color color,
+                                            struct rowbits_go_set *four_sets);
+
+/**
+ * Estimates the dead chains at the end of a game. A seed gives the same estimate within a release.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_dead_stones(const struct rowbits_go_position *position,
+                                      uint64_t seed,
+                                      struct rowbits_go_set *dead);
+
+/**
+ * The position once the `dead` chains are taken off as prisoners, for `rowbits_go_area_score`.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_without_dead(const struct rowbits_go_position *position,
+                                       const struct rowbits_go_set *dead,
+                                       struct rowbits_go_position *out);
+
+/**
  * One colour's stones, or the empty points.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_points(const struct rowbits_go_position *position,
                                  rowbits_color color,
                                  struct rowbits_go_set *out);
@@ -699,12 +1373,14 @@ rowbits_status rowbits_go_points(const struct rowbits_go_position *position,
 /**
  * Every point where the player to move may play, under simple ko.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_legal_moves(const struct rowbits_go_position *position,
                                       struct rowbits_go_set *out);
 
 /**
  * The chain on a point and its liberties; both are empty without a stone. Either may be null.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_chain(const struct rowbits_go_position *position,
                                 rowbits_go_point point,
                                 struct rowbits_go_set *stones,
@@ -713,6 +1389,7 @@ rowbits_status rowbits_go_chain(const struct rowbits_go_position *position,
 /**
  * The liberties of the chain on a point, but at most `cap`.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_liberty_count(const struct rowbits_go_position *position,
                                         rowbits_go_point point,
                                         size_t cap,
@@ -721,6 +1398,7 @@ rowbits_status rowbits_go_liberty_count(const struct rowbits_go_position *positi
 /**
  * The liberties that a legal move's chain would have.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_liberties_after(const struct rowbits_go_position *position,
                                           rowbits_go_point point,
                                           size_t *count);
@@ -728,6 +1406,7 @@ rowbits_status rowbits_go_liberties_after(const struct rowbits_go_position *posi
 /**
  * All stones of the enemy chains that touch the chain on a point.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_adjacent_enemies(const struct rowbits_go_position *position,
                                            rowbits_go_point point,
                                            struct rowbits_go_set *out);
@@ -736,6 +1415,7 @@ rowbits_status rowbits_go_adjacent_enemies(const struct rowbits_go_position *pos
  * The eight points around a point in reading order, two bits each from the low end: 0 empty,
  * 1 black, 2 white, 3 off the board.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_pattern(const struct rowbits_go_position *position,
                                   rowbits_go_point point,
                                   uint16_t *pattern);
@@ -743,6 +1423,7 @@ rowbits_status rowbits_go_pattern(const struct rowbits_go_position *position,
 /**
  * The points that a light playout treats as a player's eyes.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_eyes(const struct rowbits_go_position *position,
                                rowbits_color color,
                                struct rowbits_go_set *out);
@@ -750,18 +1431,21 @@ rowbits_status rowbits_go_eyes(const struct rowbits_go_position *position,
 /**
  * The stones of both colours whose chains have one liberty.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_in_atari(const struct rowbits_go_position *position,
                                    struct rowbits_go_set *out);
 
 /**
  * Writes four sets: the stones with 1, 2, 3, and more liberties.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_liberty_classes(const struct rowbits_go_position *position,
                                           struct rowbits_go_set *four_sets);
 
 /**
  * The empty points joined through empty points to Black's stones, and to White's.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_reach(const struct rowbits_go_position *position,
                                 struct rowbits_go_set *black,
                                 struct rowbits_go_set *white);
@@ -769,11 +1453,14 @@ rowbits_status rowbits_go_reach(const struct rowbits_go_position *position,
 /**
  * The Tromp-Taylor score without komi: Black minus White.
  */
-rowbits_status rowbits_go_area(const struct rowbits_go_position *position, int32_t *area);
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_area(const struct rowbits_go_position *position,
+                               int32_t *area);
 
 /**
  * Black's margin by area, after komi and handicap compensation.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_area_score(const struct rowbits_go_position *position,
                                      double komi,
                                      uint32_t handicap,
@@ -783,6 +1470,7 @@ rowbits_status rowbits_go_area_score(const struct rowbits_go_position *position,
 /**
  * Black's margin by territory and prisoners, after komi. `dead` holds whole chains.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_territory_score(const struct rowbits_go_position *position,
                                           double komi,
                                           const struct rowbits_go_set *dead,
@@ -792,6 +1480,7 @@ rowbits_status rowbits_go_territory_score(const struct rowbits_go_position *posi
  * Benson's pass-alive stones, and those with their territory, under the position's suicide rule.
  * Each output is two sets, Black's first, and may be null.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_pass_alive(const struct rowbits_go_position *position,
                                      struct rowbits_go_set *two_stones,
                                      struct rowbits_go_set *two_owned);
@@ -799,6 +1488,7 @@ rowbits_status rowbits_go_pass_alive(const struct rowbits_go_position *position,
 /**
  * The chain on a point if a ladder catches it, and the first moves that do. Either may be null.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_ladder(const struct rowbits_go_position *position,
                                  rowbits_go_point point,
                                  struct rowbits_go_set *stones,
@@ -807,13 +1497,30 @@ rowbits_status rowbits_go_ladder(const struct rowbits_go_position *position,
 /**
  * All stones that ladders catch, and the working moves of the player to move. Either may be null.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_ladders(const struct rowbits_go_position *position,
                                   struct rowbits_go_set *stones,
                                   struct rowbits_go_set *moves);
 
 /**
+ * Reads a preset's name and any changes to it, such as "japanese" or "chinese,komi=7".
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_rules_parse(const char *name,
+                                      struct rowbits_go_rules *out);
+
+/**
+ * Writes the text that `rowbits_go_rules_parse` reads, and its zero. 256 bytes are always enough.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_rules_text(const struct rowbits_go_rules *rules,
+                                     char *out,
+                                     size_t capacity);
+
+/**
  * Reads a GTP name such as "Q16", or "pass".
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_parse_move(int32_t width,
                                      int32_t height,
                                      const char *name,
@@ -822,6 +1529,7 @@ rowbits_status rowbits_go_parse_move(int32_t width,
 /**
  * Writes a move's GTP name. Five bytes hold any.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_move_name(int32_t width,
                                     int32_t height,
                                     rowbits_go_point mv,
@@ -831,16 +1539,21 @@ rowbits_status rowbits_go_move_name(int32_t width,
 /**
  * Adds a point to a set.
  */
-rowbits_status rowbits_go_set_insert(struct rowbits_go_set *set, rowbits_go_point point);
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_set_insert(struct rowbits_go_set *set,
+                                     rowbits_go_point point);
 
 /**
  * Takes a point out of a set.
  */
-rowbits_status rowbits_go_set_remove(struct rowbits_go_set *set, rowbits_go_point point);
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_set_remove(struct rowbits_go_set *set,
+                                     rowbits_go_point point);
 
 /**
  * Whether a set holds a point.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_set_contains(const struct rowbits_go_set *set,
                                        rowbits_go_point point,
                                        bool *contains);
@@ -848,11 +1561,14 @@ rowbits_status rowbits_go_set_contains(const struct rowbits_go_set *set,
 /**
  * The number of points in a set.
  */
-rowbits_status rowbits_go_set_count(const struct rowbits_go_set *set, size_t *count);
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_set_count(const struct rowbits_go_set *set,
+                                    size_t *count);
 
 /**
  * A member chosen uniformly by 64 random bits, of which the high ones decide, or ROWBITS_NONE.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_set_pick(const struct rowbits_go_set *set,
                                    uint64_t random,
                                    rowbits_go_point *point);
@@ -860,6 +1576,7 @@ rowbits_status rowbits_go_set_pick(const struct rowbits_go_set *set,
 /**
  * The points in both sets.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_set_and(const struct rowbits_go_set *a,
                                   const struct rowbits_go_set *b,
                                   struct rowbits_go_set *out);
@@ -867,6 +1584,7 @@ rowbits_status rowbits_go_set_and(const struct rowbits_go_set *a,
 /**
  * The points in either set.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_set_or(const struct rowbits_go_set *a,
                                  const struct rowbits_go_set *b,
                                  struct rowbits_go_set *out);
@@ -874,6 +1592,7 @@ rowbits_status rowbits_go_set_or(const struct rowbits_go_set *a,
 /**
  * The points in just one of the sets.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_set_xor(const struct rowbits_go_set *a,
                                   const struct rowbits_go_set *b,
                                   struct rowbits_go_set *out);
@@ -881,6 +1600,7 @@ rowbits_status rowbits_go_set_xor(const struct rowbits_go_set *a,
 /**
  * The points in `a` and not in `b`.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_set_minus(const struct rowbits_go_set *a,
                                     const struct rowbits_go_set *b,
                                     struct rowbits_go_set *out);
@@ -888,6 +1608,7 @@ rowbits_status rowbits_go_set_minus(const struct rowbits_go_set *a,
 /**
  * The points of a board that are not in the set.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_set_complement(const struct rowbits_go_set *set,
                                          int32_t width,
                                          int32_t height,
@@ -896,6 +1617,7 @@ rowbits_status rowbits_go_set_complement(const struct rowbits_go_set *set,
 /**
  * The set moved one step. North is towards y = 0.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_set_shift(const struct rowbits_go_set *set,
                                     int32_t width,
                                     int32_t height,
@@ -905,6 +1627,7 @@ rowbits_status rowbits_go_set_shift(const struct rowbits_go_set *set,
 /**
  * The set and its neighbours.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_set_dilate(const struct rowbits_go_set *set,
                                      int32_t width,
                                      int32_t height,
@@ -913,6 +1636,7 @@ rowbits_status rowbits_go_set_dilate(const struct rowbits_go_set *set,
 /**
  * The points of `region` that are joined within it to one of `seeds`.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_set_flood(const struct rowbits_go_set *region,
                                     const struct rowbits_go_set *seeds,
                                     struct rowbits_go_set *out);
@@ -920,6 +1644,7 @@ rowbits_status rowbits_go_set_flood(const struct rowbits_go_set *region,
 /**
  * The set's image under a symmetry of the board.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_set_transform(const struct rowbits_go_set *set,
                                         int32_t width,
                                         int32_t height,
@@ -929,6 +1654,7 @@ rowbits_status rowbits_go_set_transform(const struct rowbits_go_set *set,
 /**
  * The points whose cell equals `value`. There are width x height cells, in reading order.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_set_from_cells(int32_t width,
                                          int32_t height,
                                          const uint8_t *cells,
@@ -939,6 +1665,7 @@ rowbits_status rowbits_go_set_from_cells(int32_t width,
 /**
  * Writes 1 or 0 to each of width x height cells, in reading order.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_set_to_cells(const struct rowbits_go_set *set,
                                        int32_t width,
                                        int32_t height,
@@ -948,6 +1675,7 @@ rowbits_status rowbits_go_set_to_cells(const struct rowbits_go_set *set,
 /**
  * The set with these rows, from the top. Bit x of a row is column x.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_set_from_rows(const uint32_t *rows,
                                         size_t len,
                                         struct rowbits_go_set *out);
@@ -955,11 +1683,15 @@ rowbits_status rowbits_go_set_from_rows(const uint32_t *rows,
 /**
  * Writes the first `len` rows, which must hold the whole set. 21 always do.
  */
-rowbits_status rowbits_go_set_to_rows(const struct rowbits_go_set *set, uint32_t *rows, size_t len);
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_set_to_rows(const struct rowbits_go_set *set,
+                                      uint32_t *rows,
+                                      size_t len);
 
 /**
  * The set of a list of points.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_set_from_points(const rowbits_go_point *points,
                                           size_t len,
                                           struct rowbits_go_set *out);
@@ -967,14 +1699,524 @@ rowbits_status rowbits_go_set_from_points(const rowbits_go_point *points,
 /**
  * Lists a set's points, in no stated order. A capacity of ROWBITS_GO_MAX_POINTS holds any set.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_go_set_to_points(const struct rowbits_go_set *set,
                                         rowbits_go_point *points,
                                         size_t capacity,
                                         size_t *count);
 
 /**
+ * Finds the chains of a position. Free the board with `rowbits_go_tracked_free`.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_tracked_new(const struct rowbits_go_position *position,
+                                      struct rowbits_go_tracked **board);
+
+/**
+ * Frees a tracked board. Null is allowed.
+ */
+extern rowbits_status rowbits_go_tracked_free(struct rowbits_go_tracked *board);
+
+/**
+ * Makes `board` a copy of `source`, as at the start of a playout.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_tracked_copy(struct rowbits_go_tracked *board,
+                                       const struct rowbits_go_tracked *source);
+
+/**
+ * Becomes a position, and rebuilds only the chains that differ. To take moves back, keep the
+ * position from before them.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_tracked_restore(struct rowbits_go_tracked *board,
+                                          const struct rowbits_go_position *position);
+
+/**
+ * Copies the position, for its hashes, its ko and the whole-board calls.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_tracked_position(const struct rowbits_go_tracked *board,
+                                           struct rowbits_go_position *out);
+
+/**
+ * `rowbits_go_play` on a tracked board.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_tracked_play(struct rowbits_go_tracked *board,
+                                       rowbits_go_point mv,
+                                       struct rowbits_go_set *removed);
+
+/**
+ * `rowbits_go_play_as` on a tracked board.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_tracked_play_as(struct rowbits_go_tracked *board,
+                                          rowbits_color color,
+                                          rowbits_go_point mv,
+                                          struct rowbits_go_set *removed);
+
+/**
+ * Gives the turn to a player. A change lifts the ko ban.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_tracked_set_to_move(struct rowbits_go_tracked *board,
+                                              rowbits_color color);
+
+/**
+ * Whose turn it is, and the point of the last move or ROWBITS_NONE. Either may be null.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_tracked_turn(const struct rowbits_go_tracked *board,
+                                       rowbits_color *to_move,
+                                       rowbits_go_point *last_play);
+
+/**
+ * The liberties of the chain on a point, or 0 without a stone.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_tracked_liberty_count(const struct rowbits_go_tracked *board,
+                                                rowbits_go_point point,
+                                                size_t *count);
+
+/**
+ * The chain on a point: its facts, stones and liberties. Any of the three may be null.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_tracked_chain(const struct rowbits_go_tracked *board,
+                                        rowbits_go_point point,
+                                        struct rowbits_go_chain_info *info,
+                                        struct rowbits_go_set *stones,
+                                        struct rowbits_go_set *liberties);
+
+/**
+ * Lists the ids of the chains next to a point. A capacity of 4 holds any list.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_tracked_chains_beside(const struct rowbits_go_tracked *board,
+                                                rowbits_go_point point,
+                                                rowbits_go_point *ids,
+                                                size_t capacity,
+                                                size_t *count);
+
+/**
+ * Lists the ids of the enemy chains that touch the chain on a point. A capacity of
+ * ROWBITS_GO_MAX_POINTS holds any list.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_tracked_adjacent_enemies(const struct rowbits_go_tracked *board,
+                                                   rowbits_go_point point,
+                                                   rowbits_go_point *ids,
+                                                   size_t capacity,
+                                                   size_t *count);
+
+/**
+ * The status that `rowbits_go_tracked_play_as` would return for a point.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_tracked_check(const struct rowbits_go_tracked *board,
+                                        rowbits_color color,
+                                        rowbits_go_point point);
+
+/**
+ * The liberties that a legal move's chain would have.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_tracked_liberties_after(const struct rowbits_go_tracked *board,
+                                                  rowbits_color color,
+                                                  rowbits_go_point point,
+                                                  size_t *count);
+
+/**
+ * The number of stones that a move would take: 0 if it is illegal.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_tracked_capture_count(const struct rowbits_go_tracked *board,
+                                                rowbits_color color,
+                                                rowbits_go_point point,
+                                                size_t *count);
+
+/**
+ * Whether a move is legal, and would leave its own chain one liberty.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_tracked_is_self_atari(const struct rowbits_go_tracked *board,
+                                                rowbits_color color,
+                                                rowbits_go_point point,
+                                                bool *is_self_atari);
+
+/**
+ * Whether a point is one of a player's eyes, as in `rowbits_go_eyes`.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_tracked_is_eye(const struct rowbits_go_tracked *board,
+                                         rowbits_color color,
+                                         rowbits_go_point point,
+                                         bool *is_eye);
+
+/**
+ * A point's code with its atari bits, as in `rowbits_go_patterns`.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_tracked_pattern(const struct rowbits_go_tracked *board,
+                                          rowbits_go_point point,
+                                          uint32_t *pattern);
+
+/**
+ * The empty points whose code the last move changed, with those that it emptied.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_tracked_changed_patterns(const struct rowbits_go_tracked *board,
+                                                   struct rowbits_go_set *out);
+
+/**
+ * An empty point chosen uniformly by 64 random bits, among those that `accept` passes, or
+ * ROWBITS_NONE. It tries each at most once. A null `accept` passes all.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_tracked_pick_empty(struct rowbits_go_tracked *board,
+                                             uint64_t random,
+                                             rowbits_go_accept accept,
+                                             void *context,
+                                             rowbits_go_point *point);
+
+/**
+ * Asks `weigh` about every code in which the move is no suicide. Give own eyes 0, or games never
+ * end. The eight points around the last move are multiplied by `factor`. Free the weights with
+ * `rowbits_go_weights_free`.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_weights_new(rowbits_go_weigh weigh,
+                                      void *context,
+                                      uint16_t factor,
+                                      struct rowbits_go_weights **weights);
+
+/**
+ * Frees weights. Their samplers keep working. Null is allowed.
+ */
+extern rowbits_status rowbits_go_weights_free(struct rowbits_go_weights *weights);
+
+/**
+ * Starts a sampler at a position. Free it with `rowbits_go_sampler_free`.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_sampler_new(const struct rowbits_go_position *position,
+                                      const struct rowbits_go_weights *weights,
+                                      struct rowbits_go_sampler **sampler);
+
+/**
+ * Frees a sampler. Null is allowed.
+ */
+extern rowbits_status rowbits_go_sampler_free(struct rowbits_go_sampler *sampler);
+
+/**
+ * Makes `sampler` a copy of `source`, with its weights.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_sampler_copy(struct rowbits_go_sampler *sampler,
+                                       const struct rowbits_go_sampler *source);
+
+/**
+ * The sampler's board, for the calls that take a const one. It follows the sampler's moves and
+ * lives as long as the sampler: do not free it.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_sampler_board(const struct rowbits_go_sampler *sampler,
+                                        const struct rowbits_go_tracked **board);
+
+/**
+ * Plays any legal move for the player to move.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_sampler_play(struct rowbits_go_sampler *sampler,
+                                       rowbits_go_point mv);
+
+/**
+ * `rowbits_go_tracked_restore` on a sampler.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_sampler_restore(struct rowbits_go_sampler *sampler,
+                                          const struct rowbits_go_position *position);
+
+/**
+ * A legal move chosen by 64 random bits in proportion to the weights, or ROWBITS_PASS if all are
+ * 0.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_sampler_pick(const struct rowbits_go_sampler *sampler,
+                                       uint64_t random,
+                                       rowbits_go_point *mv);
+
+/**
+ * The weight with which a point would now be drawn.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_sampler_weight(const struct rowbits_go_sampler *sampler,
+                                         rowbits_go_point point,
+                                         uint32_t *weight);
+
+/**
+ * `rowbits_go_playouts`, with moves drawn by the weights.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_weighted_playouts(const struct rowbits_go_weights *weights,
+                                            const struct rowbits_go_position *leaves,
+                                            size_t leaf_count,
+                                            uint64_t seed,
+                                            uint64_t first,
+                                            bool first_plays,
+                                            struct rowbits_go_playout *games,
+                                            size_t count);
+
+/**
+ * Plays game `number` of `rowbits_go_weighted_playouts`, and lists its `game->moves` moves.
+ * `capacity` must be at least 3 x area. This allocates.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_weighted_playout_listed(const struct rowbits_go_weights *weights,
+                                                  const struct rowbits_go_position *position,
+                                                  uint64_t seed,
+                                                  uint64_t number,
+                                                  bool first_plays,
+                                                  struct rowbits_go_playout *game,
+                                                  rowbits_go_point *moves,
+                                                  size_t capacity);
+
+/**
+ * Makes `games` games (2^24 at most), with the planes of `rowbits_othello_planes`. `order` is 0 or
+ * ROWBITS_CHANNELS_LAST. Free the batch with `rowbits_othello_batch_free`.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_batch_new(size_t games,
+                                         rowbits_format order,
+                                         struct rowbits_othello_batch **batch);
+
+/**
+ * Frees a batch. Null is allowed.
+ */
+extern rowbits_status rowbits_othello_batch_free(struct rowbits_othello_batch *batch);
+
+/**
+ * `rowbits_go_batch_step` for Othello. An action is a square, or 64 for the pass, which is legal
+ * only when it is forced.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_batch_step(struct rowbits_othello_batch *batch,
+                                          size_t first,
+                                          size_t count,
+                                          const int32_t *actions,
+                                          const struct rowbits_outputs *outputs,
+                                          size_t *refused);
+
+/**
+ * `rowbits_go_batch_observe` for Othello.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_batch_observe(const struct rowbits_othello_batch *batch,
+                                             size_t first,
+                                             size_t count,
+                                             const struct rowbits_outputs *outputs);
+
+/**
+ * Starts `count` games from `first` on again.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_batch_reset(struct rowbits_othello_batch *batch,
+                                           size_t first,
+                                           size_t count);
+
+/**
+ * Starts one game from a board whose own discs are `to_move`'s. A game that is over is refused.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_batch_set_position(struct rowbits_othello_batch *batch,
+                                                  size_t index,
+                                                  struct rowbits_othello_board board,
+                                                  rowbits_color to_move);
+
+/**
+ * Makes game `to` a copy of game `from` of `source`, which may be the same batch.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_batch_copy(struct rowbits_othello_batch *batch,
+                                          size_t to,
+                                          const struct rowbits_othello_batch *source,
+                                          size_t from);
+
+/**
+ * Copies one game's board, and whose turn it is.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_batch_position(const struct rowbits_othello_batch *batch,
+                                              size_t index,
+                                              struct rowbits_othello_board *board,
+                                              rowbits_color *to_move);
+
+/**
+ * The start of a game, for Black.
+ */
+ROWBITS_MUST_USE struct rowbits_othello_board rowbits_othello_start(void);
+
+/**
+ * A board from 64 cells, each ROWBITS_EMPTY, _BLACK or _WHITE, for the player to move.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_from_cells(const uint8_t *cells,
+                                          size_t len,
+                                          rowbits_color to_move,
+                                          struct rowbits_othello_board *out);
+
+/**
+ * Writes the cells that `rowbits_othello_from_cells` reads.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_to_cells(struct rowbits_othello_board board,
+                                        rowbits_color to_move,
+                                        uint8_t *cells,
+                                        size_t len);
+
+/**
+ * Every square where the player to move may play.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_legal_moves(struct rowbits_othello_board board,
+                                           uint64_t *out);
+
+/**
+ * The discs that a move would flip: none if it is not legal.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_flips(struct rowbits_othello_board board,
+                                     int32_t square,
+                                     uint64_t *out);
+
+/**
+ * Plays a move and gives the turn to the opponent. `flips` may be null.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_play(struct rowbits_othello_board *board,
+                                    int32_t mv,
+                                    uint64_t *flips);
+
+/**
+ * Takes back the last move, given the discs that it flipped.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_undo(struct rowbits_othello_board *board,
+                                    int32_t mv,
+                                    uint64_t flips);
+
+/**
+ * Whether neither player has a move.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_is_over(struct rowbits_othello_board board,
+                                       bool *is_over);
+
+/**
+ * The margin of the player to move if the game ends here: the winner gets the empty squares.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_final_score(struct rowbits_othello_board board,
+                                           int32_t *score);
+
+/**
+ * The number of empty squares that touch an opponent's disc.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_potential_mobility(struct rowbits_othello_board board,
+                                                  size_t *count);
+
+/**
+ * The discs of both players that touch an empty square.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_frontier(struct rowbits_othello_board board,
+                                        uint64_t *out);
+
+/**
+ * Discs of both players that can never be flipped.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_stable(struct rowbits_othello_board board,
+                                      uint64_t *out);
+
+/**
+ * The board's image under a symmetry.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_transform(struct rowbits_othello_board board,
+                                         rowbits_symmetry symmetry,
+                                         struct rowbits_othello_board *out);
+
+/**
+ * A hash that is the same in every release.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_key(struct rowbits_othello_board board,
+                                   uint64_t *key);
+
+/**
+ * The key of the least of the eight images. `symmetry`, which may be null, gives that image.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_canonical_key(struct rowbits_othello_board board,
+                                             uint64_t *key,
+                                             rowbits_symmetry *symmetry);
+
+/**
+ * The status that `rowbits_othello_play` would return.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_check(struct rowbits_othello_board board,
+                                     int32_t mv);
+
+/**
+ * `rowbits_othello_play` for a move that you know is legal. It also passes at any time.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_play_unchecked(struct rowbits_othello_board *board,
+                                              int32_t mv,
+                                              uint64_t *flips);
+
+/**
+ * The number of legal moves.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_mobility(struct rowbits_othello_board board,
+                                        size_t *count);
+
+/**
+ * The number of discs that a move would flip.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_flip_count(struct rowbits_othello_board board,
+                                          int32_t square,
+                                          size_t *count);
+
+/**
+ * Reads a name such as "f5" or "56", or "pass".
+ */
+ROWBITS_MUST_USE rowbits_status rowbits_othello_parse_move(const char *name, int32_t *mv);
+
+/**
+ * Writes a move's name. Five bytes hold any.
+ */
+ROWBITS_MUST_USE rowbits_status rowbits_othello_move_name(int32_t mv, char *name, size_t capacity);
+
+/**
+ * Writes a diagram. 256 bytes hold any.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_print(struct rowbits_othello_board board,
+                                     rowbits_color to_move,
+                                     char *text,
+                                     size_t capacity);
+
+/**
  * The board after each legal square, for move ordering. A capacity of 64 holds any.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_othello_children(struct rowbits_othello_board board,
                                         struct rowbits_othello_child *children,
                                         size_t capacity,
@@ -983,6 +2225,7 @@ rowbits_status rowbits_othello_children(struct rowbits_othello_board board,
 /**
  * `rowbits_othello_legal_moves` for `count` boards.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_othello_legal_moves_each(const struct rowbits_othello_board *boards,
                                                 uint64_t *out,
                                                 size_t count);
@@ -990,6 +2233,7 @@ rowbits_status rowbits_othello_legal_moves_each(const struct rowbits_othello_boa
 /**
  * Plays one move on each of `count` boards. If any is refused, no board changes.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_othello_play_each(struct rowbits_othello_board *boards,
                                          const int32_t *moves,
                                          size_t count);
@@ -997,6 +2241,7 @@ rowbits_status rowbits_othello_play_each(struct rowbits_othello_board *boards,
 /**
  * The number of lines of `depth` moves, from 0 to 255.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_othello_perft(struct rowbits_othello_board board,
                                      int32_t depth,
                                      uint64_t *nodes);
@@ -1004,6 +2249,7 @@ rowbits_status rowbits_othello_perft(struct rowbits_othello_board board,
 /**
  * Plays `count` uniformly random games, with leaves and numbers as in `rowbits_go_playouts`.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_othello_playouts(const struct rowbits_othello_board *leaves,
                                         size_t leaf_count,
                                         uint64_t seed,
@@ -1014,148 +2260,126 @@ rowbits_status rowbits_othello_playouts(const struct rowbits_othello_board *leav
 /**
  * Plays one uniformly random game.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_othello_playout_one(struct rowbits_othello_board board,
                                            uint64_t seed,
                                            struct rowbits_othello_playout *game);
 
 /**
- * The start of a game, for Black.
+ * `rowbits_othello_legal_moves`, directly.
  */
-struct rowbits_othello_board rowbits_othello_start(void);
+ROWBITS_MUST_USE uint64_t rowbits_othello_direct_legal_moves(struct rowbits_othello_board board);
 
 /**
- * A board from 64 cells, each ROWBITS_EMPTY, _BLACK or _WHITE, for the player to move.
+ * `rowbits_othello_mobility`, directly.
  */
-rowbits_status rowbits_othello_from_cells(const uint8_t *cells,
-                                          size_t len,
-                                          rowbits_color to_move,
-                                          struct rowbits_othello_board *out);
+ROWBITS_MUST_USE int32_t rowbits_othello_direct_mobility(struct rowbits_othello_board board);
 
 /**
- * Writes the cells that `rowbits_othello_from_cells` reads.
+ * The discs that a move on an empty square would flip. The square is taken modulo 64.
  */
-rowbits_status rowbits_othello_to_cells(struct rowbits_othello_board board,
-                                        rowbits_color to_move,
-                                        uint8_t *cells,
-                                        size_t len);
+ROWBITS_MUST_USE
+uint64_t rowbits_othello_direct_flips(struct rowbits_othello_board board,
+                                      int32_t square);
 
 /**
- * Every square where the player to move may play.
+ * The number of discs that a move on the last empty square would flip, given the mover's discs.
+ * The square is taken modulo 64.
  */
-rowbits_status rowbits_othello_legal_moves(struct rowbits_othello_board board, uint64_t *out);
+ROWBITS_MUST_USE int32_t rowbits_othello_direct_last_flip_count(uint64_t own, int32_t square);
 
 /**
- * The discs that a move would flip: none if it is not legal.
+ * The discs of the player to move that can never be flipped.
  */
-rowbits_status rowbits_othello_flips(struct rowbits_othello_board board,
-                                     int32_t square,
-                                     uint64_t *out);
+ROWBITS_MUST_USE uint64_t rowbits_othello_direct_own_stable(struct rowbits_othello_board board);
 
 /**
- * Plays a move and gives the turn to the opponent. `flips` may be null.
+ * The empty squares of the quadrants that have an odd number of them.
  */
-rowbits_status rowbits_othello_play(struct rowbits_othello_board *board,
-                                    int32_t mv,
-                                    uint64_t *flips);
+ROWBITS_MUST_USE uint64_t rowbits_othello_direct_odd_quadrants(struct rowbits_othello_board board);
 
 /**
- * Takes back the last move, given the discs that it flipped.
+ * The patterns of `count` lists. Free them with `rowbits_othello_patterns_free`.
  */
-rowbits_status rowbits_othello_undo(struct rowbits_othello_board *board,
-                                    int32_t mv,
-                                    uint64_t flips);
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_patterns_new(const struct rowbits_othello_list *lists,
+                                            size_t count,
+                                            struct rowbits_othello_patterns **patterns);
 
 /**
- * Whether neither player has a move.
+ * The usual 46 lines, diagonals, edges and corners. Free them with
+ * `rowbits_othello_patterns_free`.
  */
-rowbits_status rowbits_othello_is_over(struct rowbits_othello_board board, bool *is_over);
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_patterns_standard(struct rowbits_othello_patterns **patterns);
 
 /**
- * The margin of the player to move if the game ends here: the winner gets the empty squares.
+ * Frees patterns. Null is allowed.
  */
-rowbits_status rowbits_othello_final_score(struct rowbits_othello_board board, int32_t *score);
+extern rowbits_status rowbits_othello_patterns_free(struct rowbits_othello_patterns *patterns);
 
 /**
- * The number of empty squares that touch an opponent's disc.
+ * The number of lists, with their images, and of the weights in all their tables.
  */
-rowbits_status rowbits_othello_potential_mobility(struct rowbits_othello_board board,
-                                                  size_t *count);
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_patterns_counts(const struct rowbits_othello_patterns *patterns,
+                                               size_t *lists,
+                                               size_t *weights);
 
 /**
- * The discs of both players that touch an empty square.
+ * The squares of list number `index`, and where its table of 3^len weights starts.
  */
-rowbits_status rowbits_othello_frontier(struct rowbits_othello_board board, uint64_t *out);
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_patterns_list(const struct rowbits_othello_patterns *patterns,
+                                             size_t index,
+                                             struct rowbits_othello_list *list,
+                                             size_t *offset);
 
 /**
- * Discs of both players that can never be flipped.
+ * A board's indices, from the side of the player to move. For the other, exchange its two words.
  */
-rowbits_status rowbits_othello_stable(struct rowbits_othello_board board, uint64_t *out);
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_patterns_indices(const struct rowbits_othello_patterns *patterns,
+                                                struct rowbits_othello_board board,
+                                                struct rowbits_othello_indices *out);
 
 /**
- * The board's image under a symmetry.
+ * The indices after a move and its flips, from the same side as before. `by_own` if the mover is
+ * the player whose discs count 1. `out` may be `indices`.
  */
-rowbits_status rowbits_othello_transform(struct rowbits_othello_board board,
-                                         rowbits_symmetry symmetry,
-                                         struct rowbits_othello_board *out);
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_patterns_after(const struct rowbits_othello_patterns *patterns,
+                                              const struct rowbits_othello_indices *indices,
+                                              bool by_own,
+                                              int32_t square,
+                                              uint64_t flips,
+                                              struct rowbits_othello_indices *out);
 
 /**
- * A hash that is the same in every release.
+ * Writes each board's indices, one for each list. `len` is `count` times the number of lists.
  */
-rowbits_status rowbits_othello_key(struct rowbits_othello_board board, uint64_t *key);
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_patterns_indices_each(const struct rowbits_othello_patterns *patterns,
+                                                     const struct rowbits_othello_board *boards,
+                                                     size_t count,
+                                                     uint16_t *out,
+                                                     size_t len);
 
 /**
- * The key of the least of the eight images. `symmetry`, which may be null, gives that image.
+ * The sum of each list's weight. An index beyond its table reads that table's last weight.
  */
-rowbits_status rowbits_othello_canonical_key(struct rowbits_othello_board board,
-                                             uint64_t *key,
-                                             rowbits_symmetry *symmetry);
-
-/**
- * The status that `rowbits_othello_play` would return.
- */
-rowbits_status rowbits_othello_check(struct rowbits_othello_board board, int32_t mv);
-
-/**
- * `rowbits_othello_play` for a move that you know is legal. It also passes at any time.
- */
-rowbits_status rowbits_othello_play_unchecked(struct rowbits_othello_board *board,
-                                              int32_t mv,
-                                              uint64_t *flips);
-
-/**
- * The number of legal moves.
- */
-rowbits_status rowbits_othello_mobility(struct rowbits_othello_board board, size_t *count);
-
-/**
- * The number of discs that a move would flip.
- */
-rowbits_status rowbits_othello_flip_count(struct rowbits_othello_board board,
-                                          int32_t square,
-                                          size_t *count);
-
-/**
- * Reads a name such as "f5" or "56", or "pass".
- */
-rowbits_status rowbits_othello_parse_move(const char *name, int32_t *mv);
-
-/**
- * Writes a move's name. Five bytes hold any.
- */
-rowbits_status rowbits_othello_move_name(int32_t mv, char *name, size_t capacity);
-
-/**
- * Writes a diagram. 256 bytes hold any.
- */
-rowbits_status rowbits_othello_print(struct rowbits_othello_board board,
-                                     rowbits_color to_move,
-                                     char *text,
-                                     size_t capacity);
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_patterns_evaluate(const struct rowbits_othello_patterns *patterns,
+                                                 const struct rowbits_othello_indices *indices,
+                                                 const int16_t *weights,
+                                                 size_t len,
+                                                 int32_t *sum);
 
 /**
  * Writes three 8x8 planes for each board: own, opponent and legal. `len` is exactly the number of
  * elements, or of bytes for ROWBITS_BITS.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_othello_planes(const struct rowbits_othello_board *boards,
                                       size_t count,
                                       rowbits_format format,
@@ -1165,6 +2389,7 @@ rowbits_status rowbits_othello_planes(const struct rowbits_othello_board *boards
 /**
  * Maps a policy of 64 squares and then the pass to the network's view under a symmetry. `len` is 65.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_othello_policy_to_network(rowbits_symmetry symmetry,
                                                  const float *policy,
                                                  float *network,
@@ -1173,15 +2398,27 @@ rowbits_status rowbits_othello_policy_to_network(rowbits_symmetry symmetry,
 /**
  * The reverse of `rowbits_othello_policy_to_network`.
  */
+ROWBITS_MUST_USE
 rowbits_status rowbits_othello_policy_from_network(rowbits_symmetry symmetry,
                                                    const float *network,
                                                    float *policy,
                                                    size_t len);
 
 /**
+ * Writes the 65 legal actions of the board's image under a symmetry, with the pass last. It is
+ * legal only when it is forced. `len` is as for `rowbits_othello_planes`.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_legal_mask(struct rowbits_othello_board board,
+                                          rowbits_symmetry symmetry,
+                                          rowbits_format format,
+                                          void *out,
+                                          size_t len);
+
+/**
  * A status in words. The text is static, and any number has one.
  */
-const char *rowbits_status_message(rowbits_status status);
+ROWBITS_MUST_USE const char *rowbits_status_message(rowbits_status status);
 
 #ifdef __cplusplus
 }  // extern "C"

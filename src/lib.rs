@@ -26,7 +26,7 @@
 //! | none | All kernels, for `no_std` and without allocation. The back end follows the build's target features |
 //! | `alloc` | Go's game history, KataGo's input, and batches of games |
 //! | `std` (default) | `alloc`, and detection of AVX2 at run time |
-//! | `records` | SGF, diagrams, Othello transcripts and OBF boards from files |
+//! | `records` | Reading and writing SGF and diagrams; Othello transcripts, OBF, PGN, GGF and WTHOR |
 //! | `serde` | `Serialize` and `Deserialize` for the value types, in the stable forms of `docs/formats.md` |
 //! | `capi` | The C interface of `include/rowbits.h` |
 //! | `cli` | The `rowbits` command |

@@ -2,20 +2,25 @@
 
 #define _POSIX_C_SOURCE 199309L
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 
 #include <rowbits.h>
 
-enum { MAX_GAMES = 1000, MAX_MOVES = 1000, BATCH = 1024 };
+enum { MAX_GAMES = 1000, MAX_MOVES = 1000, BATCH = 1024, MAX_TURNS = 10000, PASSES = 100 };
 
 static struct game {
     rowbits_go_position start;
     int length;
     struct { rowbits_color color; rowbits_go_point point; } moves[MAX_MOVES];
 } games[MAX_GAMES];
-static int game_count;
+static struct turn {
+    rowbits_othello_board board;
+    int square;
+} turns[MAX_TURNS];
+static int game_count, turn_count;
 
 static void check(rowbits_status status) {
     if (status != ROWBITS_OK) {
@@ -70,13 +75,63 @@ static uint64_t playouts(int side) {
     return sum;
 }
 
+static void read_turns(void) {
+    turn_count = read_below(MAX_TURNS);
+    for (struct turn *turn = turns; turn < turns + turn_count; turn++) {
+        if (scanf("%" SCNu64 " %" SCNu64, &turn->board.own, &turn->board.opponent) != 2) exit(EXIT_FAILURE);
+        turn->square = read_below(64);
+    }
+}
+
+#define SUM_OVER_TURNS(name, call)                                                                 \
+    static uint64_t name(void) {                                                                   \
+        uint64_t sum = 0;                                                                          \
+        for (int pass = 0; pass < PASSES; pass++) {                                                \
+            for (const struct turn *turn = turns, *end = turns + turn_count; turn < end; turn++) { \
+                sum += call;                                                                       \
+            }                                                                                      \
+        }                                                                                          \
+        return sum;                                                                                \
+    }
+SUM_OVER_TURNS(moves, rowbits_othello_direct_legal_moves(turn->board))
+SUM_OVER_TURNS(flips, rowbits_othello_direct_flips(turn->board, turn->square))
+SUM_OVER_TURNS(last_flips, rowbits_othello_direct_last_flip_count(turn->board.own, turn->square))
+
+/* No game ends within this depth, so a pass needs no test for that. */
+static uint64_t perft(rowbits_othello_board board, int depth) {
+    if (depth == 1) {
+        int count = rowbits_othello_direct_mobility(board);
+        return count ? count : 1;
+    }
+    uint64_t legal = rowbits_othello_direct_legal_moves(board), sum = 0;
+    if (!legal) return perft((rowbits_othello_board){board.opponent, board.own}, depth - 1);
+    for (; legal; legal &= legal - 1) {
+        uint64_t flipped = rowbits_othello_direct_flips(board, __builtin_ctzll(legal));
+        sum += perft((rowbits_othello_board){board.opponent ^ flipped, board.own | flipped | (legal & -legal)}, depth - 1);
+    }
+    return sum;
+}
+
+static uint64_t run(char job) {
+    switch (job) {
+    case 'r': return replay();
+    case 's': return playouts(9);
+    case 'l': return playouts(19);
+    case 'm': return moves();
+    case 'f': return flips();
+    case 'e': return last_flips();
+    default: return perft(rowbits_othello_start(), 9);
+    }
+}
+
 int main(void) {
     char job;
     read_games();
+    read_turns();
     while (scanf(" %c", &job) == 1) {
         struct timespec start, end;
         clock_gettime(CLOCK_MONOTONIC, &start);
-        uint64_t sum = job == 'r' ? replay() : playouts(job == 's' ? 9 : 19);
+        uint64_t sum = run(job);
         clock_gettime(CLOCK_MONOTONIC, &end);
         long long nanoseconds = (end.tv_sec - start.tv_sec) * 1000000000LL + end.tv_nsec - start.tv_nsec;
         printf("%llu %lld\n", (unsigned long long)sum, nanoseconds);

@@ -1,11 +1,10 @@
 //! What both games share: back ends, colours, symmetries and buffer formats.
 
 use core::ffi::{c_char, c_void};
-use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::pointers::{Span, text, write_only};
 use super::status::{Checked, ROWBITS_ERROR_ARGUMENT, Refusal, rowbits_status};
-use crate::simd::{Cells, Sealed};
+use crate::simd::{Cells, Sealed, chosen};
 use crate::{AnyBackend, Bf16, Channels, Color, F16, Symmetry};
 
 /// What a point or square holds. Where a player is meant, only black and white are allowed.
@@ -39,20 +38,22 @@ pub const ROWBITS_F16: rowbits_format = 8;
 pub const ROWBITS_BF16: rowbits_format = 9;
 pub const ROWBITS_CHANNELS_LAST: rowbits_format = 16;
 
-/// The forced back end's place among those available, plus one.
-static FORCED: AtomicUsize = AtomicUsize::new(0);
+pub const ROWBITS_VERSION_MAJOR: u32 = 0;
+pub const ROWBITS_VERSION_MINOR: u32 = 1;
+pub const ROWBITS_VERSION_PATCH: u32 = 0;
+/// The header's version as one number, to compare with `rowbits_version_number`.
+pub const ROWBITS_VERSION_NUMBER: u32 =
+    ROWBITS_VERSION_MAJOR * 1_000_000 + ROWBITS_VERSION_MINOR * 1000 + ROWBITS_VERSION_PATCH;
 
 #[inline(always)]
 pub(crate) fn backend() -> AnyBackend {
-    #[cold]
-    fn forced(place: usize) -> AnyBackend {
-        AnyBackend::available().nth(place - 1).unwrap_or_else(AnyBackend::detect)
-    }
+    AnyBackend::detect()
+}
 
-    match FORCED.load(Relaxed) {
-        0 => AnyBackend::detect(),
-        place => forced(place),
-    }
+/// The ROWBITS_VERSION_NUMBER that the library was built with.
+#[unsafe(no_mangle)]
+pub extern "C" fn rowbits_version_number() -> u32 {
+    ROWBITS_VERSION_NUMBER
 }
 
 /// The library's version, as static text.
@@ -72,9 +73,8 @@ pub extern "C" fn rowbits_backend() -> *const c_char {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rowbits_force_backend(name: *const c_char) -> rowbits_status {
     call! {
-        let wanted: Option<AnyBackend> = Some(text(name)?).filter(|&name| !name.eq_ignore_ascii_case("auto")).map(str::parse).transpose()?;
-        let place = AnyBackend::available().position(|backend| Some(backend) == wanted);
-        FORCED.store(place.map_or(0, |place| place + 1), Relaxed);
+        let name = Some(text(name)?).filter(|&name| !name.eq_ignore_ascii_case("auto"));
+        chosen::set(name.map(str::parse).transpose()?);
     }
 }
 

@@ -7,7 +7,7 @@
 //! | [`Position`] | Moves, hashes, scores, pass-alive and ladders |
 //! | [`Rules`] | Ko, suicide, scoring and komi in one value, with presets |
 //! | `Game`, `Branch` | History: undo and superko (feature `alloc`) |
-//! | `TrackedBoard` | Chains kept up to date, for an engine's own search and policy |
+//! | [`TrackedBoard`] | Chains kept up to date, for an engine's own search and policy |
 //! | [`Playouts`] | Light playouts, singly and in batches |
 //! | [`Layout`], [`Sample`] | Network inputs |
 //! | `KataGo` | KataGo's network input (feature `alloc`) |

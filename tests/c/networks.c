@@ -2,18 +2,9 @@
 
 #include <math.h>
 #include <pthread.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
-#include <rowbits.h>
+#include "expect.h"
 
-static int passed, failed;
-
-#define EXPECT(condition) ((condition) ? passed++ : (printf("line %d: %s\n", __LINE__, #condition), failed++))
-#define OK(call) EXPECT(rowbits_##call == ROWBITS_OK)
-#define REFUSED(error, call) EXPECT(rowbits_##call == ROWBITS_ERROR_##error)
-#define AT ROWBITS_GO_POINT
 #define BUFFER(array) {array, sizeof array / sizeof *array}
 
 /* Programs compiled against any release rely on these. */
@@ -228,16 +219,6 @@ static void test_othello_batches(void) {
 }
 
 int main(void) {
-    const char *backends[] = {"scalar", "portable", "avx2", "neon"};
-    for (size_t i = 0; i < sizeof backends / sizeof *backends; i++) {
-        if (rowbits_force_backend(backends[i]) != ROWBITS_OK) continue;
-        test_rules();
-        test_games();
-        test_katago();
-        test_overlaps();
-        test_go_batches();
-        test_othello_batches();
-    }
-    printf("%d passed, %d failed\n", passed, failed);
-    return failed != 0 || passed == 0;
+    FOR_EACH_BACKEND(test_rules(), test_games(), test_katago(), test_overlaps(), test_go_batches(), test_othello_batches());
+    return report();
 }

@@ -57,6 +57,7 @@ pub unsafe extern "C" fn rowbits_go_batch_new(
 }
 
 /// Frees a batch. Null is allowed.
+/// cbindgen:prefix=extern
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rowbits_go_batch_free(batch: *mut rowbits_go_batch) -> rowbits_status {
     call! {

@@ -79,6 +79,7 @@ pub unsafe extern "C" fn rowbits_go_game_new(
 }
 
 /// Frees a game that has no branches. Null is allowed.
+/// cbindgen:prefix=extern
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rowbits_go_game_free(game: *mut rowbits_go_game) -> rowbits_status {
     call! {
@@ -210,6 +211,7 @@ pub unsafe extern "C" fn rowbits_go_branch_new(
 }
 
 /// Frees a branch. Null is allowed.
+/// cbindgen:prefix=extern
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rowbits_go_branch_free(branch: *mut rowbits_go_branch) -> rowbits_status {
     call! {

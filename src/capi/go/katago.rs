@@ -32,6 +32,7 @@ pub unsafe extern "C" fn rowbits_go_katago_new(
 }
 
 /// Frees an encoder. Null is allowed.
+/// cbindgen:prefix=extern
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rowbits_go_katago_free(katago: *mut rowbits_go_katago) -> rowbits_status {
     call! {

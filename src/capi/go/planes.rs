@@ -25,7 +25,8 @@ pub struct rowbits_go_layout {
 pub type rowbits_go_encoder = i32;
 /// 17 planes: own and opponent stones interleaved over 8 positions, newest first; Black to move.
 pub const ROWBITS_GO_ALPHAGO_ZERO: rowbits_go_encoder = 0;
-/// 18 planes: 8 own, 8 opponent, Black to move, White to move.
+/// 18 planes: 8 own, 8 opponent, Black to move, White to move. Leela Zero's rows start at A1, so
+/// its networks need the symmetry ROWBITS_MIRROR_Y.
 pub const ROWBITS_GO_LEELA_ZERO: rowbits_go_encoder = 1;
 /// 22 planes and 19 features. They need a whole game: see `rowbits_go_katago_encode`, and batches.
 pub const ROWBITS_GO_KATAGO: rowbits_go_encoder = 2;

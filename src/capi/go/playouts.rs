@@ -3,7 +3,7 @@
 use super::types::{position_ref, rowbits_go_position, rowbits_go_set};
 use crate::Color;
 use crate::capi::common::backend;
-use crate::capi::pointers::{array_out, output};
+use crate::capi::pointers::{Span, apart, array_out, output};
 use crate::capi::status::{Checked, ROWBITS_ERROR_LENGTH, require, rowbits_status};
 use crate::go::{Playout, Playouts, Position};
 
@@ -82,6 +82,7 @@ pub(super) unsafe fn play_leaves<'a>(
     play: impl FnOnce(&dyn Fn(usize) -> &'a Position, &mut dyn FnMut(usize, &Playout)),
 ) -> Checked<()> {
     require(leaf_count == 1 || leaf_count == count, ROWBITS_ERROR_LENGTH)?;
+    apart(&[Span::of(leaves, leaf_count), Span::of(games, count)])?;
     // SAFETY: passed on to the caller.
     let games = unsafe { array_out(games, count) }?;
     // SAFETY: passed on to the caller.

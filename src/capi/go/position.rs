@@ -5,7 +5,7 @@ use std::string::ToString;
 
 use super::types::*;
 use crate::capi::common::*;
-use crate::capi::pointers::{array, array_mut, optional, output, write_text};
+use crate::capi::pointers::{array, optional, output, write_only, write_text};
 use crate::capi::status::{
     Checked, ROWBITS_ERROR_ARGUMENT, ROWBITS_ERROR_LENGTH, require, rowbits_status,
 };
@@ -83,12 +83,13 @@ pub unsafe extern "C" fn rowbits_go_to_cells(
     len: usize,
 ) -> rowbits_status {
     call! {
-        let (board, cells) = (position_ref(position)?.board(), array_mut(cells, len)?);
+        let (board, mut found) = (position_ref(position)?.board(), [0; ROWBITS_GO_MAX_POINTS]);
         LengthError::check(board.size().area(), len)?;
-        board.stones(Color::Black).write_cells(board.size(), cells, 1, 0)?;
+        board.stones(Color::Black).write_cells(board.size(), &mut found[..len], 1, 0)?;
         for index in board.stones(Color::White).iter().filter_map(|at| board.size().index(at)) {
-            cells[index] = 2;
+            found[index] = 2;
         }
+        write_only(cells, len)?.push(&found[..len]);
     }
 }
 
@@ -261,7 +262,7 @@ pub unsafe extern "C" fn rowbits_go_position_pack(
     call! {
         let (packed, len) = (position_ref(position)?.pack(), output(len)?);
         require(packed.len() <= capacity, ROWBITS_ERROR_LENGTH)?;
-        array_mut(bytes, packed.len())?.copy_from_slice(&packed);
+        write_only(bytes, packed.len())?.push(&packed);
         len.set(packed.len());
     }
 }

@@ -6,10 +6,10 @@ use std::string::ToString;
 use super::types::*;
 use crate::capi::common::{ROWBITS_PASS, backend, choice, rowbits_symmetry, to_symmetry};
 use crate::capi::pointers::{
-    array, array_mut, array_out, exclusive, output, shared, text, write_text,
+    array, array_out, exclusive, output, shared, text, write_only, write_text,
 };
 use crate::capi::status::{ROWBITS_ERROR_LENGTH, require, rowbits_status};
-use crate::go::{Direction, PointSet};
+use crate::go::{Direction, PointSet, Size};
 
 pub type rowbits_go_direction = i32;
 pub const ROWBITS_GO_NORTH: rowbits_go_direction = 0;
@@ -26,8 +26,7 @@ pub unsafe extern "C" fn rowbits_go_parse_move(
     mv: *mut rowbits_go_point,
 ) -> rowbits_status {
     call! {
-        let point = to_size(width, height)?.parse_move(text(name)?)?.point();
-        output(mv)?.set(if point.is_some() { point_code(point) } else { ROWBITS_PASS });
+        output(mv)?.set(move_code(to_size(width, height)?.parse_move(text(name)?)?));
     }
 }
 
@@ -249,7 +248,10 @@ pub unsafe extern "C" fn rowbits_go_set_to_cells(
 ) -> rowbits_status {
     call! {
         let (set, size) = (shared(set)?.points(), to_size(width, height)?);
-        set.write_cells(size, array_mut(cells, len)?, 1, 0)?;
+        let mut found = [0; Size::MAX.area()];
+        set.write_cells(size, &mut found[..len.min(size.area())], 1, 0)?;
+        require(len == size.area(), ROWBITS_ERROR_LENGTH)?;
+        write_only(cells, len)?.push(&found[..len]);
     }
 }
 

@@ -125,3 +125,7 @@ pub(super) fn to_move(code: rowbits_go_point) -> Checked<Move> {
 pub(super) fn point_code(point: Option<Point>) -> rowbits_go_point {
     point.map_or(ROWBITS_NONE, |point| (32 * point.y() + point.x()) as rowbits_go_point)
 }
+
+pub(super) fn move_code(mv: Move) -> rowbits_go_point {
+    if mv == Move::Pass { ROWBITS_PASS } else { point_code(mv.point()) }
+}

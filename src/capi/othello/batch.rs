@@ -36,6 +36,7 @@ pub unsafe extern "C" fn rowbits_othello_batch_new(
 }
 
 /// Frees a batch. Null is allowed.
+/// cbindgen:prefix=extern
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rowbits_othello_batch_free(
     batch: *mut rowbits_othello_batch,

@@ -96,6 +96,7 @@ pub unsafe extern "C" fn rowbits_othello_play_each(
     count: usize,
 ) -> rowbits_status {
     call! {
+        apart(&[Span::of(boards, count), Span::of(moves, count)])?;
         checked_boards(boards, count)?;
         let moves = array(moves, count)?.iter().map(|&code| to_move(code)).collect::<Checked<Vec<_>>>()?;
         Board::play_each_with(backend(), array_mut(boards.cast::<Board>(), count)?, &moves)?;
@@ -127,6 +128,7 @@ pub unsafe extern "C" fn rowbits_othello_playouts(
 ) -> rowbits_status {
     call! {
         require(leaf_count == 1 || leaf_count == count, ROWBITS_ERROR_LENGTH)?;
+        apart(&[Span::of(leaves, leaf_count), Span::of(games, count)])?;
         let (leaves, games) = (checked_boards(leaves, leaf_count)?, array_out(games, count)?);
         let leaf = |game: usize| Position::from_board(leaves[game.min(leaf_count - 1)], Color::Black);
         Playouts::new(seed).starting_at(first).stream_games(backend(), count, leaf, |game, playout| {

@@ -3,5 +3,7 @@
 mod batch;
 mod board;
 mod boards;
+mod direct;
+mod patterns;
 mod planes;
 mod types;
