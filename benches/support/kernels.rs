@@ -14,6 +14,7 @@ pub struct Inputs {
     stones: Vec<(Position, Point)>,
     rows: Vec<(RowBoard, Point, RowPlanes)>,
     turns: Vec<(othello::Board, othello::Square)>,
+    weights: go::Weights,
 }
 
 impl Inputs {
@@ -35,7 +36,16 @@ impl Inputs {
         };
         let rows = stones.iter().map(with_seeds).collect();
         whole.truncate(limit.div_ceil(4));
-        Self { whole, mid, finished, stones, rows, turns: games::othello_moves(limit.div_ceil(2)) }
+        let weights = go::Weights::new(|pattern| u16::from(!pattern.is_eye(Color::Black)));
+        Self {
+            whole,
+            mid,
+            finished,
+            stones,
+            rows,
+            turns: games::othello_moves(limit.div_ceil(2)),
+            weights,
+        }
     }
 }
 
@@ -48,7 +58,7 @@ impl Task for EachKernel<'_> {
     type Output = ();
 
     fn run<B: Backend>(self, b: B) {
-        let Self(Inputs { whole, mid, finished, stones, rows, turns }, visit) = self;
+        let Self(Inputs { whole, mid, finished, stones, rows, turns, weights }, visit) = self;
         macro_rules! pass {
             ($name:literal, $operations:expr) => {
                 visit($name, &mut || {
@@ -146,6 +156,61 @@ impl Task for EachKernel<'_> {
             "go-katago": katago.encode_with(b, &game);
         }
         batches(b, mid, visit);
+
+        let mut patterns = [go::Pattern::default(); 361];
+        each! { stones => |(position, point)|
+            "point-neighbors": point.neighbors(size).filter_map(|at| go::Move::Play(at).index(size)).sum::<usize>();
+            "set-first": position.board().occupied().without(*point).first();
+            "go-pattern": position.board().pattern(*point);
+            "go-patterns": position.patterns_with(b, black_box(&mut patterns));
+            "go-move-liberties": position.moves_by_liberties_with(b, Color::Black);
+            "go-move-captures": position.moves_by_captures_with(b, Color::Black);
+        }
+        let boards: Vec<_> =
+            mid.iter().take(20).map(|game| go::TrackedBoard::new(game.position())).collect();
+        let beside: Vec<_> = (0..361)
+            .flat_map(|index| boards.iter().zip(size.point_at(index).into_iter().cycle()))
+            .collect();
+        each! { beside => |&(board, point)|
+            "tracked-chain": board.chain(point).map(|chain| (chain.stone_count(), chain.last_liberty()));
+            "tracked-enemies": board.chain(point).map(|chain| chain.adjacent_enemies().count());
+            "tracked-beside": board.chains_beside(point).count();
+            "tracked-legal": (board.is_legal(Color::Black, point), board.is_eye(Color::Black, point));
+            "tracked-self-atari": board.is_self_atari_with(b, Color::Black, point);
+            "tracked-captures": board.capture_count(Color::Black, point);
+            "tracked-pattern": board.pattern(point);
+        }
+        let mut board = boards[0].clone();
+        each! { boards => |source| "tracked-copy": { board.clone_from(source); &board }; }
+        each! { finished => |position| "tracked-convert": { board.restore_with(b, position); &board }; }
+        each! { mid[..2] => |game| "go-dead-stones": game.position().dead_stones_with(b, 0); }
+        macro_rules! along_tracked {
+            (|$before:ident, $color:ident, $mv:ident| $($name:literal: $work:expr;)*) => {$(
+                pass!($name, {
+                    for game in whole {
+                        board.restore_with(b, &game.positions()[0]);
+                        #[allow(unused_variables)]
+                        for ($before, &($color, $mv)) in game.positions().iter().zip(game.moves()) {
+                            black_box((board.play_as_with(b, $color, $mv).is_ok(), &$work));
+                        }
+                    }
+                    whole.iter().map(|game| game.moves().len()).sum()
+                });
+            )*};
+        }
+        along_tracked! { |before, color, mv|
+            "tracked-changed": board.changed_patterns_with(b);
+            "tracked-undo-redo": { board.restore_with(b, before); board.play_as(color, mv) };
+        }
+        let mut games = [go::Playout::default(); 16];
+        pass!("go-weighted-9", {
+            go::Playouts::new(games[0].moves() as u64).weighted(weights).run_with(
+                b,
+                &Position::new(Size::S9),
+                &mut games,
+            );
+            games.iter().map(go::Playout::moves).sum()
+        });
         pass!("go-replay", {
             for game in whole {
                 let mut position = game.positions()[0];
@@ -170,12 +235,22 @@ impl Task for EachKernel<'_> {
             batch.iter().map(go::Playout::moves).sum()
         });
 
+        let features = othello::Patterns::standard();
+        let (table, start) =
+            (vec![1; features.weight_count()], features.indices(othello::Board::START));
         each! { turns => |&(board, square)|
             "runs-one": runs::run_at(board.occupied().bits(), square.index() as u32 ^ 1);
             "runs-many": runs::runs_touching(board.occupied().bits(), board.own().bits());
             "othello-moves": board.legal_moves_with(b);
             "othello-flips": board.flips_unchecked_with(b, square);
             "othello-stable": board.stable_with(b);
+            "othello-own-stable": board.own_stable_with(b);
+            "othello-last-flip": board.last_flip_count(square);
+            "othello-parity": board.odd_quadrants();
+            "othello-shift": board.own().shifted(othello::Direction::NorthEast);
+            "othello-patterns": features.indices_with(b, board);
+            "othello-patterns-update": features.after_with(b, &start, othello::Side::Own, square, board.own());
+            "othello-evaluate": features.evaluate(&features.indices_with(b, board), &table);
             "othello-children": board.children_with(b).map(|child| child.mobility()).min();
         }
         let (boards, moves): (Vec<_>, Vec<_>) =
@@ -191,6 +266,16 @@ impl Task for EachKernel<'_> {
             othello::Board::play_each_unchecked_with(b, black_box(&mut played), &moves)
                 .map_or(0, |()| boards.len())
         });
+        let mut indices = vec![0; 46 * boards.len()];
+        pass!("othello-batch-patterns", {
+            features
+                .indices_each_with(b, &boards, black_box(&mut indices))
+                .map_or(0, |()| boards.len())
+        });
+        pass!(
+            "othello-playout-one",
+            othello::Playouts::new(next_seed()).one_with(b, &othello::Position::START).moves()
+        );
         pass!("othello-perft", black_box(othello::Board::START).perft_with(b, 6) as usize);
         let mut batch = [othello::Playout::default(); 16];
         pass!("othello-playouts", {

@@ -1,4 +1,4 @@
-//! Runs the saved inputs of both equivalence targets without libFuzzer, so on any target.
+//! Runs the saved inputs of the equivalence targets without libFuzzer, so on any target.
 //!
 //! Usage: `replay BACKEND CORPUS_DIR`. It fails unless `BACKEND` is the fastest here.
 
@@ -12,9 +12,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     };
     assert_eq!(AnyBackend::detect().name(), backend);
     let go: fn(&[u8]) = rowbits_fuzz::go_operations;
-    for (name, check) in
-        [("go_operations", go), ("othello_operations", rowbits_fuzz::othello_operations)]
-    {
+    for (name, check) in [
+        ("go_operations", go),
+        ("othello_operations", rowbits_fuzz::othello_operations),
+        ("tracked", rowbits_fuzz::tracked),
+    ] {
         let mut inputs = 0;
         for entry in fs::read_dir(Path::new(corpus).join(name))? {
             check(&fs::read(entry?.path())?);

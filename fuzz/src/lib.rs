@@ -6,6 +6,9 @@ mod go;
 mod mailbox;
 mod othello;
 mod readers;
+#[path = "../../tests/support/tracked.rs"]
+mod recomputed;
+mod tracked;
 
 use std::fmt::Debug;
 
@@ -14,6 +17,7 @@ use rowbits::AnyBackend;
 pub use go::go_operations;
 pub use othello::othello_operations;
 pub use readers::{diagram, ggf, go_records, othello_records, packed, pgn, wthor};
+pub use tracked::tracked;
 
 /// A kernel's result, once every back end has given the same.
 #[track_caller]
