@@ -124,7 +124,7 @@ impl Slot {
                 .iter()
                 .rev()
                 .map(|turn| (turn.played, turn.ending)),
-            ladders: &mut |age| self.ladders[age],
+            ladders: &mut |age, _| self.ladders[age],
         };
         KataGoInput::new(b, self.standing(), &playable, past)
     }

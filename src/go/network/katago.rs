@@ -3,8 +3,8 @@
 use super::ladder_cache::LadderCache;
 use super::{Encoder, Sample};
 use crate::go::{
-    Branch, Ending, Game, KoRule, Ladders, Move, PointSet, Position, Referee, Scoring, Size,
-    Standing, Tax,
+    Branch, Ending, Game, KoRule, Ladders, LibertyClasses, Move, PointSet, Position, Referee,
+    Scoring, Size, Standing, Tax,
 };
 use crate::simd::Sealed;
 use crate::{AnyBackend, Backend, Color};
@@ -101,7 +101,9 @@ impl KataGo {
             repeating: line.repeating(b, &playable),
             pass_would_repeat: line.pass_would_repeat(),
             latest_moves: &mut line.latest_moves(),
-            ladders: &mut |age| self.ladders.get(b, &positions[positions.len() - 1 - age]),
+            ladders: &mut |age, classes| {
+                self.ladders.get(b, &positions[positions.len() - 1 - age], classes)
+            },
         };
         KataGoInput::new(b, standing, &playable, past)
     }
@@ -115,7 +117,7 @@ pub(crate) struct Past<'a> {
     /// From the last back, each with its player and how it ended the game.
     pub(crate) latest_moves: &'a mut dyn Iterator<Item = ((Color, Move), Option<Ending>)>,
     /// The ladders of the position 0, 1 or 2 moves ago.
-    pub(crate) ladders: &'a mut dyn FnMut(usize) -> Ladders,
+    pub(crate) ladders: &'a mut dyn FnMut(usize, Option<&LibertyClasses>) -> Ladders,
 }
 
 /// What [`KataGo`] makes of one position.
@@ -162,7 +164,8 @@ impl KataGoInput {
 
         planes[0] = position.size().points();
         (planes[1], planes[2]) = (position.board.stones[own], position.board.stones[opponent]);
-        planes[3..6].copy_from_slice(&position.board.liberty_classes_with(b).sets()[..3]);
+        let classes = position.board.liberty_classes_with(b);
+        planes[3..6].copy_from_slice(&classes.sets()[..3]);
         planes[6] = past.repeating | position.banned(position.to_move);
 
         // A network that saw the pass would take the next one for the end, and leave dead stones.
@@ -186,7 +189,8 @@ impl KataGoInput {
 
         // Oldest first, so that a full cache forgets the boards in the order of the game.
         for age in (0..3).rev() {
-            let ladders = (past.ladders)(age.min(shown));
+            let ladders =
+                (past.ladders)(age.min(shown), Some(&classes).filter(|_| age.min(shown) == 0));
             (planes[14 + age], planes[17]) = (ladders.stones(), ladders.moves());
         }
         if is_area {

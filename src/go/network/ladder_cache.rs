@@ -3,7 +3,7 @@
 use alloc::{vec, vec::Vec};
 
 use crate::AnyBackend;
-use crate::go::{Ladders, Position, Size};
+use crate::go::{LadderMemory, Ladders, LibertyClasses, Position, Size};
 
 #[derive(Clone, Debug)]
 struct Entry {
@@ -20,6 +20,7 @@ pub(super) struct LadderCache {
     ring: Vec<Entry>,
     buckets: Vec<u64>,
     reads: u64,
+    memory: LadderMemory,
 }
 
 impl LadderCache {
@@ -27,14 +28,25 @@ impl LadderCache {
         let capacity = capacity.clamp(4, 1 << 30).next_power_of_two();
         let unused =
             Entry { earlier: 0, position: Position::new(Size::S19), ladders: Ladders::default() };
-        Self { ring: vec![unused; capacity], buckets: vec![0; 2 * capacity], reads: 0 }
+        Self {
+            ring: vec![unused; capacity],
+            buckets: vec![0; 2 * capacity],
+            reads: 0,
+            memory: LadderMemory::new(),
+        }
     }
 
     pub(super) const fn reads(&self) -> u64 {
         self.reads
     }
 
-    pub(super) fn get(&mut self, b: AnyBackend, position: &Position) -> Ladders {
+    /// `classes` are the position's, if the caller has them.
+    pub(super) fn get(
+        &mut self,
+        b: AnyBackend,
+        position: &Position,
+        classes: Option<&LibertyClasses>,
+    ) -> Ladders {
         let (bucket, mask) =
             (position.key() as usize & (self.buckets.len() - 1), self.ring.len() - 1);
         let forgotten = self.reads.saturating_sub(self.ring.len() as u64);
@@ -47,7 +59,8 @@ impl LadderCache {
             }
             number = *earlier;
         }
-        let ladders = position.ladders_with(b);
+        let classes = classes.copied().unwrap_or_else(|| position.board.liberty_classes_with(b));
+        let ladders = self.memory.ladders(b, position, &classes);
         self.reads += 1;
         let earlier = core::mem::replace(&mut self.buckets[bucket], self.reads);
         self.ring[self.reads as usize & mask] = Entry { earlier, position: *position, ladders };

@@ -3,5 +3,7 @@
 mod ladder;
 mod pass_alive;
 
+#[cfg(feature = "alloc")]
+pub(crate) use ladder::LadderMemory;
 pub use ladder::Ladders;
 pub use pass_alive::PassAlive;

@@ -12,6 +12,8 @@
 //! undone. Of the attacker's two ataris one usually lets the chain gain three liberties, and is
 //! dropped unplayed. The search is then a straight line, which is why it is quick.
 
+#[cfg(feature = "alloc")]
+mod memory;
 mod node;
 mod search;
 
@@ -19,6 +21,8 @@ use crate::go::kernel::{Bits, Grid, on_grid_or_call};
 use crate::go::{Point, PointSet, Position};
 use crate::simd::Sealed;
 use crate::{AnyBackend, Backend, Color};
+#[cfg(feature = "alloc")]
+pub(crate) use memory::LadderMemory;
 use node::Node;
 use search::Search;
 
@@ -84,6 +88,7 @@ impl Position {
             self,
             &[point.into(), self.board.occupied()],
             self.board.color_or_black(point),
+            None,
         )
     }
 
@@ -103,8 +108,35 @@ impl Position {
 
 fn whole_board(b: AnyBackend, position: &Position) -> Ladders {
     let [one, two, ..] = *position.board.liberty_classes_with(b).sets();
-    read(b, position, &[one | two, one], position.to_move.opponent())
+    read(b, position, &[one | two, one], position.to_move.opponent(), None)
 }
+
+/// What reading one chain found, before any ko ban is applied.
+#[derive(Clone, Copy, Debug)]
+struct Reading {
+    color: Color,
+    chain: PointSet,
+    /// Whether it is in atari and caught.
+    is_lost: bool,
+    /// The first moves that catch it, if it has two liberties.
+    working: PointSet,
+}
+
+impl Ladders {
+    #[inline(always)]
+    fn add(&mut self, reading: &Reading, position: &Position, hunted: Color) {
+        let working = reading.working - position.banned(!reading.color);
+        if reading.is_lost || !working.is_empty() {
+            self.stones |= reading.chain;
+        }
+        if reading.color == hunted {
+            self.moves |= working;
+        }
+    }
+}
+
+/// Takes a reading, and the points that it depends on.
+type Keeper<'a> = Option<&'a mut dyn FnMut(&Reading, &PointSet)>;
 
 /// Reads the chains that hold a target, and collects the moves against those of colour `hunted`.
 /// `weak` holds at least the stones in atari.
@@ -113,50 +145,61 @@ fn read(
     position: &Position,
     [targets, weak]: &[PointSet; 2],
     hunted: Color,
+    keeper: Keeper<'_>,
 ) -> Ladders {
     on_grid_or_call!(
         b: AnyBackend, position.size().is_full_width(),
-        |g, position: &Position, targets: &PointSet, weak: &PointSet, hunted: Color| -> Ladders {
-            let mut search = Search::new(g, position.size());
-            let (mut stones, mut moves) = (g.nothing(), g.nothing());
+        |g, position: &Position, targets: &PointSet, weak: &PointSet, hunted: Color, keeper: Keeper<'_>| -> Ladders {
+            let (mut search, mut keeper) = (Search::new(g, position.size()), keeper);
+            let mut found = Ladders::default();
             for color in Color::ALL {
-                let [defender, attacker, empty] = position.board.load(g, color);
-                let banned = g.load(&position.banned(color.opponent()));
+                let sets @ [defender, ..] = position.board.load(g, color);
+                let needs_every_move = color == hunted || keeper.is_some() || position.ko.is_some();
                 let mut rest = g.load(targets) & defender;
                 while !rest.is_empty() {
                     let chain = rest.one_point().patch(defender);
                     rest = rest - chain.points;
-                    let root = Node::root([defender, attacker, empty], chain, g.load(weak));
-                    let (caught, working) = read_chain(&mut search, &root, banned, color == hunted);
-                    if caught {
-                        stones = stones | chain.points;
-                    }
-                    if color == hunted {
-                        moves = moves | working;
+                    search.seen = chain.beside;
+                    let root = Node::root(sets, chain, g.load(weak));
+                    let (is_lost, working) = read_chain(&mut search, &root, needs_every_move);
+                    let reading = Reading { color, chain: chain.points.store(), is_lost, working: working.store() };
+                    found.add(&reading, position, hunted);
+                    if let Some(keep) = &mut keeper {
+                        keep(&reading, &footprint(search.seen, sets).store());
                     }
                 }
             }
-            Ladders { stones: stones.store(), moves: moves.store() }
+            found
         }
     )
 }
 
-/// Whether the chain is caught, and the first moves found to catch it.
+/// A search plays only on points that it has `seen`, and looks no further than the chains on or
+/// beside them, and those chains' liberties.
+#[inline(always)]
+fn footprint<G: Grid>(seen: Bits<G>, [own, enemy, empty]: [Bits<G>; 3]) -> Bits<G> {
+    let board = own | enemy | empty;
+    let near = (seen | (seen & board).beside()) & board;
+    let chains = Bits::flood_both([near, near], [own, enemy]);
+    let looked_at = near | chains[0] | chains[1];
+    looked_at | looked_at.beside()
+}
+
+/// Whether the chain is in atari and caught, and the first moves found to catch it.
 #[inline(always)]
 fn read_chain<G: Grid>(
     search: &mut Search<G>,
     root: &Node<G>,
-    banned: Bits<G>,
-    find_every_move: bool,
+    needs_every_move: bool,
 ) -> (bool, Bits<G>) {
-    let mut working = banned.grid.nothing();
+    let mut working = search.seen.grid.nothing();
     match root.liberties().count() {
         1 => return (search.catches(root), working),
         2 => {}
         _ => return (false, working),
     }
-    let mut attacks = root.attacks() - banned;
-    while !attacks.is_empty() && (find_every_move || working.is_empty()) {
+    let mut attacks = root.attacks();
+    while !attacks.is_empty() && (needs_every_move || working.is_empty()) {
         let stone = attacks.one_point();
         attacks = attacks - stone;
         if let Some(after) = root.attacked(stone, true)
@@ -165,5 +208,5 @@ fn read_chain<G: Grid>(
             working = working | stone;
         }
     }
-    (!working.is_empty(), working)
+    (false, working)
 }

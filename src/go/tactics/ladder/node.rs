@@ -106,13 +106,14 @@ impl<G: Grid> Node<G> {
     }
 
     #[cfg_attr(optimized, inline(always))]
-    pub(super) fn defended(&self, stone: Bits<G>) -> Outcome<G> {
+    pub(super) fn defended(&self, stone: Bits<G>, seen: &mut Bits<G>) -> Outcome<G> {
         let sets = [self.defender, self.attacker, self.empty];
         let Some(([defender, attacker, empty], ko)) = play(stone, sets, stone.grid.nothing())
         else {
             return Outcome::Caught;
         };
         let chain = (self.chain.points | (self.chain.beside & stone)).patch(defender);
+        *seen = *seen | chain.beside;
         // After an extension, only the chains that it touches or brings into contact need a look.
         let doubtful = if stone.is_subset(chain.points) {
             self.doubtful | stone.beside() | (chain.beside - self.chain.beside)

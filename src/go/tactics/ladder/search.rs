@@ -55,15 +55,16 @@ impl<G: Grid> Turn<G> {
     }
 
     #[inline(always)]
-    fn play(&self, stone: Bits<G>) -> Step<G> {
+    fn play(&self, stone: Bits<G>, seen: &mut Bits<G>) -> Step<G> {
         let depth = self.depth + 1;
+        *seen = *seen | self.moves | stone;
         if self.is_attackers() {
             match self.node.attacked(stone, false) {
                 Some(node) => Step::Deeper(Self::defenders(node, depth)),
                 None => Step::Ended { caught: false },
             }
         } else {
-            match self.node.defended(stone) {
+            match self.node.defended(stone, seen) {
                 Outcome::Continues(node, moves) if !moves.is_empty() => {
                     Step::Deeper(Self { node, moves, depth })
                 }
@@ -77,6 +78,8 @@ impl<G: Grid> Turn<G> {
 pub(super) struct Search<G: Grid> {
     grid: G,
     depth_limit: usize,
+    /// Every move considered so far, and every point beside the hunted chain as it grew.
+    pub(super) seen: Bits<G>,
     /// By depth: how many moves the current line has tried there.
     tried: [u16; MAX_DEPTH + 1],
     /// The depths of the current line that have moves left.
@@ -88,7 +91,14 @@ impl<G: Grid> Search<G> {
     #[inline(always)]
     pub(super) fn new(grid: G, size: Size) -> Self {
         let (depth_limit, zeros) = (size.area() * 3 / 2, [0; MAX_DEPTH + 1]);
-        Self { grid, depth_limit, tried: zeros, choices: zeros, snapshots: [None; SNAPSHOTS] }
+        Self {
+            grid,
+            depth_limit,
+            seen: grid.nothing(),
+            tried: zeros,
+            choices: zeros,
+            snapshots: [None; SNAPSHOTS],
+        }
     }
 
     /// Whether a chain in atari is caught although its owner moves first.
@@ -125,7 +135,7 @@ impl<G: Grid> Search<G> {
                 }
                 stone
             };
-            let caught = match turn.play(stone) {
+            let caught = match turn.play(stone, &mut self.seen) {
                 Step::Deeper(next) if next.depth < self.depth_limit => {
                     turn = next;
                     if turn.depth > resume_at {

@@ -1,0 +1,93 @@
+//! Reading one board after another, where most ladders stay as they were.
+
+use alloc::vec::Vec;
+
+use super::{Ladders, Reading, read};
+use crate::go::{Board, LibertyClasses, PointSet, Position, Size};
+use crate::simd::on_backend;
+use crate::{AnyBackend, Color};
+
+/// More chains than real games have with one or two liberties. Any others are read every time.
+const CAPACITY: usize = 64;
+
+/// The last board's readings, each with the points that it depends on. One holds until a stone
+/// comes or goes on one of those.
+#[derive(Clone, Debug)]
+pub(crate) struct LadderMemory {
+    board: Board,
+    readings: Vec<(Reading, PointSet)>,
+}
+
+impl LadderMemory {
+    pub(crate) fn new() -> Self {
+        Self { board: Board::new(Size::S19), readings: Vec::with_capacity(CAPACITY) }
+    }
+
+    /// [`Position::ladders`], given the position's liberty classes.
+    pub(crate) fn ladders(
+        &mut self,
+        b: AnyBackend,
+        position: &Position,
+        classes: &LibertyClasses,
+    ) -> Ladders {
+        let (board, hunted) = (position.board, !position.to_move);
+        if board.size != self.board.size {
+            self.readings.clear();
+        }
+        let differs = |color| board.stones(color) ^ self.board.stones(color);
+        let changed = differs(Color::Black) | differs(Color::White);
+        let ([one, two, ..], readings) = (*classes.sets(), &mut self.readings);
+        let (known, unread) = on_backend!(b: AnyBackend, |_simd| {
+            let (mut known, mut unread, mut index) = (Ladders::default(), one | two, 0);
+            while let Some((reading, footprint)) = readings.get(index) {
+                if (*footprint & changed).is_empty() {
+                    known.add(reading, position, hunted);
+                    (unread, index) = (unread - reading.chain, index + 1);
+                } else {
+                    readings.swap_remove(index);
+                }
+            }
+            (known, unread)
+        });
+        let mut keep = |reading: &Reading, footprint: &PointSet| {
+            if self.readings.len() < CAPACITY {
+                self.readings.push((*reading, *footprint));
+            }
+        };
+        let fresh = read(b, position, &[unread, one], hunted, Some(&mut keep));
+        self.board = board;
+        Ladders { stones: known.stones | fresh.stones, moves: known.moves | fresh.moves }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::go::Move;
+    use crate::random::SplitMix;
+
+    #[test]
+    fn remembered_ladders_equal_fresh_ones_through_whole_games() {
+        let (b, mut memory, mut random) =
+            (AnyBackend::detect(), LadderMemory::new(), SplitMix::new(1));
+        let games = if std::env::var_os("ROWBITS_EMULATED").is_some() { 6 } else { 60 };
+        let mut kept = 0;
+        for side in [5, 7, 9, 9, 13, 21].into_iter().cycle().take(games) {
+            let mut position = Position::new(Size::new(side, side.min(13)).unwrap());
+            for _ in 0..position.size().area() {
+                let point = position.legal_moves().pick(random.next());
+                position.play(point.map_or(Move::Pass, Move::Play)).unwrap();
+                let stone = point.map_or(PointSet::EMPTY, PointSet::from);
+                kept +=
+                    memory.readings.iter().filter(|(_, seen)| (*seen & stone).is_empty()).count();
+                let classes = position.board.liberty_classes();
+                assert_eq!(
+                    memory.ladders(b, &position, &classes),
+                    position.ladders(),
+                    "\n{position}"
+                );
+            }
+        }
+        assert!(kept > 100 * games, "only {kept} readings were put to the test");
+    }
+}
