@@ -1,7 +1,7 @@
 //! The small value types of both games: their arithmetic, text and stored forms.
 
 use rowbits::go::{self, Direction, Game, KoRule, MoveError, Point, PointSet, Size};
-use rowbits::othello::{self, DiagramError, Square, SquareSet};
+use rowbits::othello::{self, ParseBoardError, Square, SquareSet};
 use rowbits::{Color, Symmetry};
 
 fn sizes() -> [Size; 5] {
@@ -61,7 +61,7 @@ fn symmetries_compose() {
 fn square_sets_shift() {
     let steps = [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
     for at in !SquareSet::EMPTY {
-        for (direction, (dx, dy)) in othello::Direction::ALL.into_iter().zip(steps) {
+        for (direction, (dx, dy)) in othello::Compass::ALL.into_iter().zip(steps) {
             let to = Square::new(at.x().wrapping_add_signed(dx), at.y().wrapping_add_signed(dy));
             assert_eq!(SquareSet::from(at).shifted(direction), to.into_iter().collect());
         }
@@ -88,10 +88,10 @@ fn othello_diagrams_read_back() {
         assert_eq!(position.board().to_string().parse(), Ok(position.board()));
     }
     let error = |text: String| text.parse::<othello::Position>().unwrap_err();
-    assert_eq!(error("-".repeat(63)), DiagramError::TooFewCells);
-    assert_eq!(error("-".repeat(65)), DiagramError::TooManyCells);
-    assert_eq!(error("X".repeat(66)), DiagramError::TooManyCells);
-    assert_eq!(error(position.to_string().replace('3', "4")), DiagramError::Symbol('4'));
+    assert_eq!(error("-".repeat(63)), ParseBoardError::TooFewCells);
+    assert_eq!(error("-".repeat(65)), ParseBoardError::TooManyCells);
+    assert_eq!(error("X".repeat(66)), ParseBoardError::TooManyCells);
+    assert_eq!(error(position.to_string().replace('3', "4")), ParseBoardError::Symbol('4'));
 }
 
 #[test]

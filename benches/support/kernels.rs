@@ -247,7 +247,7 @@ impl Task for EachKernel<'_> {
             "othello-own-stable": board.own_stable_with(b);
             "othello-last-flip": board.last_flip_count(square);
             "othello-parity": board.odd_quadrants();
-            "othello-shift": board.own().shifted(othello::Direction::NorthEast);
+            "othello-shift": board.own().shifted(othello::Compass::NorthEast);
             "othello-patterns": features.indices_with(b, board);
             "othello-patterns-update": features.after_with(b, &start, othello::Side::Own, square, board.own());
             "othello-evaluate": features.evaluate(&features.indices_with(b, board), &table);

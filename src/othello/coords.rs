@@ -228,8 +228,9 @@ impl FromStr for Move {
 }
 
 /// A step on the board.
+// Not `Direction`, which would clash with Go's in a program that imports all of both modules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Direction {
+pub enum Compass {
     /// Up, towards row 1.
     North,
     /// Up and right.
@@ -248,7 +249,7 @@ pub enum Direction {
     NorthWest,
 }
 
-impl Direction {
+impl Compass {
     /// All eight, clockwise from north.
     pub const ALL: [Self; 8] = [
         Self::North,

@@ -33,9 +33,9 @@ impl fmt::Display for Board {
 /// assert_eq!(Position::START.to_string().parse(), Ok(Position::START));
 /// ```
 impl FromStr for Position {
-    type Err = DiagramError;
+    type Err = ParseBoardError;
 
-    fn from_str(text: &str) -> Result<Self, DiagramError> {
+    fn from_str(text: &str) -> Result<Self, ParseBoardError> {
         let (mut discs, mut cells, mut turn) = ([0; 2], 0, None);
         for line in text.trim_start_matches('\u{FEFF}').split(['\n', '\r']) {
             let symbols = || line.chars().filter(|symbol| !symbol.is_whitespace());
@@ -58,19 +58,19 @@ impl FromStr for Position {
                         continue;
                     }
                     _ if symbol.is_whitespace() => continue,
-                    _ => return Err(DiagramError::Symbol(symbol)),
+                    _ => return Err(ParseBoardError::Symbol(symbol)),
                 };
                 match disc {
                     Some(color) if cells < 64 => discs[color as usize] |= 1 << cells,
                     None if cells < 64 => {}
                     Some(color) if turn.is_none() => turn = Some(color),
-                    _ => return Err(DiagramError::TooManyCells),
+                    _ => return Err(ParseBoardError::TooManyCells),
                 }
                 cells = 64.min(cells + 1);
             }
         }
         if cells < 64 {
-            return Err(DiagramError::TooFewCells);
+            return Err(ParseBoardError::TooFewCells);
         }
         let mut position = Self::from_board(Board::new_unchecked(discs[0], discs[1]), Color::Black);
         position.set_to_move(turn.unwrap_or(Color::Black));
@@ -80,9 +80,9 @@ impl FromStr for Position {
 
 /// Reads a [`Position`], and keeps the discs from the side of its player to move.
 impl FromStr for Board {
-    type Err = DiagramError;
+    type Err = ParseBoardError;
 
-    fn from_str(text: &str) -> Result<Self, DiagramError> {
+    fn from_str(text: &str) -> Result<Self, ParseBoardError> {
         text.parse().map(|position: Position| position.board())
     }
 }
@@ -90,7 +90,7 @@ impl FromStr for Board {
 /// Why text is not a diagram.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum DiagramError {
+pub enum ParseBoardError {
     /// This character has no meaning where it stands.
     Symbol(char),
     /// There are fewer than 64 cells.
@@ -99,7 +99,7 @@ pub enum DiagramError {
     TooManyCells,
 }
 
-error_messages! { DiagramError:
+error_messages! { ParseBoardError:
     Self::Symbol(symbol) => "{symbol:?} is not a disc, an empty square or this row's number";
     Self::TooFewCells => "the board has fewer than 64 cells";
     Self::TooManyCells => "only the player to move may follow the 64 cells";

@@ -28,8 +28,8 @@ mod set;
 #[cfg(feature = "alloc")]
 pub use batch::{Batch, BatchPart};
 pub use board::{BatchError, Board, Child, Children, MoveError, SetupError};
-pub use coords::{Direction, Move, ParseSquareError, Square};
-pub use diagram::DiagramError;
+pub use coords::{Compass, Move, ParseSquareError, Square};
+pub use diagram::ParseBoardError;
 pub use mailbox::Mailbox;
 pub use network::Layout;
 #[cfg(feature = "alloc")]

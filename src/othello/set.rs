@@ -1,6 +1,6 @@
 use core::{fmt, iter::FusedIterator, ops};
 
-use super::{Direction, Square};
+use super::{Compass, Square};
 use crate::Symmetry;
 use crate::bit_tricks::nth_one;
 use crate::random::below;
@@ -73,18 +73,18 @@ impl SquareSet {
     /// Every square moved one step. Those that leave the board are dropped.
     #[inline]
     #[must_use]
-    pub const fn shifted(self, direction: Direction) -> Self {
+    pub const fn shifted(self, direction: Compass) -> Self {
         const COLUMN_A: u64 = 0x0101_0101_0101_0101;
         let (east, west) = (self.0 << 1 & !COLUMN_A, (self.0 & !COLUMN_A) >> 1);
         Self(match direction {
-            Direction::North => self.0 >> 8,
-            Direction::NorthEast => east >> 8,
-            Direction::East => east,
-            Direction::SouthEast => east << 8,
-            Direction::South => self.0 << 8,
-            Direction::SouthWest => west << 8,
-            Direction::West => west,
-            Direction::NorthWest => west >> 8,
+            Compass::North => self.0 >> 8,
+            Compass::NorthEast => east >> 8,
+            Compass::East => east,
+            Compass::SouthEast => east << 8,
+            Compass::South => self.0 << 8,
+            Compass::SouthWest => west << 8,
+            Compass::West => west,
+            Compass::NorthWest => west >> 8,
         })
     }
 
