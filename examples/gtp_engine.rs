@@ -44,6 +44,11 @@ impl Engine {
                 .collect::<Vec<_>>()
                 .join(" ")
         };
+        let chains = |set: PointSet| {
+            let by_color =
+                Color::ALL.map(|color| (set & position.board().stones(color)).components());
+            by_color.into_iter().flatten().map(names).collect::<Vec<_>>().join("\n")
+        };
         let is_known = |name: &str| COMMANDS.split(' ').any(|known| known == name);
         let mut reply = String::new();
         match *words {
@@ -98,9 +103,9 @@ impl Engine {
                     lead => format!("{}+{}", if lead > 0.0 { 'B' } else { 'W' }, lead.abs()),
                 }
             }
-            ["final_status_list", "dead"] => reply = names(position.dead_stones(0)),
+            ["final_status_list", "dead"] => reply = chains(position.dead_stones(0)),
             ["final_status_list", "alive"] => {
-                reply = names(position.board().occupied() - position.dead_stones(0))
+                reply = chains(position.board().occupied() - position.dead_stones(0))
             }
             ["final_status_list", "seki"] => {}
             ["showboard"] => reply = format!("\n{position}"),

@@ -1726,7 +1726,7 @@ rowbits_status rowbits_go_tracked_copy(struct rowbits_go_tracked *board,
 
 /**
  * Becomes a position, and rebuilds only the chains that differ. To take moves back, keep the
- * position from before them.
+ * position from before them. It leaves no last move, and chains may get other ids.
  */
 ROWBITS_MUST_USE
 rowbits_status rowbits_go_tracked_restore(struct rowbits_go_tracked *board,
@@ -1871,7 +1871,8 @@ rowbits_status rowbits_go_tracked_changed_patterns(const struct rowbits_go_track
 
 /**
  * An empty point chosen uniformly by 64 random bits, among those that `accept` passes, or
- * ROWBITS_NONE. It tries each at most once. A null `accept` passes all.
+ * ROWBITS_NONE. It tries each at most once. A null `accept` passes all. The high bits decide, so
+ * `rand()` will not do.
  */
 ROWBITS_MUST_USE
 rowbits_status rowbits_go_tracked_pick_empty(struct rowbits_go_tracked *board,
@@ -1879,6 +1880,13 @@ rowbits_status rowbits_go_tracked_pick_empty(struct rowbits_go_tracked *board,
                                              rowbits_go_accept accept,
                                              void *context,
                                              rowbits_go_point *point);
+
+/**
+ * Says where the last move was, or ROWBITS_NONE, as after a takeback.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_tracked_set_last_play(struct rowbits_go_tracked *board,
+                                                rowbits_go_point point);
 
 /**
  * Asks `weigh` about every code in which the move is no suicide. Give own eyes 0, or games never
@@ -1939,8 +1947,8 @@ rowbits_status rowbits_go_sampler_restore(struct rowbits_go_sampler *sampler,
                                           const struct rowbits_go_position *position);
 
 /**
- * A legal move chosen by 64 random bits in proportion to the weights, or ROWBITS_PASS if all are
- * 0.
+ * A legal move in proportion to the weights, or ROWBITS_PASS if all are 0. Of the 64 random bits
+ * the high ones decide, so `rand()` will not do.
  */
 ROWBITS_MUST_USE
 rowbits_status rowbits_go_sampler_pick(const struct rowbits_go_sampler *sampler,
@@ -1981,6 +1989,20 @@ rowbits_status rowbits_go_weighted_playout_listed(const struct rowbits_go_weight
                                                   struct rowbits_go_playout *game,
                                                   rowbits_go_point *moves,
                                                   size_t capacity);
+
+/**
+ * `rowbits_go_tracked_set_last_play` on a sampler.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_sampler_set_last_play(struct rowbits_go_sampler *sampler,
+                                                rowbits_go_point point);
+
+/**
+ * `rowbits_go_tracked_set_to_move` on a sampler.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_sampler_set_to_move(struct rowbits_go_sampler *sampler,
+                                              rowbits_color color);
 
 /**
  * Makes `games` games (2^24 at most), with the planes of `rowbits_othello_planes`. `order` is 0 or

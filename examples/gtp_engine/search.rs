@@ -63,13 +63,8 @@ pub fn best_move(
     random: &mut Rng,
 ) -> Move {
     let mut start = TrackedBoard::new(game.position());
-    // Playing the last move again tells the board where it was.
-    if let (Some(&(color, mv)), [.., before, now]) = (game.moves().last(), game.positions()) {
-        start.restore(before);
-        if start.play_as(color, mv).is_err() || start.position() != now {
-            start.restore(now);
-        }
-    }
+    let last_play = game.moves().last().and_then(|(_, mv)| mv.point());
+    start.set_last_play(last_play).expect("it was played on this board");
     let board = start.clone();
     let mut search = Search { policy, random, board, first_plays: Default::default(), komi };
     let mut root = Node::new(Move::Pass, Tally::default());

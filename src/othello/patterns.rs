@@ -29,7 +29,8 @@ pub enum Images {
     /// Just this list.
     One,
     /// Each image that covers other squares, in the order of [`Symmetry::ALL`]. They share one
-    /// table of weights.
+    /// table of weights. An image on the same squares, such as a row read backwards, is left out,
+    /// so a symmetric evaluation needs equal weights for such mirrored indices.
     All,
 }
 
@@ -291,6 +292,7 @@ impl Patterns {
     #[inline(always)]
     fn by_vector<V: Shorts>(&self, lanes: impl Fn(usize) -> V) -> Indices {
         let mut indices = Indices([0; MOST_LISTS]);
+        const { assert!(VECTORS == 4) };
         let vectors = indices.0.as_chunks_mut().0;
         (vectors[0], vectors[1], vectors[2]) =
             (lanes(0).to_array(), lanes(1).to_array(), lanes(2).to_array());

@@ -71,6 +71,8 @@ static void test_tracked(void) {
     OK(go_tracked_set_to_move(copy, ROWBITS_WHITE)), OK(go_tracked_play_as(copy, ROWBITS_BLACK, AT(2, 1), NULL));
     OK(go_tracked_restore(board, &start)), OK(go_tracked_position(board, &now));
     OK(go_equal(&now, &start, &truth)), EXPECT(truth);
+    OK(go_tracked_set_last_play(board, AT(2, 1))), REFUSED(POINT, go_tracked_set_last_play(board, AT(5, 0)));
+    OK(go_tracked_turn(board, NULL, &point)), EXPECT(point == AT(2, 1));
     REFUSED(POINT, go_tracked_liberty_count(board, AT(5, 0), &count));
     REFUSED(POINTER, go_tracked_play(NULL, AT(0, 0), NULL));
     OK(go_tracked_free(board)), OK(go_tracked_free(copy)), OK(go_tracked_free(NULL));
@@ -107,6 +109,8 @@ static void test_weights(void) {
     OK(go_sampler_weight(copy, AT(4, 1), &weight)), EXPECT(weight == 30);
     OK(go_sampler_pick(copy, UINT64_MAX / 3, &mv)), OK(go_tracked_check(board, ROWBITS_BLACK, mv));
     OK(go_sampler_restore(copy, &start)), OK(go_sampler_weight(copy, AT(4, 1), &weight)), EXPECT(weight == 3);
+    OK(go_sampler_set_last_play(copy, AT(3, 1))), OK(go_sampler_weight(copy, AT(4, 1), &weight)), EXPECT(weight == 30);
+    OK(go_sampler_set_to_move(copy, ROWBITS_BLACK)), OK(go_sampler_weight(copy, AT(0, 0), &weight)), EXPECT(weight == 0);
     OK(go_sampler_free(copy));
 }
 

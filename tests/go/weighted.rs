@@ -73,7 +73,14 @@ fn weights_and_draws_follow_the_definition_through_whole_games() {
             sampler.play_with(b, last).unwrap();
             if random.u8(..20) == 0 {
                 sampler.restore_with(b, &earlier);
-                last = Move::Pass;
+                last = earlier
+                    .board()
+                    .occupied()
+                    .first()
+                    .filter(|_| random.bool())
+                    .map_or(Move::Pass, Move::Play);
+                assert_eq!(sampler.board().last_play(), None);
+                sampler.set_last_play(last.point()).unwrap();
             }
             earlier = before;
             let position = sampler.board().position();

@@ -109,7 +109,7 @@ pub unsafe extern "C" fn rowbits_go_tracked_copy(
 }
 
 /// Becomes a position, and rebuilds only the chains that differ. To take moves back, keep the
-/// position from before them.
+/// position from before them. It leaves no last move, and chains may get other ids.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rowbits_go_tracked_restore(
     board: *mut rowbits_go_tracked,
@@ -348,7 +348,8 @@ pub unsafe extern "C" fn rowbits_go_tracked_changed_patterns(
 }
 
 /// An empty point chosen uniformly by 64 random bits, among those that `accept` passes, or
-/// ROWBITS_NONE. It tries each at most once. A null `accept` passes all.
+/// ROWBITS_NONE. It tries each at most once. A null `accept` passes all. The high bits decide, so
+/// `rand()` will not do.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rowbits_go_tracked_pick_empty(
     board: *mut rowbits_go_tracked,
@@ -362,5 +363,16 @@ pub unsafe extern "C" fn rowbits_go_tracked_pick_empty(
         out.set(point_code(board.pick_empty_where(random, |board, point| {
             accept.is_none_or(|accept| accept(core::ptr::from_ref(board).cast(), point_code(Some(point)), context))
         })));
+    }
+}
+
+/// Says where the last move was, or ROWBITS_NONE, as after a takeback.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_tracked_set_last_play(
+    board: *mut rowbits_go_tracked,
+    point: rowbits_go_point,
+) -> rowbits_status {
+    call! {
+        exclusive(board)?.0.set_last_play(point_or_none(point)?)?;
     }
 }

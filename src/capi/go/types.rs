@@ -129,3 +129,7 @@ pub(super) fn point_code(point: Option<Point>) -> rowbits_go_point {
 pub(super) fn move_code(mv: Move) -> rowbits_go_point {
     if mv == Move::Pass { ROWBITS_PASS } else { point_code(mv.point()) }
 }
+
+pub(super) fn point_or_none(code: rowbits_go_point) -> Checked<Option<Point>> {
+    (code != ROWBITS_NONE).then(|| to_point(code)).transpose()
+}

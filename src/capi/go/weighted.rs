@@ -6,7 +6,7 @@ use core::ffi::c_void;
 use super::playouts::{play_leaves, rowbits_go_playout};
 use super::tracked::rowbits_go_tracked;
 use super::types::*;
-use crate::capi::common::backend;
+use crate::capi::common::{backend, player, rowbits_color};
 use crate::capi::pointers::{array_out, exclusive, output, shared};
 use crate::capi::status::*;
 use crate::go::{Playouts, Sampler, Weights};
@@ -134,8 +134,8 @@ pub unsafe extern "C" fn rowbits_go_sampler_restore(
     }
 }
 
-/// A legal move chosen by 64 random bits in proportion to the weights, or ROWBITS_PASS if all are
-/// 0.
+/// A legal move in proportion to the weights, or ROWBITS_PASS if all are 0. Of the 64 random bits
+/// the high ones decide, so `rand()` will not do.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rowbits_go_sampler_pick(
     sampler: *const rowbits_go_sampler,
@@ -203,5 +203,27 @@ pub unsafe extern "C" fn rowbits_go_weighted_playout_listed(
             slot.write(move_code(mv));
         }
         game.set(end.into());
+    }
+}
+
+/// `rowbits_go_tracked_set_last_play` on a sampler.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_sampler_set_last_play(
+    sampler: *mut rowbits_go_sampler,
+    point: rowbits_go_point,
+) -> rowbits_status {
+    call! {
+        exclusive(sampler)?.sampler.set_last_play(point_or_none(point)?)?;
+    }
+}
+
+/// `rowbits_go_tracked_set_to_move` on a sampler.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_sampler_set_to_move(
+    sampler: *mut rowbits_go_sampler,
+    color: rowbits_color,
+) -> rowbits_status {
+    call! {
+        exclusive(sampler)?.sampler.set_to_move(player(color)?);
     }
 }

@@ -260,6 +260,7 @@ impl Past {
         legal: &mut PointSet,
     ) {
         let (size, words) = (position.size(), plane_words(position.size()));
+        const { assert!(SHORT_LANES <= 16, "each lane needs a bit of its own") };
         let mut suspects = (0..SHORT_LANES).fold(0, |bits, lane| bits | (lanes[lane] & 1 << lane));
         while suspects != 0 {
             let index = SHORT_LANES * block + suspects.trailing_zeros() as usize;

@@ -83,7 +83,23 @@ impl<'weights> Sampler<'weights> {
         Ok(())
     }
 
-    /// See [`TrackedBoard::restore`].
+    /// See [`TrackedBoard::set_to_move`].
+    #[inline]
+    pub fn set_to_move(&mut self, color: Color) {
+        self.board.set_to_move(color);
+    }
+
+    /// Says where the last move was, so that the points around it get their factor.
+    ///
+    /// # Errors
+    ///
+    /// If the point is off the board.
+    #[inline]
+    pub fn set_last_play(&mut self, point: Option<Point>) -> Result<(), MoveError> {
+        self.board.set_last_play(point)
+    }
+
+    /// See [`TrackedBoard::restore`]. It leaves no last move until you [set one](Self::set_last_play).
     #[doc(alias = "undo")]
     pub fn restore(&mut self, position: &Position) {
         self.restore_with(AnyBackend::detect(), position);
@@ -112,7 +128,9 @@ impl<'weights> Sampler<'weights> {
         half(self.tally.weights[Cell::of(point).index()], self.board.to_move()) * u32::from(factor)
     }
 
-    /// A legal move for the player to move, chosen by 64 random bits in proportion to the weights.
+    /// A legal move for the player to move, in proportion to the weights. It takes 64 random bits,
+    /// of which the high ones decide.
+    ///
     /// It is a pass only if all are 0, and never a suicide. The choice may differ between releases.
     #[must_use]
     pub fn pick(&self, random: u64) -> Move {
@@ -237,7 +255,8 @@ fn find<const THIRD: usize>(weights: &[u64], color: Color, number: u64) -> usize
     let sum = |third: &[u64]| half(third.iter().sum(), color);
     let (one, two) = (sum(&weights[..THIRD]), sum(&weights[..2 * THIRD]));
     let start = THIRD * (usize::from(one <= number) + usize::from(two <= number));
-    // A difference that wraps around is not the least.
+    // Takes off the sums that `number` has passed. Taking off a larger one wraps around to a
+    // huge value, which `min` drops.
     let mut rest = number.min(number.wrapping_sub(one)).min(number.wrapping_sub(two));
     let mut place = start + THIRD - 1;
     for &weight in &weights[start..][..THIRD - 1] {

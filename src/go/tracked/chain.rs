@@ -42,7 +42,7 @@ impl TrackedBoard {
 
 impl<'board> TrackedChain<'board> {
     /// The stone that stands for the chain: two stones are joined if their chains have the same
-    /// one. It can change only when the chain's stones do.
+    /// one. It can change only when the chain's stones do, but a takeback need not give the old one back.
     #[inline]
     #[must_use]
     pub const fn id(self) -> Point {

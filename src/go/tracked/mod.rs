@@ -25,7 +25,7 @@ use label::{Count, Label, NO_CHAIN};
 
 use crate::Color;
 use crate::go::coords::cell::{CELLS, Cell};
-use crate::go::{Point, PointSet, Position, Size};
+use crate::go::{MoveError, Point, PointSet, Position, Size};
 use crate::random::below;
 
 /// A [`Position`] that keeps its chains up to date, for an engine that asks about them after every
@@ -147,6 +147,21 @@ impl TrackedBoard {
     #[must_use]
     pub const fn last_play(&self) -> Option<Point> {
         self.last_play
+    }
+
+    /// Says where the last move was, as after a takeback or at a search's root. It is then taken to
+    /// have removed nothing.
+    ///
+    /// # Errors
+    ///
+    /// If the point is off the board.
+    #[inline]
+    pub fn set_last_play(&mut self, point: Option<Point>) -> Result<(), MoveError> {
+        if point.is_some_and(|point| !self.size().contains(point)) {
+            return Err(MoveError::OffBoard);
+        }
+        (self.last_play, self.removed) = (point, PointSet::EMPTY);
+        Ok(())
     }
 
     /// The empty points, in no stated order.

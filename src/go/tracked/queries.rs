@@ -189,7 +189,7 @@ impl TrackedBoard {
         // What the new stone joined was in atari, if at all, on the point that it filled.
         relieved = relieved - self.halo_if(g, mover, true);
         while let Some(next) = relieved.first() {
-            // The stones around a capture have one colour, so a halo holds just its own of them.
+            // These stones all have one colour, so taking a halo away takes just that chain's.
             let halo = self.halo_if(g, self.label(next), true);
             changed = changed | (halo & empty_before).only_if((halo & empty_before).count() == 1);
             relieved = relieved - halo;

@@ -11,6 +11,9 @@ impl TrackedBoard {
     /// Becomes `position`, and rebuilds only the chains that differ. To take one move or many
     /// back, keep a copy of the [`position`](Self::position) from before them.
     ///
+    /// It leaves no last move until you [set one](Self::set_last_play), and
+    /// [`changed_patterns`](Self::changed_patterns) does not report what it changed.
+    ///
     /// ```
     /// use rowbits::go::{Position, Size, TrackedBoard};
     ///
