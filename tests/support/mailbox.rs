@@ -53,22 +53,24 @@ pub fn components(size: Size, inside: impl Fn(Point) -> bool) -> Vec<Vec<Point>>
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mailbox {
     pub size: Size,
-    cells: [[Option<Color>; 21]; 21],
+    /// 0 empty, 1 black, 2 white. Superko compares many boards, which is quickest as bytes.
+    cells: [[u8; 21]; 21],
 }
 
 impl Mailbox {
     pub fn new(board: &Board) -> Self {
-        let mut mailbox = Self { size: board.size(), cells: [[None; 21]; 21] };
+        let mut mailbox = Self { size: board.size(), cells: [[0; 21]; 21] };
         board.size().iter().for_each(|point| mailbox.put(point, board.get(point)));
         mailbox
     }
 
     pub fn get(&self, point: Point) -> Option<Color> {
-        self.cells[point.y()][point.x()]
+        [None, Some(Color::Black), Some(Color::White)]
+            [usize::from(self.cells[point.y()][point.x()])]
     }
 
     pub fn put(&mut self, point: Point, stone: Option<Color>) {
-        self.cells[point.y()][point.x()] = stone;
+        self.cells[point.y()][point.x()] = stone.map_or(0, |color| color as u8 + 1);
     }
 
     pub fn all(&self, content: Option<Color>) -> Vec<Point> {
@@ -94,6 +96,12 @@ impl Mailbox {
 
     pub fn liberties(&self, point: Point) -> Points {
         self.around(&self.chain(point), None)
+    }
+
+    /// Whether the chain on a point has a liberty. Most stones have one of their own.
+    fn breathes(&self, point: Point) -> bool {
+        let is_open = |stone| neighbors(self.size, stone).any(|at| self.get(at).is_none());
+        is_open(point) || self.chain(point).into_iter().any(is_open)
     }
 
     pub fn reach(&self, color: Color) -> Vec<Point> {
@@ -126,8 +134,7 @@ impl Mailbox {
         self.put(point, Some(color));
         let enemies = self.around(&[point], Some(color.opponent()));
         let mut remove_if_dead = |point| {
-            let dead =
-                if self.liberties(point).is_empty() { self.chain(point) } else { Vec::new() };
+            let dead = if self.breathes(point) { Vec::new() } else { self.chain(point) };
             dead.iter().for_each(|&stone| self.put(stone, None));
             dead
         };
