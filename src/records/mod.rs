@@ -3,7 +3,6 @@
 //! Each game has a `Reader`, which is an iterator of records. It reads one game at a time, and
 //! goes on after a game that has an error. Each has a `files` too, which finds records in folders.
 
-mod encoding;
 mod error;
 mod files;
 pub mod go;

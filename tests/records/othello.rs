@@ -164,3 +164,10 @@ fn pairs_include_the_passes_that_a_transcript_leaves_out() {
     }
     assert_eq!((record.pairs().len(), expected), (10, record.end()));
 }
+
+#[test]
+fn names_and_remarks_need_not_be_utf8() {
+    assert_eq!(outcomes(b"[Black \"Andr\xE9\"]\n1. F5 {\x83\x5C} D6"), ["f5d6"]);
+    assert_eq!(outcomes(b"(;GM[Othello]PB[Andr\xE9]B[f5];)"), ["f5"]);
+    assert_eq!(outcomes(b"f5 % Andr\xE9"), ["f5"]);
+}

@@ -8,7 +8,7 @@ use alloc::{format, string::String};
 use super::record::Record;
 use crate::go::position::diagram::{is_prose, is_turn_line, names_player};
 use crate::go::{DiagramError, Game, KoRule, Position};
-use crate::records::{Error, encoding, input::Input};
+use crate::records::{Error, input::Input};
 
 #[derive(Debug)]
 pub(super) struct Diagrams {
@@ -23,7 +23,7 @@ pub(super) struct Diagrams {
 impl Diagrams {
     pub(super) fn new(input: &mut Input<'_>) -> Self {
         let end = input.skip(0, |_| true);
-        let text = encoding::decode(input.slice(0..end));
+        let text = String::from_utf8_lossy(input.slice(0..end));
         let text = if text.contains('\n') { text.into_owned() } else { text.replace('\r', "\n") };
         Self { text, offset: 0, line: 1, has_started: false }
     }

@@ -1,6 +1,6 @@
 //! GGF, the format of the Generic Game Server: `(;GM[Othello]...BO[8 ...]B[d3//0.5]W[pass];)`.
 
-use alloc::{format, vec::Vec};
+use alloc::{format, string::String, vec::Vec};
 
 use super::obf::read_position;
 use super::record::Record;
@@ -8,7 +8,7 @@ use super::transcript::{one_move, split_number, unexpected};
 use crate::Color;
 use crate::othello::{Move, Position};
 use crate::records::error::{Error, quoted};
-use crate::records::{encoding, input::Input};
+use crate::records::input::Input;
 
 /// The offset at which a game starts in a line, if one does.
 pub(super) fn start_in(line: &[u8]) -> Option<usize> {
@@ -36,7 +36,7 @@ pub(super) fn next(input: &mut Input<'_>, offset: &mut usize) -> Option<Result<R
     let is_closed;
     (*offset, is_closed) = find_end(input, start + 2);
     let record = if is_closed {
-        read_game(&encoding::decode(input.slice(start + 2..*offset)))
+        read_game(&String::from_utf8_lossy(input.slice(start + 2..*offset)))
     } else {
         Err(Error::new("the game is cut off: it has no closing \";)\""))
     };

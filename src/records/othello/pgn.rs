@@ -11,7 +11,7 @@ use super::transcript::{
 };
 use crate::othello::{Move, Position};
 use crate::records::error::{Error, quoted};
-use crate::records::{encoding, input::Input};
+use crate::records::input::Input;
 
 /// Whether the text starts as `[Event "` does.
 pub(super) fn starts_with_tag(text: &str) -> bool {
@@ -74,7 +74,7 @@ impl Games {
             }
             let end = input.line_end(*offset);
             self.line = input.line(*offset);
-            self.text = encoding::decode(input.slice(*offset..end)).into_owned();
+            self.text = String::from_utf8_lossy(input.slice(*offset..end)).into_owned();
             *offset = end + 1;
         }
         game.finish()

@@ -8,7 +8,7 @@ use super::record::Record;
 use super::transcript::{self, is_separator};
 use super::{ggf, obf, pgn, wthor};
 use crate::records::input::{Decoded, Input, Limit};
-use crate::records::{Error, Files, encoding};
+use crate::records::{Error, Files};
 
 const LINE_LIMIT: Limit = (1 << 20, "a line");
 const GAME_LIMIT: Limit = (1 << 20, "a game, or a line,");
@@ -158,7 +158,7 @@ fn line_at(input: &mut Input<'_>, start: usize) -> (String, usize) {
         return (String::new(), start);
     }
     let end = input.line_end(start);
-    let text = encoding::decode(input.slice(start..end));
+    let text = String::from_utf8_lossy(input.slice(start..end));
     let text = text.trim_start_matches(is_separator);
     (if text.starts_with('#') { "" } else { without_comment(text) }.into(), end + 1)
 }

@@ -5,10 +5,9 @@ use alloc::{format, string::String, vec::Vec};
 
 use encoding_rs::{Encoding, UTF_8};
 
-use super::text::{self, Kind};
+use super::text::{self, Kind, SAMPLE_LIMIT};
 use super::{komi, tokens::Name};
 use crate::Color;
-use crate::records::encoding::{self, SAMPLE_LIMIT};
 use crate::records::error::{Error, quoted};
 use crate::records::go::outcome::decimal;
 use crate::records::go::record::{PROPERTY_LIMIT, Record, Step, TEXT_LIMIT};
@@ -104,7 +103,7 @@ impl Information {
 
     /// Completes a record that has its size and steps.
     pub(super) fn fill(self, record: &mut Record) {
-        let guess = || if self.is_utf8 { UTF_8 } else { encoding::guess(&self.sample) };
+        let guess = || if self.is_utf8 { UTF_8 } else { text::guess_encoding(&self.sample) };
         let encoding = self.encoding.unwrap_or_else(guess);
         let mut read = |name: &str, kept: &Kept| {
             let mut text = text::read(&kept.bytes, encoding, Kind::of(name));

@@ -2,7 +2,18 @@
 
 use alloc::{borrow::Cow, string::String, vec::Vec};
 
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
+
+/// Text beyond this does not improve a guess.
+pub(super) const SAMPLE_LIMIT: usize = 16 << 10;
+
+/// The likely encoding of text that is not UTF-8.
+pub(super) fn guess_encoding(sample: &[u8]) -> &'static Encoding {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Allow);
+    detector.feed(&sample[..sample.len().min(SAMPLE_LIMIT)], sample.len() <= SAMPLE_LIMIT);
+    detector.guess(None, Utf8Detection::Deny)
+}
 
 /// The encoding that a `CA` value names. Old Java and Windows spellings count too.
 pub(super) fn encoding_named(label: &[u8]) -> Option<&'static Encoding> {
