@@ -171,3 +171,14 @@ fn names_and_remarks_need_not_be_utf8() {
     assert_eq!(outcomes(b"(;GM[Othello]PB[Andr\xE9]B[f5];)"), ["f5"]);
     assert_eq!(outcomes(b"f5 % Andr\xE9"), ["f5"]);
 }
+
+#[test]
+fn transcripts_and_boards_go_on_after_a_game_in_another_format() {
+    let (board, two_on_a_line) = (format!("{CELLS} O;"), format!("{0} {0} ", ggf("B[f5]")));
+    for two_games in [&two_on_a_line, "[Event \"a\"]\n1. F5\n[Event \"b\"]\n1. F5 *"] {
+        let found = outcomes(&format!("d3\n{two_games}\r\n{board}\nc4\nz9"));
+        assert_eq!(found[..5], ["d3", "f5", "f5", &board, "c4"]);
+        let last_line = 4 + two_games.lines().count();
+        assert_eq!(found[5..], [format!("line {last_line}: expected a move, found \"z9\"")]);
+    }
+}

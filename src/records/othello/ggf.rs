@@ -36,7 +36,8 @@ pub(super) fn next(input: &mut Input<'_>, offset: &mut usize) -> Option<Result<R
     let is_closed;
     (*offset, is_closed) = find_end(input, start + 2);
     let record = if is_closed {
-        read_game(&String::from_utf8_lossy(input.slice(start + 2..*offset)))
+        *offset += 1;
+        read_game(&String::from_utf8_lossy(input.slice(start + 2..*offset - 1)))
     } else {
         Err(Error::new("the game is cut off: it has no closing \";)\""))
     };

@@ -55,11 +55,18 @@ pub(super) struct Games {
 }
 
 impl Games {
-    /// `offset` is that of the next line.
+    /// Whether no game has started in the last line that was read.
+    pub(super) const fn is_between_lines(&self) -> bool {
+        self.text.is_empty()
+    }
+
+    /// `offset` is that of the next line. Among lines of other formats, a game ends with the line
+    /// of its result.
     pub(super) fn next(
         &mut self,
         input: &mut Input<'_>,
         offset: &mut usize,
+        is_among_lines: bool,
     ) -> Option<Result<Record, Error>> {
         input.release(*offset);
         let mut game = Game::new();
@@ -69,7 +76,7 @@ impl Games {
                 break;
             }
             (self.text, self.read) = (String::new(), 0);
-            if input.get(*offset).is_none() {
+            if is_among_lines && game.stage == Stage::Ended || input.get(*offset).is_none() {
                 break;
             }
             let end = input.line_end(*offset);

@@ -34,6 +34,8 @@ pub struct Reader<R> {
 struct Progress {
     offset: usize,
     format: Format,
+    /// Whether a transcript or board has been read. More may then follow any game of GGF or PGN.
+    has_lines: bool,
 }
 
 #[derive(Debug)]
@@ -49,7 +51,7 @@ enum Format {
 impl<R: Read> Reader<R> {
     /// Reads from a file, a byte slice or any other source.
     pub fn new(source: R) -> Self {
-        let progress = Progress { offset: 0, format: Format::Unknown };
+        let progress = Progress { offset: 0, format: Format::Unknown, has_lines: false };
         Self { input: Decoded::new(source, LINE_LIMIT), progress }
     }
 }
@@ -77,8 +79,20 @@ impl Progress {
                 self.next(input).or_else(|| Some(Err(Error::new("the input has no game or board"))))
             }
             Format::Lines => self.next_line(input),
-            Format::Pgn(games) => games.next(input, &mut self.offset),
-            Format::Ggf => ggf::next(input, &mut self.offset),
+            Format::Pgn(games) => {
+                let game = games.next(input, &mut self.offset, self.has_lines);
+                if self.has_lines && games.is_between_lines() {
+                    self.format = Format::Lines;
+                }
+                game
+            }
+            Format::Ggf => {
+                let game = ggf::next(input, &mut self.offset);
+                if self.has_lines && is_line_end(input, self.offset) {
+                    self.format = Format::Lines;
+                }
+                game
+            }
             Format::Wthor { count } => wthor::next(input, &mut self.offset, count),
             Format::Done => None,
         }
@@ -146,10 +160,18 @@ impl Progress {
             }
             self.offset = next;
             if !text.is_empty() {
-                return Some(read_line(&text).map_err(|error| error.on_line(line)));
+                let record = read_line(&text).map_err(|error| error.on_line(line));
+                self.has_lines |= record.is_ok();
+                return Some(record);
             }
         }
     }
+}
+
+/// Whether only spaces are left of the line at `offset`.
+fn is_line_end(input: &mut Input<'_>, offset: usize) -> bool {
+    let next = input.skip(offset, |byte| b" \t".contains(&byte));
+    matches!(input.get(next), Some(b'\r' | b'\n'))
 }
 
 /// The line at `start` without its comment, and the offset after it.
