@@ -70,9 +70,11 @@ fn a_pgn_game_is_one_record_however_it_is_laid_out() {
         "[Event \"a \"b\" ]\"] [Result \"1-0\"] 1.f5 2.d6 3.c3 4.d3 5.c4 6.f4 1-0 ",
         "[Event \"a\"]\r\n\r\n1. F5! {d3\r\n1. c5} 1... D6 $2 ; f5\r\n2. C3 (2. C5 (C4)) D3\r\nC4 F4 *\r\n\r\n",
         "1. F5 D6\n2. C3 D3\n3. C4 F4\n\n",
+        "[Event \"a\"]\n1 F5 D6\n2 C3 D3 3 C4 F4 4. *\n",
     ] {
         assert_eq!(outcomes(&game.repeat(3)), ["f5d6c3d3c4f4"; 3], "{game}");
     }
+    assert_eq!(outcomes("[Result \"33-31\"]\n1. F5 33-3"), ["f5 33-31"]);
     let titled = format!("Club games\n[Result \"21-43\"]\nf5\n[FEN \"{CELLS} O\"]\n1... e3");
     assert_eq!(outcomes(&titled), ["f5 21-43".into(), format!("{CELLS} O; e3")]);
     assert_eq!(outcomes("1. f5d6\n2. f5f6\n3. c4e3"), ["f5d6", "f5f6", "c4e3"]);
@@ -89,6 +91,10 @@ fn a_bad_pgn_game_gets_one_error() {
             "line 3: the game is cut off: a comment has no closing \"}\"",
         ),
         ("[Event \"b\"]\n1. F5 *\n2. C4", "line 5: moves follow the game's result"),
+        (
+            "[Event \"b\"]\n1. F5 D6\n2. ",
+            "line 3: the game is cut off: its last number has no move",
+        ),
         ("[Event \"b\"]", "line 3: the game has no move"),
         ("[Eve", "line 3: expected a tag, found \"[Eve\""),
     ] {

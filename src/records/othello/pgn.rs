@@ -106,6 +106,8 @@ struct Game {
     tags: BTreeSet<String>,
     is_in_comment: bool,
     open_variations: usize,
+    /// Whether a move number has come, and its move has not.
+    awaits_move: bool,
 }
 
 impl Game {
@@ -118,6 +120,7 @@ impl Game {
             tags: BTreeSet::new(),
             is_in_comment: false,
             open_variations: 0,
+            awaits_move: false,
         }
     }
 
@@ -200,8 +203,14 @@ impl Game {
         {
             return Err(Error::new(format!("the game is cut off: it starts at number {number}")));
         }
-        let annotation = text.strip_prefix('$').and_then(split_number);
-        if let Some((_, rest)) = split_move_number(text).or(annotation) {
+        if let Some((_, rest)) = text.strip_prefix('$').and_then(split_number) {
+            return Ok(rest);
+        }
+        let without_dot =
+            || split_number(text).filter(|(_, rest)| starts_with_move(rest.trim_start()));
+        let number = split_move_number(text).or_else(without_dot);
+        self.awaits_move = number.is_some();
+        if let Some((_, rest)) = number {
             return Ok(rest);
         }
         let pass = || Some((Move::Pass, text.strip_prefix("--")?));
@@ -240,9 +249,13 @@ impl Game {
         Ok(&rest[own.len() - after.len()..])
     }
 
-    /// `1-0` and `0-1` name the winner, and count no discs.
+    /// `1-0` and `0-1` name the winner, and count no discs. The tag's result stands, because the one
+    /// after the moves may be cut off between two digits.
     fn set_result(&mut self, discs: [u32; 2]) -> Result<(), Error> {
-        if matches!(discs, [0, 0 | 1] | [1, 0]) { Ok(()) } else { self.record.set_result(discs) }
+        if matches!(discs, [0, 0 | 1] | [1, 0]) || self.record.discs.is_some() {
+            return Ok(());
+        }
+        self.record.set_result(discs)
     }
 
     fn finish(self) -> Option<Result<Record, Error>> {
@@ -255,6 +268,9 @@ impl Game {
                 "the game is cut off: a variation has no closing \")\""
             }
             Stage::Tags | Stage::Moves if is_empty => "the game has no move",
+            _ if self.awaits_move && !self.record.end().is_over() => {
+                "the game is cut off: its last number has no move"
+            }
             _ => return Some(Ok(self.record)),
         };
         Some(Err(Error::at(self.first_line, cause)))
