@@ -62,6 +62,8 @@ fn a_bad_diagram_names_its_line_and_cause() {
         ("Wait\n...", "line 1: 'a' is not a stone or an empty point"),
         ("$$W\n$$ X .\n$$ . .\nBlack to move", "line 4: both players are said to be next"),
         ("$$ | X .\n$$ | . .", "line 1: the diagram shows only a part of the board"),
+        ("$$ -----\n$$ X . .\n$$ . . .", "line 1: the diagram shows only a part of the board"),
+        ("$$ | X . |\n$$ +-----+", "line 2: the diagram shows only a part of the board"),
         ("$$ | X . . |\n$$ | . 1 . |", "line 2: '1' is not a stone or an empty point"),
         (&too_wide, "line 1: the diagram is larger than 21x21"),
     ] {

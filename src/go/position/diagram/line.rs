@@ -6,8 +6,10 @@ use crate::Color;
 use crate::go::coords::bit_layout::SIDE;
 
 pub(super) enum Line {
-    /// Nothing, or the top or bottom of a frame.
+    /// Nothing, or the top or bottom of a plain frame.
     Blank,
+    /// The board's top or bottom in Sensei's Library, where a diagram may show only one of them.
+    Edge,
     /// So many column letters.
     Letters(usize),
     Row(Row),
@@ -46,6 +48,9 @@ impl Line {
         let text = line.strip_prefix("$$").unwrap_or(line).trim_start();
         let is_frame =
             text.contains("--") && text.chars().all(|c| c.is_whitespace() || "-+|".contains(c));
+        if is_frame && style == Style::Senseis {
+            return Self::Edge;
+        }
         if text.is_empty() || is_frame {
             return Self::Blank;
         }

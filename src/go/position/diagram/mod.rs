@@ -91,6 +91,8 @@ struct Diagram<'a> {
     height: usize,
     /// The line of column letters, and how many it has.
     letters: Option<(usize, usize)>,
+    /// The lines of the edges above and below the rows.
+    edges: [Option<usize>; 2],
     /// The text nearest to the rows, above and below them.
     above: Option<(usize, Text)>,
     below: Option<(usize, Text)>,
@@ -114,6 +116,7 @@ impl<'a> Diagram<'a> {
             }
             match Line::read(text) {
                 Line::Blank => {}
+                Line::Edge => diagram.edges[usize::from(diagram.height > 0)] = Some(line),
                 Line::Letters(columns) => diagram.letters = Some((line, columns)),
                 Line::Row(row) => diagram.add_row(line, row)?,
                 Line::Text(text) => diagram.add_text(line, text, turn.is_some())?,
@@ -189,6 +192,9 @@ impl<'a> Diagram<'a> {
         let width = first.width;
         let size = Size::new(width, rows.len())
             .map_err(|_| DiagramError { line: 1, fault: Fault::NoRows })?;
+        if let [Some(line), None] | [None, Some(line)] = self.edges {
+            return Err(DiagramError { line, fault: Fault::Partial });
+        }
         if let Some((line, found)) = self.letters.filter(|&(_, columns)| columns != width) {
             return Err(DiagramError { line, fault: Fault::Width { expected: width, found } });
         }
