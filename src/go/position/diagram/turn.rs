@@ -35,14 +35,23 @@ impl<'a> Turn<'a> {
         })
     }
 
-    /// The name of the point in `, ko at D4`, if that follows.
+    /// The name of the point in `, ko at D4`, if that follows. Words such as `, ko fight` name none.
     pub(super) fn ko(self) -> Result<Option<&'a str>, Fault> {
-        let rest = self.rest.trim_start_matches(|c: char| c.is_whitespace() || ",.;".contains(c));
-        match after_words(rest, &["ko"]).filter(|rest| !rest.starts_with(char::is_alphabetic)) {
-            Some(rest) => {
-                after_words(rest, &["at"]).map(|name| Some(name.trim())).ok_or(Fault::Turn)
+        let is_gap = |c: char| c.is_whitespace() || ",.;:!".contains(c);
+        let mut words = self.rest.split(is_gap).filter(|word| !word.is_empty());
+        if !words.next().is_some_and(|word| word.eq_ignore_ascii_case("ko")) {
+            return Ok(None);
+        }
+        let is_point = |word: &str| {
+            word.starts_with(|c: char| c.is_ascii_alphabetic())
+                && word.ends_with(|c: char| c.is_ascii_digit())
+        };
+        match words.next() {
+            Some(word) if word.eq_ignore_ascii_case("at") => {
+                words.next().map(Some).ok_or(Fault::Turn)
             }
-            None => Ok(None),
+            Some(word) if is_point(word) || words.next().is_some_and(is_point) => Err(Fault::Turn),
+            _ => Ok(None),
         }
     }
 }
