@@ -3,6 +3,7 @@
 use alloc::format;
 use core::iter::FusedIterator;
 use std::fs::File;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, FilterEntry, IntoIter, WalkDir};
@@ -36,8 +37,21 @@ fn is_record(entry: &DirEntry, extensions: &[&str]) -> bool {
     if entry.depth() == 0 {
         return !entry.file_type().is_dir();
     }
-    let extension = entry.path().extension().unwrap_or_default();
-    entry.file_type().is_file() && extensions.iter().any(|one| extension.eq_ignore_ascii_case(one))
+    entry.file_type().is_file() && has_extension(entry.path(), extensions)
+}
+
+/// A link to nothing is no loss, unless it was asked for or is named like a record or a folder.
+fn may_hide_records(error: &walkdir::Error, extensions: &[&str]) -> bool {
+    error.depth() == 0
+        || error.io_error().is_none_or(|error| error.kind() != ErrorKind::NotFound)
+        || error
+            .path()
+            .is_none_or(|path| path.extension().is_none() || has_extension(path, extensions))
+}
+
+fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    extensions.iter().any(|one| extension.eq_ignore_ascii_case(one))
 }
 
 impl Iterator for Files {
@@ -45,9 +59,10 @@ impl Iterator for Files {
 
     fn next(&mut self) -> Option<Self::Item> {
         let (asked, extensions) = (self.unanswered.take(), self.extensions);
-        let found = self
-            .entries
-            .find(|entry| entry.as_ref().map_or(true, |entry| is_record(entry, extensions)));
+        let found = self.entries.find(|entry| match entry {
+            Ok(entry) => is_record(entry, extensions),
+            Err(error) => may_hide_records(error, extensions),
+        });
         let (path, file) = match found {
             Some(Ok(entry)) => {
                 let file = File::open(entry.path());

@@ -86,6 +86,8 @@ fn folders_are_searched_in_order_for_records_only() {
     for name in ["b.sgf", "a/c.SGF", "a/._c.sgf", "notes.txt"] {
         fs::write(root.join(name), "(;)").unwrap();
     }
+    #[cfg(unix)]
+    std::os::unix::fs::symlink("gone", root.join("picture.png")).unwrap();
     let found = |name: &str| {
         let files = files(root.join(name)).map(|(path, file)| {
             let outcome =
