@@ -15,6 +15,15 @@ fn game_information_survives_writing() {
 }
 
 #[test]
+fn blank_text_reads_back() {
+    for (name, text) in [("GC", ""), ("GC", " "), ("GC", "\n \n"), ("C", "\n"), ("EV", "  ")] {
+        let mut record = read("(;B[aa])");
+        record.set_property(name, text).unwrap();
+        assert_eq!(read(record.to_string()).property(name), Some(text), "{name}");
+    }
+}
+
+#[test]
 fn any_komi_reads_back() {
     let mut record = read("(;SZ[2]AP[foxwq])");
     for komi in [3.75, 7.0, 750.0, -750.0] {

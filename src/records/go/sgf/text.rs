@@ -120,9 +120,9 @@ fn resolve(written: &str, kind: Kind) -> String {
 
 /// The value that [`read`] turns into `text`, but for the white space that SGF cannot keep.
 pub(super) fn escaped(text: &str, kind: Kind) -> Cow<'_, str> {
-    if text.is_empty() {
-        // An empty value counts as a missing one, and an escaped line break is nothing.
-        return "\\\n".into();
+    if text.is_empty() || kind == Kind::Paragraphs && text.trim_ascii().is_empty() {
+        // A blank value counts as a missing one, and an escaped line break is nothing.
+        return [text, "\\\n"].concat().into();
     }
     // After `(`, a bare `[` could pass for the start of the next game.
     let has_parenthesis = text.contains('(');
