@@ -129,7 +129,8 @@ impl Record {
         self.handicap
     }
 
-    /// Sets the number of handicap stones. It places none.
+    /// Sets the number of handicap stones. It places none, and [`property`](Self::property) keeps
+    /// the text that was read.
     pub const fn set_handicap(&mut self, stones: u32) {
         self.handicap = stones;
     }
@@ -148,7 +149,7 @@ impl Record {
         self.property("RE")
     }
 
-    /// Sets the result.
+    /// Sets the result. Only its first 256 KiB read back from SGF.
     pub fn set_result(&mut self, result: &str) {
         self.put("RE", result);
     }
@@ -165,7 +166,7 @@ impl Record {
         self.property(["PB", "PW"][color as usize])
     }
 
-    /// Sets a player's name.
+    /// Sets a player's name. Only its first 256 KiB read back from SGF.
     pub fn set_player(&mut self, color: Color, name: &str) {
         self.put(["PB", "PW"][color as usize], name);
     }
