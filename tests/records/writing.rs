@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 use rowbits::Color::{self, Black, White};
-use rowbits::go::{Game, KoRule, Move, Position};
+use rowbits::go::{Game, KoRule, Move, Position, Rules, Size};
 use rowbits::records::go::{Record, ReplayOptions};
 
 use crate::read;
@@ -88,5 +88,14 @@ proptest! {
             [again.player(White), again.property("EV"), again.comment(1), again.comment(2)],
             [&texts[0], &texts[1], &texts[2], &comment].map(|text| Some(&**text))
         );
+    }
+}
+
+#[test]
+fn a_games_rules_and_komi_read_back() {
+    for name in ["chinese,komi=3.75", "tromp-taylor", "aga,tax=all,komi=0.1"] {
+        let rules: Rules = name.parse().unwrap();
+        let record = Record::from_game(&Game::with_rules(Position::new(Size::S9), rules));
+        assert_eq!(record.to_string().parse::<Record>().unwrap().rules(), Some(rules));
     }
 }

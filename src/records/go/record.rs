@@ -77,8 +77,9 @@ impl Record {
         }
     }
 
-    /// The record of a game: its starting stones and player, and its moves. It takes no rules or
-    /// komi from the game, and SGF has no place for the starting position's ko ban and prisoners.
+    /// The record of a game: its starting stones and player, and its moves. It has `RU` and the
+    /// komi too, unless the rules are such as [`Game::new`] gives. SGF has no place for the starting
+    /// position's ko ban and prisoners.
     #[must_use]
     pub fn from_game(game: &Game) -> Self {
         let start = &game.positions()[0];
@@ -94,7 +95,16 @@ impl Record {
             steps.extend((after.to_move() == color).then_some(Step::Player(color)));
         }
         let steps = steps.into_iter().map(|step| (0, step)).collect();
-        Self { steps, move_count: game.moves().len(), ..Self::new(start.size()) }
+        let mut record = Self { steps, move_count: game.moves().len(), ..Self::new(start.size()) };
+        let rules = game.rules();
+        if rules != Rules::default().with_ko(rules.ko()).with_suicide(rules.allows_suicide()) {
+            record.put("RU", &rules.name().map_or_else(|| rules.to_string(), String::from));
+            // By way of text, so that a komi of 0.1 does not become 0.10000000149.
+            let komi = rules.komi().to_string();
+            record.put("KM", &komi);
+            record.komi = komi.parse().ok();
+        }
+        record
     }
 
     /// The board's size.
