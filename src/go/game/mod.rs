@@ -7,6 +7,7 @@ mod packed;
 mod perft;
 mod referee;
 mod score;
+mod without_dead;
 
 pub use branch::Branch;
 pub use ending::Ending;
