@@ -1,0 +1,90 @@
+"""Go, on boards from 1x1 to 21x21. An action is `y * width + x` from the top left, and the pass comes last."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from . import _env, _native, _records
+from ._native import GoGame as Game
+from ._native import Rules
+
+__all__ = ["Env", "Game", "Rules", "games", "samples"]
+
+
+class Env(_env.Env[Game]):
+    """`num_envs` games of Go, stepped together by Gymnasium's vector API with same-step reset.
+
+    `size` is a side or `(width, height)`. `encoder` is "alphago_zero", "leela_zero" or "katago", whose observation
+    is `{"planes": ..., "features": ...}`. `dtype` is uint8, int8, bool, float16, bfloat16 or float32, and `channels`
+    is "first" or "last". A game is truncated, and scored, at `move_limit` moves: by default twice the area.
+    """
+
+    _game_type = Game
+    _new_batch = staticmethod(_native.Batch.go)
+
+    def __init__(
+        self,
+        num_envs: int,
+        size: int | tuple[int, int] = 19,
+        rules: Rules | str = "tromp-taylor",
+        encoder: str = "alphago_zero",
+        dtype: DTypeLike = np.uint8,
+        threads: int = 1,
+        *,
+        channels: str = "first",
+        move_limit: int | None = None,
+    ) -> None:
+        games = {"num_envs": num_envs, "size": size, "rules": str(Rules(rules)), "move_limit": move_limit}
+        self._open({**games, "encoder": encoder, "dtype": dtype, "channels": channels, "threads": threads})
+
+
+def samples(
+    paths: _records.Paths,
+    encoder: str = "alphago_zero",
+    batch_size: int = 256,
+    *,
+    size: int | tuple[int, int] = 19,
+    pad: bool = False,
+    rules: Rules | str | None = None,
+    dtype: DTypeLike = np.uint8,
+    channels: str = "first",
+    shuffle: bool = False,
+    buffer_size: int = 32768,
+    symmetries: bool = False,
+    seed: int = 0,
+    filter: _records.Filter | None = None,
+    shard: tuple[int, int] = (0, 1),
+    on_error: _records.OnError = "warn",
+) -> Iterator[dict[str, Any]]:
+    """One pass over SGF files and folders, with a sample for each move. The last batch may be short.
+
+    A batch has "obs", "action", "action_mask", "outcome" (1, -1 or 0 for the player to move) and "has_outcome".
+
+    A game of another size than `size` is a bad game, unless `pad` lets a smaller one go in the top left corner.
+    `rules` replace each record's own. `shuffle` mixes the files, and draws from `buffer_size` waiting samples.
+    `symmetries` turns or mirrors each sample at random. `seed` fixes both. See `games` for the other arguments.
+    """
+    options = _records.sampler_options(batch_size, dtype, channels, shuffle, buffer_size, symmetries, seed)
+    sampler = _native.Sampler.go(options, size, pad, rules, encoder)
+    return _records.Stream(paths, True, filter, shard, on_error).batches(sampler, seed if shuffle else None)
+
+
+def games(
+    paths: _records.Paths,
+    *,
+    rules: Rules | str | None = None,
+    filter: _records.Filter | None = None,
+    shard: tuple[int, int] = (0, 1),
+    on_error: _records.OnError = "warn",
+) -> Iterator[tuple[Game, dict[str, Any]]]:
+    """Each game of SGF files and folders, played to its end, with its information.
+
+    The information has "path", "number", "moves", "winner", "result", "size", "rules", "komi", "handicap", "date",
+    "event", "black", "white", "black_rank" and "white_rank". `filter` takes it, and says whether to use the game.
+
+    `shard=(index, count)` takes one of `count` disjoint parts, which together have every game. A bad game is
+    skipped with a `RecordWarning`, or raises `ValueError` if `on_error` is "raise".
+    """
+    return _records.Stream(paths, True, filter, shard, on_error).games(None if rules is None else Rules(rules))

@@ -1,0 +1,73 @@
+"""Othello. An action is `y * 8 + x` from a1 at the top left. The pass is 64, and is legal only when it is forced."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from . import _env, _native, _records
+from ._native import OthelloGame as Game
+from ._native import Patterns
+
+__all__ = ["Env", "Game", "Patterns", "games", "samples"]
+
+
+class Env(_env.Env[Game]):
+    """`num_envs` games of Othello, stepped together by Gymnasium's vector API with same-step reset.
+
+    The three planes are the discs of the player to move, the opponent's, and the legal moves. `dtype` is uint8,
+    int8, bool, float16, bfloat16 or float32, and `channels` is "first" or "last". A pass is a step of its own.
+    """
+
+    _game_type = Game
+    _new_batch = staticmethod(_native.Batch.othello)
+
+    def __init__(
+        self, num_envs: int, *, dtype: DTypeLike = np.uint8, threads: int = 1, channels: str = "first"
+    ) -> None:
+        self._open({"num_envs": num_envs, "dtype": dtype, "channels": channels, "threads": threads})
+
+
+def samples(
+    paths: _records.Paths,
+    *,
+    batch_size: int = 256,
+    dtype: DTypeLike = np.uint8,
+    channels: str = "first",
+    shuffle: bool = False,
+    buffer_size: int = 32768,
+    symmetries: bool = False,
+    seed: int = 0,
+    filter: _records.Filter | None = None,
+    shard: tuple[int, int] = (0, 1),
+    on_error: _records.OnError = "warn",
+) -> Iterator[dict[str, Any]]:
+    """One pass over record files and folders, with a sample for each move or pass. The last batch may be short.
+
+    A batch has "obs", "action", "action_mask", "outcome" (1, -1 or 0 for the player to move) and "has_outcome".
+
+    `shuffle` mixes the files, and draws from `buffer_size` waiting samples. `symmetries` turns or mirrors each
+    sample at random. `seed` fixes both. See `games` for the other arguments.
+    """
+    options = _records.sampler_options(batch_size, dtype, channels, shuffle, buffer_size, symmetries, seed)
+    sampler = _native.Sampler.othello(options)
+    return _records.Stream(paths, False, filter, shard, on_error).batches(sampler, seed if shuffle else None)
+
+
+def games(
+    paths: _records.Paths,
+    *,
+    filter: _records.Filter | None = None,
+    shard: tuple[int, int] = (0, 1),
+    on_error: _records.OnError = "warn",
+) -> Iterator[tuple[Game, dict[str, Any]]]:
+    """Each game of transcripts, OBF, PGN, GGF and WTHOR files and their folders, at its end, with its information.
+
+    The information has "path", "number", "moves", "winner", "score" (Black's lead) and "is_over". `filter` takes
+    it, and says whether to use the game.
+
+    `shard=(index, count)` takes one of `count` disjoint parts, which together have every game. A bad game is
+    skipped with a `RecordWarning`, or raises `ValueError` if `on_error` is "raise".
+    """
+    return _records.Stream(paths, False, filter, shard, on_error).games(None)

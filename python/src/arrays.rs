@@ -1,0 +1,224 @@
+//! The arrays that results are written to: new ones, recycled ones and the caller's.
+
+use numpy::{
+    Element, PyArray1, PyArrayDescr, PyArrayDescrMethods, PyArrayDyn, PyArrayMethods,
+    PyReadwriteArrayDyn, PyUntypedArray, PyUntypedArrayMethods,
+};
+use pyo3::exceptions::PyTypeError;
+use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyDict, PyTuple};
+use pyo3::{IntoPyObjectExt, intern};
+use rowbits::Channels;
+
+use crate::arguments::{Object, check_shape, type_error, value_error};
+
+/// An array that only we may write to, for as long as this lives.
+pub struct Writable<'py, T: Element>(PyReadwriteArrayDyn<'py, T>);
+
+impl<'py, T: Element> Writable<'py, T> {
+    pub fn zeros(py: Python<'py>, shape: &[usize]) -> Self {
+        Self(PyArrayDyn::zeros(py, shape, false).into_readwrite())
+    }
+
+    /// The caller's array.
+    pub fn of(name: &str, array: &Object<'py>, shape: &[usize]) -> PyResult<Self> {
+        check_buffer(name, array, &T::get_dtype(array.py()), shape)?;
+        Self::borrow(name, array)
+    }
+
+    fn borrow(name: &str, array: &Object<'py>) -> PyResult<Self> {
+        let borrowed = array.cast::<PyArrayDyn<T>>()?.try_readwrite();
+        let refusal = |_| value_error(format!("{name} is read-only, or overlaps an array in use"));
+        borrowed.map(Self).map_err(refusal)
+    }
+
+    pub fn slice(&mut self) -> PyResult<&mut [T]> {
+        self.0.as_slice_mut().map_err(value_error)
+    }
+
+    pub fn object(&self) -> Object<'py> {
+        self.0.as_any().clone()
+    }
+}
+
+fn check_buffer(
+    name: &str,
+    array: &Object<'_>,
+    dtype: &Bound<'_, PyArrayDescr>,
+    shape: &[usize],
+) -> PyResult<()> {
+    let array =
+        array.cast::<PyUntypedArray>().map_err(|_| type_error(name, "a NumPy array", array))?;
+    if !array.dtype().is_equiv_to(dtype) {
+        let found = array.dtype();
+        return Err(PyTypeError::new_err(format!("{name} must have dtype {dtype}, not {found}")));
+    }
+    check_shape(name, array, shape)?;
+    if !array.is_c_contiguous() || !array.is_aligned() {
+        return Err(value_error(format!("{name} must be C-contiguous and aligned")));
+    }
+    Ok(())
+}
+
+/// A new array with these elements.
+pub fn array_of<'py, T: Element>(
+    py: Python<'py>,
+    shape: &[usize],
+    elements: impl Iterator<Item = T>,
+) -> PyResult<Object<'py>> {
+    PyArray1::from_slice(py, &elements.collect::<Vec<_>>()).reshape(shape)?.into_bound_py_any(py)
+}
+
+/// What a network is shown: the planes, with the features if the encoder has any.
+pub fn observation<'py>(
+    planes: Object<'py>,
+    features: Option<Object<'py>>,
+) -> PyResult<Object<'py>> {
+    let Some(features) = features else { return Ok(planes) };
+    let (py, both) = (planes.py(), PyDict::new(planes.py()));
+    both.set_item(intern!(py, "planes"), planes)?;
+    both.set_item(intern!(py, "features"), features)?;
+    Ok(both.into_any())
+}
+
+#[derive(Clone, Copy)]
+enum Kind {
+    U8,
+    I8,
+    Bool,
+    F16,
+    Bf16,
+    F32,
+}
+
+/// Planes of any element type. Half floats are written as their bits.
+pub enum Planes<'py> {
+    U8(Writable<'py, u8>),
+    I8(Writable<'py, i8>),
+    Bool(Writable<'py, bool>),
+    F16(Writable<'py, u16>),
+    Bf16(Writable<'py, u16>),
+    F32(Writable<'py, f32>),
+}
+
+/// Evaluates `$body` with `$out` as the planes' elements, whatever their type.
+macro_rules! with_elements {
+    ($planes:expr, |$out:ident| $body:expr) => {
+        with_elements!($planes, $out, $body;
+            U8 std::convert::identity, I8 rowbits::I8::wrap, Bool std::convert::identity,
+            F16 rowbits::F16::wrap, Bf16 rowbits::Bf16::wrap, F32 std::convert::identity)
+    };
+    ($planes:expr, $out:ident, $body:expr; $($kind:ident $wrap:path),*) => {
+        match $planes {$(
+            $crate::arrays::Planes::$kind(array) => {
+                let $out = $wrap(array.slice()?);
+                $body
+            }
+        )*}
+    };
+}
+pub(crate) use with_elements;
+
+/// Makes arrays of planes of one element type and shape.
+///
+/// The page faults of a large new array cost more than filling it. So the last few are kept, and
+/// one is used again once Python holds neither it nor any view of it.
+pub struct PlaneArrays {
+    kind: Kind,
+    dtype: Py<PyArrayDescr>,
+    shape: Vec<usize>,
+    /// Each with the reference count that it has while nobody else holds it.
+    kept: Vec<(Py<PyAny>, isize)>,
+}
+
+impl PlaneArrays {
+    const KEPT: usize = 4;
+
+    /// `leading` is the batch's dimension, if there is one. The default type is `uint8`.
+    pub fn new(
+        py: Python<'_>,
+        dtype: Option<&Object<'_>>,
+        channels: Channels,
+        leading: Option<usize>,
+        [planes, height, width]: [usize; 3],
+    ) -> PyResult<Self> {
+        let dtype = dtype.map_or(Ok(u8::get_dtype(py)), |dtype| PyArrayDescr::new(py, dtype))?;
+        // The name of a type in the other byte order, such as `>f4`, is none of these.
+        let kind = match dtype.str()?.to_str()? {
+            "uint8" => Kind::U8,
+            "int8" => Kind::I8,
+            "bool" => Kind::Bool,
+            "float16" => Kind::F16,
+            "bfloat16" => Kind::Bf16,
+            "float32" => Kind::F32,
+            other => {
+                return Err(PyTypeError::new_err(format!(
+                    "dtype must be uint8, int8, bool, float16, bfloat16 or float32, not {other}"
+                )));
+            }
+        };
+        let sample = match channels {
+            Channels::First => [planes, height, width],
+            Channels::Last => [height, width, planes],
+        };
+        let shape = leading.into_iter().chain(sample).collect();
+        Ok(Self { kind, dtype: dtype.unbind(), shape, kept: Vec::new() })
+    }
+
+    /// An array that nobody else can see, with any contents.
+    pub fn unused<'py>(&mut self, py: Python<'py>) -> PyResult<(Object<'py>, Planes<'py>)> {
+        // Callers get views, so what they do to a shape or a flag does not come back.
+        let array = self.unused_memory(py)?.call_method0(intern!(py, "view"))?;
+        Ok((array.clone(), self.of("obs", &array)?))
+    }
+
+    fn unused_memory<'py>(&mut self, py: Python<'py>) -> PyResult<Object<'py>> {
+        for (array, alone) in &self.kept {
+            if references(array.bind(py))? == *alone {
+                return Ok(array.bind(py).clone());
+            }
+        }
+        let array = self.allocate(py)?;
+        if self.kept.len() == Self::KEPT {
+            self.kept.remove(0);
+        }
+        let alone = references(&array)?;
+        self.kept.push((array.clone().unbind(), alone));
+        Ok(array)
+    }
+
+    /// Through NumPy's own call, which raises `MemoryError` where the numpy crate would panic.
+    pub fn allocate<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        static ZEROS: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+        ZEROS.import(py, "numpy", "zeros")?.call1((PyTuple::new(py, &self.shape)?, &self.dtype))
+    }
+
+    /// The planes of `array`, if it has the right type and shape.
+    pub fn of<'py>(&self, name: &str, array: &Object<'py>) -> PyResult<Planes<'py>> {
+        let py = array.py();
+        check_buffer(name, array, self.dtype.bind(py), &self.shape)?;
+        let bits = || array.call_method1(intern!(py, "view"), (u16::get_dtype(py),));
+        Ok(match self.kind {
+            Kind::U8 => Planes::U8(Writable::borrow(name, array)?),
+            Kind::I8 => Planes::I8(Writable::borrow(name, array)?),
+            Kind::Bool => Planes::Bool(Writable::borrow(name, array)?),
+            Kind::F16 => Planes::F16(Writable::borrow(name, &bits()?)?),
+            Kind::Bf16 => Planes::Bf16(Writable::borrow(name, &bits()?)?),
+            Kind::F32 => Planes::F32(Writable::borrow(name, array)?),
+        })
+    }
+
+    /// Changes the batch's dimension.
+    pub fn set_leading(&mut self, count: usize) {
+        if self.shape[0] != count {
+            self.shape[0] = count;
+            self.kept.clear();
+        }
+    }
+}
+
+fn references(object: &Object<'_>) -> PyResult<isize> {
+    static COUNT: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    COUNT.import(object.py(), "sys", "getrefcount")?.call1((object,))?.extract()
+}

@@ -1,0 +1,271 @@
+//! An environment's steps, as Gymnasium's vector API returns them.
+
+use numpy::{Element, PyArray1};
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyTuple};
+use pyo3::{IntoPyObjectExt, intern};
+use rowbits::go::{Encoder, Position};
+use rowbits::{Outputs, go, othello};
+
+use crate::arguments::{Object, integers, parse, type_error, value_error, within};
+use crate::arrays::{PlaneArrays, Planes, Writable, observation, with_elements};
+use crate::games::Games;
+use crate::go::{read_rules, read_size};
+use crate::workers::Workers;
+
+/// Rust aborts where it cannot allocate, so a mistyped number must be refused first.
+const MOST_GO_GAMES: usize = 1 << 16;
+const MOST_OTHELLO_GAMES: usize = 1 << 20;
+const MOST_THREADS: usize = 256;
+
+/// The keys of `out`. A reset takes the first three.
+const KEYS: [&str; 6] = ["obs", "action_mask", "to_move", "reward", "terminated", "truncated"];
+
+#[pyclass(module = "rowbits._native")]
+pub struct Batch {
+    games: Games,
+    workers: Workers,
+    arrays: PlaneArrays,
+    features: usize,
+    actions: usize,
+    /// What a step writes of the games that end. Python gets copies of their rows.
+    final_planes: Py<PyAny>,
+    final_features: Vec<f32>,
+    scores: Vec<f32>,
+    /// Gymnasium's mask for an entry of `info` that every game has. It is read-only.
+    everywhere: Py<PyAny>,
+}
+
+/// The arrays for the games as they stand.
+struct State<'py> {
+    obs: Object<'py>,
+    planes: Planes<'py>,
+    features: Option<Writable<'py, f32>>,
+    legal: Writable<'py, bool>,
+    to_move: Writable<'py, u8>,
+}
+
+type Given<'a, 'py> = Option<&'a Bound<'py, PyDict>>;
+
+#[pymethods]
+impl Batch {
+    #[staticmethod]
+    #[expect(clippy::too_many_arguments, reason = "they are those of the Python class")]
+    fn go(
+        num_envs: i64,
+        size: &Object<'_>,
+        rules: &Object<'_>,
+        encoder: &str,
+        dtype: &Object<'_>,
+        channels: &str,
+        threads: i64,
+        move_limit: Option<i64>,
+    ) -> PyResult<Self> {
+        let (py, count) = (dtype.py(), within("num_envs", num_envs, 1..=MOST_GO_GAMES)?);
+        let (size, rules) = (read_size(size)?, read_rules(rules)?);
+        let (encoder, channels) =
+            (parse::<Encoder>("encoder", encoder)?, parse("channels", channels)?);
+        let shape = [encoder.planes(), size.height(), size.width()];
+        let arrays = PlaneArrays::new(py, Some(dtype), channels, Some(count), shape)?;
+        let mut batch = go::Batch::new(count, Position::new(size), rules, encoder, channels);
+        if let Some(limit) = move_limit {
+            batch = batch.with_move_limit(within("move_limit", limit, 1..=i32::MAX as usize)?);
+        }
+        Self::new(py, Games::Go(batch.into()), threads, arrays, encoder.features(), size.area() + 1)
+    }
+
+    #[staticmethod]
+    fn othello(num_envs: i64, dtype: &Object<'_>, channels: &str, threads: i64) -> PyResult<Self> {
+        let (py, count) = (dtype.py(), within("num_envs", num_envs, 1..=MOST_OTHELLO_GAMES)?);
+        let channels = parse("channels", channels)?;
+        let arrays = PlaneArrays::new(py, Some(dtype), channels, Some(count), [3, 8, 8])?;
+        Self::new(py, Games::Othello(othello::Batch::new(count, channels)), threads, arrays, 0, 65)
+    }
+
+    fn observe<'py>(
+        &mut self,
+        py: Python<'py>,
+        restart: Vec<usize>,
+        out: Given<'_, 'py>,
+    ) -> PyResult<(Object<'py>, Bound<'py, PyDict>)> {
+        check_keys("out", out, &KEYS[..3])?;
+        let mut state = self.state(py, out)?;
+        let (games, outputs) = (&mut self.games, state.outputs()?);
+        py.detach(|| {
+            restart.into_iter().try_for_each(|index| games.reset(index))?;
+            games.observe(outputs)
+        })?;
+        Ok((state.obs.clone(), self.info(&state)?))
+    }
+
+    fn step<'py>(
+        &mut self,
+        actions: &Object<'py>,
+        out: Given<'_, 'py>,
+    ) -> PyResult<Bound<'py, PyTuple>> {
+        let (py, each) = (actions.py(), [self.games.len()]);
+        let actions = integers("actions", actions)?;
+        check_keys("out", out, &KEYS)?;
+        self.workers.start()?;
+        let mut state = self.state(py, out)?;
+        let mut reward = given_or_new::<f32>(py, out, "reward", &each)?;
+        let mut terminated = given_or_new::<bool>(py, out, "terminated", &each)?;
+        let mut truncated = given_or_new::<bool>(py, out, "truncated", &each)?;
+        let mut last = self.arrays.of("final_obs", self.final_planes.bind(py))?;
+
+        let mut outputs = state.outputs()?.rewards(reward.slice()?).scores(&mut self.scores);
+        outputs = outputs.terminated(terminated.slice()?).truncated(truncated.slice()?);
+        outputs = with_elements!(&mut last, |out| outputs.final_planes(out));
+        if self.features > 0 {
+            outputs = outputs.final_features(&mut self.final_features);
+        }
+        py.detach(|| self.games.step(&actions, outputs, &self.workers))?;
+
+        let info = self.info(&state)?;
+        let flags = terminated.slice()?.iter().zip(truncated.slice()?.iter());
+        let ended: Vec<bool> =
+            flags.map(|(terminated, truncated)| terminated | truncated).collect();
+        if ended.contains(&true) {
+            self.add_endings(&info, &ended)?;
+        }
+        let [reward, terminated, truncated] =
+            [reward.object(), terminated.object(), truncated.object()];
+        (&state.obs, reward, terminated, truncated, info).into_pyobject(py)
+    }
+
+    fn game<'py>(&self, py: Python<'py>, index: i64) -> PyResult<Object<'py>> {
+        self.games.game(py, index)
+    }
+
+    fn set_game(&mut self, index: i64, game: &Object<'_>) -> PyResult<()> {
+        self.games.set_game(index, game)
+    }
+
+    fn copy(
+        &mut self,
+        targets: &Object<'_>,
+        sources: &Object<'_>,
+        source: Option<PyRef<'_, Self>>,
+    ) -> PyResult<()> {
+        let source = source.as_ref().map(|source| &source.games);
+        self.games.copy(&integers("targets", targets)?, &integers("sources", sources)?, source)
+    }
+}
+
+impl Batch {
+    fn new(
+        py: Python<'_>,
+        games: Games,
+        threads: i64,
+        arrays: PlaneArrays,
+        features: usize,
+        actions: usize,
+    ) -> PyResult<Self> {
+        let everywhere = PyArray1::from_slice(py, &vec![true; games.len()]);
+        everywhere.call_method1("setflags", (false,))?;
+        Ok(Self {
+            workers: Workers::new(within("threads", threads, 1..=MOST_THREADS)?),
+            final_planes: arrays.allocate(py)?.unbind(),
+            final_features: vec![0.0; games.len() * features],
+            scores: vec![0.0; games.len()],
+            everywhere: everywhere.into_py_any(py)?,
+            games,
+            arrays,
+            features,
+            actions,
+        })
+    }
+
+    fn state<'py>(&mut self, py: Python<'py>, out: Given<'_, 'py>) -> PyResult<State<'py>> {
+        let (count, mut planes, mut features) = (self.games.len(), item(out, "obs")?, None);
+        if self.features > 0 {
+            let parts = planes.as_ref().map(|obs| {
+                obs.cast::<PyDict>().map_err(|_| type_error("this encoder's obs", "a dict", obs))
+            });
+            let parts = parts.transpose()?;
+            check_keys("obs", parts, &["planes", "features"])?;
+            features = Some(given_or_new(py, parts, "features", &[count, self.features])?);
+            planes = item(parts, "planes")?;
+        }
+        let (array, planes) = match planes {
+            Some(array) => (array.clone(), self.arrays.of("obs", &array)?),
+            None => self.arrays.unused(py)?,
+        };
+        Ok(State {
+            obs: observation(array, features.as_ref().map(Writable::object))?,
+            planes,
+            features,
+            legal: given_or_new(py, out, "action_mask", &[count, self.actions])?,
+            to_move: given_or_new(py, out, "to_move", &[count])?,
+        })
+    }
+
+    fn info<'py>(&self, state: &State<'py>) -> PyResult<Bound<'py, PyDict>> {
+        let py = state.obs.py();
+        let info = PyDict::new(py);
+        info.set_item(intern!(py, "action_mask"), state.legal.object())?;
+        info.set_item(intern!(py, "_action_mask"), &self.everywhere)?;
+        info.set_item(intern!(py, "to_move"), state.to_move.object())?;
+        info.set_item(intern!(py, "_to_move"), &self.everywhere)?;
+        Ok(info)
+    }
+
+    fn add_endings(&self, info: &Bound<'_, PyDict>, ended: &[bool]) -> PyResult<()> {
+        let py = info.py();
+        let games: Vec<usize> = (0..ended.len()).filter(|&game| ended[game]).collect();
+        let places: Vec<isize> = games.iter().map(|&game| game as isize).collect();
+        let take = (PyArray1::from_slice(py, &places), 0);
+        let planes = self.final_planes.bind(py).call_method1(intern!(py, "take"), take)?;
+        let mut last: Vec<_> = ended.iter().map(|_| py.None()).collect();
+        for (row, game) in games.into_iter().enumerate() {
+            let features = &self.final_features[game * self.features..][..self.features];
+            let features =
+                (self.features > 0).then(|| PyArray1::from_slice(py, features).into_any());
+            last[game] = observation(planes.get_item(row)?, features)?.unbind();
+        }
+        let (mask, final_info) = (PyArray1::from_slice(py, ended), PyDict::new(py));
+        final_info.set_item(intern!(py, "score"), PyArray1::from_slice(py, &self.scores))?;
+        final_info.set_item(intern!(py, "_score"), &mask)?;
+        info.set_item(intern!(py, "final_obs"), PyArray1::from_vec(py, last))?;
+        info.set_item(intern!(py, "_final_obs"), &mask)?;
+        info.set_item(intern!(py, "final_info"), final_info)?;
+        info.set_item(intern!(py, "_final_info"), mask)
+    }
+}
+
+impl State<'_> {
+    fn outputs(&mut self) -> PyResult<Outputs<'_>> {
+        let outputs =
+            Outputs::new().legal(self.legal.slice()?).white_to_move(self.to_move.slice()?);
+        let outputs = with_elements!(&mut self.planes, |out| outputs.planes(out));
+        Ok(match &mut self.features {
+            Some(features) => outputs.features(features.slice()?),
+            None => outputs,
+        })
+    }
+}
+
+fn item<'py>(given: Given<'_, 'py>, key: &str) -> PyResult<Option<Object<'py>>> {
+    given.map_or(Ok(None), |given| given.get_item(key))
+}
+
+fn given_or_new<'py, T: Element>(
+    py: Python<'py>,
+    given: Given<'_, 'py>,
+    key: &str,
+    shape: &[usize],
+) -> PyResult<Writable<'py, T>> {
+    match item(given, key)? {
+        Some(array) => Writable::of(key, &array, shape),
+        None => Ok(Writable::zeros(py, shape)),
+    }
+}
+
+fn check_keys(name: &str, given: Given<'_, '_>, known: &[&str]) -> PyResult<()> {
+    for key in given.into_iter().flat_map(|given| given.keys()) {
+        if !key.extract::<&str>().is_ok_and(|key| known.contains(&key)) {
+            return Err(value_error(format!("{name} takes {}, not {key:?}", known.join(", "))));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,298 @@
+//! `go.Game`.
+
+use pyo3::exceptions::PyIndexError;
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyType};
+use rowbits::Color;
+use rowbits::go::{
+    self, Encoder, KataGo, Layout, Playout, Playouts, PointSet, Position, Sample, Size,
+};
+use rowbits::records::go::Reader;
+
+use super::points::{action, mask, read_mask, read_move, read_point, read_size, shape, signs};
+use super::samples::Encoded;
+use super::{Rules, read_rules, record};
+use crate::arguments::{Object, one_record, parse, value_error, within};
+use crate::arrays::{PlaneArrays, array_of, observation, with_elements};
+use crate::stored::{self, Reduced};
+use crate::svg::Picture;
+
+/// One game of Go, with its history. `size` is a side or `(width, height)`, from 1 to 21.
+///
+/// A move is an action, `y * width + x` with the pass last, or a name such as "Q16" or "pass".
+/// Sets of points are arrays of shape `(height, width)`, top row first.
+#[pyclass(module = "rowbits.go")]
+pub struct Game(pub go::Game);
+
+#[pymethods]
+impl Game {
+    #[new]
+    #[pyo3(signature = (size=None, rules=None), text_signature = "(size=19, rules='tromp-taylor')")]
+    fn new(size: Option<&Object<'_>>, rules: Option<&Object<'_>>) -> PyResult<Self> {
+        let start = Position::new(size.map_or(Ok(Size::S19), read_size)?);
+        Ok(Self(go::Game::with_rules(
+            start,
+            rules.map_or(Ok(go::Rules::TROMP_TAYLOR), read_rules)?,
+        )))
+    }
+
+    /// The main line of one SGF game, or a diagram, after `move` moves or at its end.
+    ///
+    /// Pass a file's `bytes` to have their encoding found. Without `rules` the record's own apply.
+    /// A move that breaks them is played, with a `RecordWarning`.
+    #[staticmethod]
+    #[pyo3(signature = (text, r#move=None, rules=None))]
+    fn from_sgf(
+        text: &Object<'_>,
+        r#move: Option<i64>,
+        rules: Option<&Object<'_>>,
+    ) -> PyResult<Self> {
+        let moves = r#move.map(|moves| within("move", moves, 0..=i32::MAX as usize)).transpose()?;
+        let rules = rules.map(read_rules).transpose()?;
+        let (game, notes) = record::replay(&one_record(text, Reader::new)?, moves, rules)?;
+        notes.iter().try_for_each(|note| crate::warn(text.py(), note))?;
+        Ok(game)
+    }
+
+    /// The game as SGF, with its rules and komi. `properties` go in the root: `{"PB": "Ann"}`.
+    #[pyo3(signature = (properties=None))]
+    fn to_sgf(&self, properties: Option<&Bound<'_, PyDict>>) -> PyResult<String> {
+        let pairs = properties.map(|properties| properties.items().extract::<Vec<_>>());
+        record::write(&self.0, &pairs.transpose()?.unwrap_or_default())
+    }
+
+    /// `(width, height)`.
+    #[getter(size)]
+    fn sides(&self) -> (usize, usize) {
+        (self.size().width(), self.size().height())
+    }
+
+    /// The rules, with the komi.
+    #[getter]
+    fn rules(&self) -> Rules {
+        Rules(self.0.rules())
+    }
+
+    /// `BLACK` (0) or `WHITE` (1).
+    #[getter]
+    fn to_move(&self) -> u8 {
+        self.0.position().to_move() as u8
+    }
+
+    /// The actions so far.
+    #[getter]
+    fn moves(&self) -> Vec<usize> {
+        self.0.moves().iter().map(|&(_, mv)| action(self.size(), mv)).collect()
+    }
+
+    /// The stones that Black and White have taken.
+    #[getter]
+    fn prisoners(&self) -> (u32, u32) {
+        Color::ALL.map(|color| self.0.position().prisoners(color)).into()
+    }
+
+    /// Whether the last move ended the game. A further move reopens it.
+    #[getter]
+    fn is_over(&self) -> bool {
+        self.0.ending().is_some()
+    }
+
+    /// How it did: "two-passes", "repeated-pass", "no-result" or `None`.
+    #[getter]
+    fn ending(&self) -> Option<String> {
+        self.0.ending().map(|ending| ending.to_string())
+    }
+
+    /// The action of a move.
+    fn action(&self, r#move: &Object<'_>) -> PyResult<usize> {
+        Ok(action(self.size(), read_move(self.size(), r#move)?))
+    }
+
+    /// The name of a move, such as "Q16".
+    fn name(&self, r#move: &Object<'_>) -> PyResult<String> {
+        Ok(self.size().name(read_move(self.size(), r#move)?).to_string())
+    }
+
+    /// Plays a move. An illegal one raises `ValueError`, and changes nothing.
+    fn play(&mut self, r#move: &Object<'_>) -> PyResult<()> {
+        let (size, mv) = (self.size(), read_move(self.size(), r#move)?);
+        self.0
+            .play(mv)
+            .map(drop)
+            .map_err(|error| value_error(format!("{}: {error}", size.name(mv))))
+    }
+
+    /// Takes the last move back, and returns its action. Without one it raises `IndexError`.
+    fn undo(&mut self) -> PyResult<usize> {
+        let (_, mv) =
+            self.0.undo().ok_or_else(|| PyIndexError::new_err("there is no move to undo"))?;
+        Ok(action(self.size(), mv))
+    }
+
+    /// The legal actions in order. The pass is always among them.
+    fn legal_moves(&self) -> Vec<usize> {
+        (0..)
+            .zip(self.legal())
+            .filter_map(|(action, is_legal)| is_legal.then_some(action))
+            .collect()
+    }
+
+    /// For each action, whether it is legal.
+    fn legal_mask<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        array_of(py, &[self.size().area() + 1], self.legal())
+    }
+
+    /// The stones: 1 for Black, -1 for White and 0 elsewhere.
+    fn board<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        signs(py, self.size(), |color| self.0.position().board().stones(color))
+    }
+
+    /// The stones of the chain on a point. An empty point has none.
+    fn chain<'py>(&self, point: &Object<'py>) -> PyResult<Object<'py>> {
+        let chain = self.0.position().board().chain(read_point(self.size(), point)?);
+        mask(point.py(), self.size(), &chain.stones())
+    }
+
+    /// The liberties of the chain on a point.
+    fn liberties<'py>(&self, point: &Object<'py>) -> PyResult<Object<'py>> {
+        let chain = self.0.position().board().chain(read_point(self.size(), point)?);
+        mask(point.py(), self.size(), &chain.liberties())
+    }
+
+    /// The stones of both colours that a ladder catches.
+    fn ladder_stones<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        mask(py, self.size(), &self.0.position().ladders().stones())
+    }
+
+    /// The moves with which the player to move catches a chain of two liberties in a ladder.
+    fn ladder_moves<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        mask(py, self.size(), &self.0.position().ladders().moves())
+    }
+
+    /// The stones and territory that a player keeps even by passing for ever: 1 Black, -1 White.
+    fn pass_alive<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        let alive = self.0.position().pass_alive();
+        signs(py, self.size(), |color| alive.owned(color))
+    }
+
+    /// An estimate, by playouts, of the dead stones at the end of a game. Seki counts as alive.
+    #[pyo3(signature = (seed=0))]
+    fn dead_stones<'py>(&self, py: Python<'py>, seed: u64) -> PyResult<Object<'py>> {
+        mask(py, self.size(), &py.detach(|| self.0.position().dead_stones(seed)))
+    }
+
+    /// Black's lead by area, after the rules' tax, handicap bonus and komi.
+    ///
+    /// `dead` marks whole chains to take off first. Stones inside the other side's pass-alive
+    /// territory count as dead anyway.
+    #[pyo3(signature = (dead=None))]
+    fn area_score(&self, dead: Option<&Object<'_>>) -> PyResult<f32> {
+        self.0.area_score_without(&self.dead(dead)?).map_err(value_error)
+    }
+
+    /// Black's lead by surrounded points, those in seki too, and prisoners, after komi.
+    ///
+    /// `dead` marks whole chains to take off as prisoners first.
+    #[pyo3(signature = (dead=None))]
+    fn territory_score(&self, dead: Option<&Object<'_>>) -> PyResult<f64> {
+        let komi = self.0.rules().komi().into();
+        self.0.position().territory_score(komi, &self.dead(dead)?).map_err(value_error)
+    }
+
+    /// Plays `count` random games from here, which fill no own eye.
+    ///
+    /// "scores" has Black's lead by area in each, before komi. "ownership" has each point's mean
+    /// owner, from 1 for Black to -1 for White.
+    #[pyo3(signature = (count, seed=0))]
+    fn playouts<'py>(
+        &self,
+        py: Python<'py>,
+        count: i64,
+        seed: u64,
+    ) -> PyResult<Bound<'py, PyDict>> {
+        let (position, size) = (self.0.position(), self.size());
+        crate::playouts::summary(py, count, shape(size), |first, scores, owners| {
+            let mut games = vec![Playout::default(); scores.len()];
+            Playouts::new(seed).starting_at(first).run(position, &mut games);
+            for (game, score) in games.iter().zip(scores) {
+                *score = game.score();
+                for (color, sign) in [(Color::Black, 1), (Color::White, -1)] {
+                    game.owned(color).iter().for_each(|point| owners[action(size, point)] += sign);
+                }
+            }
+        })
+    }
+
+    /// A network's input. "alphago_zero" and "leela_zero" give one array of planes, and "katago"
+    /// gives `{"planes": ..., "features": ...}`. The planes are `uint8` unless `dtype` says otherwise.
+    #[pyo3(signature = (encoder="alphago_zero", *, dtype=None, channels="first"))]
+    fn encode<'py>(
+        &self,
+        py: Python<'py>,
+        encoder: &str,
+        dtype: Option<&Object<'_>>,
+        channels: &str,
+    ) -> PyResult<Object<'py>> {
+        let (encoder, channels) =
+            (parse::<Encoder>("encoder", encoder)?, parse("channels", channels)?);
+        let (size, mut encoded) = (self.size(), Encoded::default());
+        let shape = [encoder.planes(), size.height(), size.width()];
+        let arrays = PlaneArrays::new(py, dtype, channels, None, shape)?;
+        encoded.set(&self.0, encoder, &mut KataGo::with_capacity(0));
+        let sample = [Sample::new(size, &encoded.planes[..encoder.planes()])];
+        let (array, layout) = (arrays.allocate(py)?, Layout::new(size, channels));
+        with_elements!(&mut arrays.of("obs", &array)?, |out| layout.write(&sample, out))
+            .map_err(value_error)?;
+        let features = || array_of(py, &[encoder.features()], encoded.features.into_iter());
+        observation(array, (encoder.features() > 0).then(features).transpose()?)
+    }
+
+    /// A game of its own with the same history.
+    fn copy(&self) -> Self {
+        Self(self.0.clone())
+    }
+
+    fn __eq__(&self, other: &Self) -> bool {
+        self.0.pack() == other.0.pack()
+    }
+
+    fn __repr__(&self) -> String {
+        self.0.position().to_string()
+    }
+
+    fn _repr_svg_(&self) -> String {
+        let (size, board) = (self.size(), self.0.position().board());
+        let last = self.0.moves().last().and_then(|(_, mv)| mv.point());
+        let mut picture = Picture::new(size.width(), size.height(), "#dcb35c");
+        picture.grid(true);
+        picture.labels("ABCDEFGHJKLMNOPQRSTUV", (1..=size.height()).rev());
+        for (point, color) in size.iter().filter_map(|point| Some((point, board.get(point)?))) {
+            picture.stone((point.x(), point.y()), color, Some(point) == last);
+        }
+        picture.finish()
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Reduced<'py>> {
+        stored::reduce::<Self>(py, &self.0.pack())
+    }
+
+    #[classmethod]
+    fn _restore(_class: &Bound<'_, PyType>, data: &[u8]) -> PyResult<Self> {
+        go::Game::unpack(data).map(Self).map_err(value_error)
+    }
+}
+
+impl Game {
+    fn size(&self) -> Size {
+        self.0.position().size()
+    }
+
+    fn legal(&self) -> impl Iterator<Item = bool> {
+        let points = self.0.legal_moves();
+        self.size().iter().map(move |point| points.contains(point)).chain([true])
+    }
+
+    fn dead(&self, dead: Option<&Object<'_>>) -> PyResult<PointSet> {
+        dead.map_or(Ok(PointSet::EMPTY), |dead| read_mask("dead", self.size(), dead))
+    }
+}

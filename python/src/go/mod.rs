@@ -1,0 +1,13 @@
+//! Go's classes, records and samples.
+
+mod game;
+mod points;
+mod record;
+mod rules;
+mod samples;
+
+pub use game::Game;
+pub use points::read_size;
+pub use record::{information, replay};
+pub use rules::{Rules, read_rules};
+pub use samples::Samples;

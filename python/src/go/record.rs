@@ -1,0 +1,61 @@
+//! Games from and to SGF records.
+
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+use rowbits::Color;
+use rowbits::go;
+use rowbits::records::go::{Record, ReplayOptions};
+
+use super::{Game, Rules};
+use crate::arguments::value_error;
+
+/// The rules that the record names, or else the crate's default with the record's komi.
+pub fn own_rules(record: &Record) -> PyResult<go::Rules> {
+    let unnamed = || go::Rules::default().with_komi(record.komi().unwrap_or(0.0) as f32);
+    record.rules().map_or_else(unnamed, Ok).map_err(value_error)
+}
+
+/// The game after `moves` moves, and what is odd about its record.
+pub fn replay(
+    record: &Record,
+    moves: Option<usize>,
+    rules: Option<go::Rules>,
+) -> PyResult<(Game, Vec<String>)> {
+    let options = ReplayOptions::new().rules(rules.map_or_else(|| own_rules(record), Ok)?);
+    let options = moves.map_or(options, |moves| options.stop_after(moves));
+    let replay = record.replay(options).map_err(value_error)?;
+    let broken = replay.warnings().iter().map(ToString::to_string);
+    let notes = record.warnings().iter().map(ToString::to_string).chain(broken).collect();
+    Ok((Game(replay.into_game()), notes))
+}
+
+pub fn write(game: &go::Game, properties: &[(String, String)]) -> PyResult<String> {
+    let (mut record, rules) = (Record::from_game(game), game.rules());
+    // By way of its digits, so that 6.1 does not become 6.099999904632568.
+    record.set_komi(rules.komi().to_string().parse()?).map_err(value_error)?;
+    let name = rules.name().map_or_else(|| rules.to_string(), String::from);
+    record.set_property("RU", &name).map_err(value_error)?;
+    for (name, text) in properties {
+        record.set_property(name, text).map_err(value_error)?;
+    }
+    Ok(record.to_string())
+}
+
+pub fn information<'py>(py: Python<'py>, record: &Record) -> PyResult<Bound<'py, PyDict>> {
+    let (info, size) = (PyDict::new(py), record.size());
+    let winner = record.outcome().and_then(|outcome| outcome.winner());
+    info.set_item("moves", record.moves().count())?;
+    info.set_item("winner", winner.map(|color| color as u8))?;
+    info.set_item("size", (size.width(), size.height()))?;
+    info.set_item("rules", record.rules().map(Rules))?;
+    info.set_item("komi", record.komi())?;
+    info.set_item("handicap", record.handicap())?;
+    info.set_item("result", record.result())?;
+    info.set_item("date", record.date())?;
+    info.set_item("event", record.property("EV"))?;
+    for color in Color::ALL {
+        info.set_item(color.to_string(), record.player(color))?;
+        info.set_item(format!("{color}_rank"), record.rank(color))?;
+    }
+    Ok(info)
+}

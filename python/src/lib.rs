@@ -1,0 +1,60 @@
+//! The extension module behind the `rowbits` package. It converts arguments and results, and
+//! leaves every question about a game to the crate.
+
+#![forbid(unsafe_code)]
+
+mod arguments;
+mod arrays;
+mod batch;
+mod games;
+mod go;
+mod othello;
+mod playouts;
+mod reader;
+mod reservoir;
+mod sampler;
+mod stored;
+mod svg;
+mod workers;
+
+use pyo3::prelude::*;
+
+pyo3::create_exception!(
+    rowbits,
+    RecordWarning,
+    pyo3::exceptions::PyUserWarning,
+    "A game of a record was skipped, breaks a rule, or had to be interpreted."
+);
+
+/// The vector instructions in use: "avx2", "neon", "portable" or another back end's name.
+#[pyfunction]
+fn backend() -> String {
+    rowbits::AnyBackend::detect().to_string()
+}
+
+/// Warns without Python's registry, which would keep every text for good.
+#[pyfunction]
+fn warn(py: Python<'_>, message: &str) -> PyResult<()> {
+    let arguments = (message, py.get_type::<RecordWarning>(), "<rowbits>", 0, "rowbits");
+    py.import("warnings")?.call_method1("warn_explicit", arguments).map(drop)
+}
+
+#[pymodule]
+fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    let py = module.py();
+    // The numpy crate would panic later if NumPy could not be imported.
+    py.import("numpy")?;
+    module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    module.add("RecordWarning", py.get_type::<RecordWarning>())?;
+    module.add("GoGame", py.get_type::<go::Game>())?;
+    module.add("OthelloGame", py.get_type::<othello::Game>())?;
+    module.add_class::<go::Rules>()?;
+    module.add_class::<othello::Patterns>()?;
+    module.add_class::<batch::Batch>()?;
+    module.add_class::<reader::Files>()?;
+    module.add_class::<reader::Reader>()?;
+    module.add_class::<reader::Record>()?;
+    module.add_class::<sampler::Sampler>()?;
+    module.add_function(wrap_pyfunction!(backend, module)?)?;
+    module.add_function(wrap_pyfunction!(warn, module)?)
+}

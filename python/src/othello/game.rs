@@ -1,0 +1,251 @@
+//! `othello.Game`.
+
+use pyo3::exceptions::PyIndexError;
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyType};
+use rowbits::Color;
+use rowbits::othello::{Layout, Move, Playout, Playouts, Position, Square, SquareSet};
+use rowbits::records::othello::{Reader, Record};
+
+use crate::arguments::{self, Object, one_record, parse, value_error, within};
+use crate::arrays::{PlaneArrays, array_of, with_elements};
+use crate::stored::{self, Reduced};
+use crate::svg::Picture;
+
+/// One game of Othello, with its history.
+///
+/// A move is an action, `y * 8 + x` with the pass as 64, or a name such as "f5" or "pass". The pass
+/// is legal only when it is forced. Sets of squares are arrays of shape `(8, 8)`, with a1 first.
+#[pyclass(module = "rowbits.othello", eq)]
+#[derive(Clone, PartialEq)]
+pub struct Game {
+    /// Each move, with the position that it was played from.
+    past: Vec<(Position, Move)>,
+    position: Position,
+}
+
+pub fn read_move(value: &Object<'_>) -> PyResult<Move> {
+    arguments::read_move(value, Move::from_index, |name| parse("move", name))
+}
+
+fn squares() -> impl Iterator<Item = Square> {
+    (0..64).filter_map(Square::from_index)
+}
+
+#[pymethods]
+impl Game {
+    #[new]
+    fn new() -> Self {
+        Self::starting_at(Position::START)
+    }
+
+    /// One transcript, OBF board, or game of PGN or GGF, after `move` moves or at its end.
+    ///
+    /// Passes count as moves, whether or not the text has them.
+    #[staticmethod]
+    #[pyo3(signature = (text, r#move=None))]
+    fn from_text(text: &Object<'_>, r#move: Option<i64>) -> PyResult<Self> {
+        let record: Record = one_record(text, Reader::new)?;
+        let total = record.moves().len();
+        Self::replay(&record, r#move.map_or(Ok(total), |moves| within("move", moves, 0..=total))?)
+    }
+
+    /// The game as one line: a transcript, after an OBF board unless it has the usual start.
+    fn to_text(&self) -> PyResult<String> {
+        let board = Record::from_position(self.start(), &[]).map_err(value_error)?;
+        let moves: String = self.past.iter().map(|(_, mv)| format!(" {mv}")).collect();
+        Ok(format!("{board}{moves}").parse::<Record>().map_err(value_error)?.to_string())
+    }
+
+    /// `BLACK` (0) or `WHITE` (1).
+    #[getter]
+    fn to_move(&self) -> u8 {
+        self.position.to_move() as u8
+    }
+
+    /// The actions so far.
+    #[getter]
+    fn moves(&self) -> Vec<usize> {
+        self.past.iter().map(|(_, mv)| mv.index()).collect()
+    }
+
+    /// Whether neither player has a move.
+    #[getter]
+    fn is_over(&self) -> bool {
+        self.position.is_over()
+    }
+
+    /// The action of a move.
+    fn action(&self, r#move: &Object<'_>) -> PyResult<usize> {
+        read_move(r#move).map(Move::index)
+    }
+
+    /// The name of a move, such as "f5".
+    fn name(&self, r#move: &Object<'_>) -> PyResult<String> {
+        read_move(r#move).map(|mv| mv.to_string())
+    }
+
+    /// Plays a move. An illegal one raises `ValueError`, and changes nothing.
+    fn play(&mut self, r#move: &Object<'_>) -> PyResult<()> {
+        self.push(read_move(r#move)?)
+    }
+
+    /// Takes the last move back, and returns its action. Without one it raises `IndexError`.
+    fn undo(&mut self) -> PyResult<usize> {
+        let last =
+            self.past.pop().ok_or_else(|| PyIndexError::new_err("there is no move to undo"))?;
+        self.position = last.0;
+        Ok(last.1.index())
+    }
+
+    /// The legal actions in order. A game that is over has none.
+    fn legal_moves(&self) -> Vec<usize> {
+        (0..)
+            .zip(self.legal())
+            .filter_map(|(action, is_legal)| is_legal.then_some(action))
+            .collect()
+    }
+
+    /// For each action, whether it is legal.
+    fn legal_mask<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        array_of(py, &[65], self.legal())
+    }
+
+    /// The discs: 1 for Black, -1 for White and 0 elsewhere.
+    fn board<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        let sign = |disc: Option<Color>| disc.map_or(0, |color| [1i8, -1][color as usize]);
+        array_of(py, &[8, 8], squares().map(|square| sign(self.position.get(square))))
+    }
+
+    /// Discs of both players that can never be flipped.
+    fn stable<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        let stable = self.position.board().stable();
+        array_of(py, &[8, 8], squares().map(|square| stable.contains(square)))
+    }
+
+    /// Black's lead if the game ends here. The winner gets the empty squares.
+    fn score(&self) -> i32 {
+        self.position.final_score()
+    }
+
+    /// Plays `count` random games from here.
+    ///
+    /// "scores" has Black's lead in each. "ownership" has each square's mean owner, from 1 for Black
+    /// to -1 for White.
+    #[pyo3(signature = (count, seed=0))]
+    fn playouts<'py>(
+        &self,
+        py: Python<'py>,
+        count: i64,
+        seed: u64,
+    ) -> PyResult<Bound<'py, PyDict>> {
+        crate::playouts::summary(py, count, [8, 8], |first, scores, owners| {
+            let mut games = vec![Playout::default(); scores.len()];
+            Playouts::new(seed).starting_at(first).run(&self.position, &mut games);
+            for (game, score) in games.iter().zip(scores) {
+                *score = game.score();
+                for (color, sign) in [(Color::Black, 1), (Color::White, -1)] {
+                    game.owned(color).iter().for_each(|square| owners[square.index()] += sign);
+                }
+            }
+        })
+    }
+
+    /// A network's input: the discs of the player to move, the opponent's, and the legal moves. It
+    /// is `uint8` unless `dtype` says otherwise.
+    #[pyo3(signature = (*, dtype=None, channels="first"))]
+    fn encode<'py>(
+        &self,
+        py: Python<'py>,
+        dtype: Option<&Object<'_>>,
+        channels: &str,
+    ) -> PyResult<Object<'py>> {
+        let (channels, boards) = (parse("channels", channels)?, [self.position.board()]);
+        let arrays = PlaneArrays::new(py, dtype, channels, None, [3, 8, 8])?;
+        let array = arrays.allocate(py)?;
+        with_elements!(&mut arrays.of("obs", &array)?, |out| Layout::new(channels)
+            .write(&boards, out))
+        .map_err(value_error)?;
+        Ok(array)
+    }
+
+    /// A game of its own with the same history.
+    fn copy(&self) -> Self {
+        self.clone()
+    }
+
+    fn __repr__(&self) -> String {
+        self.position.to_string()
+    }
+
+    fn _repr_svg_(&self) -> String {
+        let last = self.past.last().and_then(|(_, mv)| mv.square());
+        let mut picture = Picture::new(8, 8, "#4a9e63");
+        picture.grid(false);
+        picture.labels("abcdefgh", 1..);
+        for color in Color::ALL {
+            for square in self.position.discs(color) {
+                picture.stone((square.x(), square.y()), color, Some(square) == last);
+            }
+        }
+        picture.finish()
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Reduced<'py>> {
+        let mut bytes = vec![stored::VERSION, self.start().to_move() as u8];
+        bytes.extend(
+            Color::ALL.iter().flat_map(|&color| self.start().discs(color).bits().to_le_bytes()),
+        );
+        bytes.extend(self.past.iter().map(|(_, mv)| mv.index() as u8));
+        stored::reduce::<Self>(py, &bytes)
+    }
+
+    #[classmethod]
+    fn _restore(_class: &Bound<'_, PyType>, data: &[u8]) -> PyResult<Self> {
+        Self::unpack(stored::body(data)?).ok_or_else(|| value_error("not a stored Othello game"))
+    }
+}
+
+impl Game {
+    pub const fn starting_at(position: Position) -> Self {
+        Self { past: Vec::new(), position }
+    }
+
+    pub fn replay(record: &Record, moves: usize) -> PyResult<Self> {
+        let mut game = Self::starting_at(record.start());
+        record.moves().iter().take(moves).try_for_each(|&mv| game.push(mv))?;
+        Ok(game)
+    }
+
+    pub const fn position(&self) -> Position {
+        self.position
+    }
+
+    fn start(&self) -> Position {
+        self.past.first().map_or(self.position, |&(start, _)| start)
+    }
+
+    fn push(&mut self, mv: Move) -> PyResult<()> {
+        let before = self.position;
+        self.position.play(mv).map_err(|error| value_error(format!("{mv}: {error}")))?;
+        self.past.push((before, mv));
+        Ok(())
+    }
+
+    fn legal(&self) -> impl Iterator<Item = bool> {
+        let (legal, may_pass) =
+            (self.position.legal_moves(), self.position.check(Move::Pass).is_ok());
+        squares().map(move |square| legal.contains(square)).chain([may_pass])
+    }
+
+    fn unpack(bytes: &[u8]) -> Option<Self> {
+        let (&player, rest) = bytes.split_first()?;
+        let (&black, rest) = rest.split_first_chunk()?;
+        let (&white, moves) = rest.split_first_chunk()?;
+        let [black, white] = [black, white].map(|word| SquareSet::from(u64::from_le_bytes(word)));
+        let start = Position::from_discs(black, white, *Color::ALL.get(usize::from(player))?);
+        let mut game = Self::starting_at(start.ok()?);
+        moves.iter().try_for_each(|&action| game.push(Move::from_index(action.into())?).ok())?;
+        Some(game)
+    }
+}

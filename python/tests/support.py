@@ -1,0 +1,39 @@
+import numpy as np
+
+
+def random_actions(generator, mask):
+    return np.where(mask, generator.random(mask.shape), -1).argmax(axis=-1)
+
+
+def play_randomly(game, seed, moves):
+    generator = np.random.default_rng(seed)
+    while len(game.moves) < moves and not game.is_over:
+        game.play(random_actions(generator, game.legal_mask()))
+    return game
+
+
+def run(env, steps, seed=0):
+    """Steps with random actions, and returns each step's result."""
+    generator, results = np.random.default_rng(seed), []
+    _, info = env.observe()
+    for _ in range(steps):
+        results.append(env.step(random_actions(generator, info["action_mask"])))
+        info = results[-1][-1]
+    return results
+
+
+def row(obs, index):
+    return {key: part[index] for key, part in obs.items()} if isinstance(obs, dict) else obs[index]
+
+
+def assert_same(found, expected):
+    if isinstance(expected, dict):
+        assert found.keys() == expected.keys()
+        found, expected = [found[key] for key in expected], list(expected.values())
+    if isinstance(expected, np.ndarray) and expected.dtype != object:
+        assert (found.dtype, found.shape, found.tobytes()) == (expected.dtype, expected.shape, expected.tobytes())
+    elif isinstance(expected, list | tuple | np.ndarray):
+        for one, other in zip(found, expected, strict=True):
+            assert_same(one, other)
+    else:
+        assert found == expected
