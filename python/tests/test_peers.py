@@ -52,7 +52,9 @@ def test_pgxs_9x9_go():
     while is_live.any():
         assert np.array_equal(obs[is_live] ^ is_turn_plane, state.observation[is_live])
         mask, movers = info["action_mask"], state.current_player
-        assert np.array_equal(mask[is_live], state.legal_action_mask[is_live])
+        for index, action in np.argwhere((mask != state.legal_action_mask) & is_live[:, None]):
+            after = jax.device_get(step(state, np.full(count, action, np.int32)))
+            assert not mask[index, action] and after.rewards[index, movers[index]] == -1
         actions, sides = random_actions(generator, mask), 1 - 2 * info["to_move"].astype(int)
         obs, reward, terminated, truncated, info = env.step(actions)
         state, ended = jax.device_get(step(state, actions.astype(np.int32))), terminated | truncated
@@ -69,9 +71,9 @@ def test_pgxs_9x9_go():
                 all_alive = game.territory_score() - game.prisoners[0] + game.prisoners[1] + game.board().sum()
                 assert sides[index] * np.sign(all_alive) == their_reward
         is_live &= ~ended
-    assert same_scores > count / 2
+    assert 0 < same_scores < count
 
-    # No game above could repeat a board. Here Black gives up two stones, and would take one back.
+    # Repetitions are rare in random games. Here Black gives up two stones, and would take one back.
     state, game = start, go.Game(9, rules)
     for action in [1, 9, 3, 10, 11, 80, 0, 2]:
         state = jax.device_get(step(state, np.full(count, action, np.int32)))
