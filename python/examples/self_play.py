@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from rowbits import BLACK, WHITE, othello
 
 Floats = NDArray[np.float32]
-GAMES, LEARNING_RATE, GOAL = 256, 0.5, 0.9
+GAMES, LEARNING_RATE, GOAL = 256, 0.5, 0.75
 generator = np.random.default_rng(0)
 
 
