@@ -77,8 +77,9 @@ pub fn run<B: Backend>(b: B, jobs: &Jobs) {
         each!(turns, |&(board, _)| plain.indices(board)),
     );
 
-    // A search has one parent at hand, and goes through its children.
-    let families: Vec<_> = turns[..500]
+    // A search has one parent at hand, and goes through its children. With fewer of them, a branch
+    // predictor would learn them by heart.
+    let families: Vec<_> = turns
         .iter()
         .map(|&(board, _)| {
             let moves: Vec<_> =

@@ -1,27 +1,20 @@
 //! Pattern features: what an Othello evaluation looks its weights up by.
-//!
-//! A list of squares reads as a base-3 number, so an index is a sum over the discs, and the discs
-//! of one row add up to something that can be tabulated:
-//!
-//! ```text
-//! list a1 b1 a2      own on a1, opponent on b1 and a2:   1 + 2 * 3 + 2 * 9
-//! row 1, bits 01 -> 1      row 1, bits 10 -> 3      row 2, bits 01 -> 9
-//! ```
-//!
-//! An entry holds that sum for every list, one in each lane. All indices then take sixteen lookups,
-//! and a move's change eight, with no branch.
 
-use alloc::{boxed::Box, vec, vec::Vec};
+mod table;
+
+use alloc::{boxed::Box, vec::Vec};
 use core::fmt;
 
 use super::{Board, Square, SquareSet};
 use crate::error::error_messages;
-use crate::simd::{SHORT_LANES, Sealed, Shorts, Simd, on_backend};
+use crate::simd::{SHORT_LANES, Sealed, on_backend};
 use crate::{AnyBackend, Backend, LengthError, Symmetry};
+use table::Table;
 
 const MOST_LISTS: usize = 64;
 const MOST_SQUARES: usize = 10;
-const VECTORS: usize = MOST_LISTS / SHORT_LANES;
+const FIRST_LISTS: usize = 3 * SHORT_LANES;
+const _: () = assert!(MOST_LISTS == 4 * SHORT_LANES);
 
 /// Whether a list of squares stands alone, or for all its images.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -77,18 +70,16 @@ impl Indices {
 /// ```
 #[derive(Clone)]
 pub struct Patterns {
-    /// By row and by its eight bits: each list's sum of digit values there.
-    rows: Box<[[Entry; 256]; 8]>,
+    /// The first 48 lists, which are all that most sets have, and the other 16. Kept apart, the first
+    /// take less of the cache.
+    first: Box<Table<3>>,
+    rest: Box<Table<1>>,
     lists: Vec<Vec<Square>>,
     /// By list: where its weights start, and its greatest index.
     offsets: [u32; MOST_LISTS],
     greatest: [u16; MOST_LISTS],
     weight_count: usize,
 }
-
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-struct Entry([[u16; SHORT_LANES]; VECTORS]);
 
 impl Patterns {
     /// The patterns of these lists, in this order.
@@ -99,9 +90,9 @@ impl Patterns {
     pub fn new<L: AsRef<[Square]>>(
         lists: impl IntoIterator<Item = (L, Images)>,
     ) -> Result<Self, PatternError> {
-        let rows = vec![[Entry([[0; SHORT_LANES]; VECTORS]); 256]; 8].into_boxed_slice();
         let mut patterns = Self {
-            rows: rows.try_into().unwrap_or_else(|_| unreachable!()),
+            first: Table::new(),
+            rest: Table::new(),
             lists: Vec::new(),
             offsets: [0; MOST_LISTS],
             greatest: [0; MOST_LISTS],
@@ -152,9 +143,9 @@ impl Patterns {
             self.greatest[lane] = size as u16 - 1;
             self.lists.push(list.iter().map(|square| square.transformed(symmetry)).collect());
             for (digit, square) in (0..).zip(&self.lists[lane]) {
-                for (bits, entry) in self.rows[square.y()].iter_mut().enumerate() {
-                    entry.0.as_flattened_mut()[lane] +=
-                        (bits >> square.x() & 1) as u16 * 3u16.pow(digit);
+                match lane.checked_sub(FIRST_LISTS) {
+                    None => self.first.add(lane, *square, 3u16.pow(digit)),
+                    Some(lane) => self.rest.add(lane, *square, 3u16.pow(digit)),
                 }
             }
         }
@@ -192,11 +183,13 @@ impl Patterns {
     #[must_use]
     pub fn indices_with<B: Backend>(&self, b: B, board: Board) -> Indices {
         on_backend!(b: B, |s| {
-            let (own, opponent) = (self.entries(board.own), self.entries(board.opponent));
-            self.by_vector(#[inline(always)] |vector| {
-                let twos = sum(s, opponent, vector);
-                sum(s, own, vector) + twos + twos
-            })
+            let mut indices = Indices([0; MOST_LISTS]);
+            let (first, rest) = indices.0.as_chunks_mut().0.split_at_mut(3);
+            self.first.indices(s, board, first);
+            if self.lists.len() > FIRST_LISTS {
+                self.rest.indices(s, board, rest);
+            }
+            indices
         })
     }
 
@@ -226,15 +219,13 @@ impl Patterns {
         flips: SquareSet,
     ) -> Indices {
         on_backend!(b: B, |s| {
-            let (flips, disc) = (self.entries(flips.0), &self.rows[square.y()][1 << square.x()]);
-            self.by_vector(#[inline(always)] |vector| {
-                let disc = s.shorts(disc.0[vector]);
-                let placed = s.shorts(indices.0.as_chunks().0[vector]) + disc;
-                match mover {
-                    Side::Own => placed - sum(s, flips, vector),
-                    Side::Opponent => placed + disc + sum(s, flips, vector),
-                }
-            })
+            let mut indices = *indices;
+            let (first, rest) = indices.0.as_chunks_mut().0.split_at_mut(3);
+            self.first.update(s, (mover, square, flips), first);
+            if self.lists.len() > FIRST_LISTS {
+                self.rest.update(s, (mover, square, flips), rest);
+            }
+            indices
         })
     }
 
@@ -281,35 +272,6 @@ impl Patterns {
         });
         Ok(places[..self.lists.len()].iter().map(|&place| i32::from(weights[place as usize])).sum())
     }
-
-    #[inline(always)]
-    fn entries(&self, discs: u64) -> [&Entry; 8] {
-        let row = |y: usize| &self.rows[y][usize::from((discs >> (8 * y)) as u8)];
-        [row(0), row(1), row(2), row(3), row(4), row(5), row(6), row(7)]
-    }
-
-    /// The usual sets fit three vectors, and skip the last.
-    #[inline(always)]
-    fn by_vector<V: Shorts>(&self, lanes: impl Fn(usize) -> V) -> Indices {
-        let mut indices = Indices([0; MOST_LISTS]);
-        const { assert!(VECTORS == 4) };
-        let vectors = indices.0.as_chunks_mut().0;
-        (vectors[0], vectors[1], vectors[2]) =
-            (lanes(0).to_array(), lanes(1).to_array(), lanes(2).to_array());
-        if self.lists.len() > 3 * SHORT_LANES {
-            vectors[3] = lanes(3).to_array();
-        }
-        indices
-    }
-}
-
-#[inline(always)]
-fn sum<S: Simd>(s: S, entries: [&Entry; 8], vector: usize) -> S::Shorts {
-    let mut sum = s.splat_short(0);
-    for entry in entries {
-        sum = sum + s.shorts(entry.0[vector]);
-    }
-    sum
 }
 
 impl fmt::Debug for Patterns {
