@@ -59,7 +59,7 @@ impl Task for Job<'_> {
             }
             'm' => over_turns!(|(board, _)| board.legal_moves_with(b).bits()),
             'f' => over_turns!(|(board, at)| board.flips_unchecked_with(b, at).bits()),
-            'e' => over_turns!(|(board, at)| board.last_flip_count(at) as u64),
+            'e' => over_turns!(|(board, at)| board.last_flip_count_with(b, at) as u64),
             _ => sum = perft(b, black_box(Board::START), 9),
         }
         sum

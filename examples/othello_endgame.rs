@@ -81,7 +81,7 @@ fn search_last_squares<B: Backend>(
         #[inline(always)]
         move || {
             if let (Some(square), 1) = (board.empty().first(), board.empty().len()) {
-                return last_square(board, square);
+                return last_square(b, board, square);
             }
             let (legal, odd) = (board.legal_moves_with(b), board.odd_quadrants());
             if legal.is_empty() {
@@ -104,9 +104,9 @@ fn search_last_squares<B: Backend>(
 }
 
 #[inline(always)]
-fn last_square(board: Board, square: Square) -> i32 {
+fn last_square<B: Backend>(b: B, board: Board, square: Square) -> i32 {
     let gain = |board: Board| {
-        Some(board.last_flip_count(square) as i32)
+        Some(board.last_flip_count_with(b, square) as i32)
             .filter(|&flips| flips > 0)
             .map(|flips| 2 * flips + 1)
     };

@@ -245,7 +245,7 @@ impl Task for EachKernel<'_> {
             "othello-flips": board.flips_unchecked_with(b, square);
             "othello-stable": board.stable_with(b);
             "othello-own-stable": board.own_stable_with(b);
-            "othello-last-flip": board.last_flip_count(square);
+            "othello-last-flip": board.last_flip_count_with(b, square);
             "othello-parity": board.odd_quadrants();
             "othello-shift": board.own().shifted(othello::Compass::NorthEast);
             "othello-patterns": features.indices_with(b, board);

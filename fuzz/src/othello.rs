@@ -67,7 +67,10 @@ pub fn othello_operations(data: &[u8]) {
             assert_eq!(agreed(|b| board.own_stable_with(b)), board.stable() & board.own());
             if let Some(square) = square {
                 check_patterns(patterns, board, square, flips);
-                assert!(board.empty().len() > 1 || board.last_flip_count(square) == flips.len());
+                assert!(
+                    board.empty().len() > 1
+                        || agreed(|b| board.last_flip_count_with(b, square)) == flips.len()
+                );
             }
             boards.push(next);
         }

@@ -132,6 +132,12 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
+    fn zero_bytes(self, words: Avx2Words) -> Option<u32> {
+        Some(proven!(_mm256_movemask_epi8(_mm256_cmpeq_epi8(words.0, _mm256_setzero_si256())))
+            as u32)
+    }
+
+    #[inline(always)]
     fn or_across(self, words: Avx2Words) -> Avx2Words {
         let pairs = words | Avx2Words(proven!(_mm256_shuffle_epi32::<0b0100_1110>(words.0)));
         pairs | Avx2Words(pairs.halves_swapped())

@@ -88,7 +88,8 @@ pub(crate) trait Simd: Backend {
     }
 
     /// Calls a step that kernels repeat many times, such as a flood's. Forced inlining has the
-    /// optimiser work through every copy, where this lets it simplify the step once, first.
+    /// optimiser work through every copy, so only the likely back end gets it. For the others the
+    /// step is simplified once, first.
     #[inline(always)]
     fn step<R>(self, body: impl FnOnce() -> R) -> R {
         #[inline]
@@ -96,7 +97,7 @@ pub(crate) trait Simd: Backend {
             body()
         }
 
-        if const { Self::ENABLES_FEATURES } { self.enter(body) } else { unforced(body) }
+        if const { Self::IS_LIKELY || Self::ENABLES_FEATURES } { body() } else { unforced(body) }
     }
 
     fn words(self, lanes: [u64; 4]) -> Self::Words;
@@ -118,6 +119,12 @@ pub(crate) trait Simd: Backend {
     #[inline(always)]
     fn splat(self, word: u64) -> Self::Words {
         self.words([word; 4])
+    }
+
+    /// Bit `i` is set if byte `i` is zero, where one instruction tells that.
+    #[inline(always)]
+    fn zero_bytes(self, _words: Self::Words) -> Option<u32> {
+        None
     }
 
     /// The union of all lanes, in every lane.

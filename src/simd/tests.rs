@@ -70,6 +70,12 @@ fn check_words<S: Simd>(s: S, [a, b]: [[u64; 4]; 2], shift: u32) {
     assert_eq!(x.sum_lanes(), a.into_iter().fold(0, u64::wrapping_add));
     assert_eq!(x.or_lanes(), a[0] | a[1] | a[2] | a[3]);
     assert_eq!(s.or_across(x).to_array(), [x.or_lanes(); 4]);
+    let zeros = a
+        .map(u64::to_le_bytes)
+        .as_flattened()
+        .iter()
+        .rfold(0, |bits, &byte| bits << 1 | u32::from(byte == 0));
+    assert!(s.zero_bytes(x).is_none_or(|found| found == zeros));
     let ones = |words: [u64; 4]| words.map(u64::count_ones).iter().sum::<u32>() as usize;
     assert_eq!(x.count_both(y), ones(a) + ones(b));
     assert_eq!(Words::count_pairs([x, y], [y, y]), [ones(a) + ones(b), 2 * ones(b)]);

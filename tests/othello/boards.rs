@@ -115,7 +115,7 @@ proptest! {
         for square in !SquareSet::EMPTY {
             let own = board.own().without(square);
             let last = Board::new(own.bits(), (!own).without(square).bits()).unwrap();
-            prop_assert_eq!(last.last_flip_count(square), last.flips(square).len());
+            prop_assert_eq!([last.last_flip_count(square), agreed(|b| last.last_flip_count_with(b, square))], [last.flips(square).len(); 2]);
         }
         let (difference, empty) = (mailbox.disc_difference(Color::Black), board.empty().len() as i32);
         let score = match difference { 0 => 0, 1.. => difference + empty, _ => difference - empty };

@@ -98,7 +98,8 @@ pub fn run<B: Backend>(b: B, jobs: &Jobs) {
 
 /// No crate has these, so the baselines are the peers' nearest kernels, on the same boards.
 fn endgames<B: Backend>(b: B, jobs: &Jobs) {
-    let late = games::othello_moves_where(300, |_, board| (7..=20).contains(&board.empty().len()));
+    // A branch predictor learns a few thousand boards by heart, which halves the time.
+    let late = games::othello_moves_where(3000, |_, board| (7..=20).contains(&board.empty().len()));
     let magpies: Vec<_> = late.iter().map(|&(board, _)| magpie_board(board)).collect();
     jobs.compare(
         b,
@@ -110,12 +111,12 @@ fn endgames<B: Backend>(b: B, jobs: &Jobs) {
     let last = games::othello_moves_where(3000, |_, board| board.empty().len() == 1);
     let peers: Vec<_> = last.iter().map(|&(board, at)| (peer_game(board), at.index())).collect();
     for (&(board, at), peer) in last.iter().zip(&peers) {
-        assert_eq!(board.last_flip_count(at), peer_flips(peer).count_ones() as usize);
+        assert_eq!(board.last_flip_count_with(b, at), peer_flips(peer).count_ones() as usize);
     }
     jobs.compare(
         b,
         ["othello-last-flip", "othello"],
-        one_by_one!(last, |&(board, at)| board.last_flip_count(at) as u64),
+        one_by_one!(last, |&(board, at)| board.last_flip_count_with(b, at) as u64),
         one_by_one!(peers, |peer| peer_flips(peer)),
     );
 }

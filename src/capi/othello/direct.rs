@@ -47,7 +47,10 @@ pub extern "C" fn rowbits_othello_direct_flips(board: rowbits_othello_board, squ
 /// The square is taken modulo 64.
 #[unsafe(no_mangle)]
 pub extern "C" fn rowbits_othello_direct_last_flip_count(own: u64, square: i32) -> i32 {
-    Board::new_unchecked(own, 0).last_flip_count(wrapped(square)) as i32
+    let _unused = 0;
+    jump_to_kernel!(|b, own: u64, square: i32, _unused: i32| -> i32 {
+        Board::new_unchecked(own, 0).last_flip_count_with(b, wrapped(square)) as i32
+    })
 }
 
 /// The discs of the player to move that can never be flipped.

@@ -1,52 +1,71 @@
 //! What a solver asks about the last few squares.
 
 use super::stable::column;
+use crate::Backend;
 use crate::othello::{Board, Square, SquareSet};
+use crate::simd::{Scalar, Simd, on_backend};
 
-/// At `[place][own]`: what a disc flips in a line whose other squares are all the opponent's.
-static FLIPS_IN_LINE: [[u8; 256]; 8] = {
-    let mut counts = [[0; 256]; 8];
-    let mut entry = 0;
-    while entry < 8 * 256 {
-        let (place, own) = (entry / 256, entry as u8);
-        let (above, below) = (own >> place >> 1, own << (7 - place) << 1);
-        // Without an own disc that way there are 8 zeros, and nothing flips.
-        counts[place][own as usize] =
-            (above.trailing_zeros() % 8 + below.leading_zeros() % 8) as u8;
-        entry += 1;
-    }
-    counts
-};
+#[repr(C, align(64))]
+struct Tables {
+    /// By square: its two diagonals, nothing, and its column.
+    lines: [[u64; 4]; 64],
+    /// At `[place][own]`: what a disc flips in a line whose other squares are all the opponent's.
+    flips: [[u8; 256]; 8],
+    /// The same, by the squares that are not own.
+    flips_by_others: [[u8; 256]; 8],
+}
 
-/// By square: its two diagonals.
-static DIAGONALS: [[u64; 2]; 64] = {
-    let mut lines = [[0; 2]; 64];
+static TABLES: Tables = {
+    let mut tables =
+        Tables { lines: [[0; 4]; 64], flips: [[0; 256]; 8], flips_by_others: [[0; 256]; 8] };
     let mut entry = 0;
     while entry < 64 * 64 {
         let (from, to) = (entry / 64, entry % 64);
-        lines[from][0] |= ((from % 8 + to / 8 == to % 8 + from / 8) as u64) << to;
-        lines[from][1] |= ((from % 8 + from / 8 == to % 8 + to / 8) as u64) << to;
+        tables.lines[from][0] |= ((from % 8 + to / 8 == to % 8 + from / 8) as u64) << to;
+        tables.lines[from][1] |= ((from % 8 + from / 8 == to % 8 + to / 8) as u64) << to;
+        tables.lines[from][3] |= ((from % 8 == to % 8) as u64) << to;
+
+        let (place, own) = (entry / 256 % 8, entry as u8);
+        let (above, below) = (own >> place >> 1, own << (7 - place) << 1);
+        // Without an own disc that way there are 8 zeros, and nothing flips.
+        let count = (above.trailing_zeros() % 8 + below.leading_zeros() % 8) as u8;
+        (tables.flips[place][own as usize], tables.flips_by_others[place][!own as usize]) =
+            (count, count);
         entry += 1;
     }
-    lines
+    tables
 };
 
 impl Board {
     /// [`flip_count`](Self::flip_count) for the last empty square, where it is faster: it reads only
-    /// the own discs, and takes every other square for the opponent's. It needs no back end.
+    /// the own discs, and takes every other square for the opponent's.
     #[inline]
     #[must_use]
-    pub const fn last_flip_count(self, square: Square) -> usize {
-        // A diagonal has one square in each column, so adding up the rows gathers it in one byte.
-        const fn gathered(discs: u64) -> usize {
-            (discs.wrapping_mul(0x0101_0101_0101_0101) >> 56) as usize
-        }
+    pub fn last_flip_count(self, square: Square) -> usize {
+        // Picking a back end would cost more than it saves.
+        self.last_flip_count_with(Scalar, square)
+    }
 
-        let (x, y, [down, up]) = (square.x(), square.y(), DIAGONALS[square.index()]);
-        FLIPS_IN_LINE[x][(self.own >> (8 * y)) as u8 as usize] as usize
-            + FLIPS_IN_LINE[y][column(self.own, x) as usize] as usize
-            + FLIPS_IN_LINE[x][gathered(self.own & down)] as usize
-            + FLIPS_IN_LINE[x][gathered(self.own & up)] as usize
+    /// [`last_flip_count`](Self::last_flip_count) on back end `b`.
+    #[inline(always)]
+    #[must_use]
+    pub fn last_flip_count_with<B: Backend>(self, b: B, square: Square) -> usize {
+        let own = self.own;
+        on_backend!(b: B, |s| {
+            let (x, y, lines) = (square.x(), square.y(), TABLES.lines[square.index()]);
+            let look_up = |table: &[u8; 256], line: u64| table[usize::from(line as u8)];
+            let (by_x, by_y) = (&TABLES.flips[x], &TABLES.flips_by_others[y]);
+            // Each of those lines has one square in a row, which is a byte. Without a test of bytes,
+            // adding up the rows gathers a diagonal in one.
+            let crossing = match s.zero_bytes(s.splat(own) & s.words(lines)).map(u64::from) {
+                Some(others) => look_up(by_y, others) + look_up(by_y, others >> 8) + look_up(by_y, others >> 24),
+                None => {
+                    let rows_added = |line: u64| (own & line).wrapping_mul(0x0101_0101_0101_0101) >> 56;
+                    look_up(&TABLES.flips[y], column(own, x).into()) + look_up(by_x, rows_added(lines[0])) + look_up(by_x, rows_added(lines[1]))
+                }
+            };
+            usize::from(crossing + look_up(by_x, own >> (square.index() & 56)))
+        })
     }
 
     /// The empty squares of the quadrants that have an odd number of them. A solver tries these

@@ -88,9 +88,9 @@ fn grow<S: Simd>(s: S, full: S::Words, edges: u64, discs: u64) -> u64 {
     let (inner, mut stable) = (s.splat(discs & INNER_SQUARES), s.splat(edges & discs));
     let open = inner.without(full);
     loop {
-        // Few boards need more rounds, so the test is seldom mispredicted.
+        // Two rounds settle most boards, so the test is seldom mispredicted.
         let mut before = stable;
-        for _ in 0..4 {
+        for _ in 0..2 {
             let exposed = open.without(stable.shl_each(STEPS) | stable.shr_each(STEPS));
             (before, stable) = (stable, stable | inner.without(s.or_across(exposed)));
         }
