@@ -93,9 +93,11 @@ impl TrackedBoard {
             _ => return Err(MoveError::Occupied),
         }
         let (mut joined, mut first, mut nearest_prey) = (g.nothing(), NO_CHAIN, u32::MAX);
+        let mut past_last = 0;
         for label in self.around(cell) {
             let friend = select(label.is(color), label.root(), NO_CHAIN);
             (joined, first) = (joined | g.load(&self.halos[friend]), first.min(friend));
+            past_last = past_last.max((friend + 1) % (NO_CHAIN + 1));
             nearest_prey =
                 nearest_prey.min(self.counts[label.root()].difference(Count::new(!color, 1)));
         }
@@ -110,7 +112,7 @@ impl TrackedBoard {
                 return Err(MoveError::Ko);
             }
         }
-        let joins_two = !joined.is_subset(g.load(&self.halos[first]));
+        let joins_two = past_last > first + 1;
         let root = select(first == NO_CHAIN, cell.number(), first);
 
         // Friends lose 1 too, but the count of the chain that they form is written afterwards.
