@@ -40,7 +40,8 @@ fn planes<B: Backend>(b: B, jobs: &Jobs, inputs: &GoInputs) {
             [job, "fill"],
             each!(histories, |history| {
                 let sample = Sample::alphago_zero(history).expect("eight positions");
-                let samples = [sample.under(Symmetry::ALL[random.usize(..symmetries)])];
+                let symmetry = Symmetry::ALL[random.usize(..symmetries)];
+                let samples = [Sample::new(Size::S19, sample.sets()).under(symmetry)];
                 layout
                     .write_with(b, &samples, black_box(&mut input.borrow_mut().0))
                     .expect("17 planes")
