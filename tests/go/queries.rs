@@ -91,7 +91,7 @@ fn shapes_match_the_mailbox_on_every_size() {
 #[test]
 fn legal_positions_are_counted() {
     for (side, expected) in [(1, 1), (2, 57), (3, 12_675), (4, 24_318_165)] {
-        if side == 4 && std::env::var_os("ROWBITS_EMULATED").is_some() {
+        if side == 4 && crate::support::is_emulated() {
             continue;
         }
         let size = Size::new(side, side).unwrap();

@@ -58,7 +58,7 @@ fn check_random_game(size: Size, ko_rule: KoRule, suicide: bool, random: &mut fa
 #[test]
 fn random_games_match_the_mailbox_on_every_size_and_rule_set() {
     let random = &mut fastrand::Rng::with_seed(5);
-    let emulated = std::env::var_os("ROWBITS_EMULATED").is_some();
+    let emulated = crate::support::is_emulated();
     for (index, size) in every_size().enumerate() {
         for rules in (0..6).filter(|rules| !emulated || index % 6 == *rules) {
             check_random_game(size, KO_RULES[rules % 3], rules >= 3, random);
@@ -113,8 +113,7 @@ fn a_branch_plays_as_its_game_would() {
 fn perft_gives_the_published_counts() {
     let check = |side, ko_rule, suicide, first_depth: u8, counts: &[u64]| {
         let game = Game::new(start(Size::new(side, side).unwrap(), suicide), ko_rule);
-        let most =
-            if std::env::var_os("ROWBITS_EMULATED").is_some() { 1_000_000 } else { u64::MAX };
+        let most = if crate::support::is_emulated() { 1_000_000 } else { u64::MAX };
         for (depth, &count) in (first_depth..).zip(counts).filter(|&(_, &count)| count < most) {
             let nodes = if count < 1_000_000 {
                 agreed(|b| game.perft_with(b, depth))

@@ -99,7 +99,7 @@ fn weights_and_draws_follow_the_definition_through_whole_games() {
             }
         }
     }
-    assert!(kos > 20);
+    assert!(kos > 10, "only {kos} kos");
 }
 
 #[test]

@@ -149,7 +149,7 @@ fn fresh_games(batch: &Batch) -> Vec<Game> {
 #[test]
 fn small_games_equal_lone_ones_under_all_rules() {
     let random = &mut fastrand::Rng::with_seed(1);
-    for _ in 0..if std::env::var_os("ROWBITS_EMULATED").is_some() { 15 } else { 90 } {
+    for _ in 0..if crate::support::is_emulated() { 15 } else { 90 } {
         let batch = any_batch(3, tiny_size(random), any_rules(random), random);
         let batch = batch.with_move_limit(random.usize(..100));
         assert!(follow(&batch, &mut fresh_games(&batch), 100, random) >= 3);
@@ -160,9 +160,7 @@ fn small_games_equal_lone_ones_under_all_rules() {
 fn whole_games_equal_lone_ones_under_every_ko_rule() {
     let random = &mut fastrand::Rng::with_seed(2);
     let sizes = [Size::S9, Size::new(8, 8).unwrap(), Size::new(21, 4).unwrap(), Size::S19];
-    for size in
-        sizes.into_iter().take(if std::env::var_os("ROWBITS_EMULATED").is_some() { 1 } else { 4 })
-    {
+    for size in sizes.into_iter().take(if crate::support::is_emulated() { 1 } else { 4 }) {
         for (ko, encoder) in
             [KoRule::Positional, KoRule::Situational, KoRule::Simple].into_iter().zip(ENCODERS)
         {
