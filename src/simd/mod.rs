@@ -88,8 +88,7 @@ pub(crate) trait Simd: Backend {
     }
 
     /// Calls a step that kernels repeat many times, such as a flood's. Forced inlining has the
-    /// optimiser work through every copy, so only the likely back end gets it. For the others the
-    /// step is simplified once, first.
+    /// optimiser work through every copy, where this lets it simplify the step once, first.
     #[inline(always)]
     fn step<R>(self, body: impl FnOnce() -> R) -> R {
         #[inline]
@@ -97,7 +96,7 @@ pub(crate) trait Simd: Backend {
             body()
         }
 
-        if const { Self::IS_LIKELY || Self::ENABLES_FEATURES } { body() } else { unforced(body) }
+        if const { Self::ENABLES_FEATURES } { self.enter(body) } else { unforced(body) }
     }
 
     fn words(self, lanes: [u64; 4]) -> Self::Words;
