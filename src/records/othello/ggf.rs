@@ -3,7 +3,7 @@
 use alloc::{format, string::String, vec::Vec};
 
 use super::obf::read_position;
-use super::record::Record;
+use super::record::{Record, Variant};
 use super::transcript::{one_move, split_number, unexpected};
 use crate::Color;
 use crate::othello::{Move, Position};
@@ -97,8 +97,10 @@ fn read_game(mut text: &str) -> Result<Record, Error> {
     if board.is_none() && record.moves().is_empty() {
         return Err(Error::new("the game has no board and no move"));
     }
-    // `RE` is Black's margin in discs, unless komi or the rules of anti-Othello have a part in it.
-    let margin = get("RE").filter(|_| !kind.contains(['a', 'k'])).and_then(|re| re.parse().ok());
+    let variants = [('a', Variant::Anti), ('k', Variant::Komi)];
+    record.variant = variants.into_iter().find(|&(mark, _)| kind.contains(mark)).map(|pair| pair.1);
+    // Only under the usual rules is `RE` Black's margin in discs.
+    let margin = get("RE").filter(|_| record.variant.is_none()).and_then(|re| re.parse().ok());
     let black = (0..=64).find(|&black| Some(2.0 * f64::from(black) - 64.0) == margin);
     record.discs = black.map(|black| [black, 64 - black]);
     Ok(record)

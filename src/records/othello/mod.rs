@@ -19,4 +19,4 @@ mod transcript;
 mod wthor;
 
 pub use reader::{Reader, files};
-pub use record::Record;
+pub use record::{Record, Variant};

@@ -5,6 +5,16 @@ use alloc::{format, vec::Vec};
 use crate::othello::{Move, Position};
 use crate::records::Error;
 
+/// Rules of GGF under which the discs alone do not tell the winner.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Variant {
+    /// The player with fewer discs wins.
+    Anti,
+    /// One player gives the other some discs.
+    Komi,
+}
+
 /// One game or one board. It prints as one line: a transcript, or OBF with any moves after it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Record {
@@ -14,11 +24,13 @@ pub struct Record {
     pub(super) discs: Option<[u32; 2]>,
     scores: Vec<(Move, i32)>,
     pub(super) score: Option<i32>,
+    pub(super) variant: Option<Variant>,
 }
 
 impl Record {
     pub(super) const fn new(start: Position) -> Self {
-        Self { start, end: start, moves: Vec::new(), discs: None, scores: Vec::new(), score: None }
+        let (moves, scores) = (Vec::new(), Vec::new());
+        Self { start, end: start, moves, discs: None, scores, score: None, variant: None }
     }
 
     /// A game from the usual start. Forced passes may be left out.
@@ -65,6 +77,12 @@ impl Record {
     #[must_use]
     pub const fn result(&self) -> Option<[u32; 2]> {
         self.discs
+    }
+
+    /// How the game's rules differ from the usual ones. The printed line has no place for it.
+    #[must_use]
+    pub const fn variant(&self) -> Option<Variant> {
+        self.variant
     }
 
     /// A board's moves with their scores for the player to move, in the file's order.
