@@ -7,7 +7,7 @@ use std::str::FromStr;
 use numpy::{PyArray1, PyArrayDescrMethods, PyArrayMethods, PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyString};
+use pyo3::types::{PyBool, PyBytes, PyString};
 
 pub type Object<'py> = Bound<'py, PyAny>;
 
@@ -71,7 +71,7 @@ pub fn read_move<M>(
     if let Ok(name) = value.cast::<PyString>() {
         return by_name(name.to_str()?);
     }
-    if !value.hasattr("__index__")? {
+    if value.is_instance_of::<PyBool>() || !value.hasattr("__index__")? {
         return Err(type_error("a move", "an action or a name", value));
     }
     let action: i64 = value.extract()?;

@@ -143,6 +143,7 @@ impl PlaneArrays {
         leading: Option<usize>,
         [planes, height, width]: [usize; 3],
     ) -> PyResult<Self> {
+        let dtype = dtype.filter(|dtype| !dtype.is_none());
         let dtype = dtype.map_or(Ok(u8::get_dtype(py)), |dtype| PyArrayDescr::new(py, dtype))?;
         // The name of a type in the other byte order, such as `>f4`, is none of these.
         let kind = match dtype.str()?.to_str()? {

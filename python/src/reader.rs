@@ -89,8 +89,7 @@ impl Record {
     ) -> PyResult<(Object<'py>, Vec<String>)> {
         match &self.0 {
             Either::Go(record) => {
-                let (game, notes) =
-                    go::replay(record, None, rules.map(go::read_rules).transpose()?)?;
+                let (game, notes) = go::replay(record, None, go::RecordRules::read(rules)?)?;
                 Ok((game.into_bound_py_any(py)?, notes))
             }
             Either::Othello(record) => {

@@ -90,7 +90,7 @@ impl Sampler {
     ) -> PyResult<Self> {
         let (size, encoder) = (go::read_size(size)?, parse::<Encoder>("encoder", encoder)?);
         let layout = Layout::new(size, parse("channels", &options.channels)?);
-        let rules = rules.map(go::read_rules).transpose()?;
+        let rules = go::RecordRules::read(rules)?;
         let source = Box::new(go::Samples::new(size, layout, pad, rules, encoder));
         let shape = [encoder.planes(), size.height(), size.width()];
         Self::new(&options, source, shape, encoder.features())

@@ -39,4 +39,6 @@ def test_real_othello_games(corpus):
     path = corpus / "othello/wthor-1980.pgn"
     infos = [info for _, info in othello.games(path)]
     assert len(infos) == 160 and all(info["is_over"] for info in infos)
-    assert sum(batch["has_outcome"].sum() for batch in othello.samples(path)) == sum(info["moves"] for info in infos)
+    assert sum(batch["has_outcome"].sum() for batch in othello.samples(path)) == sum(
+        info["move_count"] for info in infos
+    )

@@ -255,3 +255,10 @@ def test_games_are_set_and_reset_singly():
         with pytest.raises(error):
             call()
     assert env.game(0).moves == [5]
+
+
+def test_one_source_serves_many_targets():
+    env = go.Env(3, 5)
+    env.step([0, 1, 2])
+    env.copy_games([0, 1], 2)
+    assert [env.game(index).moves for index in range(3)] == [[2]] * 3

@@ -33,7 +33,7 @@ def test_go_moves_and_undo():
     for move in ["B3", 0, np.int8(4), "pass"]:
         game.play(move)
     assert (game.size, game.moves, game.to_move, game.prisoners) == ((4, 3), [1, 0, 4, 12], rowbits.BLACK, (1, 0))
-    assert game.board().tolist() == [[0, 1, 0, 0], [1, 0, 0, 0], [0, 0, 0, 0]]
+    assert game.board.tolist() == [[0, 1, 0, 0], [1, 0, 0, 0], [0, 0, 0, 0]]
     assert game.legal_moves() == np.flatnonzero(game.legal_mask()).tolist() == [0, 2, 3, *range(5, 13)]
     before = game.copy()
     for error, move in [(ValueError, "B3"), (ValueError, "E1"), (ValueError, 13), (ValueError, -1), (TypeError, 2.0)]:
@@ -78,7 +78,7 @@ def test_playouts(game):
     assert_same(game.playouts(600, seed=1), summary)
     assert summary["scores"][:88].tolist() != summary["scores"][512:].tolist()
     assert game.playouts(88, seed=2)["scores"].tolist() != summary["scores"][:88].tolist()
-    assert summary["ownership"].shape == game.board().shape
+    assert summary["ownership"].shape == game.board.shape
     # Othello's winner also gets the few empty squares.
     assert summary["ownership"].sum() == pytest.approx(summary["scores"].mean(), abs=0.1)
     with pytest.raises(ValueError):
@@ -121,7 +121,7 @@ def test_othello_moves_and_records():
         with pytest.raises(ValueError):
             game.play(move)
     game.play("f5")
-    assert game.board()[4].tolist() == [0, 0, 0, 1, 1, 1, 0, 0] and game.to_move == rowbits.WHITE
+    assert game.board[4].tolist() == [0, 0, 0, 1, 1, 1, 0, 0] and game.to_move == rowbits.WHITE
     assert (game.to_text(), game.undo(), game) == ("f5", 37, othello.Game())
     games = [play_randomly(othello.Game(), seed, 200) for seed in range(12)]
     assert any(64 in game.moves for game in games)
@@ -129,8 +129,8 @@ def test_othello_moves_and_records():
         assert game.is_over and game.legal_moves() == []
         assert othello.Game.from_text(game.to_text().encode()) == game
         assert othello.Game.from_text(game.to_text(), move=9).moves == game.moves[:9]
-    full = next(game for game in games if game.board().all())
-    assert full.stable().all() and full.score() == full.board().sum()
+    full = next(game for game in games if game.board.all())
+    assert full.stable().all() and full.score() == full.board.sum()
 
 
 def test_othello_from_a_board():
@@ -143,7 +143,13 @@ def test_othello_from_a_board():
 
 @pytest.mark.parametrize("game", [go.Game((7, 5)), othello.Game()], ids=["go", "othello"])
 def test_games_print_and_draw(game):
-    board = play_randomly(game, 0, 9).board()
+    board = play_randomly(game, 0, 9).board
     assert str(game).count("X") == (board == 1).sum() > 0
     fills = [shape.get("fill") for shape in ElementTree.fromstring(game._repr_svg_())]
     assert (fills.count("black"), fills.count("white")) == ((board == 1).sum(), (board == -1).sum())
+
+
+def test_players_need_not_alternate():
+    assert go.Game.from_sgf("(;SZ[9];B[aa];B[bb];W[cc])").players == [0, 0, 1]
+    with pytest.raises(TypeError):
+        go.Game().play(True)

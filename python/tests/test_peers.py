@@ -64,11 +64,11 @@ def test_pgxs_9x9_go():
         for index in np.flatnonzero(ended & is_live):
             assert np.array_equal(info["final_obs"][index] ^ is_turn_plane, state.observation[index])
             game, their_reward = games[index], state.rewards[index, movers[index]]
-            if (game.pass_alive() * game.board() >= 0).all():
+            if (game.pass_alive() * game.board >= 0).all():
                 assert reward[index] == their_reward
                 same_scores += 1
             else:
-                all_alive = game.territory_score() - game.prisoners[0] + game.prisoners[1] + game.board().sum()
+                all_alive = game.territory_score() - game.prisoners[0] + game.prisoners[1] + game.board.sum()
                 assert sides[index] * np.sign(all_alive) == their_reward
         is_live &= ~ended
     assert 0 < same_scores < count

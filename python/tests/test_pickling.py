@@ -65,3 +65,10 @@ def test_pickles_of_the_first_release_open():
     assert patterns.lists == [[0], [7], [56], [63]]
     assert_same(row(go_env.observe()[0], 1), go_game.encode("katago"))
     assert_same(othello_env.observe()[0][0], othello_game.encode(dtype=np.float32, channels="last"))
+
+
+def test_added_attributes_are_kept():
+    env = go.Env(2, 5, dtype=None)
+    env.episodes = 7
+    copy = pickle.loads(pickle.dumps(env))
+    assert copy.episodes == 7 and copy.observe()[0].dtype == "uint8"

@@ -1,4 +1,6 @@
 import multiprocessing
+import os
+import sys
 from collections import Counter
 
 import numpy as np
@@ -168,3 +170,37 @@ def test_shards_in_other_processes_are_disjoint_and_complete(folder):
     assert sorted(sum(games, [])) == sorted((info["path"], info["number"]) for _, info in go.games(folder))
     assert Counter(sum(samples, [])) == Counter(keys(go.samples(folder, size=5)))
     assert sorted(map(len, games)) == [9, 10, 10]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_name_that_is_not_unicode_costs_only_its_file(tmp_path):
+    (tmp_path / os.fsdecode(b"\xb0\xa1.sgf")).write_text("(;SZ[9];B[aa])")
+    (tmp_path / "good.sgf").write_text("(;SZ[19];B[aa])")
+    with pytest.warns(RecordWarning, match="udcb0"):
+        assert len(each(go.samples(tmp_path))) == 1
+
+
+def test_a_presets_name_keeps_the_records_komi(tmp_path):
+    (tmp_path / "game.sgf").write_text("(;SZ[19]KM[0.5];B[aa])")
+    exact = go.Rules("japanese", komi=3)
+    for rules, komi in ("japanese", 0.5), (exact, 3), (str(exact), 3), (go.Rules("japanese"), 6.5):
+        ((game, _),) = go.games(tmp_path, rules=rules)
+        assert game.rules == go.Rules("japanese", komi=komi)
+        (batch,) = go.samples(tmp_path, "katago", rules=rules, dtype=None)
+        game.undo()
+        assert_same(batch["obs"]["features"][0], game.encode("katago")["features"])
+
+
+def test_othello_variants_have_no_outcome(tmp_path):
+    game = othello.Game()
+    moves = ""
+    while not game.is_over:
+        action = game.legal_moves()[0]
+        moves += f"{'BW'[game.to_move]}[{game.name(action)}]"
+        game.play(action)
+    (tmp_path / "games.ggf").write_text("".join(f"(;GM[Othello]TY[{kind}]{moves};)\n" for kind in ("8", "8k", "8a")))
+    infos = [(info["variant"], info["score"]) for _, info in othello.games(tmp_path)]
+    assert infos == [(None, game.score()), ("komi", None), ("anti", None)]
+    with pytest.warns(RecordWarning, match="game 3: it is anti-Othello"):
+        known = [sample["has_outcome"] for sample in each(othello.samples(tmp_path))]
+    assert known == [True] * len(game.moves) + [False] * len(game.moves)

@@ -2,6 +2,7 @@
 
 import importlib
 import json
+import operator
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
@@ -28,6 +29,14 @@ Info = dict[str, Any]
 Step = tuple[Any, NDArray[np.float32], NDArray[np.bool_], NDArray[np.bool_], Info]
 
 STORED_VERSION = 1
+# The attributes that `_open` makes anew, where a pickle keeps all others.
+REBUILT = {"_batch", "_arguments", "num_envs", "metadata"} | {
+    f"{scope}{kind}_space" for scope in ("", "single_") for kind in ("action", "observation")
+}
+
+
+def _plain(value: Any) -> int | list[int]:
+    return [operator.index(side) for side in value] if np.iterable(value) else operator.index(value)
 
 
 class Env(Base, Generic[Game]):
@@ -39,8 +48,8 @@ class Env(Base, Generic[Game]):
     def _open(self, arguments: dict[str, Any]) -> None:
         self._batch = self._new_batch(**arguments)
         # Stored, they are JSON: plain numbers and text.
-        arguments["dtype"] = np.dtype(arguments["dtype"]).name
-        self._arguments = json.loads(json.dumps(arguments, default=lambda value: np.asarray(value).tolist()))
+        arguments["dtype"] = "uint8" if arguments["dtype"] is None else np.dtype(arguments["dtype"]).name
+        self._arguments = json.loads(json.dumps(arguments, default=_plain))
         self.num_envs = self._arguments["num_envs"]
         if hasattr(Base, "metadata"):
             self._add_spaces()
@@ -108,12 +117,16 @@ class Env(Base, Generic[Game]):
 
     def set_game(self, index: int, game: Game) -> None:
         """Makes one game a copy of `game`. In Go it keeps that game's history, and its rules until it ends."""
+        if not isinstance(game, self._game_type):
+            raise TypeError(f"game must be a {self._game_type.__module__}.Game, not {type(game)}")
         self._batch.set_game(index, game)
 
     def copy_games(self, targets: ArrayLike, sources: ArrayLike, source: "Env[Game] | None" = None) -> None:
         """Copies games with their history, as `self[targets] = source[sources]` would. `source` defaults to `self`."""
         if source is not None and not isinstance(source, Env):
             raise TypeError(f"source must be an Env, not {type(source).__name__}")
+        if np.ndim(sources) == 0:
+            sources = np.broadcast_to(sources, np.shape(targets))
         self._batch.copy(targets, sources, None if source is None or source is self else source._batch)
 
     def close(self, **kwargs: Any) -> None:
@@ -124,11 +137,14 @@ class Env(Base, Generic[Game]):
         arguments = ", ".join(f"{name}={value!r}" for name, value in self._arguments.items())
         return f"{type(self).__module__}.{type(self).__name__}({arguments})"
 
-    def __getstate__(self) -> bytes:
+    def __getstate__(self) -> bytes | tuple[bytes, dict[str, Any]]:
         games = [self.game(index).__reduce__()[1][0].hex() for index in range(self.num_envs)]
-        return bytes([STORED_VERSION]) + json.dumps({"arguments": self._arguments, "games": games}).encode()
+        state = bytes([STORED_VERSION]) + json.dumps({"arguments": self._arguments, "games": games}).encode()
+        added = {name: value for name, value in vars(self).items() if name not in REBUILT}
+        return (state, added) if added else state
 
-    def __setstate__(self, state: bytes) -> None:
+    def __setstate__(self, kept: bytes | tuple[bytes, dict[str, Any]]) -> None:
+        state, added = kept if isinstance(kept, tuple) else (kept, {})
         if state[:1] != bytes([STORED_VERSION]):
             raise ValueError(f"the stored environment has unknown version {state[:1].hex()}")
         stored = json.loads(state[1:])
@@ -138,3 +154,4 @@ class Env(Base, Generic[Game]):
         self._open(stored["arguments"])
         for index, game in zip(range(self.num_envs), stored["games"], strict=True):
             self.set_game(index, self._game_type._restore(bytes.fromhex(game)))
+        vars(self).update(added)

@@ -6,6 +6,8 @@ import random
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Literal, TypeVar
 
+import numpy as np
+
 from . import _native
 
 Path = str | os.PathLike[str]
@@ -97,23 +99,23 @@ class Stream:
 
     def _skip(self, place: str, cause: object) -> None:
         if self.on_error == "raise":
-            raise ValueError(f"{place}: {cause}") from None
-        _native.warn(f"skipped {place}: {cause}")
+            raise ValueError(_printable(f"{place}: {cause}")) from None
+        _native.warn(_printable(f"skipped {place}: {cause}"))
 
 
 def sampler_options(
     batch_size: int, dtype: object, channels: str, shuffle: bool, buffer_size: int, symmetries: bool, seed: int
 ) -> dict[str, object]:
-    if not isinstance(shuffle, bool) or not isinstance(symmetries, bool):
+    if not isinstance(shuffle, bool | np.bool_) or not isinstance(symmetries, bool | np.bool_):
         raise TypeError("shuffle and symmetries must be True or False")
     if not 0 <= operator.index(seed) < 1 << 64:
         raise ValueError(f"seed must be from 0 to 2**64 - 1, not {seed}")
     return {
-        "batch_size": batch_size,
-        "buffer_size": buffer_size if shuffle else None,
+        "batch_size": operator.index(batch_size),
+        "buffer_size": operator.index(buffer_size) if shuffle else None,
         "dtype": dtype,
         "channels": channels,
-        "symmetries": symmetries,
+        "symmetries": bool(symmetries),
         "seed": seed,
     }
 
@@ -124,7 +126,12 @@ def _info(path: str, number: int, record: _native.Record) -> Info:
 
 def _note(path: str, number: int, notes: list[str]) -> None:
     for note in notes:
-        _native.warn(f"{path}, game {number}: {note}")
+        _native.warn(_printable(f"{path}, game {number}: {note}"))
+
+
+def _printable(text: str) -> str:
+    """Escapes what a file's name has that is not Unicode."""
+    return text.encode(errors="backslashreplace").decode()
 
 
 def _shuffled(items: Iterator[Item], generator: random.Random) -> Iterator[Item]:

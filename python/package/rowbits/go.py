@@ -63,8 +63,9 @@ def samples(
     A batch has "obs", "action", "action_mask", "outcome" (1, -1 or 0 for the player to move) and "has_outcome".
 
     A game of another size than `size` is a bad game, unless `pad` lets a smaller one go in the top left corner.
-    `rules` replace each record's own. `shuffle` mixes the files, and draws from `buffer_size` waiting samples.
-    `symmetries` turns or mirrors each sample at random. `seed` fixes both. See `games` for the other arguments.
+    `rules` replace each record's own, but a preset's name leaves it its komi. `shuffle` mixes the files, and draws
+    from `buffer_size` waiting samples. `symmetries` turns or mirrors each sample at random. `seed` fixes both. See
+    `games` for the other arguments.
     """
     options = _records.sampler_options(batch_size, dtype, channels, shuffle, buffer_size, symmetries, seed)
     sampler = _native.Sampler.go(options, size, pad, rules, encoder)
@@ -81,10 +82,14 @@ def games(
 ) -> Iterator[tuple[Game, dict[str, Any]]]:
     """Each game of SGF files and folders, played to its end, with its information.
 
-    The information has "path", "number", "moves", "winner", "result", "size", "rules", "komi", "handicap", "date",
-    "event", "black", "white", "black_rank" and "white_rank". `filter` takes it, and says whether to use the game.
+    The information has "path", "number", "move_count", "winner", "result", "size", "rules", "komi", "handicap",
+    "date", "event", "black", "white", "black_rank" and "white_rank". `filter` takes it, and says whether to use
+    the game.
 
     `shard=(index, count)` takes one of `count` disjoint parts, which together have every game. A bad game is
     skipped with a `RecordWarning`, or raises `ValueError` if `on_error` is "raise".
     """
-    return _records.Stream(paths, True, filter, shard, on_error).games(None if rules is None else Rules(rules))
+    if rules is not None:
+        # Bad rules are the caller's fault, and no bad game.
+        Rules(rules)
+    return _records.Stream(paths, True, filter, shard, on_error).games(rules)

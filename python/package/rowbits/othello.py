@@ -64,8 +64,8 @@ def games(
 ) -> Iterator[tuple[Game, dict[str, Any]]]:
     """Each game of transcripts, OBF, PGN, GGF and WTHOR files and their folders, at its end, with its information.
 
-    The information has "path", "number", "moves", "winner", "score" (Black's lead) and "is_over". `filter` takes
-    it, and says whether to use the game.
+    The information has "path", "number", "move_count", "winner", "score" (Black's lead), "is_over" and "variant".
+    `filter` takes it, and says whether to use the game.
 
     `shard=(index, count)` takes one of `count` disjoint parts, which together have every game. A bad game is
     skipped with a `RecordWarning`, or raises `ValueError` if `on_error` is "raise".

@@ -38,8 +38,8 @@ impl Game {
 
     /// The main line of one SGF game, or a diagram, after `move` moves or at its end.
     ///
-    /// Pass a file's `bytes` to have their encoding found. Without `rules` the record's own apply.
-    /// A move that breaks them is played, with a `RecordWarning`.
+    /// Pass a file's `bytes` to have their encoding found. Without `rules` the record's own apply,
+    /// and with a preset's name its komi does. A move that breaks them is played, with a `RecordWarning`.
     #[staticmethod]
     #[pyo3(signature = (text, r#move=None, rules=None))]
     fn from_sgf(
@@ -48,7 +48,7 @@ impl Game {
         rules: Option<&Object<'_>>,
     ) -> PyResult<Self> {
         let moves = r#move.map(|moves| within("move", moves, 0..=i32::MAX as usize)).transpose()?;
-        let rules = rules.map(read_rules).transpose()?;
+        let rules = record::RecordRules::read(rules)?;
         let (game, notes) = record::replay(&one_record(text, Reader::new)?, moves, rules)?;
         notes.iter().try_for_each(|note| crate::warn(text.py(), note))?;
         Ok(game)
@@ -79,7 +79,13 @@ impl Game {
         self.0.position().to_move() as u8
     }
 
-    /// The actions so far.
+    /// Who played each of `moves`. In a record one player may move twice.
+    #[getter]
+    fn players(&self) -> Vec<usize> {
+        self.0.moves().iter().map(|&(player, _)| player as usize).collect()
+    }
+
+    /// The actions so far, since a record's last setup.
     #[getter]
     fn moves(&self) -> Vec<usize> {
         self.0.moves().iter().map(|&(_, mv)| action(self.size(), mv)).collect()
@@ -143,6 +149,7 @@ impl Game {
     }
 
     /// The stones: 1 for Black, -1 for White and 0 elsewhere.
+    #[getter]
     fn board<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
         signs(py, self.size(), |color| self.0.position().board().stones(color))
     }

@@ -8,6 +8,6 @@ mod samples;
 
 pub use game::Game;
 pub use points::read_size;
-pub use record::{information, replay};
+pub use record::{RecordRules, information, replay};
 pub use rules::{Rules, read_rules};
 pub use samples::Samples;

@@ -6,22 +6,49 @@ use rowbits::Color;
 use rowbits::go;
 use rowbits::records::go::{Record, ReplayOptions};
 
-use super::{Game, Rules};
-use crate::arguments::value_error;
+use super::{Game, Rules, read_rules};
+use crate::arguments::{Object, value_error};
 
-/// The rules that the record names, or else the crate's default with the record's komi.
-pub fn own_rules(record: &Record) -> PyResult<go::Rules> {
-    let unnamed = || go::Rules::default().with_komi(record.komi().unwrap_or(0.0) as f32);
-    record.rules().map_or_else(unnamed, Ok).map_err(value_error)
+/// The rules under which records are played.
+#[derive(Clone, Copy)]
+pub enum RecordRules {
+    /// Those that each names, or else the crate's default, with its komi.
+    Own,
+    /// A preset with each record's komi, on which its result depends.
+    Named(go::Rules),
+    Exactly(go::Rules),
+}
+
+impl RecordRules {
+    pub fn read(value: Option<&Object<'_>>) -> PyResult<Self> {
+        let Some(value) = value else { return Ok(Self::Own) };
+        let rules = read_rules(value)?;
+        let is_name =
+            value.extract::<String>().is_ok_and(|text| !text.to_lowercase().contains("komi"));
+        Ok(if is_name { Self::Named(rules) } else { Self::Exactly(rules) })
+    }
+
+    pub fn of(self, record: &Record) -> PyResult<go::Rules> {
+        let with_its_komi = |rules: go::Rules, unstated: f32| {
+            rules.with_komi(record.komi().map_or(unstated, |komi| komi as f32)).map_err(value_error)
+        };
+        match self {
+            Self::Own => {
+                record.rules().map_or_else(|| with_its_komi(go::Rules::default(), 0.0), Ok)
+            }
+            Self::Named(rules) => with_its_komi(rules, rules.komi()),
+            Self::Exactly(rules) => Ok(rules),
+        }
+    }
 }
 
 /// The game after `moves` moves, and what is odd about its record.
 pub fn replay(
     record: &Record,
     moves: Option<usize>,
-    rules: Option<go::Rules>,
+    rules: RecordRules,
 ) -> PyResult<(Game, Vec<String>)> {
-    let options = ReplayOptions::new().rules(rules.map_or_else(|| own_rules(record), Ok)?);
+    let options = ReplayOptions::new().rules(rules.of(record)?);
     let options = moves.map_or(options, |moves| options.stop_after(moves));
     let replay = record.replay(options).map_err(value_error)?;
     let broken = replay.warnings().iter().map(ToString::to_string);
@@ -44,7 +71,7 @@ pub fn write(game: &go::Game, properties: &[(String, String)]) -> PyResult<Strin
 pub fn information<'py>(py: Python<'py>, record: &Record) -> PyResult<Bound<'py, PyDict>> {
     let (info, size) = (PyDict::new(py), record.size());
     let winner = record.outcome().and_then(|outcome| outcome.winner());
-    info.set_item("moves", record.moves().count())?;
+    info.set_item("move_count", record.moves().count())?;
     info.set_item("winner", winner.map(|color| color as u8))?;
     info.set_item("size", (size.width(), size.height()))?;
     info.set_item("rules", record.rules().map(Rules))?;

@@ -4,11 +4,11 @@ use fastrand::Rng;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use rowbits::Symmetry;
-use rowbits::go::{Encoder, Game, KataGo, Layout, Move, PointSet, Rules, Sample, Size};
+use rowbits::go::{Encoder, Game, KataGo, Layout, Move, PointSet, Sample, Size};
 use rowbits::records::go::{Outcome, Pairs, ReplayOptions};
 
 use super::points::action;
-use super::record::own_rules;
+use super::record::RecordRules;
 use crate::arguments::value_error;
 use crate::arrays::with_elements;
 use crate::reader::Either;
@@ -63,7 +63,7 @@ pub struct Samples {
     network: Size,
     layout: Layout,
     pad: bool,
-    rules: Option<Rules>,
+    rules: RecordRules,
     encoder: Encoder,
     katago: KataGo,
     pairs: Option<Pairs>,
@@ -75,7 +75,7 @@ impl Samples {
         network: Size,
         layout: Layout,
         pad: bool,
-        rules: Option<Rules>,
+        rules: RecordRules,
         encoder: Encoder,
     ) -> Self {
         let (katago, waiting) = (KataGo::with_capacity(8), Reservoir::new());
@@ -96,7 +96,7 @@ impl Source for Samples {
         if size != network && !(self.pad && fits(size, network)) {
             return Err(value_error(format!("the board is {size}, and size is {network}")));
         }
-        let rules = self.rules.map_or_else(|| own_rules(record), Ok)?;
+        let rules = self.rules.of(record)?;
         self.pairs = Some(record.pairs(ReplayOptions::new().rules(rules)).map_err(value_error)?);
         notes.extend(record.warnings().iter().map(ToString::to_string));
         Ok(())

@@ -112,6 +112,7 @@ impl Game {
     }
 
     /// The discs: 1 for Black, -1 for White and 0 elsewhere.
+    #[getter]
     fn board<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
         let sign = |disc: Option<Color>| disc.map_or(0, |color| [1i8, -1][color as usize]);
         array_of(py, &[8, 8], squares().map(|square| sign(self.position.get(square))))

@@ -7,7 +7,7 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use rowbits::othello::{Board, Layout, Move, Position};
-use rowbits::records::othello::Record;
+use rowbits::records::othello::{Record, Variant};
 use rowbits::{Channels, Color, Symmetry};
 
 use crate::arguments::value_error;
@@ -19,15 +19,18 @@ use crate::sampler::{Arrays, Picker, Source, Target};
 /// Black's lead: on the board if the game was played out, or else as the file states it.
 fn score(record: &Record) -> Option<i32> {
     let stated = record.result().map(|[black, white]| black as i32 - white as i32);
-    record.end().is_over().then(|| record.end().final_score()).or(stated)
+    let lead = record.end().is_over().then(|| record.end().final_score()).or(stated);
+    lead.filter(|_| record.variant().is_none())
 }
 
 pub fn information<'py>(py: Python<'py>, record: &Record) -> PyResult<Bound<'py, PyDict>> {
     let (info, score) = (PyDict::new(py), score(record));
-    info.set_item("moves", record.moves().len())?;
+    info.set_item("move_count", record.moves().len())?;
     info.set_item("winner", score.filter(|&lead| lead != 0).map(|lead| u8::from(lead < 0)))?;
     info.set_item("score", score)?;
     info.set_item("is_over", record.end().is_over())?;
+    let name = |variant| if variant == Variant::Anti { "anti" } else { "komi" };
+    info.set_item("variant", record.variant().map(name))?;
     Ok(info)
 }
 
@@ -58,6 +61,9 @@ impl Source for Samples {
         let Either::Othello(record) = record else {
             return Err(PyTypeError::new_err("not an Othello record"));
         };
+        if record.variant() == Some(Variant::Anti) {
+            return Err(value_error("it is anti-Othello, where fewer discs win"));
+        }
         self.pairs = record.pairs().collect::<Vec<_>>().into_iter();
         self.blacks_outcome = score(record).map(|lead| lead.signum() as i8);
         Ok(())
