@@ -16,7 +16,7 @@ ROOT = Path(__file__).resolve().parent.parent
 PAGE = ROOT / "docs/performance.md"
 # The peer does more than these jobs ask, or has a faster route, and the chart has the fairer twin.
 FLATTERING = ("go-replay", "go-legal", "go-move-then-0")
-YARDSTICKS = ("yardstick", "fill", "one-by-one", "liberties_after")
+YARDSTICKS = ("yardstick", "fill", "one-by-one", "liberties_after", "magpie's moves")
 
 
 def run(*command: str, **settings: str) -> list[list[str]]:

@@ -191,9 +191,10 @@ fn transcripts_and_boards_go_on_after_a_game_in_another_format() {
 
 #[test]
 fn ggf_variants_are_told_and_have_no_result() {
-    use rowbits::records::othello::Variant::{Anti, Komi};
+    use othello::Variant::{Anti, Komi};
     for (kind, variant) in [("8", None), ("8a", Some(Anti)), ("s8k", Some(Komi))] {
-        let record: Record = format!("(;GM[Othello]TY[{kind}]RE[+2.00]B[f5];)").parse().unwrap();
+        let record: othello::Record =
+            format!("(;GM[Othello]TY[{kind}]RE[+2.00]B[f5];)").parse().unwrap();
         assert_eq!((record.variant(), record.result().is_some()), (variant, variant.is_none()));
     }
 }

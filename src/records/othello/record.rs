@@ -29,8 +29,15 @@ pub struct Record {
 
 impl Record {
     pub(super) const fn new(start: Position) -> Self {
-        let (moves, scores) = (Vec::new(), Vec::new());
-        Self { start, end: start, moves, discs: None, scores, score: None, variant: None }
+        Self {
+            start,
+            end: start,
+            moves: Vec::new(),
+            discs: None,
+            scores: Vec::new(),
+            score: None,
+            variant: None,
+        }
     }
 
     /// A game from the usual start. Forced passes may be left out.
