@@ -1,4 +1,5 @@
 import _thread
+import signal
 import threading
 from xml.etree import ElementTree
 
@@ -86,6 +87,8 @@ def test_playouts(game):
 
 
 def test_ctrl_c_stops_playouts():
+    # A shell's background job starts with the signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Timer(0.05, _thread.interrupt_main).start()
     with pytest.raises(KeyboardInterrupt):
         go.Game().playouts(100_000_000)
