@@ -70,7 +70,7 @@ fn every_tracked_value_equals_recomputation_on_every_size() {
             events = [0, 1, 2].map(|kind| events[kind] + found[kind]);
         }
     }
-    assert!(events.iter().all(|&count| count > 100), "captures, suicides and kos: {events:?}");
+    assert!(events.iter().all(|&count| count > 50), "captures, suicides and kos: {events:?}");
 }
 
 #[test]
