@@ -42,6 +42,7 @@ pub(crate) use cells::WriteOnly;
 pub(crate) use cells::{Cells, same_layout};
 pub use dispatch::{AnyBackend, Backend, BackendError, Task};
 pub(crate) use dispatch::{enter, match_backend, on_backend, on_likely_backend};
+pub(crate) use portable::Portable;
 pub(crate) use scalar::Scalar;
 #[cfg(feature = "capi")]
 pub(crate) use table::jump_to_kernel;

@@ -1,7 +1,8 @@
 //! Reading 3x3 codes from point sets. `tracked/queries.rs` reads them from cells.
 
 use crate::go::coords::bit_layout::{ROW_STARTS, SIDE};
-use crate::go::{Board, Point, PointSet};
+use crate::go::{Board, Point};
+use crate::simd::{Portable, Simd, Words};
 
 /// From three rows of three bits to the code of black stones there: `0b000_000_011` gives `0b01_01`.
 static CODES: [u16; 512] = {
@@ -50,17 +51,19 @@ impl Board {
             return None;
         }
         let [above, below] = ROWS_BESIDE[y % 32].map(|start| usize::from(start) + x);
-        let code = |stones: &PointSet| {
-            let three =
-                |bit: usize| stones.0[bit / 64 % 8].rotate_right((bit as u32).wrapping_sub(1)) & 7;
-            CODES[(three(above) | three(point.bit()) << 3 | three(below) << 6) as usize]
+        // The two colours share each shift, in a vector that every target has.
+        let three = |bit: usize| {
+            let [black, white] = self.stones.each_ref().map(|stones| stones.0[bit / 64 % 8]);
+            Portable.words([black, white, 0, 0]) << 1 >> (bit as u32 % 64) & Portable.splat(7)
         };
+        let rows = (three(above) | three(point.bit()) << 3 | three(below) << 6).to_array();
+        let code = |color: usize| CODES[rows[color] as usize % 512];
         // Off the board both bits are set, whatever was read there.
         let edge = |is_there: bool, places: u16| u16::from(is_there) * places;
         let outside = edge(y == 0, 0x003F)
             | edge(x == 0, 0x0CC3)
             | edge(x + 1 == size.width(), 0xC330)
             | edge(y + 1 == size.height(), 0xFC00);
-        Some(code(&self.stones[0]) | code(&self.stones[1]) << 1 | outside)
+        Some(code(0) | code(1) << 1 | outside)
     }
 }
