@@ -617,7 +617,7 @@ ROWBITS_MUST_USE uint32_t rowbits_version_number(void);
 ROWBITS_MUST_USE const char *rowbits_version(void);
 
 /**
- * The back end in use, as static text: "scalar", "portable", "avx2" or "neon".
+ * The back end in use, as static text: "scalar", "portable", "avx2", "avx512" or "neon".
  */
 ROWBITS_MUST_USE const char *rowbits_backend(void);
 

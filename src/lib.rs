@@ -12,7 +12,7 @@
 //!
 //! # Back ends
 //!
-//! Every kernel runs on `scalar`, `portable`, `avx2` and `neon`, with the same results, and needs
+//! Every kernel runs on `scalar`, `portable`, `avx2`, `avx512` and `neon`, with the same results, and needs
 //! no compiler flags. It has two forms:
 //!
 //! - `legal_moves()` picks the fastest back end at each call.
@@ -25,7 +25,7 @@
 //! | --- | --- |
 //! | none | All kernels, for `no_std` and without allocation. The back end follows the build's target features |
 //! | `alloc` | Go's game history, KataGo's input, and batches of games |
-//! | `std` (default) | `alloc`, and detection of AVX2 at run time |
+//! | `std` (default) | `alloc`, and detection of AVX2 and AVX-512 at run time |
 //! | `records` | Reading and writing SGF and diagrams; Othello transcripts, OBF, PGN, GGF and WTHOR |
 //! | `serde` | `Serialize` and `Deserialize` for the value types, in the stable forms of `docs/formats.md` |
 //! | `capi` | The C interface of `include/rowbits.h` |

@@ -62,7 +62,7 @@ pub extern "C" fn rowbits_version() -> *const c_char {
     concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
 }
 
-/// The back end in use, as static text: "scalar", "portable", "avx2" or "neon".
+/// The back end in use, as static text: "scalar", "portable", "avx2", "avx512" or "neon".
 #[unsafe(no_mangle)]
 pub extern "C" fn rowbits_backend() -> *const c_char {
     backend().token().kind().name_with_nul().as_ptr().cast()

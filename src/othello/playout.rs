@@ -1,11 +1,10 @@
 //! Uniformly random games.
 
-use super::kernel::lanes::LANES;
 use super::kernel::rays::{flips_by_line, moves_by_line};
-use super::kernel::round::{GROUPS, Round};
+use super::kernel::round::Round;
 use super::{Board, Position, SquareSet};
 use crate::random::SplitMix;
-use crate::simd::{Sealed, Simd, Words, on_backend};
+use crate::simd::{FourWords, Sealed, Simd, Words, on_backend};
 use crate::{AnyBackend, Backend, Color, LengthError};
 
 /// Seeded playouts: each move is uniform over the legal moves.
@@ -53,8 +52,8 @@ impl Playouts {
         Playout::ended(position, board, moves, moves)
     }
 
-    /// Plays one game from `position` for each element of `games`. Sixteen run at once, one in
-    /// each vector lane, so ask for at least that many.
+    /// Plays one game from `position` for each element of `games`. Sixteen run at once (32 on
+    /// `avx512`), one in each vector lane, so ask for at least that many.
     pub fn run(self, position: &Position, games: &mut [Playout]) {
         self.run_with(AnyBackend::detect(), position, games);
     }
@@ -103,20 +102,20 @@ impl Playouts {
         leaf: impl Fn(usize) -> Position,
         mut done: impl FnMut(usize, Playout),
     ) {
-        for first in (0..count).step_by(GROUPS * LANES) {
-            let games = first..count.min(first + GROUPS * LANES);
-            let place = |game: usize| (game / LANES % GROUPS, game % LANES);
+        let is_small = count <= Round::games(backend.narrowed());
+        let backend = if is_small { backend.narrowed() } else { backend };
+        let at_once = Round::games(backend);
+        for first in (0..count).step_by(at_once) {
+            let games = (first..count).take(at_once).enumerate();
             let mut round = Round::default();
-            for game in games.clone() {
-                let ((group, lane), mut stream) = (place(game), self.stream(game));
-                round.boards[group][lane] = leaf(game).board();
-                round.random[group][0][lane] = stream.next();
-                round.random[group][1][lane] = stream.next();
+            for (lane, game) in games.clone() {
+                let mut stream = self.stream(game);
+                round.boards[lane] = leaf(game).board();
+                round.random[lane] = [stream.next(), stream.next()];
             }
             let turns = round.play_on(backend);
-            for game in games {
-                let (group, lane) = place(game);
-                let (board, moves) = (round.boards[group][lane], round.moves[group][lane]);
+            for (lane, game) in games {
+                let (board, moves) = (round.boards[lane], round.moves[lane]);
                 done(game, Playout::ended(&leaf(game), board, turns, moves as u32));
             }
         }

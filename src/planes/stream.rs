@@ -3,7 +3,7 @@
 use core::cell::Cell;
 
 use crate::AnyBackend;
-use crate::simd::{Cells, Simd, Words};
+use crate::simd::{Cells, FourWords, Simd, Words};
 
 /// The most bits that may be pushed between two calls of [`Stream::drain`].
 const ROOM: usize = 128 * 64;

@@ -197,7 +197,7 @@ impl<'a> Cells<'a> {
             }
             Typed::Halves(out, one) => {
                 let one = *one;
-                out.take(len).fill(bits, start, #[inline(always)] |bits| bits_to_halves(s, bits, one));
+                out.take(len).fill(bits, start, #[inline(always)] |bits| s.bits_to_halves(bits, one));
             }
             Typed::Floats(out) => {
                 out.take(len).fill(bits, start, #[inline(always)] |bits| s.bits_to_floats(bits));
@@ -209,7 +209,7 @@ impl<'a> Cells<'a> {
 
 /// Every lane gets a copy of 16 bits, and tests its own.
 #[inline(always)]
-fn bits_to_halves<S: Simd>(s: S, bits: u32, one: u16) -> [u16; BLOCK] {
+pub(super) fn halves_by_comparison<S: Simd>(s: S, bits: u32, one: u16) -> [u16; BLOCK] {
     let own = s.shorts(core::array::from_fn(|lane| 1 << lane));
     let mut halves = [0; BLOCK];
     for (index, sixteen) in halves.as_chunks_mut().0.iter_mut().enumerate() {
@@ -262,7 +262,7 @@ mod tests {
             let expected = (bytes, bytes.map(|bit| 7 * u16::from(bit)), bytes.map(f32::from));
             for b in AnyBackend::available() {
                 let found = on_backend!(b: AnyBackend, |s| {
-                    (s.bits_to_bytes(bits), bits_to_halves(s, bits, 7), s.bits_to_floats(bits))
+                    (s.bits_to_bytes(bits), s.bits_to_halves(bits, 7), s.bits_to_floats(bits))
                 });
                 assert_eq!(found, expected, "{b}");
                 assert_eq!(found.2.map(f32::to_bits), expected.2.map(f32::to_bits), "{b}");

@@ -26,7 +26,7 @@ use crate::error::error_messages;
 /// ```
 #[expect(private_bounds, reason = "a public supertrait would leak its methods")]
 pub trait Backend: Sealed + Copy + fmt::Debug + Send + Sync + 'static {
-    /// `"scalar"`, `"portable"`, `"avx2"` or `"neon"`.
+    /// `"scalar"`, `"portable"`, `"avx2"`, `"avx512"` or `"neon"`.
     #[must_use]
     fn name(self) -> &'static str {
         self.token().kind().name()
@@ -51,15 +51,15 @@ macro_rules! on_backend {
 }
 pub(crate) use on_backend;
 
-/// [`on_backend!`] with the arm of the [likely](Kind::LIKELY) back end alone.
-macro_rules! on_likely_backend {
+/// [`on_backend!`] with one arm at most: see [`Kind::inlines_for`].
+macro_rules! on_inlined_backend {
     ($backend:ident: $type:ty, |$simd:ident| $body:expr, else $otherwise:expr) => {
         $crate::simd::with_back_ends!($crate::simd::match_backend! {
-            $backend, $type, is_likely_and_fits, |$simd| $body, $otherwise;
+            $backend, $type, inlines_for, |$simd| $body, $otherwise;
         })
     };
 }
-pub(crate) use on_likely_backend;
+pub(crate) use on_inlined_backend;
 
 macro_rules! match_backend {
     ($backend:ident, $type:ty, $which:ident, |$simd:ident| $body:expr, $otherwise:expr;
@@ -143,8 +143,9 @@ pub trait Task {
 pub struct AnyBackend(pub(super) Token);
 
 impl AnyBackend {
-    /// The fastest back end here. Without `std` it follows the build's target features. With
-    /// `capi`, `rowbits_force_backend` overrides it.
+    /// The fastest back end here, of those that have been timed: `avx512` must be asked for by
+    /// name. Without `std` it follows the build's target features. With `capi`,
+    /// `rowbits_force_backend` overrides it.
     #[inline(always)]
     #[must_use]
     pub fn detect() -> Self {
@@ -154,9 +155,14 @@ impl AnyBackend {
         Self(Token::fastest())
     }
 
-    /// Every back end that runs here, slowest first.
+    /// Every back end that runs here, from `scalar` to the one that detection chooses.
     pub fn available() -> impl Iterator<Item = Self> {
         Kind::ALL.iter().copied().filter_map(Kind::detect).map(Self)
+    }
+
+    /// [`Simd::narrowed`].
+    pub(crate) fn narrowed(self) -> Self {
+        on_backend!(self: Self, |simd| simd.narrowed())
     }
 
     /// Runs the copy of `task` that was compiled for this back end.

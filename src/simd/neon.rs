@@ -5,10 +5,10 @@
 use core::arch::{aarch64::*, asm};
 
 use wide::bytemuck::cast;
-use wide::{i16x16, i64x4, u16x16, u64x2, u64x4};
+use wide::{i16x16, i64x4, u16x16, u32x4, u64x2, u64x4};
 
 use super::portable::{interleave, wide_lanes, wide_shorts};
-use super::{Lanes, Shorts, Simd, Words};
+use super::{FourWords, Lanes, Of256, Shorts, Simd, Words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Neon;
@@ -19,9 +19,20 @@ pub(crate) struct NeonWords(u64x4);
 #[derive(Clone, Copy)]
 pub(crate) struct NeonShorts(u16x16);
 
+/// Applies an expression of NEON intrinsics to both halves of a vector.
+macro_rules! each_half {
+    ($words:expr, |$half:ident| $body:expr) => {{
+        let [low, high] = halves($words);
+        // SAFETY: the target has NEON.
+        let op = |$half: uint64x2_t| unsafe { $body };
+        join(op(low), op(high))
+    }};
+}
+
 impl Simd for Neon {
     type Words = NeonWords;
     type Shorts = NeonShorts;
+    type Native = Of256<Self>;
 
     const SHIFTS_EACH_LANE: bool = true;
 
@@ -39,6 +50,32 @@ impl Simd for Neon {
     fn shorts(self, lanes: [u16; 16]) -> NeonShorts {
         NeonShorts(lanes.into())
     }
+
+    /// Each run of eight bytes gets copies of one byte of `bits`, and each copy keeps its own bit.
+    #[inline(always)]
+    fn bits_to_bytes(self, bits: u32) -> [u8; 32] {
+        const EACH_BYTE: u64 = u64::MAX / 255;
+        let sources = u64x4::from([0, EACH_BYTE, 2 * EACH_BYTE, 3 * EACH_BYTE]);
+        cast(each_half!(sources, |half| {
+            let copies =
+                vqtbl1q_u8(vreinterpretq_u8_u32(vdupq_n_u32(bits)), vreinterpretq_u8_u64(half));
+            let own = vreinterpretq_u8_u64(vdupq_n_u64(0x8040_2010_0804_0201));
+            vreinterpretq_u64_u8(vminq_u8(vandq_u8(copies, own), vdupq_n_u8(1)))
+        }))
+    }
+
+    /// Each lane tests its own bit in a copy of `bits`, and the answer masks 1.0.
+    #[inline(always)]
+    fn bits_to_floats(self, bits: u32) -> [f32; 32] {
+        let mut floats = [[0.0; 4]; 8];
+        for (index, four) in floats.iter_mut().enumerate() {
+            let own = u32x4::from([1, 2, 4, 8]) << (4 * index as u32);
+            // SAFETY: the target has NEON.
+            let is_set = unsafe { vtstq_u32(vdupq_n_u32(bits), own.into()) };
+            *four = cast(u32x4::from(is_set) & u32x4::splat(1f32.to_bits()));
+        }
+        cast(floats)
+    }
 }
 
 wide_lanes!(NeonWords, signed: i64x4, is_zero: is_zero, count_ones: count_words);
@@ -54,16 +91,6 @@ fn halves(words: u64x4) -> [uint64x2_t; 2] {
 #[inline(always)]
 fn join(low: uint64x2_t, high: uint64x2_t) -> u64x4 {
     cast([u64x2::from(low), u64x2::from(high)])
-}
-
-/// Applies an expression of NEON intrinsics to both halves of a vector.
-macro_rules! each_half {
-    ($words:expr, |$half:ident| $body:expr) => {{
-        let [low, high] = halves($words);
-        // SAFETY: the target has NEON.
-        let op = |$half: uint64x2_t| unsafe { $body };
-        join(op(low), op(high))
-    }};
 }
 
 #[inline(always)]
@@ -100,44 +127,22 @@ fn count_shorts(shorts: NeonShorts) -> NeonShorts {
 }
 
 impl Words for NeonWords {
+    type Array = [u64; 4];
+
     #[inline(always)]
     fn to_array(self) -> [u64; 4] {
         self.0.to_array()
     }
 
     #[inline(always)]
-    fn shl_each(self, counts: [u64; 4]) -> Self {
-        Self(self.0 << u64x4::from(counts))
-    }
-
-    #[inline(always)]
-    fn shr_each(self, counts: [u64; 4]) -> Self {
-        Self(self.0 >> u64x4::from(counts))
+    fn filled_with(self, word: u64) -> Self {
+        Self([word; 4].into())
     }
 
     #[inline(always)]
     fn pinned(self) -> Self {
         let [low, high] = halves(self.0);
         Self(join(pin(low), pin(high)))
-    }
-
-    #[inline(always)]
-    fn interleave(self, other: Self) -> [Self; 2] {
-        interleave(self.0, other.0).map(Self)
-    }
-
-    #[inline(always)]
-    fn rotate_up(self, shift: u32) -> Self {
-        let ([low, high], [_, wrapped]) = (halves(self.0), halves(self.0 << shift));
-        // SAFETY: the target has NEON.
-        Self(unsafe { join(vextq_u64::<1>(wrapped, low), vextq_u64::<1>(low, high)) })
-    }
-
-    #[inline(always)]
-    fn rotate_down(self, shift: u32) -> Self {
-        let ([low, high], [wrapped, _]) = (halves(self.0), halves(self.0 >> shift));
-        // SAFETY: the target has NEON.
-        Self(unsafe { join(vextq_u64::<1>(low, high), vextq_u64::<1>(high, wrapped)) })
     }
 
     #[inline(always)]
@@ -160,6 +165,37 @@ impl Words for NeonWords {
             join(vmull_u32(vmovn_u64(a), vmovn_u64(c)), vmull_u32(vmovn_u64(b), vmovn_u64(d)))
         })
     }
+}
+
+impl FourWords for NeonWords {
+    #[inline(always)]
+    fn shl_each(self, counts: [u64; 4]) -> Self {
+        Self(self.0 << u64x4::from(counts))
+    }
+
+    #[inline(always)]
+    fn shr_each(self, counts: [u64; 4]) -> Self {
+        Self(self.0 >> u64x4::from(counts))
+    }
+
+    #[inline(always)]
+    fn interleave(self, other: Self) -> [Self; 2] {
+        interleave(self.0, other.0).map(Self)
+    }
+
+    #[inline(always)]
+    fn rotate_up(self, shift: u32) -> Self {
+        let ([low, high], [_, wrapped]) = (halves(self.0), halves(self.0 << shift));
+        // SAFETY: the target has NEON.
+        Self(unsafe { join(vextq_u64::<1>(wrapped, low), vextq_u64::<1>(low, high)) })
+    }
+
+    #[inline(always)]
+    fn rotate_down(self, shift: u32) -> Self {
+        let ([low, high], [wrapped, _]) = (halves(self.0), halves(self.0 >> shift));
+        // SAFETY: the target has NEON.
+        Self(unsafe { join(vextq_u64::<1>(low, high), vextq_u64::<1>(high, wrapped)) })
+    }
 
     #[inline(always)]
     fn occupied_lanes(self) -> u32 {
@@ -167,7 +203,7 @@ impl Words for NeonWords {
         // SAFETY: the target has NEON.
         unsafe {
             let nonzero = vmovn_high_u64(vmovn_u64(vtstq_u64(low, low)), vtstq_u64(high, high));
-            vaddvq_u32(vandq_u32(nonzero, wide::u32x4::from([1, 2, 4, 8]).into()))
+            vaddvq_u32(vandq_u32(nonzero, u32x4::from([1, 2, 4, 8]).into()))
         }
     }
 

@@ -3,7 +3,8 @@
 use wide::bytemuck::cast;
 use wide::{i16x16, i64x4, u16x16, u64x2, u64x4};
 
-use super::{Lanes, Shorts, Simd, Words, count_bytes_by_halving};
+use super::vectors::count_bytes_by_halving;
+use super::{FourWords, Lanes, Of256, Shorts, Simd, Words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Portable;
@@ -17,6 +18,7 @@ pub(crate) struct PortableShorts(u16x16);
 impl Simd for Portable {
     type Words = PortableWords;
     type Shorts = PortableShorts;
+    type Native = Of256<Self>;
 
     const SHIFTS_EACH_LANE: bool = cfg!(any(target_feature = "avx2", target_feature = "neon"));
 
@@ -39,7 +41,7 @@ impl Simd for Portable {
 /// Implements [`Lanes`] for a wrapper of a `wide` vector, given the two things `wide` lacks.
 macro_rules! wide_lanes {
     ($vector:ident, signed: $signed:ty, is_zero: $is_zero:path, count_ones: $count_ones:path) => {
-        operators! { $vector:
+        operators! { [] $vector:
             BitAnd<Self>::bitand = |a, b| a.0 & b.0;
             BitOr<Self>::bitor = |a, b| a.0 | b.0;
             BitXor<Self>::bitxor = |a, b| a.0 ^ b.0;
@@ -83,6 +85,8 @@ macro_rules! wide_lanes {
 macro_rules! wide_shorts {
     ($vector:ident) => {
         impl Shorts for $vector {
+            type Array = [u16; 16];
+
             #[inline(always)]
             fn to_array(self) -> [u16; 16] {
                 self.0.to_array()
@@ -126,11 +130,40 @@ fn count_shorts(shorts: PortableShorts) -> PortableShorts {
 }
 
 impl Words for PortableWords {
+    type Array = [u64; 4];
+
     #[inline(always)]
     fn to_array(self) -> [u64; 4] {
         self.0.to_array()
     }
 
+    #[inline(always)]
+    fn filled_with(self, word: u64) -> Self {
+        Self([word; 4].into())
+    }
+
+    #[inline(always)]
+    fn count_bytes(self) -> Self {
+        let [pairs, nibbles, bytes] = [u64::MAX / 3, u64::MAX / 5, u64::MAX / 17];
+        let s = Portable;
+        count_bytes_by_halving(self, s.splat(pairs), s.splat(nibbles), s.splat(bytes))
+    }
+
+    #[inline(always)]
+    fn sum_bytes(self) -> Self {
+        let twos = self + (self << 8);
+        let fours = twos + (twos << 16);
+        (fours + (fours << 32)) >> 56
+    }
+
+    #[inline(always)]
+    fn mul_low_halves(self, other: Self) -> Self {
+        let low = u64x4::splat(0xFFFF_FFFF);
+        Self((self.0 & low) * (other.0 & low))
+    }
+}
+
+impl FourWords for PortableWords {
     #[inline(always)]
     fn shl_each(self, counts: [u64; 4]) -> Self {
         Self(self.0 << u64x4::from(counts))
@@ -156,26 +189,6 @@ impl Words for PortableWords {
     fn rotate_down(self, shift: u32) -> Self {
         let [low, high]: [u64x2; 2] = cast(self.0);
         Self(cast([straddle(low, high), straddle(high, low >> shift)]))
-    }
-
-    #[inline(always)]
-    fn count_bytes(self) -> Self {
-        let [pairs, nibbles, bytes] = [u64::MAX / 3, u64::MAX / 5, u64::MAX / 17];
-        let s = Portable;
-        count_bytes_by_halving(self, s.splat(pairs), s.splat(nibbles), s.splat(bytes))
-    }
-
-    #[inline(always)]
-    fn sum_bytes(self) -> Self {
-        let twos = self + (self << 8);
-        let fours = twos + (twos << 16);
-        (fours + (fours << 32)) >> 56
-    }
-
-    #[inline(always)]
-    fn mul_low_halves(self, other: Self) -> Self {
-        let low = u64x4::splat(0xFFFF_FFFF);
-        Self((self.0 & low) * (other.0 & low))
     }
 }
 

@@ -1,6 +1,7 @@
 //! Plain integers: the back end that the others are checked against.
 
-use super::{Lanes, Shorts, Simd, Words};
+use super::vectors::count_bytes_by_halving;
+use super::{FourWords, Lanes, Of256, Shorts, Simd, Words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Scalar;
@@ -14,6 +15,7 @@ pub(crate) struct ScalarShorts([u16; 16]);
 impl Simd for Scalar {
     type Words = ScalarWords;
     type Shorts = ScalarShorts;
+    type Native = Of256<Self>;
 
     const SHIFTS_EACH_LANE: bool = false;
 
@@ -52,7 +54,7 @@ fn zip_shorts(a: [u16; 16], b: [u16; 16], op: impl Fn(u16, u16) -> u16) -> [u16;
 
 macro_rules! scalar_lanes {
     ($vector:ident, $lane:ty, $zip:ident) => {
-        operators! { $vector:
+        operators! { [] $vector:
             BitAnd<Self>::bitand = |a, b| $zip(a.0, b.0, |a, b| a & b);
             BitOr<Self>::bitor = |a, b| $zip(a.0, b.0, |a, b| a | b);
             BitXor<Self>::bitxor = |a, b| $zip(a.0, b.0, |a, b| a ^ b);
@@ -96,11 +98,36 @@ scalar_lanes!(ScalarWords, u64, zip_words);
 scalar_lanes!(ScalarShorts, u16, zip_shorts);
 
 impl Words for ScalarWords {
+    type Array = [u64; 4];
+
     #[inline(always)]
     fn to_array(self) -> [u64; 4] {
         self.0
     }
 
+    #[inline(always)]
+    fn filled_with(self, word: u64) -> Self {
+        Self([word; 4])
+    }
+
+    #[inline(always)]
+    fn count_bytes(self) -> Self {
+        let splat = |byte: u8| Self([u64::from_ne_bytes([byte; 8]); 4]);
+        count_bytes_by_halving(self, splat(0x55), splat(0x33), splat(0x0F))
+    }
+
+    #[inline(always)]
+    fn sum_bytes(self) -> Self {
+        Self(zip_words(self.0, self.0, |word, _| word.wrapping_mul(u64::MAX / 255) >> 56))
+    }
+
+    #[inline(always)]
+    fn mul_low_halves(self, other: Self) -> Self {
+        Self(zip_words(self.0, other.0, |a, b| (a & 0xFFFF_FFFF) * (b & 0xFFFF_FFFF)))
+    }
+}
+
+impl FourWords for ScalarWords {
     #[inline(always)]
     fn shl_each(self, counts: [u64; 4]) -> Self {
         Self(zip_words(self.0, counts, |word, count| word << count))
@@ -128,25 +155,11 @@ impl Words for ScalarWords {
         let [a, b, c, d] = self.0;
         Self([b, c, d, a >> shift])
     }
-
-    #[inline(always)]
-    fn count_bytes(self) -> Self {
-        let splat = |byte: u8| Self([u64::from_ne_bytes([byte; 8]); 4]);
-        super::count_bytes_by_halving(self, splat(0x55), splat(0x33), splat(0x0F))
-    }
-
-    #[inline(always)]
-    fn sum_bytes(self) -> Self {
-        Self(zip_words(self.0, self.0, |word, _| word.wrapping_mul(u64::MAX / 255) >> 56))
-    }
-
-    #[inline(always)]
-    fn mul_low_halves(self, other: Self) -> Self {
-        Self(zip_words(self.0, other.0, |a, b| (a & 0xFFFF_FFFF) * (b & 0xFFFF_FFFF)))
-    }
 }
 
 impl Shorts for ScalarShorts {
+    type Array = [u16; 16];
+
     #[inline(always)]
     fn to_array(self) -> [u16; 16] {
         self.0

@@ -2,15 +2,17 @@
 
 use super::{Backend, Simd};
 
-/// Calls `$then!` with its own arguments and then the back ends, slowest first: the `cfg` under
-/// which each is compiled, its module, its token and its name.
+/// Calls `$then!` with its own arguments and then the back ends: the `cfg` under which each is
+/// compiled, its module, its token and its name. Detection takes the last that runs. `avx512` stands
+/// before `avx2` until it has been timed on real hardware.
 macro_rules! with_back_ends {
     ($($then:tt)::+ ! { $($arguments:tt)* }) => {
         $($then)::+! {
             $($arguments)*
             [all()] scalar::Scalar "scalar",
             [all()] portable::Portable "portable",
-            [has_avx2] avx2::Avx2 "avx2",
+            [has_avx512] x86::Avx512 "avx512",
+            [has_avx2] x86::Avx2 "avx2",
             [has_neon] neon::Neon "neon"
         }
     };
@@ -37,13 +39,19 @@ macro_rules! declare {
 
             pub(super) const NAMES: &str = concat!("one of:" $(, " ", $name)*);
 
-            /// The fastest back end of this build. Only it gets the copies of a kernel that trade
-            /// build time for speed.
+            /// The back end that detection will choose, unless the CPU is old.
             pub(crate) const LIKELY: Self = *[$(#[cfg($cfg)] Self::$token),*].last().unwrap();
 
             pub(super) const fn name(self) -> &'static str {
                 match self {
                     $(Self::$token => $name),*
+                }
+            }
+
+            pub(crate) const fn is_tuned(self) -> bool {
+                match self {
+                    $(#[cfg($cfg)] Self::$token => super::$module::$token::IS_TUNED,)*
+                    _ => false,
                 }
             }
 
@@ -128,7 +136,7 @@ macro_rules! jump_to_kernel {
 
         match $crate::simd::chosen::get().map($crate::simd::Sealed::token) {
             $(#[cfg($cfg)] Some($crate::simd::Token::$token($b))
-                if const { $crate::simd::Kind::$token.is_likely_and_fits::<$crate::AnyBackend>() } =>
+                if const { $crate::simd::Kind::$token.inlines_for::<$crate::AnyBackend>() } =>
             {
                 $crate::simd::Simd::enter_with($b, $x, $y, $z, #[inline(always)] move |$x, $y, $z| $body)
             })*
@@ -148,8 +156,12 @@ impl Kind {
         }
     }
 
-    pub(crate) const fn is_likely_and_fits<B: Sealed>(self) -> bool {
-        self as u8 == Self::LIKELY as u8 && self.fits::<B>()
+    /// Whether a caller with a `B` compiles its own copy of a bulky kernel for this back end.
+    pub(crate) const fn inlines_for<B: Sealed>(self) -> bool {
+        match B::KIND {
+            Some(_) => self.fits::<B>() && self.is_tuned(),
+            None => self as u8 == Self::LIKELY as u8,
+        }
     }
 }
 

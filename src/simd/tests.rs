@@ -2,11 +2,13 @@
 
 use core::array::from_fn;
 
-use super::{AnyBackend, Lanes, Shorts, Simd, Words, on_backend};
+use super::{
+    AnyBackend, FourWords, LaneArray, Lanes, Native, Of256, Set, Shorts, Simd, Words, on_backend,
+};
 use crate::random::SplitMix;
 
 /// Random words, with the lanes that tend to go wrong well represented.
-fn samples() -> impl Iterator<Item = [[u64; 4]; 2]> {
+fn samples() -> impl Iterator<Item = [[u64; 8]; 2]> {
     let mut random = SplitMix::new(1);
     let mut word = move || match random.next() % 8 {
         0 => 0,
@@ -15,92 +17,137 @@ fn samples() -> impl Iterator<Item = [[u64; 4]; 2]> {
         3 => 0x8000_7FFF_8000_0001,
         _ => random.next(),
     };
-    (0..2000).map(move |_| from_fn(|_| from_fn(|_| word()))).chain([[[0; 4]; 2]])
+    let one_bit =
+        (0..512).map(|bit| [from_fn(|lane| u64::from(lane == bit / 64) << (bit % 64)), [0; 8]]);
+    let extremes = [[[0; 8]; 2], [[u64::MAX; 8]; 2]];
+    (0..600).map(move |_| from_fn(|_| from_fn(|_| word()))).chain(one_bit).chain(extremes)
+}
+
+/// Asserts that every lane of a vector is the expression's value for its number.
+macro_rules! assert_lanes {
+    ($vector:expr, |$i:ident| $lane:expr) => {
+        for ($i, &found) in $vector.to_array().as_ref().iter().enumerate() {
+            assert_eq!(found, $lane, "lane {} of {}", $i, stringify!($vector));
+        }
+    };
 }
 
 macro_rules! check_lanes {
     ($lane:ty, $a:ident, $b:ident, $x:ident, $y:ident, $shift:ident) => {
-        let each = |op: &dyn Fn($lane, $lane) -> $lane| from_fn(|i| op($a[i], $b[i]));
         let mask = |holds: bool| if holds { <$lane>::MAX } else { 0 };
-        assert_eq!($x.to_array(), $a);
-        assert_eq!(($x & $y).to_array(), each(&|a, b| a & b));
-        assert_eq!(($x | $y).to_array(), each(&|a, b| a | b));
-        assert_eq!(($x ^ $y).to_array(), each(&|a, b| a ^ b));
-        assert_eq!(($x + $y).to_array(), each(&<$lane>::wrapping_add));
-        assert_eq!(($x - $y).to_array(), each(&<$lane>::wrapping_sub));
-        assert_eq!(($x << $shift).to_array(), each(&|a, _| a << $shift));
-        assert_eq!(($x >> $shift).to_array(), each(&|a, _| a >> $shift));
-        assert_eq!($x.without($y).to_array(), each(&|a, b| a & !b));
-        assert_eq!($x.equals($y).to_array(), each(&|a, b| mask(a == b)));
-        assert_eq!(
-            $x.exceeds($y).to_array(),
-            each(&|a, b| mask(a.cast_signed() > b.cast_signed()))
-        );
-        assert_eq!($x.count_ones().to_array(), each(&|a, _| a.count_ones() as $lane));
-        assert_eq!($x.is_zero(), $a.iter().all(|&lane| lane == 0));
-        assert_eq!($x.is_subset($y), (0..$a.len()).all(|i| $a[i] & !$b[i] == 0));
+        let mut lanes = 0..$x.to_array().as_ref().len();
+        assert_lanes!($x, |i| $a[i]);
+        assert_lanes!($x & $y, |i| $a[i] & $b[i]);
+        assert_lanes!($x | $y, |i| $a[i] | $b[i]);
+        assert_lanes!($x ^ $y, |i| $a[i] ^ $b[i]);
+        assert_lanes!($x + $y, |i| $a[i].wrapping_add($b[i]));
+        assert_lanes!($x - $y, |i| $a[i].wrapping_sub($b[i]));
+        assert_lanes!($x << $shift, |i| $a[i] << $shift);
+        assert_lanes!($x >> $shift, |i| $a[i] >> $shift);
+        assert_lanes!($x.without($y), |i| $a[i] & !$b[i]);
+        assert_lanes!($x.equals($y), |i| mask($a[i] == $b[i]));
+        assert_lanes!($x.exceeds($y), |i| mask($a[i].cast_signed() > $b[i].cast_signed()));
+        assert_lanes!($x.count_ones(), |i| $a[i].count_ones() as $lane);
+        assert_eq!($x.is_zero(), lanes.clone().all(|i| $a[i] == 0));
+        assert_eq!($x.is_subset($y), lanes.all(|i| $a[i] & !$b[i] == 0));
         assert!($x.is_subset($x | $y));
     };
 }
 
-fn check_words<S: Simd>(s: S, [a, b]: [[u64; 4]; 2], shift: u32) {
-    let (x, y) = (s.words(a), s.words(b));
+fn ones(words: &[u64]) -> usize {
+    words.iter().map(|word| word.count_ones() as usize).sum()
+}
+
+fn occupied(words: &[u64]) -> u32 {
+    words.iter().rfold(0, |bits, &word| bits << 1 | u32::from(word != 0))
+}
+
+/// `x` and `y` hold the first words of `a` and `b`.
+fn check_words<V: Words>([x, y]: [V; 2], [a, b]: [[u64; 8]; 2], shift: u32) {
     check_lanes!(u64, a, b, x, y, shift);
+    assert_lanes!(x.filled_with(b[0]), |i| b[0]);
+    assert_lanes!(x.pinned(), |i| a[i]);
+    assert_lanes!(x.count_bytes(), |i| u64::from_le_bytes(
+        a[i].to_le_bytes().map(|byte| byte.count_ones() as u8)
+    ));
+    let small = 0x1F1F_1F1F_1F1F_1F1F;
+    assert_lanes!((x & x.filled_with(small)).sum_bytes(), |i| (a[i] & small)
+        .to_le_bytes()
+        .map(u64::from)
+        .iter()
+        .sum());
+    assert_lanes!(x.mul_low_halves(y), |i| u64::from(a[i] as u32) * u64::from(b[i] as u32));
+    assert_eq!(x.sum_lanes(), a.into_iter().take(V::Array::LEN).fold(0, u64::wrapping_add));
+}
+
+fn check_four_words<S: Simd>(s: S, words: [[u64; 8]; 2], shift: u32) {
+    let [a, b]: [[u64; 4]; 2] = words.map(|words| from_fn(|i| words[i]));
+    let (x, y) = (s.words(a), s.words(b));
     let counts = b.map(|word| word % 64);
-    assert_eq!(s.splat(a[0]).to_array(), [a[0]; 4]);
-    assert_eq!(x.pinned().to_array(), a);
-    assert_eq!(x.shl_each(counts).to_array(), from_fn(|i| a[i] << counts[i]));
-    assert_eq!(x.shr_each(counts).to_array(), from_fn(|i| a[i] >> counts[i]));
+    assert_lanes!(x.shl_each(counts), |i| a[i] << counts[i]);
+    assert_lanes!(x.shr_each(counts), |i| a[i] >> counts[i]);
     assert_eq!(
         x.interleave(y).map(Words::to_array),
         [[a[0], b[0], a[2], b[2]], [a[1], b[1], a[3], b[3]]]
     );
     assert_eq!(x.rotate_up(shift).to_array(), [a[3] << shift, a[0], a[1], a[2]]);
     assert_eq!(x.rotate_down(shift).to_array(), [a[1], a[2], a[3], a[0] >> shift]);
-    let by_byte = a.map(|word| word.to_le_bytes().map(|byte| byte.count_ones() as u8));
-    assert_eq!(x.count_bytes().to_array(), by_byte.map(u64::from_le_bytes));
-    let small = a.map(|word| word & 0x1F1F_1F1F_1F1F_1F1F);
-    let sums = small.map(|word| word.to_le_bytes().map(u64::from).iter().sum());
-    assert_eq!(s.words(small).sum_bytes().to_array(), sums);
-    assert_eq!(
-        x.mul_low_halves(y).to_array(),
-        from_fn(|i| u64::from(a[i] as u32) * u64::from(b[i] as u32))
-    );
-    assert_eq!(x.occupied_lanes(), (0..4).map(|i| u32::from(a[i] != 0) << i).sum());
-    assert_eq!(x.sum_lanes(), a.into_iter().fold(0, u64::wrapping_add));
+    assert_eq!(x.occupied_lanes(), occupied(&a));
     assert_eq!(x.or_lanes(), a[0] | a[1] | a[2] | a[3]);
     assert_eq!(s.or_across(x).to_array(), [x.or_lanes(); 4]);
-    let zeros = a
-        .map(u64::to_le_bytes)
-        .as_flattened()
-        .iter()
-        .rfold(0, |bits, &byte| bits << 1 | u32::from(byte == 0));
+    let bytes = a.map(u64::to_le_bytes);
+    let zeros =
+        bytes.as_flattened().iter().rfold(0, |bits, &byte| bits << 1 | u32::from(byte == 0));
     assert!(s.zero_bytes(x).is_none_or(|found| found == zeros));
-    let ones = |words: [u64; 4]| words.map(u64::count_ones).iter().sum::<u32>() as usize;
-    assert_eq!(x.count_both(y), ones(a) + ones(b));
-    assert_eq!(Words::count_pairs([x, y], [y, y]), [ones(a) + ones(b), 2 * ones(b)]);
+    assert_eq!(x.count_both(y), ones(&a) + ones(&b));
+    assert_eq!(FourWords::count_pairs([x, y], [y, y]), [ones(&a) + ones(&b), 2 * ones(&b)]);
 }
 
-fn check_shorts<S: Simd>(s: S, words: [[u64; 4]; 2], shift: u32) {
-    let [a, b]: [[u16; 16]; 2] =
+fn check_set<V: Set>([x, y]: [V; 2], words: [[u64; 8]; 2], shift: u32) {
+    check_words([x, y], words, shift);
+    let [a, b, c, d, e, f, g, h] = words[0];
+    assert_eq!(x.halves_swapped().to_array(), [e, f, g, h, a, b, c, d]);
+    let (up, down) = (h << shift, a >> shift);
+    assert_eq!(x.halves_rotated::<true, false>(shift).to_array(), [up, e, f, g, a, b, c, d]);
+    assert_eq!(x.halves_rotated::<false, true>(shift).to_array(), [e, f, g, h, b, c, d, down]);
+    assert_eq!(x.halves_rotated::<true, true>(shift).to_array(), [up, e, f, g, b, c, d, down]);
+    assert_lanes!(x.halves_joined(), |i| words[0][i] | words[0][i ^ 4]);
+    assert_eq!(x.occupied_words(), occupied(&words[0]));
+    assert_eq!(x.count(), ones(&words[0]));
+    assert_eq!(V::count_each([x, y]), [ones(&words[0]), ones(&words[1])]);
+}
+
+fn check_shorts<N: Native>(n: N, words: [[u64; 8]; 2], shift: u32) {
+    let [a, b]: [[u16; 32]; 2] =
         words.map(|words| from_fn(|i| (words[i / 4] >> (i % 4 * 16)) as u16));
-    let (x, y) = (s.shorts(a), s.shorts(b));
+    let [x, y] = [a, b].map(|lanes| n.shorts(LaneArray::from_fn(|i| lanes[i])));
     check_lanes!(u16, a, b, x, y, shift);
-    assert_eq!(s.splat_short(a[0]).to_array(), [a[0]; 16]);
-    let products: [u32; 16] = from_fn(|i| u32::from(a[i]) * u32::from(b[i]));
-    assert_eq!(x.mul_low(y).to_array(), products.map(|product| product as u16));
-    assert_eq!(x.mul_high(y).to_array(), products.map(|product| (product >> 16) as u16));
+    assert_lanes!(n.splat_short(a[0]), |i| a[0]);
+    assert_lanes!(x.mul_low(y), |i| a[i].wrapping_mul(b[i]));
+    assert_lanes!(x.mul_high(y), |i| ((u32::from(a[i]) * u32::from(b[i])) >> 16) as u16);
+}
+
+fn check_width<N: Native>(n: N, words @ [a, b]: [[u64; 8]; 2], shift: u32) {
+    check_words([n.words(|i| a[i]), n.words(|i| b[i])], words, shift % 64);
+    check_set([n.set(a), n.set(b)], words, shift % 64);
+    check_shorts(n, words, shift % 16);
+    assert_lanes!(n.splat(a[0]), |i| a[0]);
+    let [x, y] = n.unzip(|i| [a[i], b[i]]);
+    assert_lanes!(x, |i| a[i]);
+    assert_lanes!(y, |i| b[i]);
+    let mut pairs = [None; 8];
+    n.zip([x, y], |i, pair| pairs[i] = Some(pair));
+    assert_eq!(pairs, from_fn(|i| (i < N::WORD_LANES).then_some([a[i], b[i]])));
 }
 
 #[test]
 fn operations_mean_what_they_do_on_integers() {
     for b in AnyBackend::available() {
-        let one_bit =
-            (0..256).map(|bit| [from_fn(|lane| u64::from(lane == bit / 64) << (bit % 64)), [0; 4]]);
-        for (shift, words) in (0..).zip(samples().chain(one_bit)) {
+        for (shift, words) in (0..).zip(samples()) {
             on_backend!(b: AnyBackend, |s| {
-                check_words(s, words, shift % 64);
-                check_shorts(s, words, shift % 16);
+                check_four_words(s, words, shift % 64);
+                check_width(Of256(s), words, shift);
+                check_width(s.native(), words, shift);
             });
         }
     }

@@ -14,7 +14,7 @@ static int passed, failed;
 #define AT ROWBITS_GO_POINT
 
 /* The first two run everywhere. */
-static const char *const backends[] = {"scalar", "portable", "avx2", "neon"};
+static const char *const backends[] = {"scalar", "portable", "avx2", "avx512", "neon"};
 
 #define FOR_EACH_BACKEND(...)                                                                   \
     for (size_t b = 0; b < sizeof backends / sizeof *backends; b++)                             \

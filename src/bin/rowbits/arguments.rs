@@ -13,7 +13,7 @@ use crate::output::printable;
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
-    /// Force a back end: scalar, portable, avx2 or neon
+    /// Force a back end: scalar, portable, avx2, avx512 or neon
     #[arg(long, global = true, value_name = "NAME")]
     pub backend: Option<String>,
     /// Print one JSON object a line

@@ -1,7 +1,7 @@
 //! Where a point lies in the 512 bits of a point set.
 //!
 //! Word `w` holds rows `w`, `w + 8` and `w + 16` as 21-bit fields. The even words come first and
-//! form one vector, the odd words the other, so half of all vertical steps stay in their lane.
+//! form one half, the odd words the other, so half of all vertical steps stay in their lane.
 
 /// The longest side of a board, and the width of a field.
 pub(crate) const SIDE: usize = 21;

@@ -2,36 +2,40 @@
 
 use core::ops::{BitAnd, BitOr, BitXor, Sub};
 
-use super::grid::{Grid, Vector};
+use super::grid::{Grid, Set};
 use crate::go::coords::bit_layout::{SIDE, single_bit};
 use crate::go::{Direction, Point, PointSet, Points};
-use crate::simd::{Lanes, Simd, Words};
+use crate::simd::{Lanes, Set as _, Simd, Words};
 
-/// The even and the odd rows of a point set.
+/// A point set, with its even rows in the low half and its odd rows in the high one.
 ///
 /// Steps leave stray bits off the board. Intersect with a real set before the next step.
 #[derive(Clone, Copy)]
 pub(crate) struct Bits<G: Grid> {
-    pub(super) even: Vector<G>,
-    pub(super) odd: Vector<G>,
+    pub(super) rows: Set<G>,
     pub(crate) grid: G,
 }
 
 impl<G: Grid> Bits<G> {
     #[cfg_attr(optimized, inline(always))]
-    pub(super) fn new(grid: G, even: Vector<G>, odd: Vector<G>) -> Self {
-        Self { even, odd, grid }
+    pub(super) fn with_rows(self, rows: Set<G>) -> Self {
+        Self { rows, grid: self.grid }
+    }
+
+    /// The points whose bits are in `mask`, whatever their word.
+    #[cfg_attr(optimized, inline(always))]
+    pub(super) fn in_each_word(self, mask: u64) -> Self {
+        self.with_rows(self.rows & self.rows.filled_with(mask))
     }
 
     #[cfg_attr(optimized, inline(always))]
     pub(crate) fn store(self) -> PointSet {
-        let ([a, b, c, d], [e, f, g, h]) = (self.even.to_array(), self.odd.to_array());
-        PointSet([a, b, c, d, e, f, g, h])
+        PointSet(self.rows.to_array())
     }
 
     #[cfg_attr(optimized, inline(always))]
     pub(crate) fn is_empty(self) -> bool {
-        (self.even | self.odd).is_zero()
+        self.rows.is_zero()
     }
 
     #[cfg_attr(optimized, inline(always))]
@@ -48,27 +52,26 @@ impl<G: Grid> Bits<G> {
     pub(crate) fn count(self) -> usize {
         self.grid.simd().step(
             #[inline(always)]
-            move || self.even.count_both(self.odd),
+            move || self.rows.count(),
         )
     }
 
     /// The sizes of two sets, for less than the cost of counting each.
     #[cfg_attr(optimized, inline(always))]
     pub(crate) fn count_each([a, b]: [Self; 2]) -> [usize; 2] {
-        Words::count_pairs([a.even, a.odd], [b.even, b.odd])
+        Set::<G>::count_each([a.rows, b.rows])
     }
 
     /// The set, or nothing. It takes no branch.
     #[cfg_attr(optimized, inline(always))]
     pub(crate) fn only_if(self, condition: bool) -> Self {
-        let mask = self.grid.simd().splat(u64::from(condition).wrapping_neg());
-        self & Self::new(self.grid, mask, mask)
+        self.in_each_word(u64::from(condition).wrapping_neg())
     }
 
     /// Some point of the set.
     #[cfg_attr(optimized, inline(always))]
     pub(crate) fn first(self) -> Option<Point> {
-        let occupied = self.occupied_words();
+        let occupied = self.rows.occupied_words();
         if occupied == 0 {
             return None;
         }
@@ -79,41 +82,36 @@ impl<G: Grid> Bits<G> {
     /// Visits each point once. It is [`PointSet::iter`] with a quicker start.
     #[cfg_attr(optimized, inline(always))]
     pub(crate) fn points(self) -> Points {
-        Points::new(self.store(), self.occupied_words() as u8)
-    }
-
-    #[cfg_attr(optimized, inline(always))]
-    fn occupied_words(self) -> u32 {
-        self.even.occupied_lanes() | self.odd.occupied_lanes() << 4
+        Points::new(self.store(), self.rows.occupied_words() as u8)
     }
 
     /// The set of some one point, or nothing if there is none. It takes no branch.
     #[cfg_attr(optimized, inline(always))]
     pub(crate) fn one_point(self) -> Self {
-        let occupied = self.occupied_words();
+        let occupied = self.rows.occupied_words();
         let word = self.grid.load_words(single_bit(64 * occupied.trailing_zeros() as usize));
         // Subtracting 1 from the first word that has points changes just its lowest one.
-        self - Self::new(self.grid, self.even - word.even, self.odd - word.odd)
+        self - self.with_rows(self.rows - word.rows)
     }
 
     #[cfg_attr(optimized, inline(always))]
     pub(crate) fn north(self) -> Self {
-        Self::new(self.grid, self.odd, self.even.rotate_down(SIDE as u32))
+        self.with_rows(self.rows.halves_rotated::<false, true>(SIDE as u32))
     }
 
     #[cfg_attr(optimized, inline(always))]
     pub(crate) fn south(self) -> Self {
-        Self::new(self.grid, self.odd.rotate_up(SIDE as u32), self.even)
+        self.with_rows(self.rows.halves_rotated::<true, false>(SIDE as u32))
     }
 
     #[cfg_attr(optimized, inline(always))]
     pub(crate) fn east(self) -> Self {
-        Self::new(self.grid, self.grid.east(self.even), self.grid.east(self.odd))
+        self.with_rows(self.grid.east(self.rows))
     }
 
     #[cfg_attr(optimized, inline(always))]
     pub(crate) fn west(self) -> Self {
-        Self::new(self.grid, self.grid.west(self.even), self.grid.west(self.odd))
+        self.with_rows(self.grid.west(self.rows))
     }
 
     #[cfg_attr(optimized, inline(always))]
@@ -127,16 +125,16 @@ impl<G: Grid> Bits<G> {
     }
 
     /// Half of the vertical steps: rows 0 and 1 trade places, as do 2 and 3, and so on. Such a pair
-    /// has the same lane of the two vectors, so this costs nothing.
+    /// has the same lane of the two halves, so this costs nothing where they are two vectors.
     #[cfg_attr(optimized, inline(always))]
     pub(super) fn across_pairs(self) -> Self {
-        Self::new(self.grid, self.odd, self.even)
+        self.with_rows(self.rows.halves_swapped())
     }
 
     /// The other half: rows 1 and 2 trade places, 3 and 4, and so on. This needs a slow shuffle.
     #[cfg_attr(optimized, inline(always))]
     pub(super) fn across_lanes(self) -> Self {
-        Self::new(self.grid, self.south().even, self.north().odd)
+        self.with_rows(self.rows.halves_rotated::<true, true>(SIDE as u32))
     }
 
     /// The points with a neighbour in the set, members included if they have one.
@@ -146,7 +144,7 @@ impl<G: Grid> Bits<G> {
             #[inline(always)]
             move || {
                 let near = self.across_pairs() | self.east() | self.west();
-                Self::new(self.grid, near.even.pinned(), near.odd.pinned()) | self.across_lanes()
+                self.with_rows(near.rows.pinned()) | self.across_lanes()
             },
         )
     }
@@ -167,20 +165,20 @@ impl<G: Grid> Bits<G> {
     }
 }
 
-macro_rules! both_halves {
+macro_rules! set_operators {
     ($($op:ident::$method:ident = $lanes:path;)*) => {$(
         impl<G: Grid> $op for Bits<G> {
             type Output = Self;
 
             #[cfg_attr(optimized, inline(always))]
             fn $method(self, other: Self) -> Self {
-                Self::new(self.grid, $lanes(self.even, other.even), $lanes(self.odd, other.odd))
+                self.with_rows($lanes(self.rows, other.rows))
             }
         }
     )*};
 }
 
-both_halves! {
+set_operators! {
     BitAnd::bitand = BitAnd::bitand;
     BitOr::bitor = BitOr::bitor;
     BitXor::bitxor = BitXor::bitxor;

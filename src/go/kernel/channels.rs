@@ -30,7 +30,7 @@ pub(crate) fn push_planes(
 ) {
     on_backend!(b: AnyBackend, |s| match channels {
         // The usual area gets its loops unrolled.
-        Channels::First if is_likely(s) && view.area() == 361 => push_first(s, stream, view, sets, 361),
+        Channels::First if is_tuned(s) && view.area() == 361 => push_first(s, stream, view, sets, 361),
         Channels::First => push_first(s, stream, view, sets, view.area()),
         Channels::Last if sets.len() <= CELL => push_last(s, stream, view, sets),
         Channels::Last => push_many_last(s, stream, view, sets),
@@ -38,8 +38,8 @@ pub(crate) fn push_planes(
 }
 
 #[inline(always)]
-const fn is_likely<S: Simd>(_: S) -> bool {
-    S::IS_LIKELY
+const fn is_tuned<S: Simd>(_: S) -> bool {
+    S::IS_TUNED
 }
 
 /// [`View::planes`], compiled once for all its callers.
@@ -119,9 +119,9 @@ fn join_cells<S: Simd>(
         let points = POINTS.min(area - first);
         // The built-in encoders get their shifts as constants, and skip the planes that they lack.
         match count {
-            17 if S::IS_LIKELY => join_known::<S, 17>(s, stream, planes, first, points),
-            18 if S::IS_LIKELY => join_known::<S, 18>(s, stream, planes, first, points),
-            22 if S::IS_LIKELY => join_known::<S, 22>(s, stream, planes, first, points),
+            17 if S::IS_TUNED => join_known::<S, 17>(s, stream, planes, first, points),
+            18 if S::IS_TUNED => join_known::<S, 18>(s, stream, planes, first, points),
+            22 if S::IS_TUNED => join_known::<S, 22>(s, stream, planes, first, points),
             _ => {
                 let (cells, mut joined) = (any_cells(s, planes, first), [s.splat(0); CELL]);
                 let mut joiner = Joiner::new(s.splat(0), &mut joined);

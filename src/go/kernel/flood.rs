@@ -23,7 +23,7 @@
 use crate::go::Point;
 use crate::go::coords::bit_layout::{FIRST_COLUMN, LAST_COLUMN, ROWS_AROUND};
 use crate::go::kernel::{Bits, Grid};
-use crate::simd::{Simd, Words};
+use crate::simd::{Set, Simd};
 
 /// A *patch* is a finished flood and the points beside it, which include stray bits and most of its
 /// own points.
@@ -36,9 +36,7 @@ pub(crate) struct Patch<G: Grid> {
 impl<G: Grid> Bits<G> {
     #[cfg_attr(optimized, inline(always))]
     fn fill_rows(self, extra: Self, region: Self) -> Self {
-        let g = self.grid;
-        let even = g.fill_rows(self.even, extra.even, region.even);
-        Self::new(g, even, g.fill_rows(self.odd, extra.odd, region.odd))
+        self.with_rows(self.grid.fill_rows(self.rows, extra.rows, region.rows))
     }
 
     /// A *spread* is one round: a subset of `region` grows at least one step in every direction.
@@ -63,10 +61,9 @@ impl<G: Grid> Bits<G> {
         self.grid.simd().step(
             #[inline(always)]
             move || {
-                let both = (self.even | self.odd).pinned();
-                let paired = Self::new(self.grid, both, both) & region;
+                let paired = self.with_rows(self.rows.halves_joined()) & region;
                 let near = paired.fill_rows(paired, region);
-                let jumped = near | (Self::new(self.grid, near.even >> 2, near.odd >> 2) & pairs);
+                let jumped = near | (self.with_rows(near.rows >> 2) & pairs);
                 jumped | (paired.across_lanes() & region)
             },
         )
@@ -102,10 +99,9 @@ impl<G: Grid> Bits<G> {
     /// from the point and those above and below it, which a table gives sooner than a step would.
     #[cfg_attr(optimized, inline(always))]
     pub(crate) fn patch_at(region: Self, point: Point, is_inside: bool) -> Patch<G> {
-        let g = region.grid;
-        let column = g.simd().splat((FIRST_COLUMN * u64::from(is_inside)) << point.x());
+        let column = (FIRST_COLUMN * u64::from(is_inside)) << point.x();
         let upright =
-            g.load_words(&ROWS_AROUND[point.y() % 32]) & region & Self::new(g, column, column);
+            (region.grid.load_words(&ROWS_AROUND[point.y() % 32]) & region).in_each_word(column);
         upright.fill_rows(upright, region).grow_patch(region)
     }
 

@@ -3,9 +3,10 @@
 use super::Bits;
 use crate::go::coords::bit_layout::{LAST_COLUMN, TOP_ROWS, left_columns, single_bit};
 use crate::go::{Point, PointSet, Size};
-use crate::simd::{Lanes, Simd, Words};
+use crate::simd::{Native, Simd, Words};
 
 pub(crate) type Vector<G> = <<G as Grid>::Simd as Simd>::Words;
+pub(super) type Set<G> = <<<G as Grid>::Simd as Simd>::Native as Native>::Set;
 
 /// A back end, and whether the board is 21 wide. Narrower boards have a gap between rows and
 /// skip the masks that stop bits from leaking.
@@ -22,9 +23,7 @@ pub(crate) trait Grid: Copy {
 
     #[cfg_attr(optimized, inline(always))]
     fn load_words(self, words: &[u64; 8]) -> Bits<Self> {
-        let [a, b, c, d, e, f, g, h] = *words;
-        let simd = self.simd();
-        Bits { even: simd.words([a, b, c, d]), odd: simd.words([e, f, g, h]), grid: self }
+        Bits { rows: self.simd().native().set(*words), grid: self }
     }
 
     #[cfg_attr(optimized, inline(always))]
@@ -39,37 +38,31 @@ pub(crate) trait Grid: Copy {
 
     #[cfg_attr(optimized, inline(always))]
     fn board(self, size: Size) -> Bits<Self> {
-        let columns = self.simd().splat(left_columns(size.width()));
-        self.load_words(&TOP_ROWS[size.height() % 32]) & Bits::new(self, columns, columns)
+        self.load_words(&TOP_ROWS[size.height() % 32]).in_each_word(left_columns(size.width()))
     }
 
     /// Clears column 20, from which a bit or a carry would enter the next field.
     #[cfg_attr(optimized, inline(always))]
-    fn fence(self, rows: Vector<Self>) -> Vector<Self> {
-        if Self::FULL_WIDTH { rows & self.simd().splat(!LAST_COLUMN) } else { rows }
+    fn fence<V: Words>(self, rows: V) -> V {
+        if Self::FULL_WIDTH { rows & rows.filled_with(!LAST_COLUMN) } else { rows }
     }
 
     #[cfg_attr(optimized, inline(always))]
-    fn east(self, rows: Vector<Self>) -> Vector<Self> {
+    fn east<V: Words>(self, rows: V) -> V {
         let fenced = self.fence(rows);
         // An addition has more ports to run on than a shift.
         fenced + fenced
     }
 
     #[cfg_attr(optimized, inline(always))]
-    fn west(self, rows: Vector<Self>) -> Vector<Self> {
+    fn west<V: Words>(self, rows: V) -> V {
         self.fence(rows >> 1)
     }
 
     /// Within `region`: `extra`, and `seeds` grown one step west and all the way east. Adding a
     /// seed to its run carries to the run's end and clears every bit on the way.
     #[cfg_attr(optimized, inline(always))]
-    fn fill_rows(
-        self,
-        seeds: Vector<Self>,
-        extra: Vector<Self>,
-        region: Vector<Self>,
-    ) -> Vector<Self> {
+    fn fill_rows<V: Words>(self, seeds: V, extra: V, region: V) -> V {
         let near = seeds | self.west(seeds) | extra;
         if Self::FULL_WIDTH {
             let runs = self.fence(region);
@@ -112,9 +105,9 @@ macro_rules! on_grid {
 }
 pub(crate) use on_grid;
 
-/// [`on_grid!`] that gives the caller one copy: the likely back end's, below the full width. The
+/// [`on_grid!`] that gives the caller one copy at most, for boards below the full width. The
 /// others are a call to a function of this crate, so the kernel lists its arguments and their types.
-/// They all use the masks of the full width, which are right at any width.
+/// Back ends that are not tuned use the masks of the full width, which are right at any width.
 macro_rules! on_grid_or_call {
     ($backend:ident: $type:ty, $full_width:expr,
      |$grid:ident $(, $name:ident: $argument:ty)*| -> $result:ty $body:block) => {{
@@ -122,19 +115,28 @@ macro_rules! on_grid_or_call {
         fn kernel<G: $crate::go::kernel::Grid>($grid: G $(, $name: $argument)*) -> $result $body
 
         #[inline(never)]
-        fn elsewhere(b: $crate::AnyBackend $(, $name: $argument)*) -> $result {
+        fn elsewhere(b: $crate::AnyBackend, full_width: bool $(, $name: $argument)*) -> $result {
             $crate::simd::on_backend!(b: $crate::AnyBackend, |simd| {
-                kernel($crate::go::kernel::GridOf::<_, true>(simd) $(, $name)*)
+                narrow_or_full(simd, full_width $(, $name)*)
             })
+        }
+
+        #[inline(always)]
+        fn narrow_or_full<S: $crate::simd::Simd>(simd: S, full_width: bool $(, $name: $argument)*) -> $result {
+            if const { S::IS_TUNED && !S::IS_LIKELY } && !full_width {
+                kernel($crate::go::kernel::GridOf::<_, false>(simd) $(, $name)*)
+            } else {
+                kernel($crate::go::kernel::GridOf::<_, true>(simd) $(, $name)*)
+            }
         }
 
         let erased = $crate::simd::Sealed::erased($backend);
         if $full_width {
-            elsewhere(erased $(, $name)*)
+            elsewhere(erased, true $(, $name)*)
         } else {
-            $crate::simd::on_likely_backend!($backend: $type,
+            $crate::simd::on_inlined_backend!($backend: $type,
                 |simd| kernel($crate::go::kernel::GridOf::<_, false>(simd) $(, $name)*),
-                else elsewhere(erased $(, $name)*))
+                else elsewhere(erased, false $(, $name)*))
         }
     }};
 }

@@ -6,7 +6,7 @@
 use crate::Symmetry;
 use crate::go::coords::bit_layout::{FIELD, FIRST_COLUMN, MAX_AREA, SIDE, row_place};
 use crate::go::{PointSet, Size};
-use crate::simd::{Simd, Words};
+use crate::simd::{FourWords, Simd, Words};
 
 /// The words that the largest plane takes.
 pub(crate) const PLANE_WORDS: usize = MAX_AREA.div_ceil(64);
@@ -85,7 +85,7 @@ impl View {
     pub(crate) fn planes<S: Simd>(&self, s: S, sets: &[PointSet], out: &mut [S::Words]) {
         let words = load(s, sets);
         // The usual size gets its masks, shifts and order of rows as constants.
-        if S::IS_LIKELY && self.network == Size::S19 && self.board == Size::S19 {
+        if S::IS_TUNED && self.network == Size::S19 && self.board == Size::S19 {
             // The zero encoders end with planes that are empty or full, which no symmetry changes.
             let is_uniform = |set: &PointSet| set.is_empty() || *set == Size::S19.points();
             if self.symmetry == Symmetry::Identity || sets.len() < 4 && sets.iter().all(is_uniform)

@@ -3,7 +3,7 @@
 use super::grid::{Grid, Vector};
 use crate::go::coords::bit_layout::{FIELD, SIDE, left_columns};
 use crate::go::{Direction, Point, Size};
-use crate::simd::{Lanes, Simd, Words};
+use crate::simd::{FourWords, Lanes, Simd, Words};
 
 /// Rows are dealt to this many vectors in turn, so a vertical step is the next register.
 const VECTORS: usize = 6;

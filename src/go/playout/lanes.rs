@@ -1,4 +1,4 @@
-//! Sixteen playouts at once on boards up to 9x9.
+//! Sixteen playouts at once on boards up to 9x9, or 32 with 512-bit vectors.
 //!
 //! A row of nine points fits a 16-bit *lane*, so one vector holds the same row of sixteen games,
 //! and a *plane* of nine vectors holds a point set for each:
@@ -17,13 +17,9 @@ use super::{Leaves, Playout, Playouts, move_limit};
 use crate::AnyBackend;
 use crate::go::{Board, PointSet, Position, Size};
 use crate::random::SplitMix;
-use crate::simd::{Lanes, Shorts, Simd, on_backend};
+use crate::simd::{LaneArray, Lanes, Native, SHORT_LANES, Shorts, Simd, on_backend};
 
 const SIDE: usize = 9;
-pub(super) const LANES: usize = crate::simd::SHORT_LANES;
-
-type PerLane = [u16; LANES];
-type Plane = [PerLane; SIDE];
 
 pub(super) const fn fits(size: Size) -> bool {
     size.width() <= SIDE && size.height() <= SIDE
@@ -37,10 +33,28 @@ pub(super) fn run(
     leaf: Leaves<'_, '_>,
     done: &mut dyn FnMut(usize, &Playout),
 ) {
+    let backend = if count <= SHORT_LANES { backend.narrowed() } else { backend };
+    on_backend!(backend: AnyBackend, |s| {
+        let mut advance = |games: &mut Games<_>| {
+            s.enter(#[inline(always)] || while !games.step(s.native(), batch.first_plays) {});
+        };
+        schedule(backend, batch, (count, leaf), done, &mut advance);
+    });
+}
+
+/// Keeps the lanes filled. `advance` plays until some game has ended.
+#[inline(never)]
+fn schedule<A: LaneArray<u16>>(
+    backend: AnyBackend,
+    batch: Playouts,
+    (count, leaf): (usize, Leaves<'_, '_>),
+    done: &mut dyn FnMut(usize, &Playout),
+    advance: &mut dyn FnMut(&mut Games<A>),
+) {
     let mut waiting = (0..count).filter(|&game| fits(leaf(game).size()));
     let mut games = Games::default();
-    let mut playing = [0; LANES];
-    let (mut free, mut busy) = (u16::MAX, 0u16);
+    let mut playing = [0; u32::BITS as usize];
+    let (mut free, mut busy) = (u32::MAX >> (playing.len() - A::LEN), 0u32);
     loop {
         while free != 0 {
             let lane = free.trailing_zeros() as usize;
@@ -57,33 +71,32 @@ pub(super) fn run(
         if busy == 0 {
             return;
         }
-        let stepping = &mut games;
-        on_backend!(backend: AnyBackend, |simd| while !stepping.step(simd, batch.first_plays) {});
-        free =
-            busy & games.moves_left.iter().rfold(0, |over, &left| over << 1 | u16::from(left == 0));
+        advance(&mut games);
+        let left = games.moves_left.as_ref().iter();
+        free = busy & left.rfold(0, |over, &left| over << 1 | u32::from(left == 0));
     }
 }
 
-/// `own` belongs to whoever moves next in that lane.
+/// An `A` has a number for each lane. `own` belongs to whoever moves next in that lane.
 #[derive(Default)]
-#[repr(align(32))]
-pub(super) struct Games {
-    own: Plane,
-    enemy: Plane,
-    board: Plane,
-    edge: Plane,
+#[repr(align(64))]
+pub(super) struct Games<A> {
+    own: [A; SIDE],
+    enemy: [A; SIDE],
+    board: [A; SIDE],
+    edge: [A; SIDE],
     /// The ko point, and the points found to be suicide on this turn.
-    banned: Plane,
-    played: Plane,
+    banned: [A; SIDE],
+    played: [A; SIDE],
     /// The points where the player who moves at even move numbers came first.
-    first_of_starter: Plane,
+    first_of_starter: [A; SIDE],
     /// Chris Doty-Humphrey's `sfc16`: three words and a counter.
-    random: [PerLane; 4],
-    pub(super) moves: PerLane,
+    random: [A; 4],
+    pub(super) moves: A,
     /// Zero in a lane whose game is over.
-    moves_left: PerLane,
+    moves_left: A,
     /// All ones after a pass.
-    passed: PerLane,
+    passed: A,
 }
 
 /// The array of an expression's values for each row `$y`. A loop would stay rolled in a build
@@ -100,7 +113,7 @@ macro_rules! plane {
     };
 }
 
-impl Games {
+impl<A: LaneArray<u16>> Games<A> {
     pub(super) fn start(&mut self, lane: usize, position: &Position, mut random: SplitMix) {
         let (size, mover) = (position.size(), position.to_move());
         let columns = (1 << size.width()) - 1;
@@ -143,7 +156,11 @@ impl Games {
     /// Draws a move in every lane and plays it, unless it proves to be suicide: that lane bans the
     /// point and draws again next time. Tells whether a game has just ended.
     #[inline(always)]
-    pub(super) fn step<S: Simd>(&mut self, s: S, record_first_plays: bool) -> bool {
+    pub(super) fn step<S: Native<Shorts: Shorts<Array = A>>>(
+        &mut self,
+        s: S,
+        record_first_plays: bool,
+    ) -> bool {
         let (zero, one) = (s.splat_short(0), s.splat_short(1));
         let idle = s.shorts(self.moves_left).equals(zero);
         let candidates = self.candidates(s);
@@ -201,7 +218,7 @@ impl Games {
 
     /// The empty points that are neither banned nor the mover's eyes, by the rule of `kernel/eyes.rs`.
     #[inline(always)]
-    fn candidates<S: Simd>(&self, s: S) -> [S::Shorts; SIDE] {
+    fn candidates<S: Native<Shorts: Shorts<Array = A>>>(&self, s: S) -> [S::Shorts; SIDE] {
         let zero = s.splat_short(0);
         let enemy = plane!(|y| s.shorts(self.enemy[y]));
         let not_own = plane!(|y| s.shorts(self.board[y]) ^ s.shorts(self.own[y]));
@@ -218,7 +235,7 @@ impl Games {
 
     /// The high and the low half of 32 random bits.
     #[inline(always)]
-    fn draw<S: Simd>(&mut self, s: S) -> [S::Shorts; 2] {
+    fn draw<S: Native<Shorts: Shorts<Array = A>>>(&mut self, s: S) -> [S::Shorts; 2] {
         let [a, b, c, counter] = self.random;
         let [mut a, mut b, mut c, mut counter] =
             [s.shorts(a), s.shorts(b), s.shorts(c), s.shorts(counter)];
@@ -235,7 +252,7 @@ impl Games {
     /// The stones of both colours whose chains have no liberty now that a stone is down. `near` is
     /// that stone and the points beside it.
     #[inline(always)]
-    fn without_liberties<S: Simd>(
+    fn without_liberties<S: Native<Shorts: Shorts<Array = A>>>(
         &self,
         s: S,
         own: &[S::Shorts; SIDE],
@@ -283,7 +300,7 @@ impl Games {
     }
 }
 
-fn points(plane: &Plane, lane: usize) -> PointSet {
+fn points<A: LaneArray<u16>>(plane: &[A; SIDE], lane: usize) -> PointSet {
     PointSet::from_fitting_rows(&plane.map(|row| u32::from(row[lane])))
 }
 
@@ -307,7 +324,7 @@ fn along_row<V: Shorts>(row: V, links: V) -> V {
 /// A uniform member of each lane's plane, as a mask that picks its row and as its bit there. The
 /// bit is zero in an empty lane.
 #[inline(always)]
-fn pick<S: Simd>(
+fn pick<S: Native>(
     s: S,
     rows: &[S::Shorts; SIDE],
     [high, low]: [S::Shorts; 2],

@@ -85,8 +85,8 @@ impl Playouts {
 
     /// Plays one game from `position` for each element of `games`.
     ///
-    /// Boards up to 9x9 play sixteen games at once, one in each vector lane, so ask for at least
-    /// that many. On larger boards it is faster to play them in turn, and this does.
+    /// Boards up to 9x9 play sixteen games at once (32 on `avx512`), one in each vector lane, so ask
+    /// for at least that many. On larger boards it is faster to play them in turn, and this does.
     pub fn run(self, position: &Position, games: &mut [Playout]) {
         self.run_with(AnyBackend::detect(), position, games);
     }

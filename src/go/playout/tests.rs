@@ -3,11 +3,11 @@
 use std::{collections::BTreeMap, vec::Vec};
 
 use super::chains::ChainBoard;
-use super::lanes::{Games, LANES};
+use super::lanes::Games;
 use crate::AnyBackend;
 use crate::go::{Board, Move, Position, Size};
 use crate::random::SplitMix;
-use crate::simd::on_backend;
+use crate::simd::{LaneArray, Simd, on_backend};
 
 /// The move of the policy that leads to `after`. It panics if there is none.
 fn follow(position: &mut Position, after: &Board) -> Move {
@@ -24,15 +24,27 @@ fn follow(position: &mut Position, after: &Board) -> Move {
     mv
 }
 
-/// The first `length` moves of the lane engine's games, a lane for each start.
+/// The first `length` moves of the lane engine's games, from a start for each lane.
 fn lane_games(
     b: AnyBackend,
-    starts: &[Position; LANES],
+    start: &dyn Fn(usize) -> Position,
     seed: u64,
     length: usize,
 ) -> Vec<Vec<Move>> {
-    let (mut games, mut positions) = (Games::default(), *starts);
-    let mut moves = std::vec![Vec::new(); LANES];
+    on_backend!(b: AnyBackend, |s| follow_lanes(start, seed, length, &|games| {
+        s.enter(#[inline(always)] || games.step(s.native(), false));
+    }))
+}
+
+fn follow_lanes<A: LaneArray<u16>>(
+    start: &dyn Fn(usize) -> Position,
+    seed: u64,
+    length: usize,
+    step: &dyn Fn(&mut Games<A>),
+) -> Vec<Vec<Move>> {
+    let starts: Vec<Position> = (0..A::LEN).map(start).collect();
+    let (mut games, mut positions) = (Games::default(), starts.clone());
+    let mut moves = std::vec![Vec::new(); A::LEN];
     for (lane, start) in starts.iter().enumerate() {
         games.start(lane, start, SplitMix::for_game(seed, lane as u64));
     }
@@ -40,9 +52,8 @@ fn lane_games(
         moves.ends_with(&[Move::Pass; 2]) || moves.len() >= length.min(3 * position.size().area())
     };
     while !starts.iter().zip(&moves).all(|(start, moves)| is_done(start, moves)) {
-        let stepping = &mut games;
-        on_backend!(b: AnyBackend, |s| stepping.step(s, false));
-        for lane in 0..LANES {
+        step(&mut games);
+        for lane in 0..A::LEN {
             if usize::from(games.moves[lane]) > moves[lane].len() {
                 moves[lane].push(follow(&mut positions[lane], &games.board(lane, &starts[lane])));
             }
@@ -57,9 +68,9 @@ fn lanes_play_only_the_policy() {
         for seed in 0..81 {
             let size =
                 |lane: usize| Size::new(1 + (seed + lane) % 9, 1 + (seed / 9 + lane / 4) % 9);
-            let starts = core::array::from_fn(|lane| Position::new(size(lane).unwrap()));
+            let start = |lane| Position::new(size(lane).unwrap());
             assert!(
-                lane_games(b, &starts, seed as u64, usize::MAX).iter().all(|game| game.len() >= 2)
+                lane_games(b, &start, seed as u64, usize::MAX).iter().all(|game| game.len() >= 2)
             );
         }
     }
@@ -108,7 +119,7 @@ fn move_choice_is_uniform() {
         follow(&mut { start }, &chains.board())
     });
     let by_lanes =
-        (0..2_000).flat_map(|seed| lane_games(AnyBackend::detect(), &[start; LANES], seed, 1));
+        (0..2_000).flat_map(|seed| lane_games(AnyBackend::detect(), &|_| start, seed, 1));
     for moves in [by_chains.collect::<Vec<_>>(), by_lanes.map(|game| game[0]).collect()] {
         let mut counts = BTreeMap::new();
         moves.iter().for_each(|mv| *counts.entry(mv.point()).or_insert(0.0) += 1.0);

@@ -2,10 +2,13 @@
 
 use core::iter::FusedIterator;
 
-use crate::othello::kernel::lanes::{Boards, LANES};
+use crate::othello::kernel::lanes::Boards;
 use crate::othello::{Board, Square, SquareSet};
-use crate::simd::{Simd, Words, on_backend};
+use crate::simd::{Of256, Simd, Words, on_backend};
 use crate::{AnyBackend, Backend};
+
+/// A search often wants only the first few children, so wider vectors would not pay.
+const LANES: usize = 4;
 
 impl Board {
     /// The board after each legal square, with the opponent's mobility there, for move ordering.
@@ -98,10 +101,10 @@ impl<B: Backend> Children<B> {
                 squares ^= lowest;
                 lowest
             }));
-            let parents = Boards::load(s, &[self.parent; LANES]);
+            let parents = Boards::load(Of256(s), &[self.parent; LANES]);
             let children = parents.after(discs, parents.flips(discs));
-            (self.boards, self.replies) = (children.store(), children.legal_moves().to_array());
-            self.lane = 0;
+            children.store(&mut self.boards);
+            (self.replies, self.lane) = (children.legal_moves().to_array(), 0);
         });
     }
 }

@@ -1,9 +1,9 @@
 //! Many boards a call, one in each vector lane.
 
 use crate::error::error_messages;
-use crate::othello::kernel::lanes::{Boards, LANES, padded};
+use crate::othello::kernel::lanes::Boards;
 use crate::othello::{Board, Move, MoveError, SquareSet};
-use crate::simd::{Simd, Words, on_backend};
+use crate::simd::{Native, Simd, Words, on_backend};
 use crate::{AnyBackend, Backend, LengthError};
 
 impl Board {
@@ -34,15 +34,7 @@ impl Board {
         out: &mut [SquareSet],
     ) -> Result<(), LengthError> {
         LengthError::check(boards.len(), out.len())?;
-        on_backend!(b: B, |s| {
-            let ((groups, rest), (out_groups, out_rest)) = (boards.as_chunks(), out.as_chunks_mut());
-            for (group, out) in groups.iter().zip(out_groups) {
-                *out = Boards::load(s, group).legal_moves().to_array().map(SquareSet);
-            }
-            for (board, out) in rest.iter().zip(out_rest) {
-                *out = board.legal_moves_with(s);
-            }
-        });
+        on_backend!(b: B, |s| legal_moves(s, boards, out));
         Ok(())
     }
 
@@ -65,19 +57,7 @@ impl Board {
     ) -> Result<(), BatchError> {
         LengthError::check(boards.len(), moves.len())?;
         let unplayed = &*boards;
-        on_backend!(b: B, |s| {
-            for (first, group) in (0..).step_by(LANES).zip(unplayed.chunks(LANES)) {
-                let legal = Boards::load(s, &padded(group, Self::START)).legal_moves().to_array();
-                for (index, legal) in (first..first + group.len()).zip(legal) {
-                    // Passes and refusals are rare, and the single-board rules judge them.
-                    if legal & moves[index].bit() == 0 {
-                        let played = { unplayed[index] }.play_with(s, moves[index]);
-                        played.map_err(|error| BatchError::Move { index, error })?;
-                    }
-                }
-            }
-            Ok::<(), BatchError>(())
-        })?;
+        on_backend!(b: B, |s| check(s, unplayed, moves))?;
         Ok(Self::play_each_unchecked_with(b, boards, moves)?)
     }
 
@@ -99,18 +79,55 @@ impl Board {
         moves: &[Move],
     ) -> Result<(), LengthError> {
         LengthError::check(boards.len(), moves.len())?;
-        on_backend!(b: B, |s| {
-            let ((groups, rest), (move_groups, last_moves)) =
-                (boards.as_chunks_mut(), moves.as_chunks::<LANES>());
-            for (group, moves) in groups.iter_mut().zip(move_groups) {
-                let (boards, discs) = (Boards::load(s, group), s.words(moves.map(Move::bit)));
-                *group = boards.after(discs, boards.flips(discs)).store();
-            }
-            for (board, &mv) in rest.iter_mut().zip(last_moves) {
-                board.play_unchecked_with(s, mv);
-            }
-        });
+        on_backend!(b: B, |s| play(s, boards, moves));
         Ok(())
+    }
+}
+
+#[inline(always)]
+fn legal_moves<S: Simd>(s: S, boards: &[Board], out: &mut [SquareSet]) {
+    let lanes = S::Native::WORD_LANES;
+    let (groups, mut outs) = (boards.chunks_exact(lanes), out.chunks_exact_mut(lanes));
+    let rest = groups.remainder();
+    for (group, out) in groups.zip(&mut outs) {
+        let legal = Boards::load(s.native(), group).legal_moves().to_array();
+        for (lane, out) in out.iter_mut().enumerate() {
+            *out = SquareSet(legal[lane]);
+        }
+    }
+    for (board, out) in rest.iter().zip(outs.into_remainder()) {
+        *out = board.legal_moves_with(s);
+    }
+}
+
+#[inline(always)]
+fn check<S: Simd>(s: S, boards: &[Board], moves: &[Move]) -> Result<(), BatchError> {
+    let lanes = S::Native::WORD_LANES;
+    for (first, group) in (0..).step_by(lanes).zip(boards.chunks(lanes)) {
+        let legal = Boards::load_some(s.native(), group).legal_moves().to_array();
+        for (index, legal) in (first..first + group.len()).zip(legal.as_ref()) {
+            // Passes and refusals are rare, and the single-board rules judge them.
+            if legal & moves[index].bit() == 0 {
+                let played = { boards[index] }.play_with(s, moves[index]);
+                played.map_err(|error| BatchError::Move { index, error })?;
+            }
+        }
+    }
+    Ok(())
+}
+
+#[inline(always)]
+fn play<S: Simd>(s: S, boards: &mut [Board], moves: &[Move]) {
+    let lanes = S::Native::WORD_LANES;
+    let (mut groups, move_groups) = (boards.chunks_exact_mut(lanes), moves.chunks_exact(lanes));
+    let last_moves = move_groups.remainder();
+    for (moves, group) in move_groups.zip(&mut groups) {
+        let boards = Boards::load(s.native(), group);
+        let discs = s.native().words(|lane| moves[lane].bit());
+        boards.after(discs, boards.flips(discs)).store(group);
+    }
+    for (board, &mv) in groups.into_remainder().iter_mut().zip(last_moves) {
+        board.play_unchecked_with(s, mv);
     }
 }
 

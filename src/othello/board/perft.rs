@@ -1,6 +1,6 @@
-use crate::othello::kernel::lanes::{Boards, LANES, padded};
+use crate::othello::kernel::lanes::Boards;
 use crate::othello::{Board, SquareSet};
-use crate::simd::{Lanes, Sealed, Simd, Words, on_backend};
+use crate::simd::{Lanes, Native, Sealed, Simd, Words, on_backend};
 use crate::{AnyBackend, Backend};
 
 /// Boards of one depth that are expanded together.
@@ -36,12 +36,13 @@ fn count(b: AnyBackend, boards: &[Board], depth: u8) -> u64 {
 
 #[inline(always)]
 fn count_last_moves<S: Simd>(s: S, boards: &[Board]) -> u64 {
-    let (groups, rest) = boards.as_chunks();
-    let mut total = s.splat(0);
+    let groups = boards.chunks_exact(S::Native::WORD_LANES);
+    let (rest, zero) = (groups.remainder(), s.native().splat(0));
+    let mut total = zero;
     for group in groups {
-        let moves = Boards::load(s, group).legal_moves();
+        let moves = Boards::load(s.native(), group).legal_moves();
         // No move is one line either way: a pass or the end. Equality gives -1.
-        total = total + moves.count_ones() - moves.equals(s.splat(0));
+        total = total + moves.count_ones() - moves.equals(zero);
     }
     let mut total = total.sum_lanes();
     for board in rest {
@@ -54,9 +55,10 @@ fn count_last_moves<S: Simd>(s: S, boards: &[Board]) -> u64 {
 fn expand<S: Simd>(s: S, boards: &[Board], depth: u8) -> u64 {
     let mut children = [Board::new_unchecked(0, 0); CAPACITY];
     let (mut len, mut total) = (0, 0);
-    for group in boards.chunks(LANES) {
-        let legal = Boards::load(s, &padded(group, Board::START)).legal_moves().to_array();
-        for (&board, legal) in group.iter().zip(legal.map(SquareSet)) {
+    for group in boards.chunks(S::Native::WORD_LANES) {
+        let legal = Boards::load_some(s.native(), group).legal_moves().to_array();
+        for (&board, &legal) in group.iter().zip(legal.as_ref()) {
+            let legal = SquareSet(legal);
             if len + legal.len() >= CAPACITY {
                 total += count(s.erased(), &children[..len], depth - 1);
                 len = 0;

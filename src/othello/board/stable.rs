@@ -2,7 +2,7 @@
 
 use crate::othello::kernel::rays::{STEPS, full_lines};
 use crate::othello::{Board, SquareSet};
-use crate::simd::{Lanes, Simd, Words, on_backend};
+use crate::simd::{FourWords, Lanes, Simd, Words, on_backend};
 use crate::{AnyBackend, Backend};
 
 /// At `own << 8 | opponent`: the discs of an edge that no way of filling it can flip.

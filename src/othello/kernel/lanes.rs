@@ -1,32 +1,45 @@
-//! Kernels for four boards, one in each lane.
+//! Kernels for several boards, one in each lane.
 
 use crate::othello::Board;
 use crate::othello::kernel::rays::INNER_COLUMNS;
-use crate::simd::{Lanes, Simd, Words};
-
-pub(crate) const LANES: usize = crate::simd::WORD_LANES;
+use crate::simd::{Lanes, Native, Words};
 
 #[derive(Clone, Copy)]
-pub(crate) struct Boards<S: Simd> {
+pub(crate) struct Boards<S: Native> {
     pub(crate) own: S::Words,
     pub(crate) opponent: S::Words,
     simd: S,
 }
 
-impl<S: Simd> Boards<S> {
+impl<S: Native> Boards<S> {
+    /// There must be a board for every lane.
     #[inline(always)]
-    pub(crate) fn load(s: S, [a, b, c, d]: &[Board; LANES]) -> Self {
-        let first = s.words([a.own, a.opponent, c.own, c.opponent]).pinned();
-        let [own, opponent] =
-            first.interleave(s.words([b.own, b.opponent, d.own, d.opponent]).pinned());
+    pub(crate) fn load(s: S, boards: &[Board]) -> Self {
+        let boards = &boards[..S::WORD_LANES];
+        Self::from_fn(s, |lane| boards[lane])
+    }
+
+    /// Lanes without a board get the starting one.
+    #[inline(always)]
+    pub(crate) fn load_some(s: S, boards: &[Board]) -> Self {
+        match boards.len() < S::WORD_LANES {
+            true => Self::from_fn(s, |lane| boards.get(lane).copied().unwrap_or(Board::START)),
+            false => Self::load(s, boards),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn from_fn(s: S, board: impl Fn(usize) -> Board) -> Self {
+        let [own, opponent] = s.unzip(|lane| [board(lane).own, board(lane).opponent]);
         Self { own, opponent, simd: s }
     }
 
     #[inline(always)]
-    pub(crate) fn store(self) -> [Board; LANES] {
-        let [first, second] = self.own.interleave(self.opponent);
-        let ([a, b, e, f], [c, d, g, h]) = (first.to_array(), second.to_array());
-        [(a, b), (c, d), (e, f), (g, h)].map(|(own, opponent)| Board::new_unchecked(own, opponent))
+    pub(crate) fn store(self, boards: &mut [Board]) {
+        let boards = &mut boards[..S::WORD_LANES];
+        self.simd.zip([self.own, self.opponent], |lane, [own, opponent]| {
+            boards[lane] = Board::new_unchecked(own, opponent);
+        });
     }
 
     #[inline(always)]
@@ -113,10 +126,4 @@ impl<V: Words> Line<V> {
         past = past | ((next | past) & self.pairs) << (2 * self.step);
         past | (past & self.triples) << (3 * self.step)
     }
-}
-
-/// A slice's last few elements, filled up to a whole vector.
-#[inline(always)]
-pub(crate) fn padded<T: Copy>(rest: &[T], filler: T) -> [T; LANES] {
-    core::array::from_fn(|lane| rest.get(lane).copied().unwrap_or(filler))
 }

@@ -12,10 +12,10 @@
 //! ```
 //!
 //! Legal moves go the other way: from every own disc at once, across runs of the opponent's discs,
-//! to the empty square behind. `lanes.rs` has the same ideas for four boards at a time.
+//! to the empty square behind. `lanes.rs` has the same ideas for several boards at a time.
 
 use crate::othello::Square;
-use crate::simd::{Lanes, Scalar, Simd, Words};
+use crate::simd::{FourWords, Lanes, Scalar, Simd, Words};
 
 /// The bit distance between neighbours along a row, a column and the two diagonals.
 pub(crate) const STEPS: [u64; 4] = [1, 8, 9, 7];

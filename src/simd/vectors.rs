@@ -1,0 +1,172 @@
+//! What vectors can do. A back end's types implement these traits.
+
+use core::ops::{Add, BitAnd, BitOr, BitXor, IndexMut, Shl, Shr, Sub};
+
+/// What a vector can do whatever its lanes. Sums wrap; shift counts are below their width.
+pub(crate) trait Lanes:
+    Copy
+    + BitAnd<Output = Self>
+    + BitOr<Output = Self>
+    + BitXor<Output = Self>
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Shl<u32, Output = Self>
+    + Shr<u32, Output = Self>
+{
+    /// `self & !other`.
+    fn without(self, other: Self) -> Self;
+
+    /// All ones in the lanes that are equal.
+    fn equals(self, other: Self) -> Self;
+
+    /// All ones in the lanes where `self > other` as signed numbers.
+    fn exceeds(self, other: Self) -> Self;
+
+    fn is_zero(self) -> bool;
+
+    #[inline(always)]
+    fn is_subset(self, other: Self) -> bool {
+        self.without(other).is_zero()
+    }
+
+    /// The number of ones in each lane.
+    fn count_ones(self) -> Self;
+}
+
+/// A vector's lanes in memory, for code that does not know their number.
+pub(crate) trait LaneArray<T>:
+    Copy + Default + AsRef<[T]> + AsMut<[T]> + IndexMut<usize, Output = T>
+{
+    const LEN: usize;
+
+    #[inline(always)]
+    fn from_fn(mut lane: impl FnMut(usize) -> T) -> Self {
+        let mut array = Self::default();
+        for index in 0..Self::LEN {
+            array[index] = lane(index);
+        }
+        array
+    }
+}
+
+impl<T: Copy, const LEN: usize> LaneArray<T> for [T; LEN]
+where
+    Self: Default,
+{
+    const LEN: usize = LEN;
+}
+
+/// Any even number of 64-bit lanes.
+pub(crate) trait Words: Lanes {
+    type Array: LaneArray<u64>;
+
+    fn to_array(self) -> Self::Array;
+
+    /// A vector of the same type with `word` in every lane.
+    fn filled_with(self, word: u64) -> Self;
+
+    /// The same value, which the optimiser must compute as written. It would otherwise turn
+    /// `without` into longer sequences, and put a union's slowest operand first.
+    #[inline(always)]
+    fn pinned(self) -> Self {
+        self
+    }
+
+    /// The number of ones in each byte.
+    fn count_bytes(self) -> Self;
+
+    /// The sum of each lane's eight bytes, which must be below 256.
+    fn sum_bytes(self) -> Self;
+
+    /// The full product of each lane's low 32 bits.
+    fn mul_low_halves(self, other: Self) -> Self;
+
+    #[inline(always)]
+    fn sum_lanes(self) -> u64 {
+        self.to_array().as_ref().iter().fold(0, |sum, &lane| sum.wrapping_add(lane))
+    }
+}
+
+/// Four 64-bit lanes, which may trade places.
+pub(crate) trait FourWords: Words<Array = [u64; 4]> {
+    fn shl_each(self, counts: [u64; 4]) -> Self;
+
+    fn shr_each(self, counts: [u64; 4]) -> Self;
+
+    /// `[a, e, c, g]` and `[b, f, d, h]` from `[a, b, c, d]` and `[e, f, g, h]`.
+    fn interleave(self, other: Self) -> [Self; 2];
+
+    /// `[d << shift, a, b, c]` from `[a, b, c, d]`.
+    fn rotate_up(self, shift: u32) -> Self;
+
+    /// `[b, c, d, a >> shift]` from `[a, b, c, d]`.
+    fn rotate_down(self, shift: u32) -> Self;
+
+    /// Bit `i` is set if lane `i` is not zero.
+    #[inline(always)]
+    fn occupied_lanes(self) -> u32 {
+        let [a, b, c, d] = self.to_array();
+        u32::from(a != 0) | u32::from(b != 0) << 1 | u32::from(c != 0) << 2 | u32::from(d != 0) << 3
+    }
+
+    /// The number of ones in two vectors.
+    #[inline(always)]
+    fn count_both(self, other: Self) -> usize {
+        (self.count_bytes() + other.count_bytes()).sum_bytes().sum_lanes() as usize
+    }
+
+    /// [`count_both`](Self::count_both) twice. They share one sum across lanes.
+    #[inline(always)]
+    fn count_pairs([a, b]: [Self; 2], [c, d]: [Self; 2]) -> [usize; 2] {
+        let first = (a.count_bytes() + b.count_bytes()).sum_bytes();
+        let both = (first + ((c.count_bytes() + d.count_bytes()).sum_bytes() << 32)).sum_lanes();
+        [both as u32 as usize, (both >> 32) as usize]
+    }
+
+    #[inline(always)]
+    fn or_lanes(self) -> u64 {
+        let [a, b, c, d] = self.to_array();
+        (a | c) | (b | d)
+    }
+}
+
+/// The 512 bits of a point set: a low and a high half of four words each.
+pub(crate) trait Set: Words<Array = [u64; 8]> {
+    /// `[high, low]`.
+    fn halves_swapped(self) -> Self;
+
+    /// `[high.rotate_up(shift), low.rotate_down(shift)]`, with just the rotations asked for.
+    fn halves_rotated<const UP: bool, const DOWN: bool>(self, shift: u32) -> Self;
+
+    /// `low | high` in both halves.
+    fn halves_joined(self) -> Self;
+
+    /// Bit `i` is set if word `i` is not zero.
+    fn occupied_words(self) -> u32;
+
+    /// The number of ones.
+    fn count(self) -> usize;
+
+    /// [`count`](Self::count) twice, sharing what work it can.
+    fn count_each(sets: [Self; 2]) -> [usize; 2];
+}
+
+/// Any number of 16-bit lanes.
+pub(crate) trait Shorts: Lanes {
+    type Array: LaneArray<u16>;
+
+    fn to_array(self) -> Self::Array;
+
+    fn mul_low(self, other: Self) -> Self;
+
+    fn mul_high(self, other: Self) -> Self;
+}
+
+/// Popcount of each byte without the instruction: sums of 2, 4 and 8 bits, under the masks
+/// `0x55`, `0x33` and `0x0F` in every byte.
+#[inline(always)]
+pub(super) fn count_bytes_by_halving<V: Lanes>(bits: V, pairs: V, nibbles: V, bytes: V) -> V {
+    let twos = bits - ((bits >> 1) & pairs);
+    let fours = (twos & nibbles) + ((twos >> 2) & nibbles);
+    (fours + (fours >> 4)) & bytes
+}

@@ -1,0 +1,147 @@
+//! AVX-512 as Ice Lake and Zen 4 have it. A point set is one register, and batches have twice the
+//! lanes. Kernels that are four lanes wide by nature keep 256-bit vectors.
+//!
+//! Three-way logic needs no code here: the optimiser fuses any two bitwise steps into VPTERNLOG.
+
+use core::arch::x86_64::*;
+use core::mem::transmute;
+
+use super::Avx2;
+use super::ymm::{YmmShorts, YmmWords};
+use super::zmm::{ZmmShorts, ZmmWords, from_words};
+use crate::simd::{AnyBackend, LaneArray, Native, Sealed, Simd, Words};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Avx512(());
+
+impl Avx512 {
+    /// The features below include all of AVX2's.
+    const fn avx2(self) -> Avx2 {
+        Avx2(())
+    }
+}
+
+impl Simd for Avx512 {
+    type Words = YmmWords<true>;
+    type Shorts = YmmShorts<true>;
+    type Native = Of512;
+
+    const SHIFTS_EACH_LANE: bool = true;
+    const IS_TUNED: bool = true;
+
+    // GFNI stays off, because Bochs, which tests this back end on other CPUs, gets it wrong.
+    features!(built_for_avx512:
+        "avx2" "bmi1" "bmi2" "lzcnt" "popcnt" "avx512f" "avx512vl" "avx512bw" "avx512dq"
+        "avx512vbmi" "avx512vbmi2" "avx512bitalg" "avx512vpopcntdq"
+    );
+
+    #[inline(always)]
+    fn narrowed(self) -> AnyBackend {
+        self.avx2().erased()
+    }
+
+    #[inline(always)]
+    fn words(self, lanes: [u64; 4]) -> Self::Words {
+        YmmWords(self.avx2().words(lanes).0)
+    }
+
+    #[inline(always)]
+    fn shorts(self, lanes: [u16; 16]) -> Self::Shorts {
+        YmmShorts(self.avx2().shorts(lanes).0)
+    }
+
+    /// In all three expansions the bits go to a mask register, which picks the lanes to keep.
+    #[inline(always)]
+    fn bits_to_bytes(self, bits: u32) -> [u8; 32] {
+        proven!(transmute::<__m256i, [u8; 32]>(_mm256_maskz_set1_epi8(bits, 1)))
+    }
+
+    #[inline(always)]
+    fn bits_to_halves(self, bits: u32, one: u16) -> [u16; 32] {
+        proven!(transmute::<__m512i, [u16; 32]>(_mm512_maskz_set1_epi16(bits, one.cast_signed())))
+    }
+
+    #[inline(always)]
+    fn bits_to_floats(self, bits: u32) -> [f32; 32] {
+        proven!(transmute::<[__m512; 2], [f32; 32]>([
+            _mm512_maskz_mov_ps(bits as u16, _mm512_set1_ps(1.0)),
+            _mm512_maskz_mov_ps((bits >> 16) as u16, _mm512_set1_ps(1.0)),
+        ]))
+    }
+
+    #[inline(always)]
+    fn zero_bytes(self, words: Self::Words) -> Option<u32> {
+        Some(words.zero_bytes())
+    }
+
+    #[inline(always)]
+    fn or_across(self, words: Self::Words) -> Self::Words {
+        words.or_across()
+    }
+
+    #[inline(always)]
+    fn splat(self, word: u64) -> Self::Words {
+        self.words([0; 4]).filled_with(word)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Of512(());
+
+impl From<Avx512> for Of512 {
+    #[inline(always)]
+    fn from(_proof: Avx512) -> Self {
+        Self(())
+    }
+}
+
+impl Native for Of512 {
+    type Set = ZmmWords;
+    type Words = ZmmWords;
+    type Shorts = ZmmShorts;
+
+    #[inline(always)]
+    fn set(self, words: [u64; 8]) -> ZmmWords {
+        ZmmWords(from_words(words))
+    }
+
+    #[inline(always)]
+    fn splat(self, word: u64) -> ZmmWords {
+        self.set([0; 8]).filled_with(word)
+    }
+
+    #[inline(always)]
+    fn splat_short(self, short: u16) -> ZmmShorts {
+        ZmmShorts(proven!(_mm512_set1_epi16(short.cast_signed())))
+    }
+
+    #[inline(always)]
+    fn words(self, lane: impl FnMut(usize) -> u64) -> ZmmWords {
+        self.set(LaneArray::from_fn(lane))
+    }
+
+    #[inline(always)]
+    fn shorts(self, lanes: [u16; 32]) -> ZmmShorts {
+        // SAFETY: both types are 64 bytes of plain integers.
+        ZmmShorts(unsafe { transmute::<[u16; 32], __m512i>(lanes) })
+    }
+
+    #[inline(always)]
+    fn unzip(self, pair: impl Fn(usize) -> [u64; 2]) -> [ZmmWords; 2] {
+        let low = self.words(|word| pair(word / 2)[word % 2]);
+        let high = self.words(|word| pair(4 + word / 2)[word % 2]);
+        [
+            low.picked(high, [0, 2, 4, 6, 8, 10, 12, 14]),
+            low.picked(high, [1, 3, 5, 7, 9, 11, 13, 15]),
+        ]
+    }
+
+    #[inline(always)]
+    fn zip(self, [first, second]: [ZmmWords; 2], mut take: impl FnMut(usize, [u64; 2])) {
+        let low = first.picked(second, [0, 8, 1, 9, 2, 10, 3, 11]).to_array();
+        let high = first.picked(second, [4, 12, 5, 13, 6, 14, 7, 15]).to_array();
+        for (lane, &pair) in [low, high].as_flattened().as_chunks().0.iter().enumerate() {
+            take(lane, pair);
+        }
+    }
+}
