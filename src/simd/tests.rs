@@ -120,7 +120,11 @@ fn check_set<V: Set>([x, y]: [V; 2], words: [[u64; 8]; 2], shift: u32) {
 fn check_shorts<N: Native>(n: N, words: [[u64; 8]; 2], shift: u32) {
     let [a, b]: [[u16; 32]; 2] =
         words.map(|words| from_fn(|i| (words[i / 4] >> (i % 4 * 16)) as u16));
-    let [x, y] = [a, b].map(|lanes| n.shorts(LaneArray::from_fn(|i| lanes[i])));
+    let [x, y] = [a, b].map(|lanes| {
+        let mut first = <N::Shorts as Shorts>::Array::default();
+        first.as_mut().iter_mut().zip(lanes).for_each(|(slot, lane)| *slot = lane);
+        n.shorts(first)
+    });
     check_lanes!(u16, a, b, x, y, shift);
     assert_lanes!(n.splat_short(a[0]), |i| a[0]);
     assert_lanes!(x.mul_low(y), |i| a[i].wrapping_mul(b[i]));

@@ -38,15 +38,6 @@ pub(crate) trait LaneArray<T>:
     Copy + Default + AsRef<[T]> + AsMut<[T]> + IndexMut<usize, Output = T>
 {
     const LEN: usize;
-
-    #[inline(always)]
-    fn from_fn(mut lane: impl FnMut(usize) -> T) -> Self {
-        let mut array = Self::default();
-        for index in 0..Self::LEN {
-            array[index] = lane(index);
-        }
-        array
-    }
 }
 
 impl<T: Copy, const LEN: usize> LaneArray<T> for [T; LEN]

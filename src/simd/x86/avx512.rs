@@ -9,7 +9,7 @@ use core::mem::transmute;
 use super::Avx2;
 use super::ymm::{YmmShorts, YmmWords};
 use super::zmm::{ZmmShorts, ZmmWords, from_words};
-use crate::simd::{AnyBackend, LaneArray, Native, Sealed, Simd, Words};
+use crate::simd::{AnyBackend, Native, Sealed, Simd, Words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Avx512(());
@@ -116,8 +116,8 @@ impl Native for Of512 {
     }
 
     #[inline(always)]
-    fn words(self, lane: impl FnMut(usize) -> u64) -> ZmmWords {
-        self.set(LaneArray::from_fn(lane))
+    fn words(self, mut lane: impl FnMut(usize) -> u64) -> ZmmWords {
+        self.set([lane(0), lane(1), lane(2), lane(3), lane(4), lane(5), lane(6), lane(7)])
     }
 
     #[inline(always)]
