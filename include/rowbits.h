@@ -622,7 +622,7 @@ ROWBITS_MUST_USE const char *rowbits_version(void);
 ROWBITS_MUST_USE const char *rowbits_backend(void);
 
 /**
- * Makes the whole process use the named back end, or the fastest again for "auto". Results are the
+ * Makes the whole process use the named back end, or the detected one for "auto". Results are the
  * same on all of them, so it is safe to call at any time.
  */
 ROWBITS_MUST_USE rowbits_status rowbits_force_backend(const char *name);

@@ -12,10 +12,10 @@
 //!
 //! # Back ends
 //!
-//! Every kernel runs on `scalar`, `portable`, `avx2`, `avx512` and `neon`, with the same results, and needs
-//! no compiler flags. It has two forms:
+//! Every kernel runs on `scalar`, `portable`, `avx2`, `avx512` and `neon`, with the same results,
+//! and needs no compiler flags. It has two forms:
 //!
-//! - `legal_moves()` picks the fastest back end at each call.
+//! - `legal_moves()` [detects](AnyBackend::detect) the back end at each call.
 //! - `legal_moves_with(b)` runs on [`Backend`] `b`. Pass an [`AnyBackend`] to force one, or write a
 //!   [`Task`] to choose once and have the kernels inline into your search.
 //!
@@ -28,7 +28,8 @@
 //! | `std` (default) | `alloc`, and detection of AVX2 and AVX-512 at run time |
 //! | `records` | Reading and writing SGF and diagrams; Othello transcripts, OBF, PGN, GGF and WTHOR |
 //! | `serde` | `Serialize` and `Deserialize` for the value types, in the stable forms of `docs/formats.md` |
-//! | `capi` | The C interface of `include/rowbits.h` |
+//! | `force-backend` | `AnyBackend::force`, which overrides detection in the whole process. Each call without `_with` then reads that choice, even in a native build |
+//! | `capi` | `force-backend`, and the C interface of `include/rowbits.h` |
 //! | `cli` | The `rowbits` command |
 
 #![no_std]

@@ -26,10 +26,21 @@ pyo3::create_exception!(
     "A game of a record was skipped, breaks a rule, or had to be interpreted."
 );
 
-/// The vector instructions in use: "avx2", "neon", "portable" or another back end's name.
+/// The vector instructions in use: "scalar", "portable", "avx2", "avx512" or "neon".
 #[pyfunction]
 fn backend() -> String {
     rowbits::AnyBackend::detect().to_string()
+}
+
+/// Makes this process use the named back end, or the detected one for "auto". Results are the same
+/// on all of them. An environment keeps the one that it was made with. Raises `ValueError` if the
+/// name is unknown or this CPU lacks the back end.
+#[pyfunction]
+fn force_backend(name: &str) -> PyResult<()> {
+    let forced = (!name.eq_ignore_ascii_case("auto")).then(|| name.parse()).transpose();
+    let refused = |error| pyo3::exceptions::PyValueError::new_err(format!("{name:?}: {error}"));
+    rowbits::AnyBackend::force(forced.map_err(refused)?);
+    Ok(())
 }
 
 /// Warns without Python's registry, which would keep every text for good.
@@ -56,5 +67,6 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<reader::Record>()?;
     module.add_class::<sampler::Sampler>()?;
     module.add_function(wrap_pyfunction!(backend, module)?)?;
+    module.add_function(wrap_pyfunction!(force_backend, module)?)?;
     module.add_function(wrap_pyfunction!(warn, module)?)
 }

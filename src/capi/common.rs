@@ -4,7 +4,7 @@ use core::ffi::{c_char, c_void};
 
 use super::pointers::{Span, text, write_only};
 use super::status::{Checked, ROWBITS_ERROR_ARGUMENT, Refusal, rowbits_status};
-use crate::simd::{Cells, Sealed, chosen};
+use crate::simd::{Cells, Sealed};
 use crate::{AnyBackend, Bf16, Channels, Color, F16, Symmetry};
 
 /// What a point or square holds. Where a player is meant, only black and white are allowed.
@@ -68,13 +68,13 @@ pub extern "C" fn rowbits_backend() -> *const c_char {
     backend().token().kind().name_with_nul().as_ptr().cast()
 }
 
-/// Makes the whole process use the named back end, or the fastest again for "auto". Results are the
+/// Makes the whole process use the named back end, or the detected one for "auto". Results are the
 /// same on all of them, so it is safe to call at any time.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rowbits_force_backend(name: *const c_char) -> rowbits_status {
     call! {
         let name = Some(text(name)?).filter(|&name| !name.eq_ignore_ascii_case("auto"));
-        chosen::set(name.map(str::parse).transpose()?);
+        AnyBackend::force(name.map(str::parse).transpose()?);
     }
 }
 

@@ -1,4 +1,4 @@
-//! The back end of the whole process, which C can force.
+//! The back end of the whole process, which can be forced.
 
 use core::mem::transmute;
 use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
@@ -27,7 +27,7 @@ pub(super) fn first() -> AnyBackend {
 }
 
 /// `None` goes back to the fastest.
-pub(crate) fn set(backend: Option<AnyBackend>) {
+pub(super) fn set(backend: Option<AnyBackend>) {
     CHOSEN.store(backend.map_or(UNSET, byte_of), Relaxed);
 }
 

@@ -144,15 +144,31 @@ pub struct AnyBackend(pub(super) Token);
 
 impl AnyBackend {
     /// The fastest back end here, of those that have been timed: `avx512` must be asked for by
-    /// name. Without `std` it follows the build's target features. With `capi`,
-    /// `rowbits_force_backend` overrides it.
+    /// name. Without `std` it follows the build's target features. The feature `force-backend`
+    /// lets a process override it.
     #[inline(always)]
     #[must_use]
     pub fn detect() -> Self {
-        #[cfg(feature = "capi")]
+        #[cfg(feature = "force-backend")]
         return super::chosen::get().unwrap_or_else(super::chosen::first);
-        #[cfg(not(feature = "capi"))]
+        #[cfg(not(feature = "force-backend"))]
         Self(Token::fastest())
+    }
+
+    /// Makes [`detect`](Self::detect) give this back end in the whole process, or detect again for
+    /// `None`. Results are the same on all of them, so it is safe at any time. A batch keeps the
+    /// back end that it was made with.
+    ///
+    /// ```
+    /// use rowbits::{AnyBackend, Backend};
+    ///
+    /// AnyBackend::force(Some("scalar".parse()?));
+    /// assert_eq!(AnyBackend::detect().name(), "scalar");
+    /// # Ok::<(), rowbits::BackendError>(())
+    /// ```
+    #[cfg(feature = "force-backend")]
+    pub fn force(backend: Option<Self>) {
+        super::chosen::set(backend);
     }
 
     /// Every back end that runs here, from `scalar` to the one that detection chooses.

@@ -26,7 +26,7 @@ macro_rules! operators {
 }
 
 mod cells;
-#[cfg(feature = "capi")]
+#[cfg(feature = "force-backend")]
 pub(crate) mod chosen;
 mod dispatch;
 mod native;

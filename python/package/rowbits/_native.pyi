@@ -18,6 +18,7 @@ __all__ = [
     "Sampler",
     "__version__",
     "backend",
+    "force_backend",
     "warn",
 ]
 
@@ -31,6 +32,7 @@ __version__: str
 class RecordWarning(UserWarning): ...
 
 def backend() -> str: ...
+def force_backend(name: str) -> None: ...
 def warn(message: str) -> None: ...
 
 @final
