@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 use rowbits::Color::{self, Black, White};
 use rowbits::go::{Game, KoRule, Move, Position, Rules, Size};
-use rowbits::records::go::{Record, ReplayOptions};
+use rowbits::records::go::{Reader, Record, ReplayOptions};
 
 use crate::read;
 use crate::support::{any_position, seeded};
@@ -25,11 +25,57 @@ fn blank_text_reads_back() {
 
 #[test]
 fn any_komi_reads_back() {
-    let mut record = read("(;SZ[2]AP[foxwq])");
-    for komi in [3.75, 7.0, 750.0, -750.0] {
-        record.set_komi(komi).unwrap();
-        assert_eq!(read(record.to_string()).komi(), Some(komi));
+    for rest in ["", "AP[foxwq]", "C[a]", "PB[(\\]\\\\]AB[aa]PL[W];PL[B]", ";B[aa]C[a];AE[aa]"] {
+        let mut record = read(format!("(;SZ[2]{rest})"));
+        for komi in [3.75, 7.0, 750.0, -750.0] {
+            record.set_komi(komi).unwrap();
+            let again = read(record.to_string());
+            assert_eq!((again.komi(), again.warnings()), (Some(komi), &[][..]), "{rest}");
+        }
     }
+}
+
+#[test]
+fn records_of_the_first_release_read_and_write_unchanged() {
+    for (size, komi) in [("19", 3.75), ("19", 750.0), ("2", 7.0), ("3:2", 375.0)] {
+        for rest in [
+            "",
+            "\n;B[aa];W[]",
+            "HA[2]PB[a\\]DT[b]PW[é;\\\\]RE[B+1]AB[aa][ba]AW[ab]AE[bb]PL[W];W[]",
+            "PL[W];W[aa]",
+        ] {
+            let text = format!("(;GM[1]FF[4]CA[UTF-8]SZ[{size}]KM[{komi}]{rest})");
+            for file in [text.clone(), format!("\u{feff}{}\n", text.replace('\n', "\r\n"))] {
+                let record = read(file);
+                assert_eq!((record.komi(), record.warnings()), (Some(komi), &[][..]), "{text}");
+                assert_eq!(record.to_string(), text);
+            }
+        }
+    }
+}
+
+#[test]
+fn only_our_own_root_keeps_a_komi_in_stones() {
+    let ours = "GM[1]FF[4]CA[UTF-8]SZ[19]KM[3.75]";
+    let others = [
+        ours.replace("GM[1]FF[4]", "FF[4]GM[1]"),
+        ours.replace("CA[UTF-8]", ""),
+        ours.replace("KM", "\nKM"),
+        ours.replace("KM", "PB[a]KM"),
+        ours.replace("KM", ";KM"),
+        format!("{ours}PW[a]PB[b]"),
+        format!("{ours}PB[a]DT[2016]"),
+        format!("{ours}\nRU[Chinese]"),
+        format!("{ours}C[a]"),
+        format!("{ours}B[bb]"),
+    ];
+    // Enough games to cross the reader's buffer many times.
+    let file: String =
+        others.iter().map(|root| format!("(;{ours};W[aa])(;{root};W[aa])")).collect();
+    let file = file.repeat(500);
+    let found = Reader::new(file.as_bytes()).map(Result::unwrap);
+    let found: Vec<_> = found.map(|record| (record.komi(), record.warnings().len())).collect();
+    assert_eq!(found, [(Some(3.75), 0), (Some(7.5), 1)].repeat(500 * others.len()));
 }
 
 #[test]

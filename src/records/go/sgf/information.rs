@@ -34,6 +34,8 @@ pub(super) struct Information {
     /// The line of the first property that there was no room for.
     overflow: Option<usize>,
     is_from_fox: bool,
+    /// See [`komi::has_plain_root`].
+    pub(super) has_plain_root: bool,
     pub(super) encoding: Option<&'static Encoding>,
     is_utf8: bool,
     sample: Vec<u8>,
@@ -47,6 +49,7 @@ impl Information {
             node_comment: None,
             overflow: None,
             is_from_fox: false,
+            has_plain_root: false,
             encoding: is_unicode.then_some(UTF_8),
             is_utf8: true,
             sample: Vec::new(),
@@ -145,8 +148,8 @@ impl Information {
         for name in ["KM", "KO"] {
             let text = record.property(name).unwrap_or("");
             let Some(written) = decimal(text) else { continue };
-            // A plus sign is how our writer says that an unusual komi is meant as it stands.
-            let is_literal = text.starts_with('+');
+            // In other roots, our writer marks an unusual komi with a plus sign.
+            let is_literal = self.has_plain_root || text.starts_with('+');
             let komi = komi::in_points(written, record.size, self.is_from_fox);
             let komi = if is_literal { written } else { komi };
             if komi != written && !self.is_from_fox {

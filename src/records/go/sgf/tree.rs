@@ -11,6 +11,7 @@ use alloc::format;
 use core::ops::{ControlFlow, Range};
 
 use super::budget::Budgets;
+use super::komi::has_plain_root;
 use super::main_line::{MainLine, Value};
 use super::tokens::{Name, find_game, property_at, skip_space, starts_with_move};
 use super::value_end::{End, value_end};
@@ -108,6 +109,7 @@ pub(super) fn read_game(input: &mut Input<'_>, start: usize, budgets: &mut Budge
     tree.end_first_node();
     let (offset, line, lacking) = match stop {
         Stop::Closed(end) => {
+            tree.main_line.information.has_plain_root = has_plain_root(tree.input.buffered(start));
             let record = tree.stray.map_or_else(|| tree.main_line.finish(), |s| Err(s.error));
             return Game { record, end, is_closed: true };
         }

@@ -41,24 +41,25 @@ fn write_root(f: &mut fmt::Formatter<'_>, record: &Record) -> fmt::Result {
         write!(f, ":{}", size.height())?;
     }
     f.write_str("]")?;
+    let first = ["PB", "PW", "RE"];
+    let mut others = record.properties.iter().filter(|(name, _)| {
+        // Without its small letters, `a1B` is no name.
+        name.starts_with(char::is_alphabetic) && !is_structural(name) && !first.contains(&&**name)
+    });
     if let Some(points) = record.komi {
         let is_from_fox = record.property("AP").is_some_and(|ap| komi::names_fox(ap.as_bytes()));
-        // The sign keeps a komi such as 3.75 from being read as stones or hundredths.
-        let sign = if komi::in_points(points, size, is_from_fox) == points { "" } else { "+" };
+        let is_plain = others.clone().next().is_none() && record.comment(0).is_none();
+        // The sign keeps a komi such as 3.75 from being read as stones or hundredths. A plain root
+        // does that by itself.
+        let reads_back = is_plain || komi::in_points(points, size, is_from_fox) == points;
+        let sign = if reads_back { "" } else { "+" };
         write!(f, "KM[{sign}{points}]")?;
     }
     if record.handicap > 0 {
         write!(f, "HA[{}]", record.handicap)?;
     }
-    let first = ["PB", "PW", "RE"];
     first.iter().try_for_each(|name| write_text(f, name, record.property(name)))?;
-    for (name, text) in &record.properties {
-        // Without its small letters, `a1B` is no name.
-        let is_name = name.starts_with(char::is_alphabetic);
-        if is_name && !is_structural(name) && !first.contains(&&**name) {
-            write_text(f, name, Some(text))?;
-        }
-    }
+    others.try_for_each(|(name, text)| write_text(f, name, Some(text)))?;
     write_text(f, "C", record.comment(0))
 }
 
