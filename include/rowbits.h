@@ -4,7 +4,8 @@
  *
  * Errors. A function that returns rowbits_status gives ROWBITS_OK or the reason for a refusal, and a
  * refused call changes nothing. Null pointers, bad sizes, bad points and buffers of the wrong length
- * are refused. Nothing unwinds into the caller. Running out of memory ends the process.
+ * are refused. Nothing unwinds into the caller. A batch or a KataGo encoder that is too large for
+ * memory is refused. Running out of memory anywhere else ends the process.
  *
  * Direct calls. Those with _direct_ in their name return their result, not a status. A bad point or
  * a null pointer gives 0, false or the value stated, and overlapping Othello discs give a result
@@ -602,6 +603,8 @@ typedef struct rowbits_othello_indices {
 
 #define ROWBITS_ERROR_ALIASED 23
 
+#define ROWBITS_ERROR_MEMORY 24
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -630,7 +633,7 @@ ROWBITS_MUST_USE rowbits_status rowbits_force_backend(const char *name);
 /**
  * Makes `games` games (2^24 at most) that begin at `start`. `order` is 0 or ROWBITS_CHANNELS_LAST.
  * A game is truncated and scored at `move_limit` moves, where 0 means 2 x area. Free the batch with
- * `rowbits_go_batch_free`.
+ * `rowbits_go_batch_free`. More games than memory holds give ROWBITS_ERROR_MEMORY.
  */
 ROWBITS_MUST_USE
 rowbits_status rowbits_go_batch_new(size_t games,
@@ -1017,7 +1020,8 @@ rowbits_status rowbits_go_game_unpack(const uint8_t *bytes,
 
 /**
  * Makes an encoder that remembers `boards` boards (2^24 at most), at about 300 bytes each. 1024
- * suits most uses. Free it with `rowbits_go_katago_free`.
+ * suits most uses. Free it with `rowbits_go_katago_free`. More boards than memory holds give
+ * ROWBITS_ERROR_MEMORY.
  */
 ROWBITS_MUST_USE
 rowbits_status rowbits_go_katago_new(size_t boards,
@@ -2006,7 +2010,8 @@ rowbits_status rowbits_go_sampler_set_to_move(struct rowbits_go_sampler *sampler
 
 /**
  * Makes `games` games (2^24 at most), with the planes of `rowbits_othello_planes`. `order` is 0 or
- * ROWBITS_CHANNELS_LAST. Free the batch with `rowbits_othello_batch_free`.
+ * ROWBITS_CHANNELS_LAST. Free the batch with `rowbits_othello_batch_free`. More games than memory
+ * holds give ROWBITS_ERROR_MEMORY.
  */
 ROWBITS_MUST_USE
 rowbits_status rowbits_othello_batch_new(size_t games,

@@ -50,6 +50,8 @@ mod color;
 mod error;
 pub mod go;
 mod length;
+#[cfg(feature = "alloc")]
+mod memory;
 mod names;
 pub mod othello;
 mod padded;

@@ -1,6 +1,7 @@
 //! An environment's steps, as Gymnasium's vector API returns them.
 
 use numpy::{Element, PyArray1};
+use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 use pyo3::{IntoPyObjectExt, intern};
@@ -13,7 +14,7 @@ use crate::games::Games;
 use crate::go::{read_rules, read_size};
 use crate::workers::Workers;
 
-/// Rust aborts where it cannot allocate, so a mistyped number must be refused first.
+/// Not every allocation can report a failure, so a mistyped number must be refused first.
 const MOST_GO_GAMES: usize = 1 << 16;
 const MOST_OTHELLO_GAMES: usize = 1 << 20;
 const MOST_THREADS: usize = 256;
@@ -67,7 +68,8 @@ impl Batch {
             (parse::<Encoder>("encoder", encoder)?, parse("channels", channels)?);
         let shape = [encoder.planes(), size.height(), size.width()];
         let arrays = PlaneArrays::new(py, Some(dtype), channels, Some(count), shape)?;
-        let mut batch = go::Batch::new(count, Position::new(size), rules, encoder, channels);
+        let batch = go::Batch::try_new(count, Position::new(size), rules, encoder, channels);
+        let mut batch = batch.map_err(|_| memory_error(count))?;
         if let Some(limit) = move_limit {
             batch = batch.with_move_limit(within("move_limit", limit, 1..=i32::MAX as usize)?);
         }
@@ -79,7 +81,8 @@ impl Batch {
         let (py, count) = (dtype.py(), within("num_envs", num_envs, 1..=MOST_OTHELLO_GAMES)?);
         let channels = parse("channels", channels)?;
         let arrays = PlaneArrays::new(py, Some(dtype), channels, Some(count), [3, 8, 8])?;
-        Self::new(py, Games::Othello(othello::Batch::new(count, channels)), threads, arrays, 0, 65)
+        let batch = othello::Batch::try_new(count, channels).map_err(|_| memory_error(count))?;
+        Self::new(py, Games::Othello(batch), threads, arrays, 0, 65)
     }
 
     fn observe<'py>(
@@ -243,6 +246,10 @@ impl State<'_> {
             None => outputs,
         })
     }
+}
+
+fn memory_error(games: usize) -> PyErr {
+    PyMemoryError::new_err(format!("there is not enough memory for {games} games"))
 }
 
 fn item<'py>(given: Given<'_, 'py>, key: &str) -> PyResult<Option<Object<'py>>> {

@@ -220,6 +220,23 @@ def test_bad_arguments(error, arguments):
         go.Env(**{"num_envs": 1, **arguments})
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="it limits the address space")
+@pytest.mark.parametrize("call", ["go.Env(1 << 16)", "othello.Env(1 << 20)"])
+def test_too_many_games_for_memory(call):
+    script = f"""
+import resource
+from rowbits import go, othello
+used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_AS, (used + (16 << 20),) * 2)
+try:
+    {call}
+except MemoryError as error:
+    print(error, go.Env(2).num_envs)
+"""
+    printed = subprocess.run([sys.executable, "-c", script], check=True, capture_output=True, text=True).stdout
+    assert printed.startswith("there is not enough memory for ") and printed.endswith(" games 2\n")
+
+
 @each_env
 def test_games_are_copied_as_by_indexing(make):
     env, other = make(), make()

@@ -127,7 +127,7 @@ pub(crate) fn refusal<E: Into<Refusal>>(
     }
 }
 
-/// Far more than memory holds, but far from overflow.
+/// Some systems grant any amount of memory, so a mistyped count is refused before it is asked for.
 pub(crate) const fn check_games(games: usize) -> Checked<()> {
     require(games <= 1 << 24, ROWBITS_ERROR_ARGUMENT)
 }

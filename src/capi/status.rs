@@ -1,5 +1,6 @@
 //! Status codes. Their numbers are part of the interface.
 
+use alloc::collections::TryReserveError;
 use core::ffi::{CStr, c_char};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -32,6 +33,7 @@ pub const ROWBITS_ERROR_BRANCH_FULL: rowbits_status = 20;
 pub const ROWBITS_ERROR_IN_USE: rowbits_status = 21;
 pub const ROWBITS_ERROR_INTERNAL: rowbits_status = 22;
 pub const ROWBITS_ERROR_ALIASED: rowbits_status = 23;
+pub const ROWBITS_ERROR_MEMORY: rowbits_status = 24;
 
 /// A status in words. The text is static, and any number has one.
 #[unsafe(no_mangle)]
@@ -61,6 +63,7 @@ pub extern "C" fn rowbits_status_message(status: rowbits_status) -> *const c_cha
         ROWBITS_ERROR_IN_USE => c"the game still has branches",
         ROWBITS_ERROR_INTERNAL => c"internal error in rowbits",
         ROWBITS_ERROR_ALIASED => c"two arrays overlap",
+        ROWBITS_ERROR_MEMORY => c"there is not enough memory",
         _ => c"unknown status",
     };
     message.as_ptr()
@@ -98,6 +101,7 @@ macro_rules! statuses {
 
 statuses! {
     LengthError { _ => ROWBITS_ERROR_LENGTH, }
+    TryReserveError { _ => ROWBITS_ERROR_MEMORY, }
     BackendError { _ => ROWBITS_ERROR_BACKEND, }
     SlotError {
         SlotError::Index { .. } => ROWBITS_ERROR_ARGUMENT,

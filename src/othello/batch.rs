@@ -1,10 +1,11 @@
 //! Many games stepped together, for self-play and batched tree search.
 
-use alloc::{vec, vec::Vec};
+use alloc::{collections::TryReserveError, vec::Vec};
 
 use super::network::{PLANES, push_planes};
 use super::{Move, MoveError, Position, SquareSet};
 use crate::batch::{Outcome, Shape, check_length, widened, write_flags};
+use crate::memory::filled;
 use crate::planes::Stream;
 use crate::{AnyBackend, Backend, Channels, Color, Outputs, SlotError, StepError};
 
@@ -50,13 +51,23 @@ impl Slot {
 
 impl Batch {
     /// `games` games at the start.
+    ///
+    /// # Panics
+    ///
+    /// If there is not enough memory. [`try_new`](Self::try_new) returns an error instead.
     #[must_use]
     pub fn new(games: usize, channels: Channels) -> Self {
-        Self {
-            backend: AnyBackend::detect(),
-            channels,
-            slots: vec![Slot::new(Position::START); games],
-        }
+        Self::try_new(games, channels).expect("no memory for the batch")
+    }
+
+    /// [`new`](Self::new), for a number of games that may be too large.
+    ///
+    /// # Errors
+    ///
+    /// If the allocator refuses the memory.
+    pub fn try_new(games: usize, channels: Channels) -> Result<Self, TryReserveError> {
+        let slots = filled(Slot::new(Position::START), games)?;
+        Ok(Self { backend: AnyBackend::detect(), channels, slots })
     }
 
     /// Forces a back end.

@@ -11,6 +11,11 @@
 _Static_assert(sizeof(rowbits_go_rules) == 64, "size");
 _Static_assert(sizeof(rowbits_outputs) == 96 + 20 * sizeof(void *), "size");
 
+/* AddressSanitizer stands in for a machine with little memory. */
+const char *__asan_default_options(void) {
+    return "allocator_may_return_null=1:max_allocation_size_mb=256";
+}
+
 static rowbits_go_rules rules_of(const char *name) {
     rowbits_go_rules rules;
     OK(go_rules_parse(name, &rules));
@@ -218,7 +223,28 @@ static void test_othello_batches(void) {
     OK(othello_batch_free(batch));
 }
 
+static void too_much_for_memory(void) {
+    rowbits_go_position start;
+    rowbits_go_rules rules = rules_of("chinese");
+    rowbits_go_batch *go = NULL;
+    rowbits_othello_batch *othello = NULL;
+    rowbits_go_katago *katago = NULL;
+    OK(go_position_init(&start, 19, 19, false));
+    REFUSED(ARGUMENT, go_batch_new(SIZE_MAX, &start, &rules, ROWBITS_GO_KATAGO, 0, 0, &go));
+    REFUSED(ARGUMENT, othello_batch_new(SIZE_MAX, 0, &othello));
+    REFUSED(MEMORY, go_batch_new(1 << 24, &start, &rules, ROWBITS_GO_KATAGO, 0, 0, &go));
+#ifdef __SANITIZE_ADDRESS__
+    /* Each allocation would be granted, but their total would not. */
+    REFUSED(MEMORY, go_batch_new(10000, &start, &rules, ROWBITS_GO_KATAGO, 0, 0, &go));
+    REFUSED(MEMORY, othello_batch_new(1 << 24, 0, &othello));
+    REFUSED(MEMORY, go_katago_new(1 << 24, &katago));
+#endif
+    EXPECT(go == NULL && othello == NULL && katago == NULL);
+    EXPECT(strstr(rowbits_status_message(ROWBITS_ERROR_MEMORY), "memory") != NULL);
+}
+
 int main(void) {
     FOR_EACH_BACKEND(test_rules(), test_games(), test_katago(), test_overlaps(), test_go_batches(), test_othello_batches());
+    too_much_for_memory();
     return report();
 }

@@ -9,14 +9,19 @@ use crate::go_batches::Buffers;
 
 thread_local! {
     static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
+    /// The number of the allocation that fails.
+    static REFUSED: Cell<usize> = const { Cell::new(0) };
 }
 
 struct Counting;
 
-// SAFETY: it hands every call on to the system's allocator.
+// SAFETY: it hands every call on to the system's allocator, or reports a failure.
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        if ALLOCATIONS.get() == REFUSED.get() {
+            return std::ptr::null_mut();
+        }
         unsafe { System.alloc(layout) }
     }
 
@@ -78,4 +83,20 @@ fn a_game_with_room_plays_and_encodes_without_allocating() {
         assert_eq!(encoder.encode(&game).legal_moves(), game.legal_moves());
     };
     assert_eq!(allocations(|| (0..300).for_each(step)), 0);
+}
+
+#[test]
+fn a_batch_that_memory_cannot_hold_is_an_error() {
+    let start = Position::new(Size::S9);
+    let go = |games| Batch::try_new(games, start, Rules::AGA, Encoder::KataGo, Channels::First);
+    for games in [usize::MAX, usize::MAX / 64] {
+        assert!(go(games).is_err() && othello::Batch::try_new(games, Channels::First).is_err());
+    }
+    // Memory may also run out part of the way through the games.
+    let [fixed, all] = [0, 4].map(|games| allocations(|| assert!(go(games).is_ok())));
+    assert!(all > fixed + 4);
+    for number in fixed + 1..=all {
+        REFUSED.set(ALLOCATIONS.get() + number);
+        assert!(go(4).is_err(), "{number}");
+    }
 }

@@ -32,7 +32,7 @@ unsafe fn whole<'a>(batch: *mut rowbits_go_batch) -> Checked<&'a mut Batch> {
 
 /// Makes `games` games (2^24 at most) that begin at `start`. `order` is 0 or ROWBITS_CHANNELS_LAST.
 /// A game is truncated and scored at `move_limit` moves, where 0 means 2 x area. Free the batch with
-/// `rowbits_go_batch_free`.
+/// `rowbits_go_batch_free`. More games than memory holds give ROWBITS_ERROR_MEMORY.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rowbits_go_batch_new(
     games: usize,
@@ -47,7 +47,7 @@ pub unsafe extern "C" fn rowbits_go_batch_new(
         check_games(games)?;
         let encoder = choice(&[Encoder::AlphaGoZero, Encoder::LeelaZero, Encoder::KataGo], encoder)?;
         let (out, rules) = (output(batch)?, shared(rules)?.checked()?);
-        let mut batch = Batch::new(games, *position_ref(start)?, rules, encoder, to_channels(order)?);
+        let mut batch = Batch::try_new(games, *position_ref(start)?, rules, encoder, to_channels(order)?)?;
         if move_limit != 0 {
             batch = batch.with_move_limit(move_limit);
         }

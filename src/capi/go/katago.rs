@@ -19,7 +19,8 @@ pub struct rowbits_go_katago {
 }
 
 /// Makes an encoder that remembers `boards` boards (2^24 at most), at about 300 bytes each. 1024
-/// suits most uses. Free it with `rowbits_go_katago_free`.
+/// suits most uses. Free it with `rowbits_go_katago_free`. More boards than memory holds give
+/// ROWBITS_ERROR_MEMORY.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rowbits_go_katago_new(
     boards: usize,
@@ -27,7 +28,8 @@ pub unsafe extern "C" fn rowbits_go_katago_new(
 ) -> rowbits_status {
     call! {
         require(boards <= 1 << 24, ROWBITS_ERROR_ARGUMENT)?;
-        output(katago)?.set(Box::into_raw(Box::new(rowbits_go_katago { encoder: KataGo::with_capacity(boards) })));
+        let (out, encoder) = (output(katago)?, KataGo::try_with_capacity(boards)?);
+        out.set(Box::into_raw(Box::new(rowbits_go_katago { encoder })));
     }
 }
 

@@ -20,7 +20,8 @@ pub struct rowbits_othello_batch {
 }
 
 /// Makes `games` games (2^24 at most), with the planes of `rowbits_othello_planes`. `order` is 0 or
-/// ROWBITS_CHANNELS_LAST. Free the batch with `rowbits_othello_batch_free`.
+/// ROWBITS_CHANNELS_LAST. Free the batch with `rowbits_othello_batch_free`. More games than memory
+/// holds give ROWBITS_ERROR_MEMORY.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rowbits_othello_batch_new(
     games: usize,
@@ -29,7 +30,7 @@ pub unsafe extern "C" fn rowbits_othello_batch_new(
 ) -> rowbits_status {
     call! {
         check_games(games)?;
-        let (out, mut batch) = (output(batch)?, Batch::new(games, to_channels(order)?));
+        let (out, mut batch) = (output(batch)?, Batch::try_new(games, to_channels(order)?)?);
         let slots = core::ptr::slice_from_raw_parts_mut(batch.slots.as_mut_ptr(), games);
         out.set(Box::into_raw(Box::new(rowbits_othello_batch { batch, slots })));
     }

@@ -5,7 +5,7 @@ mod past;
 pub(crate) mod slot;
 mod step;
 
-use alloc::{vec, vec::Vec};
+use alloc::{collections::TryReserveError, vec::Vec};
 
 use slot::Slot;
 pub use step::BatchPart;
@@ -58,6 +58,10 @@ pub(crate) struct Setup {
 
 impl Batch {
     /// `games` games that begin at `start`, and are observed through `encoder`.
+    ///
+    /// # Panics
+    ///
+    /// If there is not enough memory. [`try_new`](Self::try_new) returns an error instead.
     #[must_use]
     pub fn new(
         games: usize,
@@ -66,6 +70,21 @@ impl Batch {
         encoder: Encoder,
         channels: Channels,
     ) -> Self {
+        Self::try_new(games, start, rules, encoder, channels).expect("no memory for the batch")
+    }
+
+    /// [`new`](Self::new), for a number of games that may be too large.
+    ///
+    /// # Errors
+    ///
+    /// If the allocator refuses the memory for that many games of 2 x area moves.
+    pub fn try_new(
+        games: usize,
+        start: Position,
+        rules: Rules,
+        encoder: Encoder,
+        channels: Channels,
+    ) -> Result<Self, TryReserveError> {
         let (backend, size) = (AnyBackend::detect(), start.size());
         let moves: Vec<_> = size.iter().map(Move::Play).chain([Move::Pass]).collect();
         let planes = encoder.planes() * size.area();
@@ -73,12 +92,9 @@ impl Batch {
         let move_limit = 2 * size.area();
         let mut fresh = Slot::new(backend, encoder, &Game::with_rules(start, rules));
         fresh.past.reserve(size, move_limit + 1);
-        let slots = vec![fresh.clone(); games];
-        Self {
-            backend,
-            slots,
-            setup: Setup { size, encoder, channels, move_limit, shape, moves, fresh },
-        }
+        let slots = fresh.copies(games)?;
+        let setup = Setup { size, encoder, channels, move_limit, shape, moves, fresh };
+        Ok(Self { backend, setup, slots })
     }
 
     /// Truncates and scores a game once a step has brought it to this many moves or more. The

@@ -14,10 +14,11 @@
 //!
 //! Few boards pass, and for those the move is played and the stones are compared.
 
-use alloc::vec::Vec;
+use alloc::{collections::TryReserveError, vec::Vec};
 
 use crate::go::kernel::{PLANE_WORDS, plane};
 use crate::go::{Ending, KoRule, Move, Point, PointSet, Position, Size, Visits};
+use crate::memory::with_room;
 use crate::simd::{Lanes, SHORT_LANES, Shorts, Simd};
 use crate::{AnyBackend, Backend, Color};
 
@@ -84,14 +85,7 @@ pub(super) struct Past {
 /// The copy has the same room, so that playing on it allocates no sooner.
 impl Clone for Past {
     fn clone(&self) -> Self {
-        let mut copy = Self {
-            boards: Vec::with_capacity(self.boards.capacity()),
-            turns: Vec::with_capacity(self.turns.capacity()),
-            sums: Vec::with_capacity(self.sums.capacity()),
-            current: self.current,
-        };
-        copy.clone_from(self);
-        copy
+        self.try_clone().expect("no memory for a game's history")
     }
 
     fn clone_from(&mut self, other: &Self) {
@@ -103,6 +97,24 @@ impl Clone for Past {
 }
 
 impl Past {
+    pub(super) fn try_clone(&self) -> Result<Self, TryReserveError> {
+        let mut copy = Self {
+            boards: with_room(self.boards.capacity())?,
+            turns: with_room(self.turns.capacity())?,
+            sums: with_room(self.sums.capacity())?,
+            current: self.current,
+        };
+        copy.clone_from(self);
+        Ok(copy)
+    }
+
+    /// The bytes that a copy allocates.
+    pub(super) const fn heap_size(&self) -> usize {
+        self.boards.capacity() * size_of::<u64>()
+            + self.turns.capacity() * size_of::<Turn>()
+            + self.sums.capacity() * size_of::<Sums>()
+    }
+
     /// Makes room for this many positions in all.
     pub(super) fn reserve(&mut self, size: Size, positions: usize) {
         let more = positions.saturating_sub(self.turns.len());

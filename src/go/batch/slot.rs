@@ -1,5 +1,8 @@
 //! One game of a batch.
 
+use alloc::{collections::TryReserveError, vec::Vec};
+use core::hint::black_box;
+
 use super::past::{Past, Turn};
 use super::{Encoder, Setup};
 use crate::AnyBackend;
@@ -8,6 +11,7 @@ use crate::go::network::katago;
 use crate::go::{
     Ending, Game, KataGoInput, KoRule, Ladders, Move, PointSet, Position, Rules, Standing, Visits,
 };
+use crate::memory::with_room;
 use crate::simd::Simd;
 
 /// The fields that every step touches come first, so that they share few cache lines.
@@ -41,6 +45,19 @@ impl Slot {
         };
         slot.set(b, encoder, game);
         slot
+    }
+
+    /// `count` copies, each with the same room.
+    pub(super) fn copies(&self, count: usize) -> Result<Vec<Self>, TryReserveError> {
+        // A system that overcommits grants any number of small histories, and later kills the
+        // process. It does refuse one request for more than it has, so ask for the total first.
+        let total = count.saturating_mul(size_of::<Self>() + self.past.heap_size());
+        drop(black_box(with_room::<u8>(total)?));
+        let mut copies = with_room(count)?;
+        for _ in 0..count {
+            copies.push(Self { past: self.past.try_clone()?, ..*self });
+        }
+        Ok(copies)
     }
 
     /// Becomes `game`, in the room that it has.

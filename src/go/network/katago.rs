@@ -1,5 +1,7 @@
 //! KataGo's input, version 7. `docs/networks.md` lists its planes and features.
 
+use alloc::collections::TryReserveError;
+
 use super::ladder_cache::LadderCache;
 use super::{Encoder, Sample};
 use crate::go::{
@@ -54,9 +56,17 @@ impl KataGo {
 
     /// An encoder that remembers at least this many boards, at about 300 bytes each. A search that
     /// visits no more reads none of them twice.
+    ///
+    /// # Panics
+    ///
+    /// If there is not enough memory.
     #[must_use]
     pub fn with_capacity(boards: usize) -> Self {
-        Self { ladders: LadderCache::new(boards) }
+        Self::try_with_capacity(boards).expect("no memory for the encoder")
+    }
+
+    pub(crate) fn try_with_capacity(boards: usize) -> Result<Self, TryReserveError> {
+        Ok(Self { ladders: LadderCache::new(boards)? })
     }
 
     /// The number of boards whose ladders it has had to read so far.

@@ -1,11 +1,12 @@
 //! The ladders of the positions that were read last.
 
-use alloc::{vec, vec::Vec};
+use alloc::{collections::TryReserveError, vec::Vec};
 
 use crate::AnyBackend;
 use crate::go::{LadderMemory, Ladders, LibertyClasses, Position, Size};
+use crate::memory::filled;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 struct Entry {
     /// The number of the previous reading in the same bucket.
     earlier: u64,
@@ -24,16 +25,16 @@ pub(super) struct LadderCache {
 }
 
 impl LadderCache {
-    pub(super) fn new(capacity: usize) -> Self {
+    pub(super) fn new(capacity: usize) -> Result<Self, TryReserveError> {
         let capacity = capacity.clamp(4, 1 << 30).next_power_of_two();
         let unused =
             Entry { earlier: 0, position: Position::new(Size::S19), ladders: Ladders::default() };
-        Self {
-            ring: vec![unused; capacity],
-            buckets: vec![0; 2 * capacity],
+        Ok(Self {
+            ring: filled(unused, capacity)?,
+            buckets: filled(0, 2 * capacity)?,
             reads: 0,
             memory: LadderMemory::new(),
-        }
+        })
     }
 
     pub(super) const fn reads(&self) -> u64 {
