@@ -3,6 +3,7 @@
 //! Each function is unsafe for one reason: a pointer that passes its checks must be valid, for the
 //! type and length given, for as long as the result is used.
 
+use alloc::boxed::Box;
 use core::ffi::{CStr, c_char};
 use core::{mem::MaybeUninit, ptr::NonNull, slice};
 
@@ -40,6 +41,19 @@ pub(crate) unsafe fn shared<'a, T>(pointer: *const T) -> Checked<&'a T> {
 pub(crate) unsafe fn exclusive<'a, T>(pointer: *mut T) -> Checked<&'a mut T> {
     // SAFETY: see the module.
     Ok(unsafe { checked(pointer)?.as_mut() })
+}
+
+/// Drops an object that the library has made. Null is allowed.
+///
+/// # Safety
+///
+/// As for [`exclusive`]. The pointer comes from `Box::into_raw`, and is not used again.
+pub(crate) unsafe fn free<T>(pointer: *mut T) -> Checked<()> {
+    if !pointer.is_null() {
+        // SAFETY: passed on to the caller.
+        drop(unsafe { Box::from_raw(exclusive(pointer)?) });
+    }
+    Ok(())
 }
 
 /// # Safety

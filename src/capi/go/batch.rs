@@ -8,7 +8,7 @@ use super::rules::rowbits_go_rules;
 use super::types::{position_out, position_ref, rowbits_go_position};
 use crate::capi::common::{backend, choice, rowbits_format, to_channels};
 use crate::capi::outputs::{check_games, refusal, rowbits_outputs, some_of, to_outputs};
-use crate::capi::pointers::{Span, array, exclusive, optional, output, shared};
+use crate::capi::pointers::{Span, array, exclusive, free, optional, output, shared};
 use crate::capi::status::{Checked, rowbits_status};
 use crate::go::batch::{observe, slot::Slot};
 use crate::go::{Batch, BatchPart, Encoder, MoveError};
@@ -61,9 +61,7 @@ pub unsafe extern "C" fn rowbits_go_batch_new(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rowbits_go_batch_free(batch: *mut rowbits_go_batch) -> rowbits_status {
     call! {
-        if !batch.is_null() {
-            drop(Box::from_raw(exclusive(batch)?));
-        }
+        free(batch)?;
     }
 }
 

@@ -8,7 +8,7 @@ use super::planes::rowbits_go_layout;
 use super::types::rowbits_go_set;
 use crate::LengthError;
 use crate::capi::common::{backend, buffer_span, rowbits_symmetry, to_symmetry};
-use crate::capi::pointers::{Span, apart, exclusive, optional, output, shared, write_only};
+use crate::capi::pointers::{Span, apart, exclusive, free, optional, output, shared, write_only};
 use crate::capi::status::{Checked, ROWBITS_ERROR_ARGUMENT, require, rowbits_status};
 use crate::go::{KataGo, KataGoInput};
 
@@ -38,9 +38,7 @@ pub unsafe extern "C" fn rowbits_go_katago_new(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rowbits_go_katago_free(katago: *mut rowbits_go_katago) -> rowbits_status {
     call! {
-        if !katago.is_null() {
-            drop(Box::from_raw(exclusive(katago)?));
-        }
+        free(katago)?;
     }
 }
 

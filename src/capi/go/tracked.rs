@@ -5,7 +5,7 @@ use core::ffi::c_void;
 
 use super::types::*;
 use crate::capi::common::{ROWBITS_EMPTY, backend, color_code, player, rowbits_color};
-use crate::capi::pointers::{array_out, exclusive, optional, output, shared};
+use crate::capi::pointers::{array_out, exclusive, free, optional, output, shared};
 use crate::capi::status::*;
 use crate::go::{Point, TrackedBoard, TrackedChain};
 
@@ -88,9 +88,7 @@ pub unsafe extern "C" fn rowbits_go_tracked_new(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rowbits_go_tracked_free(board: *mut rowbits_go_tracked) -> rowbits_status {
     call! {
-        if !board.is_null() {
-            drop(Box::from_raw(exclusive(board)?));
-        }
+        free(board)?;
     }
 }
 

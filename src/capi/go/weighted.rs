@@ -7,7 +7,7 @@ use super::playouts::{play_leaves, rowbits_go_playout};
 use super::tracked::rowbits_go_tracked;
 use super::types::*;
 use crate::capi::common::{backend, player, rowbits_color};
-use crate::capi::pointers::{array_out, exclusive, output, shared};
+use crate::capi::pointers::{array_out, exclusive, free, output, shared};
 use crate::capi::status::*;
 use crate::go::{Playouts, Sampler, Weights};
 
@@ -49,9 +49,7 @@ pub unsafe extern "C" fn rowbits_go_weights_free(
     weights: *mut rowbits_go_weights,
 ) -> rowbits_status {
     call! {
-        if !weights.is_null() {
-            drop(Box::from_raw(exclusive(weights)?));
-        }
+        free(weights)?;
     }
 }
 
@@ -76,9 +74,7 @@ pub unsafe extern "C" fn rowbits_go_sampler_free(
     sampler: *mut rowbits_go_sampler,
 ) -> rowbits_status {
     call! {
-        if !sampler.is_null() {
-            drop(Box::from_raw(exclusive(sampler)?));
-        }
+        free(sampler)?;
     }
 }
 

@@ -7,7 +7,7 @@ use crate::capi::common::{
     backend, color_code, player, rowbits_color, rowbits_format, to_channels,
 };
 use crate::capi::outputs::{check_games, refusal, rowbits_outputs, some_of, to_outputs};
-use crate::capi::pointers::{Span, array, exclusive, optional, output, shared};
+use crate::capi::pointers::{Span, array, exclusive, free, optional, output, shared};
 use crate::capi::status::rowbits_status;
 use crate::othello::batch::{SHAPE, Slot, observe};
 use crate::othello::{Batch, BatchPart, MoveError, Position};
@@ -43,9 +43,7 @@ pub unsafe extern "C" fn rowbits_othello_batch_free(
     batch: *mut rowbits_othello_batch,
 ) -> rowbits_status {
     call! {
-        if !batch.is_null() {
-            drop(Box::from_raw(exclusive(batch)?));
-        }
+        free(batch)?;
     }
 }
 

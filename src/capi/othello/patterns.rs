@@ -5,7 +5,7 @@ use alloc::{boxed::Box, vec::Vec};
 use super::types::{checked_boards, rowbits_othello_board, to_square};
 use crate::LengthError;
 use crate::capi::common::{backend, choice};
-use crate::capi::pointers::{Span, apart, array, array_out, exclusive, output, shared};
+use crate::capi::pointers::{Span, apart, array, array_out, free, output, shared};
 use crate::capi::status::*;
 use crate::othello::{Images, Indices, Patterns, Side, Square};
 
@@ -71,9 +71,7 @@ pub unsafe extern "C" fn rowbits_othello_patterns_free(
     patterns: *mut rowbits_othello_patterns,
 ) -> rowbits_status {
     call! {
-        if !patterns.is_null() {
-            drop(Box::from_raw(exclusive(patterns)?));
-        }
+        free(patterns)?;
     }
 }
 
