@@ -67,7 +67,9 @@ def test_go_follows_single_games(encoder, dtype, channels):
 def test_othello_follows_single_games(dtype, channels):
     form = {"dtype": dtype, "channels": channels}
     env = othello.Env(4, **form)
-    assert follow(env, othello.Game, lambda game: game.encode(**form), othello.Game.score, None, 70) == {"terminated"}
+    assert follow(env, othello.Game, lambda game: game.encode(**form), othello.Game.final_score, None, 70) == {
+        "terminated"
+    }
 
 
 @pytest.mark.parametrize("dtype", DTYPES)

@@ -133,7 +133,7 @@ def test_othello_moves_and_records():
         assert othello.Game.from_text(game.to_text().encode()) == game
         assert othello.Game.from_text(game.to_text(), move=9).moves == game.moves[:9]
     full = next(game for game in games if game.board.all())
-    assert full.stable().all() and full.score() == full.board.sum()
+    assert full.stable().all() and full.final_score() == full.board.sum()
 
 
 def test_othello_from_a_board():
@@ -141,7 +141,7 @@ def test_othello_from_a_board():
     game.play("pass")
     assert othello.Game.from_text(game.to_text()) == game
     game.play("c1")
-    assert game.score() == 64 and othello.Game.from_text(game.to_text()) == game
+    assert game.final_score() == 64 and othello.Game.from_text(game.to_text()) == game
 
 
 @pytest.mark.parametrize("game", [go.Game((7, 5)), othello.Game()], ids=["go", "othello"])

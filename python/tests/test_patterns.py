@@ -18,7 +18,7 @@ def test_indices_and_sums_follow_their_definition():
 
 def test_images_share_a_table():
     assert othello.Patterns([["a1", 1], ["h8"]]).offsets.tolist() == [0, 9]
-    corners = othello.Patterns([["a1"]], symmetries=True)
+    corners = othello.Patterns([["a1"]], all_images=True)
     assert (corners.lists, corners.offsets.tolist(), corners.weight_count) == ([[0], [7], [56], [63]], [0] * 4, 3)
 
 

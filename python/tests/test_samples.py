@@ -62,7 +62,7 @@ def test_othello_samples_are_the_games_moves(tmp_path):
     played = [play_randomly(othello.Game(), seed, 200 if seed else 10) for seed in range(12)]
     (tmp_path / "games.txt").write_text("\n".join(game.to_text() for game in played))
     assert [game for game, _ in othello.games(tmp_path)] == played
-    games = [(game, othello.Game(), np.sign(game.score()) if game.is_over else None) for game in played]
+    games = [(game, othello.Game(), np.sign(game.final_score()) if game.is_over else None) for game in played]
     check_against(each(othello.samples(tmp_path, batch_size=100)), games, othello.Game.encode)
     check_symmetries(lambda **more: othello.samples(tmp_path, **more), 8)
 
@@ -200,7 +200,7 @@ def test_othello_variants_have_no_outcome(tmp_path):
         game.play(action)
     (tmp_path / "games.ggf").write_text("".join(f"(;GM[Othello]TY[{kind}]{moves};)\n" for kind in ("8", "8k", "8a")))
     infos = [(info["variant"], info["score"]) for _, info in othello.games(tmp_path)]
-    assert infos == [(None, game.score()), ("komi", None), ("anti", None)]
+    assert infos == [(None, game.final_score()), ("komi", None), ("anti", None)]
     with pytest.warns(RecordWarning, match="game 3: it is anti-Othello"):
         known = [sample["has_outcome"] for sample in each(othello.samples(tmp_path))]
     assert known == [True] * len(game.moves) + [False] * len(game.moves)

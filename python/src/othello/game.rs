@@ -125,7 +125,7 @@ impl Game {
     }
 
     /// Black's lead if the game ends here. The winner gets the empty squares.
-    fn score(&self) -> i32 {
+    fn final_score(&self) -> i32 {
         self.position.final_score()
     }
 

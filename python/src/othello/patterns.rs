@@ -17,7 +17,7 @@ const STRETCH: usize = 1 << 16;
 /// Up to 64 lists of up to 10 squares, each read as a base-3 index into a table of weights.
 ///
 /// A square is an action or a name. A list's first square is the lowest digit: 0 if it is empty,
-/// 1 for a disc of the player to move and 2 for the opponent's. With `symmetries`, each list stands
+/// 1 for a disc of the player to move and 2 for the opponent's. With `all_images`, each list stands
 /// for all its images that cover other squares, and they share one table.
 #[pyclass(module = "rowbits.othello", frozen)]
 pub struct Patterns(othello::Patterns);
@@ -25,8 +25,8 @@ pub struct Patterns(othello::Patterns);
 #[pymethods]
 impl Patterns {
     #[new]
-    #[pyo3(signature = (lists, *, symmetries=false))]
-    fn new(lists: Vec<Object<'_>>, symmetries: bool) -> PyResult<Self> {
+    #[pyo3(signature = (lists, *, all_images=false))]
+    fn new(lists: Vec<Object<'_>>, all_images: bool) -> PyResult<Self> {
         let square = |square: &Object<'_>| {
             read_move(square)?.square().ok_or_else(|| value_error("the pass is not a square"))
         };
@@ -34,7 +34,7 @@ impl Patterns {
             let squares = list.extract::<Vec<Object<'_>>>();
             let squares =
                 squares.map_err(|_| type_error("each list", "a list of squares", list))?;
-            Ok((squares.iter().map(square).collect::<PyResult<Vec<_>>>()?, images(symmetries)))
+            Ok((squares.iter().map(square).collect::<PyResult<Vec<_>>>()?, images(all_images)))
         };
         let lists = lists.iter().map(list).collect::<PyResult<Vec<_>>>()?;
         othello::Patterns::new(lists).map(Self).map_err(value_error)
@@ -116,8 +116,8 @@ impl Patterns {
     }
 }
 
-const fn images(symmetries: bool) -> Images {
-    if symmetries { Images::All } else { Images::One }
+const fn images(all_images: bool) -> Images {
+    if all_images { Images::All } else { Images::One }
 }
 
 fn unpack(mut bytes: &[u8]) -> Option<Vec<(Vec<Square>, Images)>> {
