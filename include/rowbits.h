@@ -151,6 +151,9 @@ typedef struct rowbits_go_position {
 
 typedef int32_t rowbits_go_ko_rule;
 
+/**
+ * What the players count at the end.
+ */
 typedef int32_t rowbits_go_scoring;
 
 /**
@@ -189,6 +192,9 @@ typedef struct rowbits_go_rules {
   uint32_t reserved[9];
 } rowbits_go_rules;
 
+/**
+ * A built-in way to show a game to a network.
+ */
 typedef int32_t rowbits_go_encoder;
 
 /**
@@ -1510,7 +1516,7 @@ rowbits_status rowbits_go_ladders(const struct rowbits_go_position *position,
  * Reads a preset's name and any changes to it, such as "japanese" or "chinese,komi=7".
  */
 ROWBITS_MUST_USE
-rowbits_status rowbits_go_rules_parse(const char *name,
+rowbits_status rowbits_go_rules_parse(const char *description,
                                       struct rowbits_go_rules *out);
 
 /**

@@ -24,7 +24,7 @@
 //! | Feature | What it adds |
 //! | --- | --- |
 //! | none | All kernels, for `no_std` and without allocation. The back end follows the build's target features |
-//! | `alloc` | Go's game history, KataGo's input, and batches of games |
+//! | `alloc` | Go's game history, weighted playouts and KataGo's input; Othello's pattern features; batches of games |
 //! | `std` (default) | `alloc`, and detection of AVX2 and AVX-512 at run time |
 //! | `records` | Reading and writing SGF and diagrams; Othello transcripts, OBF, PGN, GGF and WTHOR |
 //! | `serde` | `Serialize` and `Deserialize` for the value types, in the stable forms of `docs/formats.md` |

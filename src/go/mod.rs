@@ -8,7 +8,8 @@
 //! | [`Rules`] | Ko, suicide, scoring and komi in one value, with presets |
 //! | `Game`, `Branch` | History: undo and superko (feature `alloc`) |
 //! | [`TrackedBoard`] | Chains kept up to date, for an engine's own search and policy |
-//! | [`Playouts`] | Light playouts, singly and in batches |
+//! | [`Playouts`] | Light playouts, one or many at a time |
+//! | `Weights`, `Sampler` | Playouts and single moves drawn by 3x3 [`Pattern`] (feature `alloc`) |
 //! | [`Layout`], [`Sample`] | Network inputs |
 //! | `KataGo` | KataGo's network input (feature `alloc`) |
 //! | `Batch` | Many games stepped at once, for self-play (feature `alloc`) |

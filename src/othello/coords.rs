@@ -227,8 +227,9 @@ impl FromStr for Move {
     }
 }
 
-/// A step on the board.
+/// One of the eight directions, for [`SquareSet::shifted`](super::SquareSet::shifted).
 // Not `Direction`, which would clash with Go's in a program that imports all of both modules.
+#[doc(alias = "Direction")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Compass {
     /// Up, towards row 1.

@@ -88,6 +88,8 @@ impl FromStr for Board {
 }
 
 /// Why text is not a diagram.
+// Not `DiagramError`, which would clash with Go's in a program that imports all of both modules.
+#[doc(alias = "DiagramError")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ParseBoardError {

@@ -1,5 +1,6 @@
 //! Othello: a 16-byte [`Board`] for search, a [`Position`] that knows the colours, [`Playouts`],
-//! a `Batch` of games for self-play, and Peter Norvig's 10x10 [`Mailbox`].
+//! a [`Layout`] for network inputs, and Peter Norvig's 10x10 [`Mailbox`]. The feature `alloc` adds
+//! `Patterns` for evaluation, and a `Batch` of games for self-play.
 //!
 //! ```
 //! use rowbits::othello::{Position, Square};

@@ -22,6 +22,7 @@ pub struct rowbits_go_layout {
     pub format: rowbits_format,
 }
 
+/// A built-in way to show a game to a network.
 pub type rowbits_go_encoder = i32;
 /// 17 planes: own and opponent stones interleaved over 8 positions, newest first; Black to move.
 pub const ROWBITS_GO_ALPHAGO_ZERO: rowbits_go_encoder = 0;

@@ -10,6 +10,7 @@ use crate::capi::pointers::{output, shared, text, write_text};
 use crate::capi::status::{Checked, ROWBITS_ERROR_ARGUMENT, require, rowbits_status};
 use crate::go::{Compensation, Ending, KoRule, Rules, Scoring, Tax};
 
+/// What the players count at the end.
 pub type rowbits_go_scoring = i32;
 pub const ROWBITS_GO_SCORING_AREA: rowbits_go_scoring = 0;
 pub const ROWBITS_GO_SCORING_TERRITORY: rowbits_go_scoring = 1;
@@ -92,11 +93,11 @@ pub(super) const fn ending_code(ending: Option<Ending>) -> rowbits_go_ending {
 /// Reads a preset's name and any changes to it, such as "japanese" or "chinese,komi=7".
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rowbits_go_rules_parse(
-    name: *const c_char,
+    description: *const c_char,
     out: *mut rowbits_go_rules,
 ) -> rowbits_status {
     call! {
-        output(out)?.set(text(name)?.parse::<Rules>()?.into());
+        output(out)?.set(text(description)?.parse::<Rules>()?.into());
     }
 }
 

@@ -63,7 +63,7 @@ impl<'weights> Sampler<'weights> {
         &self.board
     }
 
-    /// [`TrackedBoard::play`], for any legal move, drawn or not.
+    /// Plays any legal move for the player to move, whether or not it was drawn.
     ///
     /// # Errors
     ///
