@@ -1,7 +1,6 @@
 //! What batches of Go and of Othello games share: the caller's buffers, and the errors.
 
 use crate::error::error_messages;
-use crate::planes::Stream;
 use crate::simd::{Cells, WriteOnly};
 use crate::{AnyBackend, Color, Element, LengthError, go, othello};
 
@@ -149,36 +148,45 @@ impl<'a> Outputs<'a> {
     }
 
     /// Writes how each game's step has turned out.
-    pub(crate) fn write_outcomes(
+    pub(crate) fn write_outcomes<T>(
         &mut self,
         b: AnyBackend,
-        outcomes: impl Iterator<Item = Outcome> + Clone,
+        slots: &[T],
+        outcome: impl Fn(&T) -> Outcome,
     ) {
-        if let Some(mut out) = self.rewards.take() {
-            outcomes.clone().for_each(|outcome| out.push(&[outcome.reward.into()]));
+        for some in slots.chunks(64) {
+            let (mut rewards, mut scores, mut flags) = ([0.0; 64], [0.0; 64], [0u64; 2]);
+            for (game, outcome) in (0..64).zip(some.iter().map(&outcome)) {
+                if outcome.terminated || outcome.truncated {
+                    (rewards[game], scores[game]) = (outcome.reward.into(), outcome.score);
+                    flags[usize::from(outcome.truncated)] |= 1 << game;
+                }
+            }
+            for (out, values) in [(&mut self.rewards, &rewards), (&mut self.scores, &scores)] {
+                out.iter_mut().for_each(|out| out.push(&values[..some.len()]));
+            }
+            for (out, flags) in [&mut self.terminated, &mut self.truncated].into_iter().zip(flags) {
+                out.iter_mut().for_each(|out| write_word(b, out, flags, some.len()));
+            }
         }
-        if let Some(mut out) = self.scores.take() {
-            outcomes.clone().for_each(|outcome| out.push(&[outcome.score]));
-        }
-        write_flags(b, self.terminated.take(), outcomes.clone().map(|outcome| outcome.terminated));
-        write_flags(b, self.truncated.take(), outcomes.map(|outcome| outcome.truncated));
     }
 }
 
-pub(crate) fn write_flags(
+pub(crate) fn write_flags<T>(
     b: AnyBackend,
     out: Option<Cells<'_>>,
-    mut flags: impl Iterator<Item = bool>,
+    slots: &[T],
+    flag: impl Fn(&T) -> bool,
 ) {
-    let Some(out) = out else { return };
-    let (len, mut stream) = (out.len(), Stream::new(b, out));
-    for first in (0..len).step_by(64) {
-        let word =
-            (0..64).zip(&mut flags).fold(0, |word, (bit, flag)| word | u64::from(flag) << bit);
-        stream.make_room(64);
-        stream.push(word, (len - first).min(64));
+    let Some(mut out) = out else { return };
+    for some in slots.chunks(64) {
+        let word = some.iter().rfold(0, |word, slot| word << 1 | u64::from(flag(slot)));
+        write_word(b, &mut out, word, some.len());
     }
-    stream.finish();
+}
+
+fn write_word(b: AnyBackend, out: &mut Cells<'_>, word: u64, count: usize) {
+    out.write(b, &[word.to_le_bytes(), [0; 8]], 0..count);
 }
 
 /// How one game's step has turned out. The default is that the game goes on.

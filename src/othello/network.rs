@@ -144,9 +144,13 @@ impl Layout {
         b.run(
             #[inline(always)]
             || {
-                for &board in boards {
-                    push_planes(&mut stream, self.channels, board, board.legal_moves_with(b));
-                }
+                push_planes(
+                    &mut stream,
+                    self.channels,
+                    boards,
+                    #[inline(always)]
+                    |&board| (board, board.legal_moves_with(b)),
+                )
             },
         );
         stream.finish();
@@ -173,13 +177,27 @@ static SPACED: [u32; 256] = {
     spaced
 };
 
+/// Pushes the planes of each item's board and legal moves.
 #[inline(always)]
-pub(super) fn push_planes(
+pub(super) fn push_planes<T>(
     stream: &mut Stream<'_>,
     channels: Channels,
-    board: Board,
-    legal: SquareSet,
+    items: &[T],
+    seen: impl Fn(&T) -> (Board, SquareSet),
 ) {
+    // Finding a place in the stream costs more than a board's three words do.
+    let mut words = [[0; PLANES]; 32];
+    for some in items.chunks(words.len()) {
+        for (words, item) in words.iter_mut().zip(some) {
+            *words = plane_words(channels, seen(item));
+        }
+        stream.drain();
+        stream.push_words(words[..some.len()].as_flattened(), some.len() * PLANES * 64);
+    }
+}
+
+#[inline(always)]
+fn plane_words(channels: Channels, (board, legal): (Board, SquareSet)) -> [u64; PLANES] {
     let mut words = [board.own().0, board.opponent().0, legal.0];
     if channels == Channels::Last {
         // The three planes of a row fill each other's gaps, and make three bytes.
@@ -193,6 +211,5 @@ pub(super) fn push_planes(
             row(5) >> 8 | row(6) << 16 | row(7) << 40,
         ];
     }
-    stream.make_room(PLANES * 64);
-    stream.push_words(&words, PLANES * 64);
+    words
 }

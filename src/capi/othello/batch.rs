@@ -83,7 +83,7 @@ pub unsafe extern "C" fn rowbits_othello_batch_observe(
         let (batch, outputs) = (shared(batch)?, to_outputs(outputs, Span::NONE)?);
         let slots = &*some_of(batch.slots, first, count)?;
         outputs.check::<MoveError>(count, SHAPE).map_err(|error| refusal(error, None))?;
-        observe(backend(), batch.batch.channels, slots, outputs);
+        observe::write(backend(), batch.batch.channels, slots, outputs);
     }
 }
 

@@ -19,8 +19,9 @@ pub(crate) fn write(b: AnyBackend, setup: &Setup, slots: &[Slot], mut outputs: O
     if setup.encoder == Encoder::KataGo {
         write_katago(b, setup, slots, outputs.planes.take(), outputs.features.take());
     }
-    let whites = slots.iter().map(|slot| slot.position.to_move == Color::White);
-    write_flags(b, outputs.white_to_move.take(), whites);
+    write_flags(b, outputs.white_to_move.take(), slots, |slot| {
+        slot.position.to_move == Color::White
+    });
     let (planes, legal) = (outputs.planes, outputs.legal);
     b.run(
         #[inline(always)]

@@ -63,7 +63,7 @@ impl BatchPart<'_> {
                 }
             }
         });
-        outputs.write_outcomes(b, slots.iter().map(|slot| slot.outcome));
+        outputs.write_outcomes(b, slots, |slot| slot.outcome);
         observe::write(b, setup, slots, outputs);
     }
 }

@@ -37,8 +37,13 @@ impl<S: Native> Boards<S> {
     #[inline(always)]
     pub(crate) fn store(self, boards: &mut [Board]) {
         let boards = &mut boards[..S::WORD_LANES];
+        self.each(|lane, board| boards[lane] = board);
+    }
+
+    #[inline(always)]
+    pub(crate) fn each(self, mut take: impl FnMut(usize, Board)) {
         self.simd.zip([self.own, self.opponent], |lane, [own, opponent]| {
-            boards[lane] = Board::new_unchecked(own, opponent);
+            take(lane, Board::new_unchecked(own, opponent));
         });
     }
 

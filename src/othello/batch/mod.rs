@@ -1,19 +1,23 @@
 //! Many games stepped together, for self-play and batched tree search.
 
+pub(crate) mod observe;
+mod step;
+
+pub use step::BatchPart;
+
 use alloc::{collections::TryReserveError, vec::Vec};
 
-use super::network::{PLANES, push_planes};
-use super::{Move, MoveError, Position, SquareSet};
-use crate::batch::{Outcome, Shape, check_length, widened, write_flags};
+use super::network::PLANES;
+use super::{MoveError, Position, SquareSet};
+use crate::batch::{Outcome, Shape, widened};
 use crate::memory::filled;
-use crate::planes::Stream;
-use crate::{AnyBackend, Backend, Channels, Color, Outputs, SlotError, StepError};
+use crate::{AnyBackend, Channels, Outputs, SlotError, StepError};
 
 pub(crate) const SHAPE: Shape = Shape { planes: PLANES * 64, features: 0, actions: 65 };
 
 /// Games that take a move each at every step, and start again when they end.
 ///
-/// An action is a move's [index](Move::index), so the pass is 64. It is legal only when it is
+/// An action is a move's [index](super::Move::index), so the pass is 64. It is legal only when it is
 /// forced, and is a step of its own. The planes are those of [`Layout`](super::Layout). A step
 /// allocates nothing, and truncates no game.
 ///
@@ -37,15 +41,15 @@ pub struct Batch {
 pub(crate) struct Slot {
     position: Position,
     legal: SquareSet,
-    /// The move that has been checked for the next step.
-    pending: Move,
+    /// The square that has been checked for the next step, or none for a pass.
+    pending: SquareSet,
     outcome: Outcome,
 }
 
 impl Slot {
     fn new(position: Position) -> Self {
         let (legal, outcome) = (position.legal_moves(), Outcome::default());
-        Self { position, legal, pending: Move::Pass, outcome }
+        Self { position, legal, pending: SquareSet::EMPTY, outcome }
     }
 }
 
@@ -151,7 +155,7 @@ impl Batch {
     /// If a buffer has the wrong length.
     pub fn observe(&self, outputs: Outputs<'_>) -> Result<(), StepError<MoveError>> {
         outputs.check(self.len(), SHAPE)?;
-        observe(self.backend, self.channels, &self.slots, outputs);
+        observe::write(self.backend, self.channels, &self.slots, outputs);
         Ok(())
     }
 
@@ -213,92 +217,4 @@ impl Batch {
         self.slots[to] = source.slots[from];
         Ok(())
     }
-}
-
-/// Some games of a [`Batch`], with their checked actions and their share of the buffers. It can be
-/// sent to another thread.
-#[derive(Debug)]
-#[must_use = "its games are not stepped until it is run"]
-pub struct BatchPart<'a> {
-    pub(crate) backend: AnyBackend,
-    pub(crate) channels: Channels,
-    pub(crate) slots: &'a mut [Slot],
-    pub(crate) outputs: Outputs<'a>,
-}
-
-impl BatchPart<'_> {
-    /// Checks the buffers and each game's action, which it keeps for [`run`](Self::run). Errors
-    /// count games from `first`.
-    #[inline]
-    pub(crate) fn prepare(
-        &mut self,
-        first: usize,
-        actions: impl ExactSizeIterator<Item = i64>,
-    ) -> Result<(), StepError<MoveError>> {
-        check_length("actions", self.slots.len(), actions.len())?;
-        self.outputs.check(self.slots.len(), SHAPE)?;
-        for (index, (slot, action)) in self.slots.iter_mut().zip(actions).enumerate() {
-            let refusal = |error| StepError::Move { game: first + index, action, error };
-            let mv = usize::try_from(action).ok().and_then(Move::from_index);
-            slot.pending = mv.ok_or(refusal(MoveError::OffBoard))?;
-            // Passes and refusals are rare, and the single-board rules judge them.
-            if slot.legal.0 & slot.pending.bit() == 0 {
-                judge(&slot.position, slot.pending).map_err(refusal)?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Steps the games, and writes their outputs.
-    pub fn run(self) {
-        let Self { backend: b, channels, slots, mut outputs } = self;
-        let mut skipped = 0;
-        b.run(
-            #[inline(always)]
-            || {
-                for slot in &mut *slots {
-                    slot.position.play_unchecked_with(b, slot.pending);
-                    (slot.legal, slot.outcome) =
-                        (slot.position.legal_moves_with(b), Outcome::default());
-                    if slot.legal.is_empty() && slot.position.is_over_with(b) {
-                        observe(b, channels, &[*slot], outputs.take_final(skipped, SHAPE));
-                        let (score, mover) =
-                            (slot.position.final_score(), !slot.position.to_move());
-                        let outcome = Outcome::of_end(score as f32, mover, false);
-                        (*slot, skipped) = (Slot { outcome, ..Slot::new(Position::START) }, 0);
-                    } else {
-                        skipped += 1;
-                    }
-                }
-            },
-        );
-        outputs.write_outcomes(b, slots.iter().map(|slot| slot.outcome));
-        observe(b, channels, slots, outputs);
-    }
-}
-
-#[cold]
-fn judge(position: &Position, mv: Move) -> Result<(), MoveError> {
-    position.check(mv)
-}
-
-/// Writes the planes, legal moves and players, as far as `outputs` has them.
-pub(crate) fn observe(b: AnyBackend, channels: Channels, slots: &[Slot], outputs: Outputs<'_>) {
-    if let Some(out) = outputs.planes {
-        let mut stream = Stream::new(b, out);
-        for slot in slots {
-            push_planes(&mut stream, channels, slot.position.board(), slot.legal);
-        }
-        stream.finish();
-    }
-    if let Some(out) = outputs.legal {
-        let mut stream = Stream::new(b, out);
-        for slot in slots {
-            stream.make_room(SHAPE.actions);
-            stream.push_words(&[slot.legal.0, slot.legal.is_empty().into()], SHAPE.actions);
-        }
-        stream.finish();
-    }
-    let whites = slots.iter().map(|slot| slot.position.to_move() == Color::White);
-    write_flags(b, outputs.white_to_move, whites);
 }
