@@ -63,12 +63,14 @@ impl<'a> Stream<'a> {
     #[inline(always)]
     pub(crate) fn push_words(&mut self, words: &[u64], count: usize) {
         let (shift, out) = (self.end % 64, &mut self.words[self.end / 64..][..=words.len()]);
-        let mut carried = u64::from_le_bytes(out[0]);
-        for (out, &word) in out.iter_mut().zip(words) {
-            *out = (carried | word << shift).to_le_bytes();
-            carried = word >> 1 >> (63 - shift);
+        let (Some(first), Some(last)) = (words.first(), words.last()) else { return };
+        let spill = |word: u64| word >> 1 >> (63 - shift);
+        out[0] = (u64::from_le_bytes(out[0]) | first << shift).to_le_bytes();
+        // No step waits for the one before, so a long run is shifted in vectors.
+        for index in 1..words.len() {
+            out[index] = (spill(words[index - 1]) | words[index] << shift).to_le_bytes();
         }
-        out[words.len()] = carried.to_le_bytes();
+        out[words.len()] = spill(*last).to_le_bytes();
         self.end += count;
     }
 

@@ -4,10 +4,18 @@ use super::{SHAPE, Slot};
 use crate::batch::write_flags;
 use crate::othello::network::push_planes;
 use crate::planes::Stream;
-use crate::{AnyBackend, Channels, Color, Outputs};
+use crate::{AnyBackend, Backend, Channels, Color, Outputs};
 
 /// Writes the planes, legal moves and players, as far as `outputs` has them.
 pub(crate) fn write(b: AnyBackend, channels: Channels, slots: &[Slot], outputs: Outputs<'_>) {
+    b.run(
+        #[inline(always)]
+        || write_all(b, channels, slots, outputs),
+    );
+}
+
+#[inline(always)]
+fn write_all(b: AnyBackend, channels: Channels, slots: &[Slot], outputs: Outputs<'_>) {
     if let Some(out) = outputs.planes {
         let mut stream = Stream::new(b, out);
         push_planes(&mut stream, channels, slots, |slot| (slot.position.board(), slot.legal));
@@ -24,11 +32,13 @@ pub(crate) fn write(b: AnyBackend, channels: Channels, slots: &[Slot], outputs: 
 }
 
 /// Pushes up to 64 masks. Each has 65 bits, so that of game `i` starts at bit `i` of word `i`.
+#[inline(always)]
 fn push_masks(stream: &mut Stream<'_>, slots: &[Slot]) {
     let (mut words, mut carried) = ([0; SHAPE.actions], 0);
     for (game, slot) in (0..64).zip(slots) {
-        let mask = (u128::from(slot.legal.is_empty()) << 64 | u128::from(slot.legal.0)) << game;
-        (words[game], carried) = (carried | mask as u64, (mask >> 64) as u64);
+        let (legal, pass) = (slot.legal.0, u64::from(slot.legal.is_empty()));
+        words[game] = carried | legal << game;
+        carried = legal >> 1 >> (63 - game) | pass << game;
     }
     words[slots.len()] = carried;
     stream.drain();
