@@ -6,12 +6,12 @@ use numpy::{
 };
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyDict, PyTuple};
+use pyo3::types::PyDict;
 use pyo3::{IntoPyObjectExt, intern};
 use rowbits::Channels;
 
 use crate::arguments::{Object, check_shape, type_error, value_error};
+use crate::recycled::Recycled;
 
 /// An array that only we may write to, for as long as this lives.
 pub struct Writable<'py, T: Element>(PyReadwriteArrayDyn<'py, T>);
@@ -19,6 +19,11 @@ pub struct Writable<'py, T: Element>(PyReadwriteArrayDyn<'py, T>);
 impl<'py, T: Element> Writable<'py, T> {
     pub fn zeros(py: Python<'py>, shape: &[usize]) -> Self {
         Self(PyArrayDyn::zeros(py, shape, false).into_readwrite())
+    }
+
+    /// An array that nobody else can see, with any contents. `memory` has this element type.
+    pub fn unused(py: Python<'py>, memory: &mut Recycled) -> PyResult<Self> {
+        Self::borrow("an array", &memory.unused(py)?)
     }
 
     /// The caller's array.
@@ -121,20 +126,12 @@ macro_rules! with_elements {
 pub(crate) use with_elements;
 
 /// Makes arrays of planes of one element type and shape.
-///
-/// The page faults of a large new array cost more than filling it. So the last few are kept, and
-/// one is used again once Python holds neither it nor any view of it.
 pub struct PlaneArrays {
     kind: Kind,
-    dtype: Py<PyArrayDescr>,
-    shape: Vec<usize>,
-    /// Each with the reference count that it has while nobody else holds it.
-    kept: Vec<(Py<PyAny>, isize)>,
+    memory: Recycled,
 }
 
 impl PlaneArrays {
-    const KEPT: usize = 4;
-
     /// `leading` is the batch's dimension, if there is one. The default type is `uint8`.
     pub fn new(
         py: Python<'_>,
@@ -164,41 +161,23 @@ impl PlaneArrays {
             Channels::Last => [height, width, planes],
         };
         let shape = leading.into_iter().chain(sample).collect();
-        Ok(Self { kind, dtype: dtype.unbind(), shape, kept: Vec::new() })
+        Ok(Self { kind, memory: Recycled::new(dtype, shape) })
     }
 
     /// An array that nobody else can see, with any contents.
     pub fn unused<'py>(&mut self, py: Python<'py>) -> PyResult<(Object<'py>, Planes<'py>)> {
-        // Callers get views, so what they do to a shape or a flag does not come back.
-        let array = self.unused_memory(py)?.call_method0(intern!(py, "view"))?;
+        let array = self.memory.unused(py)?;
         Ok((array.clone(), self.of("obs", &array)?))
     }
 
-    fn unused_memory<'py>(&mut self, py: Python<'py>) -> PyResult<Object<'py>> {
-        for (array, alone) in &self.kept {
-            if references(array.bind(py))? == *alone {
-                return Ok(array.bind(py).clone());
-            }
-        }
-        let array = self.allocate(py)?;
-        if self.kept.len() == Self::KEPT {
-            self.kept.remove(0);
-        }
-        let alone = references(&array)?;
-        self.kept.push((array.clone().unbind(), alone));
-        Ok(array)
-    }
-
-    /// Through NumPy's own call, which raises `MemoryError` where the numpy crate would panic.
     pub fn allocate<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
-        static ZEROS: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
-        ZEROS.import(py, "numpy", "zeros")?.call1((PyTuple::new(py, &self.shape)?, &self.dtype))
+        self.memory.allocate(py)
     }
 
     /// The planes of `array`, if it has the right type and shape.
     pub fn of<'py>(&self, name: &str, array: &Object<'py>) -> PyResult<Planes<'py>> {
         let py = array.py();
-        check_buffer(name, array, self.dtype.bind(py), &self.shape)?;
+        check_buffer(name, array, self.memory.dtype(py), self.memory.shape())?;
         let bits = || array.call_method1(intern!(py, "view"), (u16::get_dtype(py),));
         Ok(match self.kind {
             Kind::U8 => Planes::U8(Writable::borrow(name, array)?),
@@ -212,14 +191,6 @@ impl PlaneArrays {
 
     /// Changes the batch's dimension.
     pub fn set_leading(&mut self, count: usize) {
-        if self.shape[0] != count {
-            self.shape[0] = count;
-            self.kept.clear();
-        }
+        self.memory.set_leading(count);
     }
-}
-
-fn references(object: &Object<'_>) -> PyResult<isize> {
-    static COUNT: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
-    COUNT.import(object.py(), "sys", "getrefcount")?.call1((object,))?.extract()
 }

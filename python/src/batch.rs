@@ -12,6 +12,7 @@ use crate::arguments::{Object, integers, parse, type_error, value_error, within}
 use crate::arrays::{PlaneArrays, Planes, Writable, observation, with_elements};
 use crate::games::Games;
 use crate::go::{read_rules, read_size};
+use crate::recycled::Recycled;
 use crate::workers::Workers;
 
 /// Not every allocation can report a failure, so a mistyped number must be refused first.
@@ -28,7 +29,7 @@ pub struct Batch {
     workers: Workers,
     arrays: PlaneArrays,
     features: usize,
-    actions: usize,
+    masks: Recycled,
     /// What a step writes of the games that end. Python gets copies of their rows.
     final_planes: Py<PyAny>,
     final_features: Vec<f32>,
@@ -172,10 +173,10 @@ impl Batch {
             final_features: vec![0.0; games.len() * features],
             scores: vec![0.0; games.len()],
             everywhere: everywhere.into_py_any(py)?,
+            masks: Recycled::new(bool::get_dtype(py), vec![games.len(), actions]),
             games,
             arrays,
             features,
-            actions,
         })
     }
 
@@ -198,7 +199,10 @@ impl Batch {
             obs: observation(array, features.as_ref().map(Writable::object))?,
             planes,
             features,
-            legal: given_or_new(py, out, "action_mask", &[count, self.actions])?,
+            legal: match item(out, "action_mask")? {
+                Some(array) => Writable::of("action_mask", &array, self.masks.shape())?,
+                None => Writable::unused(py, &mut self.masks)?,
+            },
             to_move: given_or_new(py, out, "to_move", &[count])?,
         })
     }

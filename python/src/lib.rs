@@ -11,6 +11,7 @@ mod go;
 mod othello;
 mod playouts;
 mod reader;
+mod recycled;
 mod reservoir;
 mod sampler;
 mod stored;

@@ -3,7 +3,7 @@
 use std::mem;
 
 use fastrand::Rng;
-use numpy::PyArray1;
+use numpy::{Element, PyArray1};
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -13,6 +13,7 @@ use rowbits::go::{Encoder, Layout};
 use crate::arguments::{Object, parse, within};
 use crate::arrays::{PlaneArrays, Planes, Writable, observation};
 use crate::reader::{Either, Record};
+use crate::recycled::Recycled;
 use crate::{go, othello};
 
 const MOST_IN_A_BATCH: usize = 1 << 18;
@@ -70,7 +71,7 @@ pub struct Sampler {
     source: Box<dyn Source>,
     arrays: PlaneArrays,
     features: usize,
-    actions: usize,
+    masks: Recycled,
     batch_size: usize,
     buffer_size: Option<usize>,
     symmetries: bool,
@@ -131,9 +132,10 @@ impl Sampler {
             return Ok(None);
         }
         self.arrays.set_leading(count);
+        self.masks.set_leading(count);
         let (obs, mut planes) = self.arrays.unused(py)?;
         let mut features = Writable::zeros(py, &[count, self.features]);
-        let mut legal = Writable::zeros(py, &[count, self.actions]);
+        let mut legal = Writable::unused(py, &mut self.masks)?;
         let arrays = Arrays {
             py,
             count,
@@ -170,7 +172,7 @@ impl Sampler {
             source,
             arrays: PlaneArrays::new(dtype.py(), Some(dtype), channels, Some(batch_size), shape)?,
             features,
-            actions: height * width + 1,
+            masks: Recycled::new(bool::get_dtype(dtype.py()), vec![batch_size, height * width + 1]),
             batch_size,
             buffer_size: options.buffer_size.map(buffer).transpose()?,
             symmetries: options.symmetries,
