@@ -66,18 +66,17 @@ impl<'a, T: Copy> WriteOnly<'a, T> {
     /// Writes the first elements, and leaves them behind.
     #[inline(always)]
     pub(crate) fn push(&mut self, values: &[T]) {
-        for (slot, &value) in self.take(values.len()).0.iter_mut().zip(values) {
-            slot.write(value);
-        }
+        let out = self.take(values.len()).0;
+        // SAFETY: the lengths are equal, and `out` is borrowed mutably, so they do not overlap.
+        unsafe { values.as_ptr().copy_to_nonoverlapping(out.as_mut_ptr().cast(), values.len()) }
     }
 
-    /// Writes an element for each bit from bit `start`, which is below 32.
+    /// Writes an element for each bit from bit `start`, which is below 32. `expand` writes a block.
     #[inline(always)]
-    fn fill(self, bits: &[[u8; 4]], start: usize, expand: impl Fn(u32) -> [T; BLOCK]) {
-        let store = |block: &mut [MaybeUninit<T>; BLOCK], values: [T; BLOCK]| {
-            // SAFETY: the two arrays have the same layout.
-            unsafe { block.as_mut_ptr().cast::<[T; BLOCK]>().write(values) }
-        };
+    fn fill(self, bits: &[[u8; 4]], start: usize, expand: impl Fn(u32, WriteOnly<'_, T>))
+    where
+        T: Default,
+    {
         let from_bit = |bit: usize| {
             let [low, high] = [bits[bit / 32], bits[bit / 32 + 1]];
             let both =
@@ -86,20 +85,21 @@ impl<'a, T: Copy> WriteOnly<'a, T> {
         };
         let (out, skipped) = (self.0, start.wrapping_neg() % BLOCK);
         let Some(last) = out.len().checked_sub(BLOCK) else {
-            let len = out.len();
-            return WriteOnly(out).push(&expand(from_bit(start))[..len]);
+            let (mut block, len) = ([T::default(); BLOCK], out.len());
+            expand(from_bit(start), block.as_mut_slice().into());
+            return WriteOnly(out).push(&block[..len]);
         };
         // The two ends are stored where they fall, overlapping the aligned blocks between them.
-        if let Some(block) = out.first_chunk_mut().filter(|_| skipped != 0) {
-            store(block, expand(from_bit(start)));
+        if let Some(block) = out.first_chunk_mut::<BLOCK>().filter(|_| skipped != 0) {
+            expand(from_bit(start), WriteOnly(block));
         }
-        let (blocks, rest) = out[skipped..].as_chunks_mut();
+        let (blocks, rest) = out[skipped..].as_chunks_mut::<BLOCK>();
         let is_ragged = !rest.is_empty();
         for (block, &bits) in blocks.iter_mut().zip(&bits[usize::from(skipped != 0)..]) {
-            store(block, expand(u32::from_le_bytes(bits)));
+            expand(u32::from_le_bytes(bits), WriteOnly(block));
         }
-        if let Some(block) = out.last_chunk_mut().filter(|_| is_ragged) {
-            store(block, expand(from_bit(start + last)));
+        if let Some(block) = out.last_chunk_mut::<BLOCK>().filter(|_| is_ragged) {
+            expand(from_bit(start + last), WriteOnly(block));
         }
     }
 }
@@ -193,14 +193,18 @@ impl<'a> Cells<'a> {
         let bits = bytes.as_chunks().0;
         on_backend!(b: AnyBackend, |s| match &mut self.0 {
             Typed::Bytes(out) => {
-                out.take(len).fill(bits, start, #[inline(always)] |bits| s.bits_to_bytes(bits));
+                out.take(len).fill(bits, start, #[inline(always)] |bits, mut block| {
+                    block.push(&s.bits_to_bytes(bits));
+                });
             }
             Typed::Halves(out, one) => {
                 let one = *one;
-                out.take(len).fill(bits, start, #[inline(always)] |bits| s.bits_to_halves(bits, one));
+                out.take(len).fill(bits, start, #[inline(always)] |bits, mut block| {
+                    block.push(&s.bits_to_halves(bits, one));
+                });
             }
             Typed::Floats(out) => {
-                out.take(len).fill(bits, start, #[inline(always)] |bits| s.bits_to_floats(bits));
+                out.take(len).fill(bits, start, #[inline(always)] |bits, block| s.write_floats(bits, block));
             }
             Typed::Bits(out) => out.push(&bytes[..len.div_ceil(8)]),
         });
@@ -223,31 +227,32 @@ pub(super) fn halves_by_comparison<S: Simd>(s: S, bits: u32, one: u16) -> [u16; 
 #[repr(align(64))]
 struct Aligned<T>(T);
 
-/// Expansion for back ends that have nothing better than a table of all 256 bytes.
-macro_rules! by_table {
-    ($name:ident, $type:ty) => {
-        #[inline(always)]
-        pub(super) fn $name(bits: u32) -> [$type; BLOCK] {
-            static TABLE: Aligned<[[$type; 8]; 256]> = {
-                let mut table = [[0 as $type; 8]; 256];
-                let mut entry = 0;
-                while entry < 256 * 8 {
-                    table[entry / 8][entry % 8] = (entry / 8 >> (entry % 8) & 1) as $type;
-                    entry += 1;
-                }
-                Aligned(table)
-            };
-            let mut block = [0 as $type; BLOCK];
-            for (eight, byte) in block.as_chunks_mut().0.iter_mut().zip(bits.to_le_bytes()) {
-                *eight = TABLE.0[usize::from(byte)];
-            }
-            block
+/// A table of the eight numbers for each of the 256 bytes, for back ends that have nothing better.
+macro_rules! table {
+    ($type:ty) => {{
+        let mut table = [[0 as $type; 8]; 256];
+        let mut entry = 0;
+        while entry < 256 * 8 {
+            table[entry / 8][entry % 8] = (entry / 8 >> (entry % 8) & 1) as $type;
+            entry += 1;
         }
-    };
+        Aligned(table)
+    }};
 }
 
-by_table!(bytes_by_table, u8);
-by_table!(floats_by_table, f32);
+#[inline(always)]
+pub(super) fn bytes_by_table(bits: u32) -> [u8; BLOCK] {
+    static TABLE: Aligned<[[u8; 8]; 256]> = table!(u8);
+    wide::bytemuck::cast(bits.to_le_bytes().map(|byte| TABLE.0[usize::from(byte)]))
+}
+
+#[inline(always)]
+pub(super) fn floats_by_table(bits: u32, mut out: WriteOnly<'_, f32>) {
+    static TABLE: Aligned<[[f32; 8]; 256]> = table!(f32);
+    for byte in bits.to_le_bytes() {
+        out.push(&TABLE.0[usize::from(byte)]);
+    }
+}
 
 #[cfg(test)]
 mod tests {
@@ -262,7 +267,9 @@ mod tests {
             let expected = (bytes, bytes.map(|bit| 7 * u16::from(bit)), bytes.map(f32::from));
             for b in AnyBackend::available() {
                 let found = on_backend!(b: AnyBackend, |s| {
-                    (s.bits_to_bytes(bits), s.bits_to_halves(bits, 7), s.bits_to_floats(bits))
+                    let mut floats = [0.5; BLOCK];
+                    s.write_floats(bits, floats.as_mut_slice().into());
+                    (s.bits_to_bytes(bits), s.bits_to_halves(bits, 7), floats)
                 });
                 assert_eq!(found, expected, "{b}");
                 assert_eq!(found.2.map(f32::to_bits), expected.2.map(f32::to_bits), "{b}");

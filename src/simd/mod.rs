@@ -41,9 +41,7 @@ mod vectors;
 #[cfg(has_avx2)]
 mod x86;
 
-#[cfg(feature = "alloc")]
-pub(crate) use cells::WriteOnly;
-pub(crate) use cells::{Cells, same_layout};
+pub(crate) use cells::{Cells, WriteOnly, same_layout};
 pub use dispatch::{AnyBackend, Backend, BackendError, Task};
 pub(crate) use dispatch::{enter, match_backend, on_backend, on_inlined_backend};
 pub(crate) use native::{Native, Of256};
@@ -135,10 +133,11 @@ pub(crate) trait Simd: Backend {
         cells::halves_by_comparison(self, bits, one)
     }
 
-    /// 0.0 or 1.0 for each bit, lowest first.
+    /// Writes 0.0 or 1.0 for each bit, lowest first. Returned as an array, a table's entries would be copied
+    /// through the stack.
     #[inline(always)]
-    fn bits_to_floats(self, bits: u32) -> [f32; 32] {
-        cells::floats_by_table(bits)
+    fn write_floats(self, bits: u32, out: WriteOnly<'_, f32>) {
+        cells::floats_by_table(bits, out);
     }
 
     #[inline(always)]

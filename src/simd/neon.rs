@@ -8,7 +8,7 @@ use wide::bytemuck::cast;
 use wide::{i16x16, i64x4, u16x16, u32x4, u64x2, u64x4};
 
 use super::portable::{interleave, wide_lanes, wide_shorts};
-use super::{FourWords, Lanes, Of256, Shorts, Simd, Words};
+use super::{FourWords, Lanes, Of256, Shorts, Simd, Words, WriteOnly};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Neon;
@@ -66,15 +66,13 @@ impl Simd for Neon {
 
     /// Each lane tests its own bit in a copy of `bits`, and the answer masks 1.0.
     #[inline(always)]
-    fn bits_to_floats(self, bits: u32) -> [f32; 32] {
-        let mut floats = [[0.0; 4]; 8];
-        for (index, four) in floats.iter_mut().enumerate() {
-            let own = u32x4::from([1, 2, 4, 8]) << (4 * index as u32);
+    fn write_floats(self, bits: u32, mut out: WriteOnly<'_, f32>) {
+        for index in 0..8u32 {
+            let own = u32x4::from([1, 2, 4, 8]) << (4 * index);
             // SAFETY: the target has NEON.
             let is_set = unsafe { vtstq_u32(vdupq_n_u32(bits), own.into()) };
-            *four = cast(u32x4::from(is_set) & u32x4::splat(1f32.to_bits()));
+            out.push(&cast::<_, [f32; 4]>(u32x4::from(is_set) & u32x4::splat(1f32.to_bits())));
         }
-        cast(floats)
     }
 }
 

@@ -5,7 +5,7 @@ use core::arch::x86_64::*;
 use core::mem::transmute;
 
 use super::ymm::{YmmShorts, YmmWords, from_words, pin};
-use crate::simd::{Of256, Simd, Words};
+use crate::simd::{Of256, Simd, Words, WriteOnly};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Avx2(pub(super) ());
@@ -45,8 +45,8 @@ impl Simd for Avx2 {
     /// Each lane gets a copy of `bits` and keeps its own bit. VPSIGND then gives 1.0 where that is
     /// positive, so the top byte moves down first. A table would push the buffer out of the cache.
     #[inline(always)]
-    fn bits_to_floats(self, bits: u32) -> [f32; 32] {
-        proven!({
+    fn write_floats(self, bits: u32, mut out: WriteOnly<'_, f32>) {
+        out.push(&proven!({
             let (copies, one) = (_mm256_set1_epi32(bits as i32), _mm256_set1_epi32(0x3F80_0000));
             let first = _mm256_setr_epi32(1, 2, 4, 8, 16, 32, 64, 128);
             let (second, third) = (_mm256_slli_epi32::<8>(first), _mm256_slli_epi32::<16>(first));
@@ -56,7 +56,7 @@ impl Simd for Avx2 {
                 _mm256_sign_epi32(one, _mm256_and_si256(copies, third)),
                 _mm256_sign_epi32(one, _mm256_and_si256(_mm256_srli_epi32::<8>(copies), third)),
             ])
-        })
+        }));
     }
 
     #[inline(always)]

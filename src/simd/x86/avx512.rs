@@ -9,7 +9,7 @@ use core::mem::transmute;
 use super::Avx2;
 use super::ymm::{YmmShorts, YmmWords};
 use super::zmm::{ZmmShorts, ZmmWords, from_words};
-use crate::simd::{AnyBackend, Native, Sealed, Simd, Words};
+use crate::simd::{AnyBackend, Native, Sealed, Simd, Words, WriteOnly};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Avx512(());
@@ -62,11 +62,11 @@ impl Simd for Avx512 {
     }
 
     #[inline(always)]
-    fn bits_to_floats(self, bits: u32) -> [f32; 32] {
-        proven!(transmute::<[__m512; 2], [f32; 32]>([
+    fn write_floats(self, bits: u32, mut out: WriteOnly<'_, f32>) {
+        out.push(&proven!(transmute::<[__m512; 2], [f32; 32]>([
             _mm512_maskz_mov_ps(bits as u16, _mm512_set1_ps(1.0)),
             _mm512_maskz_mov_ps((bits >> 16) as u16, _mm512_set1_ps(1.0)),
-        ]))
+        ])));
     }
 
     #[inline(always)]
