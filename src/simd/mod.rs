@@ -121,6 +121,10 @@ pub(crate) trait Simd: Backend {
 
     fn shorts(self, lanes: [u16; 16]) -> Self::Shorts;
 
+    /// Starts to bring a value's first cache line near, where the back end has a way to.
+    #[inline(always)]
+    fn prefetch<T>(self, _value: &T) {}
+
     /// 0 or 1 for each bit, lowest first.
     #[inline(always)]
     fn bits_to_bytes(self, bits: u32) -> [u8; 32] {

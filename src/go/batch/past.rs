@@ -133,6 +133,14 @@ impl Past {
         &self.boards[2 * words * (AGES - 1 + position)..][..2 * words]
     }
 
+    /// Asks for what the next move will read. A step's outputs push it out of the cache.
+    #[inline(always)]
+    pub(super) fn prefetch<S: Simd>(&self, s: S) {
+        self.boards.last().inspect(|word| s.prefetch(*word));
+        self.turns.last().inspect(|turn| s.prefetch(*turn));
+        self.sums.iter().take(8).for_each(|sums| s.prefetch(sums));
+    }
+
     /// A turn for each move.
     #[inline(always)]
     pub(super) fn moves(&self) -> &[Turn] {

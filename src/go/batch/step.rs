@@ -53,7 +53,11 @@ impl BatchPart<'_> {
         let (games, finals) = (&mut *slots, &mut outputs);
         on_backend!(b: AnyBackend, |s| {
             let mut skipped = 0;
-            for slot in games {
+            for index in 0..games.len() {
+                if let Some(next) = games.get(index + 1) {
+                    next.past.prefetch(s);
+                }
+                let slot = &mut games[index];
                 let ending = slot.play(s, setup);
                 if ending.is_some() || slot.past.moves().len() >= setup.move_limit {
                     finish(b, setup, slot, ending, finals.take_final(skipped, setup.shape));

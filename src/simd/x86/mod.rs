@@ -54,6 +54,11 @@ macro_rules! features {
             proven!(enabled(body))
         }
 
+        #[inline(always)]
+        fn prefetch<T>(self, value: &T) {
+            proven!(_mm_prefetch::<_MM_HINT_T0>(core::ptr::from_ref(value).cast()));
+        }
+
         #[cfg(feature = "capi")]
         #[inline(always)]
         fn enter_with<A, B, C, R>(self, a: A, b: B, c: C, body: impl FnOnce(A, B, C) -> R) -> R {
