@@ -1,12 +1,14 @@
 #!/usr/bin/env bash
-# Fails unless a release binary has vector instructions and no intrinsic left as a function, which
-# is what a lost `#[inline(always)]` causes. Usage: scripts/check-inlining.sh BINARY
+# Fails unless a release binary has each back end's vector instructions, and no intrinsic left as a
+# function, which is what a lost `#[inline(always)]` causes. Usage: scripts/check-inlining.sh BINARY
 set -euo pipefail
 
 code=$(objdump -d -C --no-show-raw-insn "$1")
-[[ $(uname -m) == x86_64 ]] && registers='%ymm' || registers='\.2d'
-vectors=$(grep -c "$registers" <<<"$code" || true)
-intrinsics=$(grep -E '^[0-9a-f]+ <.*(core_arch|simd::avx2::(pin|swap_halves))' <<<"$code" | grep -v xgetbv || true)
-echo "$(basename "$1"): $vectors vector instructions"
+intrinsics=$(grep -E '^[0-9a-f]+ <.*(core_arch|simd::x86::\w+::(pin|swap_halves))' <<<"$code" | grep -v xgetbv || true)
 [[ -z $intrinsics ]] || { echo "intrinsics left as functions:" && echo "$intrinsics" && exit 1; }
-[[ $vectors -gt 2000 ]]
+[[ $(uname -m) == x86_64 ]] && kinds=(%ymm %zmm) || kinds=(.2d)
+for registers in "${kinds[@]}"; do
+    vectors=$(grep -cF "$registers" <<<"$code" || true)
+    echo "$(basename "$1"): $vectors instructions on $registers"
+    [[ $vectors -gt 2000 ]]
+done

@@ -1,5 +1,7 @@
 //! Runs in a word, dispatch, and the promise not to allocate.
 
+mod support;
+
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::hint::black_box;
@@ -55,21 +57,24 @@ impl Task for Name {
 #[test]
 fn each_back_end_can_be_forced() {
     let available: Vec<_> = AnyBackend::available().map(Backend::name).collect();
-    for name in ["scalar", "portable", "avx2", "neon"] {
+    for name in ["scalar", "portable", "avx2", "avx512", "neon"] {
         let expected =
             if available.contains(&name) { Ok(name) } else { Err(BackendError::Unavailable) };
         assert_eq!(name.parse::<AnyBackend>().map(|backend| backend.dispatch(Name)), expected);
     }
-    assert_eq!("avx512".parse::<AnyBackend>(), Err(BackendError::Unknown));
+    assert_eq!("sse9".parse::<AnyBackend>(), Err(BackendError::Unknown));
     assert_eq!(available[..2], ["scalar", "portable"]);
 }
 
-/// CI names the back end that each of its runs must use. Other runs expect the last available.
+/// CI names the back end that each of its runs must use. Other runs expect the last available,
+/// except `avx512`, which runs only when it is forced.
 #[test]
 fn the_expected_back_end_is_chosen() {
-    let best = AnyBackend::available().last().unwrap().name();
-    let expected = std::env::var("ROWBITS_EXPECT_BACKEND").unwrap_or(best.into());
-    assert_eq!([AnyBackend::detect().dispatch(Name), best], [&expected; 2]);
+    let best = AnyBackend::available().map(Backend::name).filter(|&name| name != "avx512").last();
+    let chosen = std::env::var("ROWBITS_FORCE_BACKEND").unwrap_or(best.unwrap().into());
+    let expected = std::env::var("ROWBITS_EXPECT_BACKEND").unwrap_or(chosen.clone());
+    assert_eq!([AnyBackend::detect().dispatch(Name), &chosen], [&expected; 2]);
+    assert!(support::backends().any(|backend| backend.name() == expected));
 }
 
 thread_local!(static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });

@@ -1,29 +1,43 @@
 //! Runs the saved inputs of the equivalence targets without libFuzzer, so on any target.
 //!
-//! Usage: `replay BACKEND CORPUS_DIR`. It fails unless `BACKEND` is the fastest here.
+//! Usage: `replay BACKEND CORPUS_DIR [MOST]`. Calls without `_with` use `BACKEND`, and it fails if
+//! that does not run here. For a slow emulator, `MOST` limits the inputs of each target, and leaves
+//! only `scalar` to compare with.
 
 use std::{error::Error, fs, path::Path};
 
 use rowbits::{AnyBackend, Backend};
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let [_, backend, corpus] = &std::env::args().collect::<Vec<_>>()[..] else {
-        return Err("usage: replay BACKEND CORPUS_DIR".into());
+    let arguments: Vec<_> = std::env::args().collect();
+    let (backend, corpus, most) = match &arguments[..] {
+        [_, backend, corpus] => (backend.as_str(), corpus, usize::MAX),
+        [_, backend, corpus, most] => (backend.as_str(), corpus, most.parse()?),
+        _ => return Err("usage: replay BACKEND CORPUS_DIR [MOST]".into()),
     };
+    AnyBackend::force(Some(backend.parse()?));
     assert_eq!(AnyBackend::detect().name(), backend);
+    if most < usize::MAX {
+        _ = rowbits_fuzz::BACKENDS.set(vec!["scalar".parse()?, AnyBackend::detect()]);
+    }
     let go: fn(&[u8]) = rowbits_fuzz::go_operations;
     for (name, check) in [
         ("go_operations", go),
         ("othello_operations", rowbits_fuzz::othello_operations),
         ("tracked", rowbits_fuzz::tracked),
     ] {
-        let mut inputs = 0;
-        for entry in fs::read_dir(Path::new(corpus).join(name))? {
-            check(&fs::read(entry?.path())?);
-            inputs += 1;
+        let entries = fs::read_dir(Path::new(corpus).join(name))?;
+        let mut paths =
+            entries.map(|entry| Ok(entry?.path())).collect::<std::io::Result<Vec<_>>>()?;
+        // The names are hashes, so the first are a fair sample.
+        paths.sort();
+        let chosen = &paths[..most.min(paths.len())];
+        assert!(!chosen.is_empty(), "{name} has no inputs");
+        for path in chosen {
+            let input = fs::read(path)?;
+            std::panic::catch_unwind(|| check(&input)).map_err(|_| path.display().to_string())?;
         }
-        assert!(inputs > 0, "{name} has no inputs");
-        println!("{name}: {inputs} inputs agree on {backend}");
+        println!("{name}: {} of {} inputs agree on {backend}", chosen.len(), paths.len());
     }
     Ok(())
 }

@@ -10,7 +10,7 @@ mod readers;
 mod recomputed;
 mod tracked;
 
-use std::fmt::Debug;
+use std::{fmt::Debug, sync::OnceLock};
 
 use rowbits::AnyBackend;
 
@@ -19,10 +19,17 @@ pub use othello::othello_operations;
 pub use readers::{diagram, ggf, go_records, othello_records, packed, pgn, wthor};
 pub use tracked::tracked;
 
+/// The back ends to compare, `scalar` first. Unless it is set, they are all that run here.
+pub static BACKENDS: OnceLock<Vec<AnyBackend>> = OnceLock::new();
+
+fn backends() -> &'static [AnyBackend] {
+    BACKENDS.get_or_init(|| AnyBackend::available().collect())
+}
+
 /// A kernel's result, once every back end has given the same.
 #[track_caller]
 fn agreed<T: PartialEq + Debug>(kernel: impl Fn(AnyBackend) -> T) -> T {
-    let mut results = AnyBackend::available().map(|backend| (backend, kernel(backend)));
+    let mut results = backends().iter().map(|&backend| (backend, kernel(backend)));
     let (_, scalar) = results.next().expect("scalar runs everywhere");
     results
         .for_each(|(backend, result)| assert_eq!(result, scalar, "{backend} differs from scalar"));

@@ -1,10 +1,9 @@
 use std::sync::LazyLock;
 
-use rowbits::AnyBackend;
 use rowbits::go::{Move, Point, Position, Sampler, Size, TrackedBoard, Weights};
 
-use crate::agreed;
 use crate::recomputed::{assert_tracks, changed_patterns};
+use crate::{agreed, backends};
 
 static WEIGHTS: LazyLock<Weights> =
     LazyLock::new(|| Weights::new(|pattern| (pattern.code() % 251) as u16));
@@ -17,7 +16,7 @@ pub fn tracked(data: &[u8]) {
     };
     let size =
         Size::new(1 + usize::from(width % 21), 1 + usize::from(height % 21)).expect("a size");
-    let b = AnyBackend::available().nth(usize::from(choice % 4)).unwrap_or(AnyBackend::detect());
+    let b = backends()[usize::from(choice % 4).min(backends().len() - 1)];
     let mut line = vec![Position::new(size)];
     line[0].set_suicide(choice >= 128);
     let (mut board, mut sampler) = (TrackedBoard::new(&line[0]), Sampler::new(&line[0], &WEIGHTS));

@@ -1,7 +1,7 @@
 use rowbits::Color;
 use rowbits::go::{Compensation, PointSet, Position, Size};
 
-use crate::support::{agreed, random_position};
+use crate::support::{agreed, random_position, thinned};
 
 fn dead(diagram: &str) -> Vec<String> {
     let position: Position = diagram.parse().unwrap();
@@ -27,7 +27,7 @@ fn a_seki_lives_and_a_big_eye_dies() {
 
 #[test]
 fn an_estimate_is_whole_chains_that_respect_what_is_pass_alive() {
-    for (seed, size) in (0..).zip(["1", "5x4", "5x4", "2x21"]) {
+    for (seed, size) in (0..).zip(["1", "5x4", "5x4", "2x21"]).take(thinned(4, 4, 2)) {
         let position = random_position(size.parse().unwrap(), seed);
         let (dead, alive) = (agreed(|b| position.dead_stones_with(b, seed)), position.pass_alive());
         let cleared = position.without_dead(&dead).unwrap();

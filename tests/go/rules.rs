@@ -6,7 +6,7 @@ use rowbits::go::{
 
 use crate::support::mailbox::{Rules, set};
 use crate::support::shapes::every_size;
-use crate::support::{agreed, any_position, at, backends, seeded};
+use crate::support::{agreed, any_position, at, backends, seeded, thinned};
 
 const KO_RULES: [KoRule; 3] = [KoRule::Simple, KoRule::Positional, KoRule::Situational];
 
@@ -69,7 +69,7 @@ fn random_games_match_the_mailbox_on_every_size_and_rule_set() {
 #[test]
 fn tiny_boards_repeat_often_and_still_match() {
     let random = &mut fastrand::Rng::with_seed(6);
-    for round in 0..600 {
+    for round in 0..thinned(600, 600, 24) {
         let size = Size::new(random.usize(1..=4), random.usize(1..=2)).unwrap();
         check_random_game(size, KO_RULES[round % 3], round % 2 == 0, random);
     }
@@ -78,7 +78,7 @@ fn tiny_boards_repeat_often_and_still_match() {
 #[test]
 fn a_branch_plays_as_its_game_would() {
     let random = &mut fastrand::Rng::with_seed(7);
-    for round in 0..300 {
+    for round in 0..thinned(300, 300, 12) {
         let size = Size::new(random.usize(1..=4), random.usize(1..=3)).unwrap();
         let mut game = Game::new(start(size, round % 2 == 0), KO_RULES[round % 3]);
         let any_move = |random: &mut fastrand::Rng| {
@@ -113,7 +113,7 @@ fn a_branch_plays_as_its_game_would() {
 fn perft_gives_the_published_counts() {
     let check = |side, ko_rule, suicide, first_depth: u8, counts: &[u64]| {
         let game = Game::new(start(Size::new(side, side).unwrap(), suicide), ko_rule);
-        let most = if crate::support::is_emulated() { 1_000_000 } else { u64::MAX };
+        let most = thinned(u64::MAX, 1_000_000, 10_000);
         for (depth, &count) in (first_depth..).zip(counts).filter(|&(_, &count)| count < most) {
             let nodes = if count < 1_000_000 {
                 agreed(|b| game.perft_with(b, depth))

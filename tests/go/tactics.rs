@@ -6,7 +6,7 @@ use rowbits::{Color, Symmetry};
 
 use crate::support::mailbox::{Mailbox, set};
 use crate::support::shapes::{every_size, where_true};
-use crate::support::{agreed, any_position, at, random_position, seeded, tactics};
+use crate::support::{agreed, any_position, at, random_position, seeded, tactics, thinned};
 
 fn check_pass_alive(mut position: Position) {
     for suicide in [false, true] {
@@ -56,7 +56,10 @@ fn check_tactics(positions: impl Iterator<Item = Position>) {
         let counts = check_ladders(&position);
         (judged, skipped) = (judged + counts[0], skipped + counts[1]);
     }
-    assert!(judged > 1000 && 200 * skipped < judged, "{skipped} chains skipped, {judged} judged");
+    assert!(
+        judged > thinned(1000, 1000, 100) && 200 * skipped < judged,
+        "{skipped} chains skipped, {judged} judged"
+    );
 }
 
 #[test]
@@ -67,13 +70,15 @@ fn tactics_match_the_plain_readers_on_every_size() {
 #[test]
 fn tactics_match_on_crowded_small_boards() {
     let size = |seed: usize| Size::new(3 + seed % 5, 2 + seed % 4).unwrap();
-    check_tactics((0..3000).map(|seed| random_position(size(seed), seed as u64)));
+    check_tactics(
+        (0..thinned(3000, 3000, 120)).map(|seed| random_position(size(seed), seed as u64)),
+    );
 }
 
 #[test]
 fn no_run_of_enemy_moves_captures_a_pass_alive_stone() {
     let mut alive_stones = 0;
-    for seed in 0..400 {
+    for seed in 0..thinned(400, 60, 60) {
         let mut start = random_position(Size::new(4, 3).unwrap(), seed);
         start.set_suicide(seed % 2 == 0);
         let color = Color::ALL[seed as usize / 2 % 2];
@@ -93,7 +98,7 @@ fn no_run_of_enemy_moves_captures_a_pass_alive_stone() {
         assert!(alive.is_subset(&survivors), "\n{start}");
         alive_stones += alive.len();
     }
-    assert!(alive_stones > 100, "only {alive_stones} stones were put to the test");
+    assert!(alive_stones > thinned(100, 10, 10), "only {alive_stones} stones were put to the test");
 }
 
 fn on_a_small_stack(test: impl FnOnce() + Send + 'static) {

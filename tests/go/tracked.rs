@@ -5,7 +5,7 @@ use rowbits::{AnyBackend, Color, Symmetry};
 
 use crate::support::shapes::every_size;
 use crate::support::tracked::{assert_tracks, changed_patterns, patterns};
-use crate::support::{agreed, backends, is_emulated, random_position};
+use crate::support::{agreed, backends, random_position, thinned};
 
 /// A random game with passes, refusals, moves out of turn and takebacks. Everything is compared
 /// `checks` times or so, and the position and every count after each step.
@@ -64,18 +64,21 @@ fn play_with_takebacks(b: AnyBackend, size: Size, seed: u64, checks: usize) -> [
 #[test]
 fn every_tracked_value_equals_recomputation_on_every_size() {
     let mut events = [0; 3];
-    for (seed, size) in (0..).zip(every_size()).step_by(if is_emulated() { 11 } else { 1 }) {
+    for (seed, size) in (0..).zip(every_size()).step_by(thinned(1, 11, 2)) {
         for (turn, b) in (0..).zip(backends()) {
             let found = play_with_takebacks(b, size, seed + turn, 1);
             events = [0, 1, 2].map(|kind| events[kind] + found[kind]);
         }
     }
-    assert!(events.iter().all(|&count| count > 50), "captures, suicides and kos: {events:?}");
+    assert!(
+        events.iter().all(|&count| count > thinned(50, 50, 5)),
+        "captures, suicides and kos: {events:?}"
+    );
 }
 
 #[test]
 fn every_move_of_small_games_is_tracked() {
-    for seed in 0..if is_emulated() { 20 } else { 150 } {
+    for seed in 0..thinned(150, 20, 4) {
         let size = Size::new(2 + seed % 5, 2 + seed % 4).unwrap();
         backends().for_each(|b| _ = play_with_takebacks(b, size, seed as u64 / 3, usize::MAX));
     }
@@ -84,7 +87,9 @@ fn every_move_of_small_games_is_tracked() {
 #[test]
 fn any_position_can_be_restored_from_any_other() {
     let mut board = TrackedBoard::new(&Position::new(Size::S9));
-    for (seed, b) in (0..90).zip(backends().collect::<Vec<_>>().into_iter().cycle()) {
+    for (seed, b) in
+        (0..90).step_by(thinned(1, 1, 10)).zip(backends().collect::<Vec<_>>().into_iter().cycle())
+    {
         let position = random_position([Size::S9, Size::MAX, Size::S9][seed / 30], seed as u64);
         board.restore_with(b, &position);
         assert_tracks(b, &board, &position);
@@ -117,10 +122,9 @@ fn empty_points_are_drawn_uniformly() {
 
 #[test]
 fn whole_board_kernels_equal_one_move_at_a_time() {
-    let small = (0..1500).map(|seed| Size::new(3 + seed % 5, 3 + seed % 4).unwrap());
-    for (seed, size) in
-        (0..).zip(every_size().chain(small)).step_by(if is_emulated() { 7 } else { 1 })
-    {
+    let small =
+        (0..thinned(1500, 1500, 40)).map(|seed| Size::new(3 + seed % 5, 3 + seed % 4).unwrap());
+    for (seed, size) in (0..).zip(every_size().chain(small)).step_by(thinned(1, 7, 1)) {
         let mut position = random_position(size, seed);
         position.set_suicide(seed % 2 == 0);
         let found = agreed(|b| {

@@ -3,7 +3,7 @@ use rowbits::go::{Move, Pattern, Playout, Playouts, PointSet, Position, Sampler,
 
 use crate::support::shapes::every_size;
 use crate::support::tracked::patterns;
-use crate::support::{agreed, backends, is_emulated, random_position};
+use crate::support::{agreed, backends, random_position, thinned};
 
 /// It depends on every bit of the code, and is often 0.
 fn uneven(pattern: Pattern) -> u16 {
@@ -54,8 +54,8 @@ fn weights_and_draws_follow_the_definition_through_whole_games() {
     let tables = [0, 1, 10, u16::MAX].map(|factor| (table.clone().near_last_move(factor), factor));
     let mut samplers =
         tables.each_ref().map(|(table, _)| Sampler::new(&Position::new(Size::S9), table));
-    let sizes = every_size().step_by(if is_emulated() { 110 } else { 11 });
-    let sizes = sizes.chain([Size::new(5, 4).unwrap(); 40]);
+    let sizes = every_size().step_by(thinned(11, 110, 7));
+    let sizes = sizes.chain(vec![Size::new(5, 4).unwrap(); thinned(40, 40, 8)]);
     for ((seed, size), b) in
         sizes.enumerate().zip(backends().collect::<Vec<_>>().into_iter().cycle())
     {
@@ -99,7 +99,7 @@ fn weights_and_draws_follow_the_definition_through_whole_games() {
             }
         }
     }
-    assert!(kos > 10, "only {kos} kos");
+    assert!(kos > thinned(10, 10, 0), "only {kos} kos");
 }
 
 #[test]

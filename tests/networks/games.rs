@@ -63,7 +63,7 @@ fn plain_ending(game: &Game) -> Option<Ending> {
 #[test]
 fn games_end_as_defined() {
     let (random, mut seen) = (&mut fastrand::Rng::with_seed(1), std::collections::HashSet::new());
-    for _ in 0..300 {
+    for _ in 0..crate::support::thinned(300, 300, 60) {
         let mut game = Game::with_rules(Position::new(tiny_size(random)), any_rules(random));
         for _ in 0..60 {
             // Here a change of turn could rewrite the situation that an ending was judged on.

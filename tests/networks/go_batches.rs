@@ -149,7 +149,7 @@ fn fresh_games(batch: &Batch) -> Vec<Game> {
 #[test]
 fn small_games_equal_lone_ones_under_all_rules() {
     let random = &mut fastrand::Rng::with_seed(1);
-    for _ in 0..if crate::support::is_emulated() { 15 } else { 90 } {
+    for _ in 0..crate::support::thinned(90, 15, 3) {
         let batch = any_batch(3, tiny_size(random), any_rules(random), random);
         let batch = batch.with_move_limit(random.usize(..100));
         assert!(follow(&batch, &mut fresh_games(&batch), 100, random) >= 3);
@@ -174,7 +174,7 @@ fn whole_games_equal_lone_ones_under_every_ko_rule() {
 #[test]
 fn games_that_are_set_or_copied_keep_their_history() {
     let random = &mut fastrand::Rng::with_seed(3);
-    for round in 0..60 {
+    for round in 0..crate::support::thinned(60, 60, 5) {
         let size = if round % 4 == 0 { Size::S9 } else { tiny_size(random) };
         let [mut batch, mut other] =
             [5, 1].map(|games| any_batch(games, size, any_rules(random), random));

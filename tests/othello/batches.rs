@@ -60,7 +60,10 @@ proptest! {
 /// The counts are Aart Bik's.
 #[test]
 fn perft_gives_the_published_counts() {
-    for (depth, nodes) in (1..).zip([4, 12, 56, 244, 1396, 8200, 55092, 390216, 3005288]) {
+    for (depth, nodes) in (1..)
+        .zip([4, 12, 56, 244, 1396, 8200, 55092, 390216, 3005288])
+        .take(crate::support::thinned(9, 9, 7))
+    {
         assert_eq!(agreed(|b| Board::START.perft_with(b, depth)), nodes);
     }
 }

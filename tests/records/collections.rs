@@ -60,7 +60,10 @@ impl<R: Read> Read for Counted<'_, R> {
 #[test]
 fn a_cut_game_does_not_make_the_reader_hold_the_file() {
     let good = format!("(;SZ[9]C[{}];B[aa])\n", "x".repeat(30)).repeat(100_000);
-    for cut in ["(;SZ[9];B[aa]", "(;SZ[9];B[a", "(;", "("] {
+    for cut in ["(;SZ[9];B[aa]", "(;SZ[9];B[a", "(;", "("]
+        .into_iter()
+        .take(crate::support::thinned(4, 1, 1))
+    {
         let taken = Cell::new(0);
         let mut reader = Reader::new(Counted(cut.as_bytes().chain(good.as_bytes()), &taken));
         assert!(reader.next().unwrap().unwrap_err().to_string().contains("cut off"));

@@ -14,7 +14,7 @@ fn no_character_of_any_encoding_costs_a_move() {
         };
         let tricky: Vec<char> = ('\u{3000}'..='\u{9FFF}').filter(is_tricky).collect();
         assert!(tricky.len() > 40);
-        for (index, c) in tricky.iter().enumerate() {
+        for (index, c) in tricky.iter().enumerate().step_by(crate::support::thinned(1, 16, 16)) {
             let (ca, other) =
                 (format!("CA[{}]", encoding.name()), tricky[index * 7 % tricky.len()]);
             for name in [format!("{c}"), format!("{other}{c}"), format!("{c} (a) [1d\\]{c}; b")] {
@@ -83,7 +83,7 @@ fn names_are_decoded_by_mark_label_validity_or_guess() {
 #[test]
 fn a_writer_may_escape_the_second_byte_of_a_character() {
     for encoding in [SHIFT_JIS, GBK, BIG5] {
-        for c in '\u{3000}'..='\u{9FFF}' {
+        for c in ('\u{3000}'..='\u{9FFF}').step_by(crate::support::thinned(1, 17, 17)) {
             let single = c.to_string();
             if !matches!(*encoding.encode(&single).0, [0x80..=0xFF, b'\\' | b']']) {
                 continue;

@@ -5,18 +5,55 @@ pub mod shapes;
 pub mod tactics;
 pub mod tracked;
 
+use std::{env, sync::LazyLock};
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rowbits::AnyBackend;
 use rowbits::go::{Move, Point, Position, Size};
 
+/// Makes the calls without `_with` use the back end that `ROWBITS_FORCE_BACKEND` names. It runs
+/// before `main`, since tests have no start in common.
+#[cfg(all(feature = "force-backend", target_os = "linux"))]
+#[used]
+#[unsafe(link_section = ".init_array")]
+static FORCE_BACKEND: extern "C" fn() = {
+    extern "C" fn force() {
+        if let Ok(name) = env::var("ROWBITS_FORCE_BACKEND") {
+            AnyBackend::force(Some(name.parse().expect("ROWBITS_FORCE_BACKEND")));
+        }
+    }
+    force
+};
+
+/// Every back end that runs here, or only `scalar` and the forced one.
 pub fn backends() -> impl Iterator<Item = AnyBackend> {
-    AnyBackend::available()
+    static BACKENDS: LazyLock<Vec<AnyBackend>> = LazyLock::new(|| {
+        let Ok(forced) = env::var("ROWBITS_FORCE_BACKEND") else {
+            return AnyBackend::available().collect();
+        };
+        assert_eq!(
+            AnyBackend::detect().to_string(),
+            forced,
+            "forcing needs Linux and `force-backend`"
+        );
+        vec!["scalar".parse().unwrap(), AnyBackend::detect()]
+    });
+    BACKENDS.iter().copied()
 }
 
 /// Whether the longest tests should be thinned out.
 pub fn is_emulated() -> bool {
-    std::env::var_os("ROWBITS_EMULATED").is_some()
+    env::var_os("ROWBITS_EMULATED").is_some()
+}
+
+/// A count for a real CPU, for an emulator, or for a very slow one, which `ROWBITS_SPARSE` asks for.
+pub fn thinned<T>(full: T, emulated: T, sparse: T) -> T {
+    match (env::var_os("ROWBITS_SPARSE"), is_emulated()) {
+        (Some(_), _) => sparse,
+        (None, true) => emulated,
+        (None, false) => full,
+    }
 }
 
 /// A kernel's result, once every back end has agreed with `scalar` on it.
@@ -31,7 +68,7 @@ pub fn agreed<T: PartialEq + std::fmt::Debug>(kernel: impl Fn(AnyBackend) -> T) 
 
 pub fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig {
-        cases,
+        cases: thinned(cases, cases, cases.div_ceil(12)),
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..Default::default()

@@ -4,7 +4,12 @@ use rowbits::Color;
 use rowbits::go::{Board, Point, PointSet, Size};
 
 pub fn every_size() -> impl Iterator<Item = Size> {
-    (1..=21).flat_map(|width| (1..=21).map(move |height| Size::new(width, height).unwrap()))
+    let all = (1..=21).flat_map(|width| (1..=21).map(move |height| (width, height)));
+    // The usual sizes have code of their own, so they stay however few the others are.
+    let step = if std::env::var_os("ROWBITS_SPARSE").is_some() { 40 } else { 1 };
+    all.enumerate()
+        .filter(move |(index, size)| index % step == 0 || matches!(size, (9, 9) | (19, 19)))
+        .map(|(_, (width, height))| Size::new(width, height).unwrap())
 }
 
 pub fn where_true(size: Size, test: impl Fn(usize, usize) -> bool) -> PointSet {

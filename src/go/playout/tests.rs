@@ -64,8 +64,9 @@ fn follow_lanes<A: LaneArray<u16>>(
 
 #[test]
 fn lanes_play_only_the_policy() {
+    let step = if std::env::var_os("ROWBITS_SPARSE").is_some() { 20 } else { 1 };
     for b in AnyBackend::available() {
-        for seed in 0..81 {
+        for seed in (0..81).step_by(step) {
             let size =
                 |lane: usize| Size::new(1 + (seed + lane) % 9, 1 + (seed / 9 + lane / 4) % 9);
             let start = |lane| Position::new(size(lane).unwrap());
