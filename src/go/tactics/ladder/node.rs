@@ -52,18 +52,24 @@ impl<G: Grid> Node<G> {
     }
 
     /// The move to try first, judged by the position so that every image of a board is searched
-    /// alike. The attacker blocks the exit that gains most. The defender captures, which escapes
-    /// sooner than running. Then comes the move with more room. Only ties go by the bit layout.
+    /// alike. The defender captures, which escapes sooner than running, and the attacker blocks the
+    /// more open exit. Then comes the move with more room. Only ties go by the bit layout.
     #[cfg_attr(optimized, inline(always))]
     pub(super) fn most_promising(&self, moves: Bits<G>, is_attackers: bool) -> Bits<G> {
-        let (mut best, mut best_promise) = (moves, None);
-        for point in moves.points() {
-            let (stone, prey) = (moves.grid.point(point), self.doubtful.only_if(!is_attackers));
-            let (around, gains) = (stone.beside(), self.gained_at(stone));
-            let room = (around & self.empty).beside() & self.empty;
-            let promise = Some((Bits::count_each([around & prey, gains]), room.count()));
-            if promise > best_promise {
-                (best, best_promise) = (stone, promise);
+        let wanted = if is_attackers { self.empty - self.liberties() } else { self.doubtful };
+        let mut best = moves.one_point();
+        let mut rest = moves - best;
+        while !rest.is_empty() {
+            let other = rest.one_point();
+            rest = rest - other;
+            let (a, b) = (best.beside(), other.beside());
+            let [mut of_best, mut of_other] = Bits::count_each([a & wanted, b & wanted]);
+            if of_best == of_other {
+                let (a, b) = ((a & self.empty).beside(), (b & self.empty).beside());
+                [of_best, of_other] = Bits::count_each([a & self.empty, b & self.empty]);
+            }
+            if of_other > of_best {
+                best = other;
             }
         }
         best

@@ -39,31 +39,22 @@ impl<G: Grid> Turn<G> {
     /// The most promising move left. Few turns have a choice.
     #[inline(always)]
     fn take_move(&mut self) -> Bits<G> {
-        let mut stone = self.moves.one_point();
-        if !self.moves.is_subset(stone) {
-            stone = self.node.most_promising(self.moves, self.is_attackers());
-        }
+        let stone = self.node.most_promising(self.moves, self.is_attackers());
         self.moves = self.moves - stone;
         stone
     }
 
     #[inline(always)]
-    fn skip(&mut self, moves: u16) {
-        for _ in 0..moves {
-            self.take_move();
-        }
-    }
-
-    #[inline(always)]
     fn play(&self, stone: Bits<G>, seen: &mut Bits<G>) -> Step<G> {
         let depth = self.depth + 1;
-        *seen = *seen | self.moves | stone;
         if self.is_attackers() {
             match self.node.attacked(stone, false) {
                 Some(node) => Step::Deeper(Self::defenders(node, depth)),
                 None => Step::Ended { caught: false },
             }
         } else {
+            // The attacker's moves are liberties, which have been seen already.
+            *seen = *seen | self.moves | stone;
             match self.node.defended(stone, seen) {
                 Outcome::Continues(node, moves) if !moves.is_empty() => {
                     Step::Deeper(Self { node, moves, depth })
@@ -114,34 +105,36 @@ impl<G: Grid> Search<G> {
     fn run(&mut self, root: &Node<G>) -> bool {
         let start = Turn::defenders(*root, 0);
         let (mut turn, mut open_choices, mut moves_left) = (start, 0, MOVE_LIMIT);
-        // Above this depth the current line is being played again, to rebuild a lost snapshot.
-        let mut resume_at = 0;
+        // The depth that the current line is being played again to, to rebuild a lost snapshot.
+        let mut resume_at = None;
         self.tried[0] = 0;
         loop {
-            let stone = if turn.depth < resume_at {
-                turn.skip(self.tried[turn.depth] - 1);
-                turn.take_move()
-            } else {
+            let is_new = resume_at.is_none_or(|depth| turn.depth == depth);
+            self.tried[turn.depth] += u16::from(is_new);
+            let mut to_take = if resume_at.is_some() { self.tried[turn.depth] } else { 1 };
+            let stone = loop {
+                let stone = turn.take_move();
+                to_take -= 1;
+                if to_take == 0 {
+                    break stone;
+                }
+            };
+            if is_new {
                 if moves_left == 0 {
                     return false;
                 }
-                (moves_left, resume_at) = (moves_left - 1, 0);
-                let stone = turn.take_move();
-                self.tried[turn.depth] += 1;
+                (moves_left, resume_at) = (moves_left - 1, None);
                 if !turn.moves.is_empty() {
                     self.choices[open_choices] = turn.depth as u16;
                     self.snapshots[open_choices % SNAPSHOTS] = Some(turn);
                     open_choices += 1;
                 }
-                stone
-            };
+            }
             let caught = match turn.play(stone, &mut self.seen) {
                 Step::Deeper(next) if next.depth < self.depth_limit => {
                     turn = next;
-                    if turn.depth > resume_at {
+                    if resume_at.is_none() {
                         self.tried[turn.depth] = 0;
-                    } else if turn.depth == resume_at {
-                        turn.skip(self.tried[turn.depth]);
                     }
                     continue;
                 }
@@ -157,12 +150,7 @@ impl<G: Grid> Search<G> {
             let depth = usize::from(self.choices[latest]);
             match &self.snapshots[latest % SNAPSHOTS] {
                 Some(snapshot) if snapshot.depth == depth => turn = *snapshot,
-                _ => {
-                    (turn, resume_at) = (start, depth);
-                    if depth == 0 {
-                        turn.skip(self.tried[0]);
-                    }
-                }
+                _ => (turn, resume_at) = (start, Some(depth)),
             }
         }
     }
