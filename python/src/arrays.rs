@@ -47,6 +47,29 @@ impl<'py, T: Element> Writable<'py, T> {
     }
 }
 
+/// One number for each game. Borrowing a new array this short costs more than copying into it.
+pub enum Column<'py, T: Element> {
+    Given(Writable<'py, T>),
+    New(Vec<T>),
+}
+
+impl<'py, T: Element> Column<'py, T> {
+    pub fn slice(&mut self) -> PyResult<&mut [T]> {
+        match self {
+            Self::Given(array) => array.slice(),
+            Self::New(numbers) => Ok(numbers),
+        }
+    }
+
+    /// The array, once it has been written.
+    pub fn finish(&self, py: Python<'py>) -> Object<'py> {
+        match self {
+            Self::Given(array) => array.object(),
+            Self::New(numbers) => PyArray1::from_slice(py, numbers).into_any(),
+        }
+    }
+}
+
 fn check_buffer(
     name: &str,
     array: &Object<'_>,

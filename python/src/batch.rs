@@ -9,7 +9,7 @@ use rowbits::go::{Encoder, Position};
 use rowbits::{Outputs, go, othello};
 
 use crate::arguments::{Object, integers, parse, type_error, value_error, within};
-use crate::arrays::{PlaneArrays, Planes, Writable, observation, with_elements};
+use crate::arrays::{Column, PlaneArrays, Planes, Writable, observation, with_elements};
 use crate::games::Games;
 use crate::go::{read_rules, read_size};
 use crate::recycled::Recycled;
@@ -44,7 +44,7 @@ struct State<'py> {
     planes: Planes<'py>,
     features: Option<Writable<'py, f32>>,
     legal: Writable<'py, bool>,
-    to_move: Writable<'py, u8>,
+    to_move: Column<'py, u8>,
 }
 
 type Given<'a, 'py> = Option<&'a Bound<'py, PyDict>>;
@@ -107,14 +107,14 @@ impl Batch {
         actions: &Object<'py>,
         out: Given<'_, 'py>,
     ) -> PyResult<Bound<'py, PyTuple>> {
-        let (py, each) = (actions.py(), [self.games.len()]);
+        let (py, count) = (actions.py(), self.games.len());
         let actions = integers("actions", actions)?;
         check_keys("out", out, &KEYS)?;
         self.workers.start()?;
         let mut state = self.state(py, out)?;
-        let mut reward = given_or_new::<f32>(py, out, "reward", &each)?;
-        let mut terminated = given_or_new::<bool>(py, out, "terminated", &each)?;
-        let mut truncated = given_or_new::<bool>(py, out, "truncated", &each)?;
+        let mut reward = column::<f32>(out, "reward", count)?;
+        let mut terminated = column::<bool>(out, "terminated", count)?;
+        let mut truncated = column::<bool>(out, "truncated", count)?;
         let mut last = self.arrays.of("final_obs", self.final_planes.bind(py))?;
 
         let mut outputs = state.outputs()?.rewards(reward.slice()?).scores(&mut self.scores);
@@ -133,7 +133,7 @@ impl Batch {
             self.add_endings(&info, &ended)?;
         }
         let [reward, terminated, truncated] =
-            [reward.object(), terminated.object(), truncated.object()];
+            [reward.finish(py), terminated.finish(py), truncated.finish(py)];
         (&state.obs, reward, terminated, truncated, info).into_pyobject(py)
     }
 
@@ -188,7 +188,11 @@ impl Batch {
             });
             let parts = parts.transpose()?;
             check_keys("obs", parts, &["planes", "features"])?;
-            features = Some(given_or_new(py, parts, "features", &[count, self.features])?);
+            let shape = [count, self.features];
+            features = Some(match item(parts, "features")? {
+                Some(array) => Writable::of("features", &array, &shape)?,
+                None => Writable::zeros(py, &shape),
+            });
             planes = item(parts, "planes")?;
         }
         let (array, planes) = match planes {
@@ -203,7 +207,7 @@ impl Batch {
                 Some(array) => Writable::of("action_mask", &array, self.masks.shape())?,
                 None => Writable::unused(py, &mut self.masks)?,
             },
-            to_move: given_or_new(py, out, "to_move", &[count])?,
+            to_move: column(out, "to_move", count)?,
         })
     }
 
@@ -212,7 +216,7 @@ impl Batch {
         let info = PyDict::new(py);
         info.set_item(intern!(py, "action_mask"), state.legal.object())?;
         info.set_item(intern!(py, "_action_mask"), &self.everywhere)?;
-        info.set_item(intern!(py, "to_move"), state.to_move.object())?;
+        info.set_item(intern!(py, "to_move"), state.to_move.finish(py))?;
         info.set_item(intern!(py, "_to_move"), &self.everywhere)?;
         Ok(info)
     }
@@ -260,15 +264,14 @@ fn item<'py>(given: Given<'_, 'py>, key: &str) -> PyResult<Option<Object<'py>>> 
     given.map_or(Ok(None), |given| given.get_item(key))
 }
 
-fn given_or_new<'py, T: Element>(
-    py: Python<'py>,
+fn column<'py, T: Element + Default + Clone>(
     given: Given<'_, 'py>,
     key: &str,
-    shape: &[usize],
-) -> PyResult<Writable<'py, T>> {
+    count: usize,
+) -> PyResult<Column<'py, T>> {
     match item(given, key)? {
-        Some(array) => Writable::of(key, &array, shape),
-        None => Ok(Writable::zeros(py, shape)),
+        Some(array) => Writable::of(key, &array, &[count]).map(Column::Given),
+        None => Ok(Column::New(vec![T::default(); count])),
     }
 }
 
