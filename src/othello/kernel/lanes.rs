@@ -12,6 +12,11 @@ pub(crate) struct Boards<S: Native> {
 }
 
 impl<S: Native> Boards<S> {
+    #[inline(always)]
+    pub(crate) fn new(s: S, own: S::Words, opponent: S::Words) -> Self {
+        Self { own, opponent, simd: s }
+    }
+
     /// There must be a board for every lane.
     #[inline(always)]
     pub(crate) fn load(s: S, boards: &[Board]) -> Self {
@@ -31,7 +36,7 @@ impl<S: Native> Boards<S> {
     #[inline(always)]
     pub(crate) fn from_fn(s: S, board: impl Fn(usize) -> Board) -> Self {
         let [own, opponent] = s.unzip(|lane| [board(lane).own, board(lane).opponent]);
-        Self { own, opponent, simd: s }
+        Self::new(s, own, opponent)
     }
 
     #[inline(always)]
