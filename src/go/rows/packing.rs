@@ -92,10 +92,10 @@ impl RowPlanes {
     pub fn row_hash(&self) -> u64 {
         // 2^61 is 1 modulo the prime, so high bits fold onto low bits by addition.
         let fold = |wide: u128| (wide & u128::from(PRIME)) + (wide >> 61);
-        let mut sum = 0;
-        for (y, weight) in WEIGHTS.into_iter().enumerate() {
-            sum += u128::from(fold(self.0[slot(y)].into()) as u64) * u128::from(weight);
-        }
+        let product = |y: usize| u128::from(self.0[slot(y)]) * u128::from(WEIGHTS[y]);
+        // A product is below 2^125, so eight of them fit before a fold.
+        let folded = |rows: core::ops::Range<usize>| fold(rows.map(product).sum());
+        let sum = folded(0..8) + folded(8..16) + folded(16..SIDE);
         fold(fold(sum)) as u64 % PRIME
     }
 }
