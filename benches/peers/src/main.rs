@@ -1,6 +1,7 @@
 //! Prints one line a job: its name, the baseline, our ns, the baseline's ns, and their ratio.
 //!
-//! An argument keeps only the jobs whose names start with it. `docs/performance.md` has the method.
+//! An argument keeps only the jobs whose names start with it, and `--backend=NAME` replaces the
+//! detected back end in the jobs that take one. `docs/performance.md` has the method.
 
 #[path = "../../support/fastest.rs"]
 mod fastest;
@@ -53,8 +54,11 @@ impl Task for Everything<'_> {
 }
 
 fn main() -> ExitCode {
+    let named = std::env::args().find_map(|argument| {
+        argument.strip_prefix("--backend=").map(|name| name.parse().expect("a back end"))
+    });
     let jobs = Jobs::default();
-    AnyBackend::detect().dispatch(Everything(&jobs));
+    named.unwrap_or_else(AnyBackend::detect).dispatch(Everything(&jobs));
     if jobs.none_ran() {
         eprintln!("no job has that prefix");
         return ExitCode::FAILURE;
