@@ -17,7 +17,7 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 # Linux hangs on these features as Bochs has them, or turns AVX off.
@@ -36,9 +36,6 @@ panic: action=fatal
 log: log
 """
 STATUS = "bochs.py: exit status "
-
-Debugger = Callable[[str], str]
-"""Takes each line that the debugger of Bochs prints, and gives the commands to answer with."""
 
 
 def copy(path: Path, root: Path) -> None:
@@ -90,28 +87,18 @@ def drain(screen: str) -> None:
             pass
 
 
-def converse(bochs: "subprocess.Popen[str]", debugger: Debugger) -> None:
+def converse(bochs: "subprocess.Popen[str]") -> None:
+    """Finds the screen, and gets past the prompt of the debugger that Debian's Bochs starts in."""
     assert bochs.stdin and bochs.stdout
     for line in bochs.stdout:
         if screen := re.search(r"/dev/pts/\d+", line):
             threading.Thread(target=drain, args=[screen[0]], daemon=True).start()
-        if answer := debugger(line):
-            os.write(bochs.stdin.fileno(), f"{answer}\n".encode())
+        if "Next at t=0" in line:
+            os.write(bochs.stdin.fileno(), b"continue\n")
 
 
-def keep_going(line: str) -> str:
-    return "continue" if "Next at t=0" in line else ""
-
-
-def run(
-    kernel: Path,
-    files: Sequence[Path],
-    commands: Sequence[str],
-    timeout: float,
-    show: Callable[[str], object],
-    debugger: Debugger = keep_going,
-) -> list[str]:
-    """Gives each line of output to `show`, and returns what went wrong."""
+def run(kernel: Path, files: Sequence[Path], commands: Sequence[str], timeout: float) -> list[str]:
+    """Prints the commands' output, and returns what went wrong."""
     statuses: list[int] = []
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -129,7 +116,7 @@ def run(
             text=True,
             errors="replace",
         )
-        talk = threading.Thread(target=converse, args=[bochs, debugger], daemon=True)
+        talk = threading.Thread(target=converse, args=[bochs], daemon=True)
         talk.start()
         deadline, rest, is_running = time.monotonic() + timeout, b"", True
         try:
@@ -141,7 +128,7 @@ def run(
                     for line in lines:
                         text, ended, status = line.decode(errors="replace").partition(STATUS)
                         if text or not ended:
-                            show(text)
+                            print(text, flush=True)
                         if ended:
                             statuses.append(int(status))
             was_stopped = talk.is_alive()
@@ -151,7 +138,7 @@ def run(
             bochs.wait()
         failures = [f"exit status {code}: {line}" for code, line in zip(statuses, commands, strict=False) if code]
         if unfinished := commands[len(statuses) :]:
-            show(rest.decode(errors="replace"))
+            print(rest.decode(errors="replace"), flush=True)
             log = (folder / "log").read_text(errors="replace").splitlines()
             failures += [f"timed out after {timeout:g} s"] if was_stopped else ["Bochs stopped early:", *log[-10:]]
             failures += [f"did not finish: {command}" for command in unfinished]
@@ -168,7 +155,7 @@ def main() -> None:
     for path in [options.kernel, *options.copy]:
         if not path.exists():
             parser.error(f"{path} does not exist")
-    failures = run(options.kernel, options.copy, options.commands, options.timeout, lambda t: print(t, flush=True))
+    failures = run(options.kernel, options.copy, options.commands, options.timeout)
     if failures:
         sys.exit("\n".join(f"bochs.py: {failure}" for failure in failures))
 
