@@ -66,11 +66,10 @@ fn each_back_end_can_be_forced() {
     assert_eq!(available[..2], ["scalar", "portable"]);
 }
 
-/// CI names the back end that each of its runs must use. Other runs expect the last available,
-/// except `avx512`, which runs only when it is forced.
+/// CI names the back end that each of its runs must use. Other runs expect the last available.
 #[test]
 fn the_expected_back_end_is_chosen() {
-    let best = AnyBackend::available().map(Backend::name).filter(|&name| name != "avx512").last();
+    let best = AnyBackend::available().map(Backend::name).last();
     let chosen = std::env::var("ROWBITS_FORCE_BACKEND").unwrap_or(best.unwrap().into());
     let expected = std::env::var("ROWBITS_EXPECT_BACKEND").unwrap_or(chosen.clone());
     assert_eq!([AnyBackend::detect().dispatch(Name), &chosen], [&expected; 2]);

@@ -37,12 +37,8 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        include:
-          - { os: macos-latest, backend: neon }
-          - { os: windows-latest, backend: avx2 }
+        os: [macos-latest, windows-latest]
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v5
       - run: cargo test --all-features
-        env:
-          ROWBITS_EXPECT_BACKEND: ${{ matrix.backend }}

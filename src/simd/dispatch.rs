@@ -51,7 +51,7 @@ macro_rules! on_backend {
 }
 pub(crate) use on_backend;
 
-/// [`on_backend!`] with one arm at most: see [`Kind::inlines_for`].
+/// [`on_backend!`] with arms for tuned back ends only: see [`Kind::inlines_for`].
 macro_rules! on_inlined_backend {
     ($backend:ident: $type:ty, |$simd:ident| $body:expr, else $otherwise:expr) => {
         $crate::simd::with_back_ends!($crate::simd::match_backend! {
@@ -76,10 +76,10 @@ macro_rules! match_backend {
 }
 pub(crate) use match_backend;
 
-/// Where the choice is made at run time, only the likely back end may inline into the caller.
+/// Where the choice is made at run time, only tuned back ends may inline into the caller.
 #[inline(always)]
 pub(crate) fn enter<B: Sealed, S: Simd, R>(simd: S, body: impl FnOnce() -> R) -> R {
-    if const { B::KIND.is_some() || S::IS_LIKELY } {
+    if const { B::KIND.is_some() || S::IS_TUNED } {
         simd.enter(body)
     } else {
         simd.enter_apart(body)
@@ -143,9 +143,8 @@ pub trait Task {
 pub struct AnyBackend(pub(super) Token);
 
 impl AnyBackend {
-    /// The fastest back end here, of those that have been timed: `avx512` must be asked for by
-    /// name. Without `std` it follows the build's target features. The feature `force-backend`
-    /// lets a process override it.
+    /// The fastest back end here. Without `std` it follows the build's target features. The feature
+    /// `force-backend` lets a process override it.
     #[inline(always)]
     #[must_use]
     pub fn detect() -> Self {

@@ -32,6 +32,7 @@ mod dispatch;
 mod native;
 #[cfg(has_neon)]
 mod neon;
+mod pair;
 mod portable;
 mod scalar;
 mod table;
@@ -45,12 +46,13 @@ pub(crate) use cells::{Cells, WriteOnly, same_layout};
 pub use dispatch::{AnyBackend, Backend, BackendError, Task};
 pub(crate) use dispatch::{enter, match_backend, on_backend, on_inlined_backend};
 pub(crate) use native::{Native, Of256};
+pub(crate) use pair::Pair;
 pub(crate) use portable::Portable;
 pub(crate) use scalar::Scalar;
 #[cfg(feature = "capi")]
 pub(crate) use table::jump_to_kernel;
 pub(crate) use table::{Kind, Sealed, Token, with_back_ends};
-pub(crate) use vectors::{FourWords, LaneArray, Lanes, Set, Shorts, Words};
+pub(crate) use vectors::{FourWords, LaneArray, Lanes, Shorts, Words};
 
 /// The number of lanes in [`Simd::Shorts`].
 pub(crate) const SHORT_LANES: usize = 16;
@@ -67,9 +69,9 @@ pub(crate) trait Simd: Backend {
 
     /// Whether [`enter`](Self::enter) turns on instructions that the build's target lacks.
     const ENABLES_FEATURES: bool = false;
-    const IS_LIKELY: bool = Kind::LIKELY.fits::<Self>();
-    /// Whether it gets the copies of a kernel that trade build time for speed.
-    const IS_TUNED: bool = Self::IS_LIKELY;
+    /// Whether detection is likely to choose it, so that it gets the copies of a kernel that trade
+    /// build time for speed.
+    const IS_TUNED: bool = Kind::LAST.fits::<Self>();
 
     /// The token, if this CPU has the back end.
     fn detect() -> Option<Self>;

@@ -3,16 +3,15 @@
 use super::{Backend, Simd};
 
 /// Calls `$then!` with its own arguments and then the back ends: the `cfg` under which each is
-/// compiled, its module, its token and its name. Detection takes the last that runs. `avx512` stands
-/// before `avx2` until it has been timed on real hardware.
+/// compiled, its module, its token and its name. Detection takes the last that runs.
 macro_rules! with_back_ends {
     ($($then:tt)::+ ! { $($arguments:tt)* }) => {
         $($then)::+! {
             $($arguments)*
             [all()] scalar::Scalar "scalar",
             [all()] portable::Portable "portable",
-            [has_avx512] x86::Avx512 "avx512",
             [has_avx2] x86::Avx2 "avx2",
+            [has_avx512] x86::Avx512 "avx512",
             [has_neon] neon::Neon "neon"
         }
     };
@@ -39,8 +38,8 @@ macro_rules! declare {
 
             pub(super) const NAMES: &str = concat!("one of:" $(, " ", $name)*);
 
-            /// The back end that detection will choose, unless the CPU is old.
-            pub(crate) const LIKELY: Self = *[$(#[cfg($cfg)] Self::$token),*].last().unwrap();
+            /// The last back end that this build has.
+            pub(crate) const LAST: Self = *[$(#[cfg($cfg)] Self::$token),*].last().unwrap();
 
             pub(super) const fn name(self) -> &'static str {
                 match self {
@@ -117,8 +116,8 @@ macro_rules! declare {
 
 with_back_ends!(declare! {});
 
-/// The body of a C function that passes its three arguments on in registers, with one test and one
-/// jump before the likely back end's kernel.
+/// The body of a C function that passes its three arguments on in registers, with a test or two and one
+/// jump before a tuned back end's kernel.
 #[cfg(feature = "capi")]
 macro_rules! jump_to_kernel {
     (|$b:ident, $x:ident: $x_type:ty, $y:ident: $y_type:ty, $z:ident: $z_type:ty| -> $result:ty $body:block) => {
@@ -158,10 +157,7 @@ impl Kind {
 
     /// Whether a caller with a `B` compiles its own copy of a bulky kernel for this back end.
     pub(crate) const fn inlines_for<B: Sealed>(self) -> bool {
-        match B::KIND {
-            Some(_) => self.fits::<B>() && self.is_tuned(),
-            None => self as u8 == Self::LIKELY as u8,
-        }
+        self.fits::<B>() && self.is_tuned()
     }
 }
 

@@ -3,7 +3,7 @@
 use core::array::from_fn;
 
 use super::{
-    AnyBackend, FourWords, LaneArray, Lanes, Native, Of256, Set, Shorts, Simd, Words, on_backend,
+    AnyBackend, FourWords, LaneArray, Lanes, Native, Of256, Pair, Shorts, Simd, Words, on_backend,
 };
 use crate::random::SplitMix;
 
@@ -67,6 +67,8 @@ fn check_words<V: Words>([x, y]: [V; 2], [a, b]: [[u64; 8]; 2], shift: u32) {
     check_lanes!(u64, a, b, x, y, shift);
     assert_lanes!(x.filled_with(b[0]), |i| b[0]);
     assert_lanes!(x.pinned(), |i| a[i]);
+    assert_lanes!(x.or_or_not(y, x + (y >> 1)), |i| a[i] | b[i] | !a[i].wrapping_add(b[i] >> 1));
+    assert_lanes!(x.and_either(y, x >> 1), |i| a[i] & (b[i] | a[i] >> 1));
     assert_lanes!(x.count_bytes(), |i| u64::from_le_bytes(
         a[i].to_le_bytes().map(|byte| byte.count_ones() as u8)
     ));
@@ -99,11 +101,13 @@ fn check_four_words<S: Simd>(s: S, words: [[u64; 8]; 2], shift: u32) {
     let zeros =
         bytes.as_flattened().iter().rfold(0, |bits, &byte| bits << 1 | u32::from(byte == 0));
     assert!(s.zero_bytes(x).is_none_or(|found| found == zeros));
+    assert_lanes!(x.count_ones_with(y), |i| u64::from(a[i].count_ones() + b[i].count_ones()));
     assert_eq!(x.count_both(y), ones(&a) + ones(&b));
     assert_eq!(FourWords::count_pairs([x, y], [y, y]), [ones(&a) + ones(&b), 2 * ones(&b)]);
 }
 
-fn check_set<V: Set>([x, y]: [V; 2], words: [[u64; 8]; 2], shift: u32) {
+fn check_pair<S: Simd>(s: S, words: [[u64; 8]; 2], shift: u32) {
+    let [x, y] = words.map(|words| Pair::new(s, words));
     check_words([x, y], words, shift);
     let [a, b, c, d, e, f, g, h] = words[0];
     assert_eq!(x.halves_swapped().to_array(), [e, f, g, h, a, b, c, d]);
@@ -113,8 +117,11 @@ fn check_set<V: Set>([x, y]: [V; 2], words: [[u64; 8]; 2], shift: u32) {
     assert_eq!(x.halves_rotated::<true, true>(shift).to_array(), [up, e, f, g, b, c, d, down]);
     assert_lanes!(x.halves_joined(), |i| words[0][i] | words[0][i ^ 4]);
     assert_eq!(x.occupied_words(), occupied(&words[0]));
+    if let Some(marks) = x.mark_first_occupied() {
+        assert_lanes!(marks, |i| u64::from(i as u32 == occupied(&words[0]).trailing_zeros()));
+    }
     assert_eq!(x.count(), ones(&words[0]));
-    assert_eq!(V::count_each([x, y]), [ones(&words[0]), ones(&words[1])]);
+    assert_eq!(Pair::count_each([x, y]), [ones(&words[0]), ones(&words[1])]);
 }
 
 fn check_shorts<N: Native>(n: N, words: [[u64; 8]; 2], shift: u32) {
@@ -133,7 +140,6 @@ fn check_shorts<N: Native>(n: N, words: [[u64; 8]; 2], shift: u32) {
 
 fn check_width<N: Native>(n: N, words @ [a, b]: [[u64; 8]; 2], shift: u32) {
     check_words([n.words(|i| a[i]), n.words(|i| b[i])], words, shift % 64);
-    check_set([n.set(a), n.set(b)], words, shift % 64);
     check_shorts(n, words, shift % 16);
     assert_lanes!(n.splat(a[0]), |i| a[0]);
     let [x, y] = n.unzip(|i| [a[i], b[i]]);
@@ -150,6 +156,7 @@ fn operations_mean_what_they_do_on_integers() {
         for (shift, words) in (0..).zip(samples()) {
             on_backend!(b: AnyBackend, |s| {
                 check_four_words(s, words, shift % 64);
+                check_pair(s, words, shift % 64);
                 check_width(Of256(s), words, shift);
                 check_width(s.native(), words, shift);
             });

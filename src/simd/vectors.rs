@@ -51,6 +51,9 @@ where
 pub(crate) trait Words: Lanes {
     type Array: LaneArray<u64>;
 
+    /// Whether one instruction computes any function of three vectors' bits.
+    const HAS_THREE_WAY_LOGIC: bool = false;
+
     fn to_array(self) -> Self::Array;
 
     /// A vector of the same type with `word` in every lane.
@@ -61,6 +64,19 @@ pub(crate) trait Words: Lanes {
     #[inline(always)]
     fn pinned(self) -> Self {
         self
+    }
+
+    /// `self | a | !b`. With three-way logic, this and the next are one instruction each. The
+    /// optimiser fuses steps too, but takes no care which operand comes late.
+    #[inline(always)]
+    fn or_or_not(self, a: Self, b: Self) -> Self {
+        self | a | (b ^ b.filled_with(u64::MAX))
+    }
+
+    /// `self & (a | b)`.
+    #[inline(always)]
+    fn and_either(self, a: Self, b: Self) -> Self {
+        self & (a | b)
     }
 
     /// The number of ones in each byte.
@@ -100,17 +116,29 @@ pub(crate) trait FourWords: Words<Array = [u64; 4]> {
         u32::from(a != 0) | u32::from(b != 0) << 1 | u32::from(c != 0) << 2 | u32::from(d != 0) << 3
     }
 
+    /// 1 in the first of eight lanes that is not zero, and 0 in the others, where that needs no
+    /// trip through memory.
+    #[inline(always)]
+    fn mark_first_occupied(_halves: [Self; 2]) -> Option<[Self; 2]> {
+        None
+    }
+
+    /// The number of ones in each lane of two vectors.
+    #[inline(always)]
+    fn count_ones_with(self, other: Self) -> Self {
+        (self.count_bytes() + other.count_bytes()).sum_bytes()
+    }
+
     /// The number of ones in two vectors.
     #[inline(always)]
     fn count_both(self, other: Self) -> usize {
-        (self.count_bytes() + other.count_bytes()).sum_bytes().sum_lanes() as usize
+        self.count_ones_with(other).sum_lanes() as usize
     }
 
     /// [`count_both`](Self::count_both) twice. They share one sum across lanes.
     #[inline(always)]
     fn count_pairs([a, b]: [Self; 2], [c, d]: [Self; 2]) -> [usize; 2] {
-        let first = (a.count_bytes() + b.count_bytes()).sum_bytes();
-        let both = (first + ((c.count_bytes() + d.count_bytes()).sum_bytes() << 32)).sum_lanes();
+        let both = (a.count_ones_with(b) + (c.count_ones_with(d) << 32)).sum_lanes();
         [both as u32 as usize, (both >> 32) as usize]
     }
 
@@ -119,27 +147,6 @@ pub(crate) trait FourWords: Words<Array = [u64; 4]> {
         let [a, b, c, d] = self.to_array();
         (a | c) | (b | d)
     }
-}
-
-/// The 512 bits of a point set: a low and a high half of four words each.
-pub(crate) trait Set: Words<Array = [u64; 8]> {
-    /// `[high, low]`.
-    fn halves_swapped(self) -> Self;
-
-    /// `[high.rotate_up(shift), low.rotate_down(shift)]`, with just the rotations asked for.
-    fn halves_rotated<const UP: bool, const DOWN: bool>(self, shift: u32) -> Self;
-
-    /// `low | high` in both halves.
-    fn halves_joined(self) -> Self;
-
-    /// Bit `i` is set if word `i` is not zero.
-    fn occupied_words(self) -> u32;
-
-    /// The number of ones.
-    fn count(self) -> usize;
-
-    /// [`count`](Self::count) twice, sharing what work it can.
-    fn count_each(sets: [Self; 2]) -> [usize; 2];
 }
 
 /// Any number of 16-bit lanes.

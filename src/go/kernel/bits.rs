@@ -2,23 +2,23 @@
 
 use core::ops::{BitAnd, BitOr, BitXor, Sub};
 
-use super::grid::{Grid, Set};
+use super::grid::{Grid, Vector};
 use crate::go::coords::bit_layout::{SIDE, single_bit};
 use crate::go::{Direction, Point, PointSet, Points};
-use crate::simd::{Lanes, Set as _, Simd, Words};
+use crate::simd::{Lanes, Pair, Simd, Words};
 
 /// A point set, with its even rows in the low half and its odd rows in the high one.
 ///
 /// Steps leave stray bits off the board. Intersect with a real set before the next step.
 #[derive(Clone, Copy)]
 pub(crate) struct Bits<G: Grid> {
-    pub(super) rows: Set<G>,
+    pub(super) rows: Pair<Vector<G>>,
     pub(crate) grid: G,
 }
 
 impl<G: Grid> Bits<G> {
     #[cfg_attr(optimized, inline(always))]
-    pub(super) fn with_rows(self, rows: Set<G>) -> Self {
+    pub(super) fn with_rows(self, rows: Pair<Vector<G>>) -> Self {
         Self { rows, grid: self.grid }
     }
 
@@ -59,7 +59,7 @@ impl<G: Grid> Bits<G> {
     /// The sizes of two sets, for less than the cost of counting each.
     #[cfg_attr(optimized, inline(always))]
     pub(crate) fn count_each([a, b]: [Self; 2]) -> [usize; 2] {
-        Set::<G>::count_each([a.rows, b.rows])
+        Pair::count_each([a.rows, b.rows])
     }
 
     /// The set, or nothing. It takes no branch.
@@ -88,10 +88,15 @@ impl<G: Grid> Bits<G> {
     /// The set of some one point, or nothing if there is none. It takes no branch.
     #[cfg_attr(optimized, inline(always))]
     pub(crate) fn one_point(self) -> Self {
-        let occupied = self.rows.occupied_words();
-        let word = self.grid.load_words(single_bit(64 * occupied.trailing_zeros() as usize));
+        let one = match self.rows.mark_first_occupied() {
+            Some(marks) => marks,
+            None => {
+                let word = self.rows.occupied_words().trailing_zeros() as usize;
+                self.grid.load_words(single_bit(64 * word)).rows
+            }
+        };
         // Subtracting 1 from the first word that has points changes just its lowest one.
-        self - self.with_rows(self.rows - word.rows)
+        self - self.with_rows(self.rows - one)
     }
 
     #[cfg_attr(optimized, inline(always))]
@@ -125,7 +130,7 @@ impl<G: Grid> Bits<G> {
     }
 
     /// Half of the vertical steps: rows 0 and 1 trade places, as do 2 and 3, and so on. Such a pair
-    /// has the same lane of the two halves, so this costs nothing where they are two vectors.
+    /// has the same lane of the two halves, so this costs nothing.
     #[cfg_attr(optimized, inline(always))]
     pub(super) fn across_pairs(self) -> Self {
         self.with_rows(self.rows.halves_swapped())

@@ -23,7 +23,7 @@
 use crate::go::Point;
 use crate::go::coords::bit_layout::{FIRST_COLUMN, LAST_COLUMN, ROWS_AROUND};
 use crate::go::kernel::{Bits, Grid};
-use crate::simd::{Set, Simd};
+use crate::simd::Simd;
 
 /// A *patch* is a finished flood and the points beside it, which include stray bits and most of its
 /// own points.

@@ -3,10 +3,9 @@
 use super::Bits;
 use crate::go::coords::bit_layout::{LAST_COLUMN, TOP_ROWS, left_columns, single_bit};
 use crate::go::{Point, PointSet, Size};
-use crate::simd::{Native, Simd, Words};
+use crate::simd::{Pair, Simd, Words};
 
 pub(crate) type Vector<G> = <<G as Grid>::Simd as Simd>::Words;
-pub(super) type Set<G> = <<<G as Grid>::Simd as Simd>::Native as Native>::Set;
 
 /// A back end, and whether the board is 21 wide. Narrower boards have a gap between rows and
 /// skip the masks that stop bits from leaking.
@@ -23,7 +22,7 @@ pub(crate) trait Grid: Copy {
 
     #[cfg_attr(optimized, inline(always))]
     fn load_words(self, words: &[u64; 8]) -> Bits<Self> {
-        Bits { rows: self.simd().native().set(*words), grid: self }
+        Bits { rows: Pair::new(self.simd(), *words), grid: self }
     }
 
     #[cfg_attr(optimized, inline(always))]
@@ -63,6 +62,10 @@ pub(crate) trait Grid: Copy {
     /// seed to its run carries to the run's end and clears every bit on the way.
     #[cfg_attr(optimized, inline(always))]
     fn fill_rows<V: Words>(self, seeds: V, extra: V, region: V) -> V {
+        if const { V::HAS_THREE_WAY_LOGIC && !Self::FULL_WIDTH } {
+            // `extra` comes last, since it may be waiting for a shuffle.
+            return region.and_either(self.west(seeds).or_or_not(seeds, region + seeds), extra);
+        }
         let near = seeds | self.west(seeds) | extra;
         if Self::FULL_WIDTH {
             let runs = self.fence(region);
@@ -105,9 +108,9 @@ macro_rules! on_grid {
 }
 pub(crate) use on_grid;
 
-/// [`on_grid!`] that gives the caller one copy at most, for boards below the full width. The
-/// others are a call to a function of this crate, so the kernel lists its arguments and their types.
-/// Back ends that are not tuned use the masks of the full width, which are right at any width.
+/// [`on_grid!`] that gives the caller copies for tuned back ends only, on boards below the full
+/// width. The rest is a call to a function of this crate, so the kernel lists its arguments and their
+/// types. That function uses the masks of the full width, which are right at any width.
 macro_rules! on_grid_or_call {
     ($backend:ident: $type:ty, $full_width:expr,
      |$grid:ident $(, $name:ident: $argument:ty)*| -> $result:ty $body:block) => {{
@@ -115,28 +118,19 @@ macro_rules! on_grid_or_call {
         fn kernel<G: $crate::go::kernel::Grid>($grid: G $(, $name: $argument)*) -> $result $body
 
         #[inline(never)]
-        fn elsewhere(b: $crate::AnyBackend, full_width: bool $(, $name: $argument)*) -> $result {
+        fn elsewhere(b: $crate::AnyBackend $(, $name: $argument)*) -> $result {
             $crate::simd::on_backend!(b: $crate::AnyBackend, |simd| {
-                narrow_or_full(simd, full_width $(, $name)*)
-            })
-        }
-
-        #[inline(always)]
-        fn narrow_or_full<S: $crate::simd::Simd>(simd: S, full_width: bool $(, $name: $argument)*) -> $result {
-            if const { S::IS_TUNED && !S::IS_LIKELY } && !full_width {
-                kernel($crate::go::kernel::GridOf::<_, false>(simd) $(, $name)*)
-            } else {
                 kernel($crate::go::kernel::GridOf::<_, true>(simd) $(, $name)*)
-            }
+            })
         }
 
         let erased = $crate::simd::Sealed::erased($backend);
         if $full_width {
-            elsewhere(erased, true $(, $name)*)
+            elsewhere(erased $(, $name)*)
         } else {
             $crate::simd::on_inlined_backend!($backend: $type,
                 |simd| kernel($crate::go::kernel::GridOf::<_, false>(simd) $(, $name)*),
-                else elsewhere(erased, false $(, $name)*))
+                else elsewhere(erased $(, $name)*))
         }
     }};
 }

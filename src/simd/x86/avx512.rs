@@ -1,7 +1,5 @@
-//! AVX-512 as Ice Lake and Zen 4 have it. A point set is one register, and batches have twice the
-//! lanes. Kernels that are four lanes wide by nature keep 256-bit vectors.
-//!
-//! Three-way logic needs no code here: the optimiser fuses any two bitwise steps into VPTERNLOG.
+//! AVX-512 as Ice Lake and Zen 4 have it. Batches and planes use the whole width. One board keeps
+//! 256-bit vectors, and gains three-way logic, popcounts and twice the registers.
 
 use core::arch::x86_64::*;
 use core::mem::transmute;
@@ -27,7 +25,6 @@ impl Simd for Avx512 {
     type Native = Of512;
 
     const SHIFTS_EACH_LANE: bool = true;
-    const IS_TUNED: bool = true;
 
     // GFNI stays off, because Bochs, which tests this back end on other CPUs, gets it wrong.
     features!(built_for_avx512:
@@ -96,18 +93,12 @@ impl From<Avx512> for Of512 {
 }
 
 impl Native for Of512 {
-    type Set = ZmmWords;
     type Words = ZmmWords;
     type Shorts = ZmmShorts;
 
     #[inline(always)]
-    fn set(self, words: [u64; 8]) -> ZmmWords {
-        ZmmWords(from_words(words))
-    }
-
-    #[inline(always)]
     fn splat(self, word: u64) -> ZmmWords {
-        self.set([0; 8]).filled_with(word)
+        ZmmWords(from_words([0; 8])).filled_with(word)
     }
 
     #[inline(always)]
@@ -117,7 +108,8 @@ impl Native for Of512 {
 
     #[inline(always)]
     fn words(self, mut lane: impl FnMut(usize) -> u64) -> ZmmWords {
-        self.set([lane(0), lane(1), lane(2), lane(3), lane(4), lane(5), lane(6), lane(7)])
+        let lanes = [lane(0), lane(1), lane(2), lane(3), lane(4), lane(5), lane(6), lane(7)];
+        ZmmWords(from_words(lanes))
     }
 
     #[inline(always)]

@@ -11,6 +11,11 @@ pub(crate) struct YmmWords<const AVX512: bool>(pub(super) __m256i);
 #[derive(Clone, Copy)]
 pub(crate) struct YmmShorts<const AVX512: bool>(pub(super) __m256i);
 
+// VPTERNLOG takes a truth table. An expression in these, its operands' columns, gives it.
+const A: i32 = 0b1111_0000;
+const B: i32 = 0b1100_1100;
+const C: i32 = 0b1010_1010;
+
 #[inline(always)]
 pub(super) fn from_words(lanes: [u64; 4]) -> __m256i {
     // SAFETY: both types are 32 bytes of plain integers.
@@ -144,6 +149,8 @@ impl<const AVX512: bool> YmmShorts<AVX512> {
 impl<const AVX512: bool> Words for YmmWords<AVX512> {
     type Array = [u64; 4];
 
+    const HAS_THREE_WAY_LOGIC: bool = AVX512;
+
     #[inline(always)]
     fn to_array(self) -> [u64; 4] {
         // SAFETY: both types are 32 bytes of plain integers.
@@ -159,6 +166,22 @@ impl<const AVX512: bool> Words for YmmWords<AVX512> {
     fn pinned(self) -> Self {
         // With AVX-512 it would only keep the optimiser from fusing logic into VPTERNLOG.
         if AVX512 { self } else { Self(proven!(pin(self.0))) }
+    }
+
+    #[inline(always)]
+    fn or_or_not(self, a: Self, b: Self) -> Self {
+        if !AVX512 {
+            return self | a | (b ^ b.filled_with(u64::MAX));
+        }
+        Self(proven!(_mm256_ternarylogic_epi64::<{ A | B | (C ^ 0xFF) }>(self.0, a.0, b.0)))
+    }
+
+    #[inline(always)]
+    fn and_either(self, a: Self, b: Self) -> Self {
+        if !AVX512 {
+            return self & (a | b);
+        }
+        Self(proven!(_mm256_ternarylogic_epi64::<{ (A | B) & C }>(a.0, b.0, self.0)))
     }
 
     /// AVX2 looks each nibble's count up in a register.
@@ -246,9 +269,38 @@ impl<const AVX512: bool> FourWords for YmmWords<AVX512> {
         })
     }
 
-    /// Through memory POPCNT does the work, on integer units that are idle beside a vector kernel.
+    /// VPEXPAND deals `1, 0, 0, ...` to the occupied lanes.
+    #[inline(always)]
+    fn mark_first_occupied([low, high]: [Self; 2]) -> Option<[Self; 2]> {
+        if !AVX512 {
+            return None;
+        }
+        proven!({
+            let both = _mm512_inserti64x4::<1>(_mm512_castsi256_si512(low.0), high.0);
+            let occupied = _mm512_test_epi64_mask(both, both);
+            let marks = _mm512_maskz_expand_epi64(occupied, _mm512_maskz_set1_epi64(1, 1));
+            Some([Self(_mm512_castsi512_si256(marks)), Self(_mm512_extracti64x4_epi64::<1>(marks))])
+        })
+    }
+
+    #[inline(always)]
+    fn count_ones_with(self, other: Self) -> Self {
+        match AVX512 {
+            true => self.count_ones() + other.count_ones(),
+            false => (self.count_bytes() + other.count_bytes()).sum_bytes(),
+        }
+    }
+
     #[inline(always)]
     fn count_both(self, other: Self) -> usize {
+        if AVX512 {
+            // The lanes' counts fit bytes, and one instruction sums bytes.
+            return proven!({
+                let bytes = _mm256_cvtepi64_epi8(self.count_ones_with(other).0);
+                _mm_cvtsi128_si32(_mm_sad_epu8(bytes, _mm_setzero_si128())) as usize
+            });
+        }
+        // Through memory POPCNT does the work, on integer units that are idle beside a vector kernel.
         let (words, mut count) = ([self.to_array(), other.to_array()], 0);
         for word in words.as_flattened() {
             // SAFETY: it reads through a reference. A plain read would become a lane extraction.

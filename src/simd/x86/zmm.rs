@@ -3,7 +3,7 @@
 use core::arch::x86_64::*;
 use core::mem::transmute;
 
-use crate::simd::{Lanes, Set, Shorts, Words};
+use crate::simd::{Lanes, Shorts, Words};
 
 #[derive(Clone, Copy)]
 pub(crate) struct ZmmWords(pub(super) __m512i);
@@ -123,49 +123,6 @@ impl Words for ZmmWords {
     #[inline(always)]
     fn sum_lanes(self) -> u64 {
         proven!(_mm512_reduce_add_epi64(self.0)).cast_unsigned()
-    }
-}
-
-impl Set for ZmmWords {
-    #[inline(always)]
-    fn halves_swapped(self) -> Self {
-        Self(proven!(_mm512_shuffle_i64x2::<0b0100_1110>(self.0, self.0)))
-    }
-
-    #[inline(always)]
-    fn halves_rotated<const UP: bool, const DOWN: bool>(self, shift: u32) -> Self {
-        let [a, b, c, d] = if UP { [7, 4, 5, 6] } else { [4, 5, 6, 7] };
-        let [e, f, g, h] = if DOWN { [1, 2, 3, 0] } else { [0, 1, 2, 3] };
-        let (up, down) = (u64::from(UP) * u64::from(shift), u64::from(DOWN) * u64::from(shift));
-        proven!({
-            let moved = _mm512_permutexvar_epi64(from_words([a, b, c, d, e, f, g, h]), self.0);
-            let raised = _mm512_sllv_epi64(moved, from_words([up, 0, 0, 0, 0, 0, 0, 0]));
-            Self(_mm512_srlv_epi64(raised, from_words([0, 0, 0, 0, 0, 0, 0, down])))
-        })
-    }
-
-    #[inline(always)]
-    fn halves_joined(self) -> Self {
-        self | self.halves_swapped()
-    }
-
-    #[inline(always)]
-    fn occupied_words(self) -> u32 {
-        proven!(_mm512_test_epi64_mask(self.0, self.0)).into()
-    }
-
-    /// The words' counts fit bytes, and one instruction sums eight bytes.
-    #[inline(always)]
-    fn count(self) -> usize {
-        proven!({
-            let bytes = _mm512_cvtepi64_epi8(self.count_ones().0);
-            _mm_cvtsi128_si64(_mm_sad_epu8(bytes, _mm_setzero_si128())) as usize
-        })
-    }
-
-    #[inline(always)]
-    fn count_each([first, second]: [Self; 2]) -> [usize; 2] {
-        [first.count(), second.count()]
     }
 }
 

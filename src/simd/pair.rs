@@ -1,0 +1,130 @@
+//! The 512 bits of a point set, as two vectors.
+//!
+//! AVX-512 could hold them in one, but on Zen 4 that is never faster. Half of a flood's vertical
+//! steps would become shuffles, which two registers do for nothing.
+
+use super::{FourWords, Lanes, Simd, Words};
+
+/// A low and a high half of four words each.
+#[derive(Clone, Copy)]
+pub(crate) struct Pair<W>([W; 2]);
+
+/// Implements a trait's methods by calling them on each half. Unoptimised, forced inlining would
+/// make the ladder reader's stack frames huge.
+macro_rules! each_half {
+    ($($method:ident($($other:ident)? $(, $plain:ident: $type:ty)?);)*) => {$(
+        #[cfg_attr(optimized, inline(always))]
+        fn $method(self $(, $other: Self)? $(, $plain: $type)?) -> Self {
+            Self([
+                self.0[0].$method($($other.0[0])? $($plain)?),
+                self.0[1].$method($($other.0[1])? $($plain)?),
+            ])
+        }
+    )*};
+}
+
+macro_rules! pair_operators {
+    ($($op:ident<$rhs:ty>::$method:ident $arguments:tt;)*) => {$(
+        impl<W: Lanes> core::ops::$op<$rhs> for Pair<W> {
+            type Output = Self;
+
+            each_half! { $method $arguments; }
+        }
+    )*};
+}
+
+pair_operators! {
+    BitAnd<Self>::bitand(other);
+    BitOr<Self>::bitor(other);
+    BitXor<Self>::bitxor(other);
+    Add<Self>::add(other);
+    Sub<Self>::sub(other);
+    Shl<u32>::shl(, count: u32);
+    Shr<u32>::shr(, count: u32);
+}
+
+impl<W: Lanes> Lanes for Pair<W> {
+    each_half! { without(other); equals(other); exceeds(other); count_ones(); }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn is_zero(self) -> bool {
+        (self.0[0] | self.0[1]).is_zero()
+    }
+}
+
+impl<W: FourWords> Words for Pair<W> {
+    type Array = [u64; 8];
+
+    const HAS_THREE_WAY_LOGIC: bool = W::HAS_THREE_WAY_LOGIC;
+
+    each_half! { filled_with(, word: u64); pinned(); count_bytes(); sum_bytes(); mul_low_halves(other); }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn to_array(self) -> [u64; 8] {
+        let ([a, b, c, d], [e, f, g, h]) = (self.0[0].to_array(), self.0[1].to_array());
+        [a, b, c, d, e, f, g, h]
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn or_or_not(self, a: Self, b: Self) -> Self {
+        Self([self.0[0].or_or_not(a.0[0], b.0[0]), self.0[1].or_or_not(a.0[1], b.0[1])])
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn and_either(self, a: Self, b: Self) -> Self {
+        Self([self.0[0].and_either(a.0[0], b.0[0]), self.0[1].and_either(a.0[1], b.0[1])])
+    }
+}
+
+impl<W: FourWords> Pair<W> {
+    #[cfg_attr(optimized, inline(always))]
+    pub(crate) fn new<S: Simd<Words = W>>(s: S, [a, b, c, d, e, f, g, h]: [u64; 8]) -> Self {
+        Self([s.words([a, b, c, d]), s.words([e, f, g, h])])
+    }
+
+    /// `[high, low]`.
+    #[cfg_attr(optimized, inline(always))]
+    pub(crate) fn halves_swapped(self) -> Self {
+        Self([self.0[1], self.0[0]])
+    }
+
+    /// `[high.rotate_up(shift), low.rotate_down(shift)]`, with just the rotations asked for.
+    #[cfg_attr(optimized, inline(always))]
+    pub(crate) fn halves_rotated<const UP: bool, const DOWN: bool>(self, shift: u32) -> Self {
+        let [low, high] = self.0;
+        Self([
+            if UP { high.rotate_up(shift) } else { high },
+            if DOWN { low.rotate_down(shift) } else { low },
+        ])
+    }
+
+    /// `low | high` in both halves.
+    #[cfg_attr(optimized, inline(always))]
+    pub(crate) fn halves_joined(self) -> Self {
+        Self([(self.0[0] | self.0[1]).pinned(); 2])
+    }
+
+    /// Bit `i` is set if word `i` is not zero.
+    #[cfg_attr(optimized, inline(always))]
+    pub(crate) fn occupied_words(self) -> u32 {
+        self.0[0].occupied_lanes() | self.0[1].occupied_lanes() << 4
+    }
+
+    /// [`FourWords::mark_first_occupied`].
+    #[cfg_attr(optimized, inline(always))]
+    pub(crate) fn mark_first_occupied(self) -> Option<Self> {
+        Some(Self(W::mark_first_occupied(self.0)?))
+    }
+
+    /// The number of ones.
+    #[cfg_attr(optimized, inline(always))]
+    pub(crate) fn count(self) -> usize {
+        self.0[0].count_both(self.0[1])
+    }
+
+    /// [`count`](Self::count) twice, sharing what work it can.
+    #[cfg_attr(optimized, inline(always))]
+    pub(crate) fn count_each([first, second]: [Self; 2]) -> [usize; 2] {
+        W::count_pairs(first.0, second.0)
+    }
+}
