@@ -6,9 +6,10 @@ set -euo pipefail
 code=$(objdump -d -C --no-show-raw-insn "$1")
 intrinsics=$(grep -E '^[0-9a-f]+ <.*(core_arch|simd::x86::\w+::(pin|swap_halves))' <<<"$code" | grep -v xgetbv || true)
 [[ -z $intrinsics ]] || { echo "intrinsics left as functions:" && echo "$intrinsics" && exit 1; }
-[[ $(uname -m) == x86_64 ]] && kinds=(%ymm %zmm) || kinds=(.2d)
-for registers in "${kinds[@]}"; do
-    vectors=$(grep -cF "$registers" <<<"$code" || true)
-    echo "$(basename "$1"): $vectors instructions on $registers"
-    [[ $vectors -gt 2000 ]]
+# Only `avx2` swaps halves with VPERM2I128 in its floods, and only `avx512` has VPTERNLOG.
+[[ $(uname -m) == x86_64 ]] && least=(%ymm:2000 vperm2i128:100 vpternlog:200) || least=(.2d:2000)
+for kind in "${least[@]}"; do
+    found=$(grep -cF "${kind%:*}" <<<"$code" || true)
+    echo "$(basename "$1"): $found instructions with ${kind%:*}"
+    [[ $found -gt ${kind#*:} ]]
 done

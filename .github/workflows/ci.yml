@@ -37,8 +37,11 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [macos-latest, windows-latest]
+        include:
+          - { os: macos-latest, expect: ROWBITS_EXPECT_BACKEND=neon }
+          # Some of these runners have AVX-512.
+          - { os: windows-latest }
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v5
-      - run: cargo test --all-features
+      - run: ${{ matrix.expect }} cargo test --all-features
