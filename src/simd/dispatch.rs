@@ -129,7 +129,8 @@ pub trait Task {
 /// A back end chosen at run time, by detection or by name.
 ///
 /// Methods without `_with` use [`detect`](Self::detect). To force another back end, pass it to the
-/// `_with` form or [`dispatch`](Self::dispatch) a task on it.
+/// `_with` form or [`dispatch`](Self::dispatch) a task on it. The feature `force-backend` adds
+/// `AnyBackend::force`, for the whole process.
 ///
 /// ```
 /// use rowbits::{AnyBackend, Backend, othello::Board};
