@@ -95,7 +95,6 @@ mod tests {
     /// Each of these repeats something that makes the reader look ahead.
     #[test]
     fn work_grows_in_step_with_the_input() {
-        let times = if std::env::var_os("ROWBITS_EMULATED").is_some() { 5_000 } else { 100_000 };
         for (before, repeated, after) in [
             ("(;LB", "[\x1b$B]", ";B[aa])"),
             ("(;", "C[\x1b$B]X ", ")"),
@@ -108,7 +107,7 @@ mod tests {
             ("(;", ")x;B[aa](;", ""),
             ("", "( ", "(;)"),
         ] {
-            let text = format!("{before}{}{after}", repeated.repeat(times));
+            let text = format!("{before}{}{after}", repeated.repeat(100_000));
             let mut reader = Reader::new(text.as_bytes());
             reader.by_ref().for_each(drop);
             let per_byte = reader.input.work.get() / text.len();
