@@ -40,6 +40,7 @@ impl<'a> Stream<'a> {
     }
 
     /// Drains, unless `bits` more fit already.
+    #[cfg(feature = "alloc")]
     #[inline(always)]
     pub(crate) fn make_room(&mut self, bits: usize) {
         if self.end + bits > ROOM {

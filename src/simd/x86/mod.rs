@@ -54,6 +54,7 @@ macro_rules! features {
             proven!(enabled(body))
         }
 
+        #[cfg(feature = "alloc")]
         #[inline(always)]
         fn prefetch<T>(self, value: &T) {
             proven!(_mm_prefetch::<_MM_HINT_T0>(core::ptr::from_ref(value).cast()));
