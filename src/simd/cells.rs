@@ -223,9 +223,9 @@ pub(super) fn halves_by_comparison<S: Simd>(s: S, bits: u32, one: u16) -> [u16; 
     halves
 }
 
-/// Keeps each entry within a cache line.
+/// A value that starts a cache line.
 #[repr(align(64))]
-struct Aligned<T>(T);
+pub(super) struct Aligned<T>(pub(super) T);
 
 /// A table of the eight numbers for each of the 256 bytes, for back ends that have nothing better.
 macro_rules! table {

@@ -57,6 +57,13 @@ pub(crate) use vectors::{FourWords, LaneArray, Lanes, Shorts, Words};
 /// The number of lanes in [`Simd::Shorts`].
 pub(crate) const SHORT_LANES: usize = 16;
 
+/// Aligns the frame of the function that it inlines into. The compiler settles for 16 bytes, so the
+/// vectors that a large kernel spills would straddle cache lines, and in some runs pages.
+#[inline(always)]
+pub(crate) fn align_frame() {
+    core::hint::black_box(&mut cells::Aligned(0u8));
+}
+
 /// A zero-sized proof that the CPU has a back end. Vectors come only from here: 256-bit ones
 /// directly, and the widest through [`native`](Self::native).
 pub(crate) trait Simd: Backend {
@@ -124,6 +131,7 @@ pub(crate) trait Simd: Backend {
     fn shorts(self, lanes: [u16; 16]) -> Self::Shorts;
 
     /// Starts to bring a value's first cache line near, where the back end has a way to.
+    #[cfg(feature = "alloc")]
     #[inline(always)]
     fn prefetch<T>(self, _value: &T) {}
 

@@ -17,7 +17,7 @@ use super::{Leaves, Playout, Playouts, move_limit};
 use crate::AnyBackend;
 use crate::go::{Board, PointSet, Position, Size};
 use crate::random::SplitMix;
-use crate::simd::{LaneArray, Lanes, Native, SHORT_LANES, Shorts, Simd, on_backend};
+use crate::simd::{LaneArray, Lanes, Native, SHORT_LANES, Shorts, Simd, align_frame, on_backend};
 
 const SIDE: usize = 9;
 
@@ -36,7 +36,10 @@ pub(super) fn run(
     let backend = if count <= SHORT_LANES { backend.narrowed() } else { backend };
     on_backend!(backend: AnyBackend, |s| {
         let mut advance = |games: &mut Games<_>| {
-            s.enter(#[inline(always)] || while !games.step(s.native(), batch.first_plays) {});
+            s.enter(#[inline(always)] || {
+                align_frame();
+                while !games.step(s.native(), batch.first_plays) {}
+            });
         };
         schedule(backend, batch, (count, leaf), done, &mut advance);
     });
