@@ -14,8 +14,8 @@ pub(crate) fn with_two<G: Grid>(stones: Bits<G>, once: Bits<G>, twice: Bits<G>) 
 #[inline(always)]
 pub(crate) fn in_atari<G: Grid>(mut suspects: Bits<G>, stones: Bits<G>, empty: Bits<G>) -> Bits<G> {
     let mut found = stones.grid.nothing();
-    while let Some(point) = suspects.first() {
-        let chain = stones.grid.point(point).patch(stones);
+    while !suspects.is_empty() {
+        let chain = suspects.one_point().patch(stones);
         if (chain.beside & empty).count() == 1 {
             found = found | chain.points;
         }
