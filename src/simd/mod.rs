@@ -52,7 +52,7 @@ pub(crate) use scalar::Scalar;
 #[cfg(feature = "capi")]
 pub(crate) use table::jump_to_kernel;
 pub(crate) use table::{Kind, Sealed, Token, with_back_ends};
-pub(crate) use vectors::{FourWords, LaneArray, Lanes, Shorts, Words};
+pub(crate) use vectors::{FourWords, LaneArray, Lanes, Shorts, Words, three_way};
 
 /// The number of lanes in [`Simd::Shorts`].
 pub(crate) const SHORT_LANES: usize = 16;

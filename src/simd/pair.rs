@@ -44,6 +44,14 @@ pair_operators! {
 }
 
 impl<W: Lanes> Lanes for Pair<W> {
+    const HAS_THREE_WAY_LOGIC: bool = W::HAS_THREE_WAY_LOGIC;
+
+    #[cfg_attr(optimized, inline(always))]
+    fn three_way<const TABLE: i32>([Self(a), Self(b), Self(c)]: [Self; 3]) -> Option<Self> {
+        let low = W::three_way::<TABLE>([a[0], b[0], c[0]])?;
+        Some(Self([low, W::three_way::<TABLE>([a[1], b[1], c[1]])?]))
+    }
+
     each_half! { without(other); equals(other); exceeds(other); count_ones(); }
 
     #[cfg_attr(optimized, inline(always))]
@@ -55,24 +63,12 @@ impl<W: Lanes> Lanes for Pair<W> {
 impl<W: FourWords> Words for Pair<W> {
     type Array = [u64; 8];
 
-    const HAS_THREE_WAY_LOGIC: bool = W::HAS_THREE_WAY_LOGIC;
-
     each_half! { filled_with(, word: u64); pinned(); count_bytes(); sum_bytes(); mul_low_halves(other); }
 
     #[cfg_attr(optimized, inline(always))]
     fn to_array(self) -> [u64; 8] {
         let ([a, b, c, d], [e, f, g, h]) = (self.0[0].to_array(), self.0[1].to_array());
         [a, b, c, d, e, f, g, h]
-    }
-
-    #[cfg_attr(optimized, inline(always))]
-    fn or_or_not(self, a: Self, b: Self) -> Self {
-        Self([self.0[0].or_or_not(a.0[0], b.0[0]), self.0[1].or_or_not(a.0[1], b.0[1])])
-    }
-
-    #[cfg_attr(optimized, inline(always))]
-    fn and_either(self, a: Self, b: Self) -> Self {
-        Self([self.0[0].and_either(a.0[0], b.0[0]), self.0[1].and_either(a.0[1], b.0[1])])
     }
 }
 

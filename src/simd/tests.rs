@@ -4,6 +4,7 @@ use core::array::from_fn;
 
 use super::{
     AnyBackend, FourWords, LaneArray, Lanes, Native, Of256, Pair, Shorts, Simd, Words, on_backend,
+    three_way,
 };
 use crate::random::SplitMix;
 
@@ -48,6 +49,11 @@ macro_rules! check_lanes {
         assert_lanes!($x.equals($y), |i| mask($a[i] == $b[i]));
         assert_lanes!($x.exceeds($y), |i| mask($a[i].cast_signed() > $b[i].cast_signed()));
         assert_lanes!($x.count_ones(), |i| $a[i].count_ones() as $lane);
+        let z = $x + ($y >> 1);
+        assert_lanes!(three_way!(|$x, $y, z| ($x & $y) | (z ^ ($x & z))), |i| {
+            let c = $a[i].wrapping_add($b[i] >> 1);
+            ($a[i] & $b[i]) | (c & !$a[i])
+        });
         assert_eq!($x.is_zero(), lanes.clone().all(|i| $a[i] == 0));
         assert_eq!($x.is_subset($y), lanes.all(|i| $a[i] & !$b[i] == 0));
         assert!($x.is_subset($x | $y));
@@ -67,8 +73,6 @@ fn check_words<V: Words>([x, y]: [V; 2], [a, b]: [[u64; 8]; 2], shift: u32) {
     check_lanes!(u64, a, b, x, y, shift);
     assert_lanes!(x.filled_with(b[0]), |i| b[0]);
     assert_lanes!(x.pinned(), |i| a[i]);
-    assert_lanes!(x.or_or_not(y, x + (y >> 1)), |i| a[i] | b[i] | !a[i].wrapping_add(b[i] >> 1));
-    assert_lanes!(x.and_either(y, x >> 1), |i| a[i] & (b[i] | a[i] >> 1));
     assert_lanes!(x.count_bytes(), |i| u64::from_le_bytes(
         a[i].to_le_bytes().map(|byte| byte.count_ones() as u8)
     ));

@@ -2,6 +2,25 @@
 
 use core::ops::{Add, BitAnd, BitOr, BitXor, IndexMut, Shl, Shr, Sub};
 
+/// Evaluates bitwise logic on three vectors, named by their variables, as one instruction if there is one.
+/// The optimiser fuses such steps too, but misses some, and takes no care which operand comes late.
+macro_rules! three_way {
+    (|$a:ident, $b:ident, $c:ident| $logic:expr) => {
+        // On the columns of a truth table, the same expression gives its last column.
+        match $crate::simd::Lanes::three_way::<
+            {
+                let ($a, $b, $c) = (0b1111_0000, 0b1100_1100, 0b1010_1010);
+                $logic
+            },
+        >([$a, $b, $c])
+        {
+            Some(result) => result,
+            None => $logic,
+        }
+    };
+}
+pub(crate) use three_way;
+
 /// What a vector can do whatever its lanes. Sums wrap; shift counts are below their width.
 pub(crate) trait Lanes:
     Copy
@@ -13,6 +32,15 @@ pub(crate) trait Lanes:
     + Shl<u32, Output = Self>
     + Shr<u32, Output = Self>
 {
+    /// Whether [`three_way`](Self::three_way) gives a result.
+    const HAS_THREE_WAY_LOGIC: bool = false;
+
+    /// Any function of three vectors' bits, where that is one instruction. Write it with [`three_way!`].
+    #[inline(always)]
+    fn three_way<const TRUTH_TABLE: i32>(_operands: [Self; 3]) -> Option<Self> {
+        None
+    }
+
     /// `self & !other`.
     fn without(self, other: Self) -> Self;
 
@@ -51,9 +79,6 @@ where
 pub(crate) trait Words: Lanes {
     type Array: LaneArray<u64>;
 
-    /// Whether one instruction computes any function of three vectors' bits.
-    const HAS_THREE_WAY_LOGIC: bool = false;
-
     fn to_array(self) -> Self::Array;
 
     /// A vector of the same type with `word` in every lane.
@@ -64,19 +89,6 @@ pub(crate) trait Words: Lanes {
     #[inline(always)]
     fn pinned(self) -> Self {
         self
-    }
-
-    /// `self | a | !b`. With three-way logic, this and the next are one instruction each. The
-    /// optimiser fuses steps too, but takes no care which operand comes late.
-    #[inline(always)]
-    fn or_or_not(self, a: Self, b: Self) -> Self {
-        self | a | (b ^ b.filled_with(u64::MAX))
-    }
-
-    /// `self & (a | b)`.
-    #[inline(always)]
-    fn and_either(self, a: Self, b: Self) -> Self {
-        self & (a | b)
     }
 
     /// The number of ones in each byte.

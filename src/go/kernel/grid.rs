@@ -3,7 +3,7 @@
 use super::Bits;
 use crate::go::coords::bit_layout::{LAST_COLUMN, TOP_ROWS, left_columns, single_bit};
 use crate::go::{Point, PointSet, Size};
-use crate::simd::{Pair, Simd, Words};
+use crate::simd::{Pair, Simd, Words, three_way};
 
 pub(crate) type Vector<G> = <<G as Grid>::Simd as Simd>::Words;
 
@@ -63,8 +63,10 @@ pub(crate) trait Grid: Copy {
     #[cfg_attr(optimized, inline(always))]
     fn fill_rows<V: Words>(self, seeds: V, extra: V, region: V) -> V {
         if const { V::HAS_THREE_WAY_LOGIC && !Self::FULL_WIDTH } {
+            let (west, sum) = (self.west(seeds), region + seeds);
+            let missed = three_way!(|west, seeds, sum| sum ^ (sum & (west | seeds)));
             // `extra` comes last, since it may be waiting for a shuffle.
-            return region.and_either(self.west(seeds).or_or_not(seeds, region + seeds), extra);
+            return three_way!(|missed, extra, region| region & (extra | (missed ^ region)));
         }
         let near = seeds | self.west(seeds) | extra;
         if Self::FULL_WIDTH {

@@ -17,7 +17,9 @@ use super::{Leaves, Playout, Playouts, move_limit};
 use crate::AnyBackend;
 use crate::go::{Board, PointSet, Position, Size};
 use crate::random::SplitMix;
-use crate::simd::{LaneArray, Lanes, Native, SHORT_LANES, Shorts, Simd, align_frame, on_backend};
+use crate::simd::{
+    LaneArray, Lanes, Native, SHORT_LANES, Shorts, Simd, align_frame, on_backend, three_way,
+};
 
 const SIDE: usize = 9;
 
@@ -289,9 +291,9 @@ impl<A: LaneArray<u16>> Games<A> {
             // The flood is unfinished where a link has just one end alive.
             let (mut growing, mut doubtful) = (zero, zero);
             for y in 0..SIDE {
-                let across = (alive[y] ^ (alive[y] >> 1)) & to_east[y];
-                growing =
-                    growing | across | ((alive[y] ^ alive[y.saturating_sub(1)]) & to_north[y]);
+                let across = half_alive(alive[y] >> 1, alive[y], to_east[y]);
+                let up = half_alive(alive[y], alive[y.saturating_sub(1)], to_north[y]);
+                growing = three_way!(|growing, across, up| growing | across | up);
                 doubtful = doubtful | watched[y].without(alive[y]);
             }
             // Where the stone and its neighbours live, nothing else can be dead.
@@ -318,10 +320,18 @@ fn beside<V: Shorts>(rows: &[V; SIDE], y: usize, zero: V) -> V {
     (rows[y] + rows[y]) | (rows[y] >> 1) | up | down
 }
 
+/// The links that have just one of their two ends alive.
+#[inline(always)]
+fn half_alive<V: Shorts>(one_end: V, other_end: V, links: V) -> V {
+    three_way!(|one_end, other_end, links| (one_end ^ other_end) & links)
+}
+
 /// One step west along the links, and all the way east on a carry.
 #[inline(always)]
 fn along_row<V: Shorts>(row: V, links: V) -> V {
-    row | ((row >> 1) & links) | (((row & links) + links) ^ links)
+    let (west, sum) = (row >> 1, (row & links) + links);
+    let near = three_way!(|west, links, row| row | (west & links));
+    three_way!(|sum, links, near| near | (sum ^ links))
 }
 
 /// A uniform member of each lane's plane, as a mask that picks its row and as its bit there. The

@@ -11,11 +11,6 @@ pub(crate) struct YmmWords<const AVX512: bool>(pub(super) __m256i);
 #[derive(Clone, Copy)]
 pub(crate) struct YmmShorts<const AVX512: bool>(pub(super) __m256i);
 
-// VPTERNLOG takes a truth table. An expression in these, its operands' columns, gives it.
-const A: i32 = 0b1111_0000;
-const B: i32 = 0b1100_1100;
-const C: i32 = 0b1010_1010;
-
 #[inline(always)]
 pub(super) fn from_words(lanes: [u64; 4]) -> __m256i {
     // SAFETY: both types are 32 bytes of plain integers.
@@ -35,6 +30,16 @@ macro_rules! ymm_lanes {
         }
 
         impl<const AVX512: bool> Lanes for $vector<AVX512> {
+            const HAS_THREE_WAY_LOGIC: bool = AVX512;
+
+            #[inline(always)]
+            fn three_way<const TABLE: i32>([a, b, c]: [Self; 3]) -> Option<Self> {
+                if !AVX512 {
+                    return None;
+                }
+                Some(Self(proven!(_mm256_ternarylogic_epi64::<TABLE>(a.0, b.0, c.0))))
+            }
+
             #[inline(always)]
             fn without(self, other: Self) -> Self {
                 Self(proven!(_mm256_andnot_si256(other.0, self.0)))
@@ -149,8 +154,6 @@ impl<const AVX512: bool> YmmShorts<AVX512> {
 impl<const AVX512: bool> Words for YmmWords<AVX512> {
     type Array = [u64; 4];
 
-    const HAS_THREE_WAY_LOGIC: bool = AVX512;
-
     #[inline(always)]
     fn to_array(self) -> [u64; 4] {
         // SAFETY: both types are 32 bytes of plain integers.
@@ -166,22 +169,6 @@ impl<const AVX512: bool> Words for YmmWords<AVX512> {
     fn pinned(self) -> Self {
         // With AVX-512 it would only keep the optimiser from fusing logic into VPTERNLOG.
         if AVX512 { self } else { Self(proven!(pin(self.0))) }
-    }
-
-    #[inline(always)]
-    fn or_or_not(self, a: Self, b: Self) -> Self {
-        if !AVX512 {
-            return self | a | (b ^ b.filled_with(u64::MAX));
-        }
-        Self(proven!(_mm256_ternarylogic_epi64::<{ A | B | (C ^ 0xFF) }>(self.0, a.0, b.0)))
-    }
-
-    #[inline(always)]
-    fn and_either(self, a: Self, b: Self) -> Self {
-        if !AVX512 {
-            return self & (a | b);
-        }
-        Self(proven!(_mm256_ternarylogic_epi64::<{ (A | B) & C }>(a.0, b.0, self.0)))
     }
 
     /// AVX2 looks each nibble's count up in a register.

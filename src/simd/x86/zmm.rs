@@ -32,6 +32,13 @@ macro_rules! zmm_lanes {
         }
 
         impl Lanes for $vector {
+            const HAS_THREE_WAY_LOGIC: bool = true;
+
+            #[inline(always)]
+            fn three_way<const TABLE: i32>([a, b, c]: [Self; 3]) -> Option<Self> {
+                Some(Self(proven!(_mm512_ternarylogic_epi64::<TABLE>(a.0, b.0, c.0))))
+            }
+
             #[inline(always)]
             fn without(self, other: Self) -> Self {
                 Self(proven!(_mm512_andnot_si512(other.0, self.0)))
