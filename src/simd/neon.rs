@@ -5,7 +5,7 @@
 use core::arch::{aarch64::*, asm};
 
 use wide::bytemuck::cast;
-use wide::{i16x16, i64x4, u16x16, u32x4, u64x2, u64x4};
+use wide::{i16x16, i64x4, u8x16, u16x8, u16x16, u32x4, u64x2, u64x4};
 
 use super::portable::{interleave, wide_lanes, wide_shorts};
 use super::{FourWords, Lanes, Of256, Shorts, Simd, Words, WriteOnly};
@@ -18,6 +18,29 @@ pub(crate) struct NeonWords(u64x4);
 
 #[derive(Clone, Copy)]
 pub(crate) struct NeonShorts(u16x16);
+
+/// All ones in the `$lanes` of `$copies` that have the one bit of `$own`. From the intrinsic, the
+/// optimiser makes two instructions.
+macro_rules! has_bit {
+    ($lanes:literal, $copies:expr, $own:ident) => {
+        // Miri cannot run assembly.
+        if cfg!(miri) {
+            cast(($copies & $own).simd_eq($own))
+        } else {
+            let [a, b] = [$copies, $own].map(|lanes| uint8x16_t::from(cast::<_, u8x16>(lanes)));
+            let found: uint8x16_t;
+            // SAFETY: one NEON instruction, on registers alone.
+            unsafe {
+                asm!(
+                    concat!("cmtst {:v}.", $lanes, ", {:v}.", $lanes, ", {:v}.", $lanes),
+                    lateout(vreg) found, in(vreg) a, in(vreg) b,
+                    options(pure, nomem, nostack, preserves_flags),
+                );
+            }
+            u8x16::from(found)
+        }
+    };
+}
 
 /// Applies an expression of NEON intrinsics to both halves of a vector.
 macro_rules! each_half {
@@ -51,27 +74,41 @@ impl Simd for Neon {
         NeonShorts(lanes.into())
     }
 
-    /// Each run of eight bytes gets copies of one byte of `bits`, and each copy keeps its own bit.
+    /// In all three expansions, each lane tests its own bit in a copy of `bits`, and the answer masks
+    /// a one. Here each run of eight lanes gets copies of one byte.
     #[inline(always)]
     fn bits_to_bytes(self, bits: u32) -> [u8; 32] {
         const EACH_BYTE: u64 = u64::MAX / 255;
         let sources = u64x4::from([0, EACH_BYTE, 2 * EACH_BYTE, 3 * EACH_BYTE]);
-        cast(each_half!(sources, |half| {
-            let copies =
-                vqtbl1q_u8(vreinterpretq_u8_u32(vdupq_n_u32(bits)), vreinterpretq_u8_u64(half));
-            let own = vreinterpretq_u8_u64(vdupq_n_u64(0x8040_2010_0804_0201));
-            vreinterpretq_u64_u8(vminq_u8(vandq_u8(copies, own), vdupq_n_u8(1)))
-        }))
+        let all = each_half!(sources, |half| vreinterpretq_u64_u8(vqtbl1q_u8(
+            vreinterpretq_u8_u32(vdupq_n_u32(bits)),
+            vreinterpretq_u8_u64(half)
+        )));
+        let mut bytes: [u8x16; 2] = cast(all);
+        let own: u8x16 = cast([0x8040_2010_0804_0201u64; 2]);
+        for copies in &mut bytes {
+            *copies = has_bit!("16b", *copies, own) & u8x16::splat(1);
+        }
+        cast(bytes)
     }
 
-    /// Each lane tests its own bit in a copy of `bits`, and the answer masks 1.0.
+    #[inline(always)]
+    fn bits_to_halves(self, bits: u32, one: u16) -> [u16; 32] {
+        let mut halves = [u16x8::splat(one); 4];
+        for (index, eight) in halves.iter_mut().enumerate() {
+            let copies = u16x8::splat((bits >> (index / 2 * 16)) as u16);
+            let own = u16x8::from([1, 2, 4, 8, 16, 32, 64, 128]) << (index as u32 % 2 * 8);
+            *eight &= cast::<_, u16x8>(has_bit!("8h", copies, own));
+        }
+        cast(halves)
+    }
+
     #[inline(always)]
     fn write_floats(self, bits: u32, mut out: WriteOnly<'_, f32>) {
         for index in 0..8u32 {
             let own = u32x4::from([1, 2, 4, 8]) << (4 * index);
-            // SAFETY: the target has NEON.
-            let is_set = unsafe { vtstq_u32(vdupq_n_u32(bits), own.into()) };
-            out.push(&cast::<_, [f32; 4]>(u32x4::from(is_set) & u32x4::splat(1f32.to_bits())));
+            let is_set = has_bit!("4s", u32x4::splat(bits), own);
+            out.push(&cast::<_, [f32; 4]>(is_set & cast::<_, u8x16>([1f32; 4])));
         }
     }
 }
