@@ -26,8 +26,10 @@ impl PointSet {
     #[inline(always)]
     #[must_use]
     pub fn shifted_with<B: Backend>(&self, b: B, size: Size, direction: Direction) -> Self {
+        // With a reference, the rare call for the full width would keep a fresh set on the stack.
+        let set = *self;
         on_grid!(b: B, size.is_full_width(), |g| {
-            ((g.load(self) & g.board(size)).step(direction) & g.board(size)).store()
+            ((g.load(&set) & g.board(size)).step(direction) & g.board(size)).store()
         })
     }
 
@@ -42,8 +44,10 @@ impl PointSet {
     #[inline(always)]
     #[must_use]
     pub fn dilated_with<B: Backend>(&self, b: B, size: Size) -> Self {
+        // By value, as in `shifted_with`.
+        let set = *self;
         on_grid!(b: B, size.is_full_width(), |g| {
-            let points = g.load(self) & g.board(size);
+            let points = g.load(&set) & g.board(size);
             (points | (points.beside() & g.board(size))).store()
         })
     }
