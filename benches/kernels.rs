@@ -15,8 +15,8 @@ use kernels::EachKernel;
 
 fn main() {
     let (inputs, mut names, mut times) = (kernels::Inputs::new(400), Vec::new(), HashMap::new());
-    // A kernel's back ends are seconds apart, so several sweeps even out the machine's load.
-    for sweep in 0..if fastest::is_once() { 1 } else { 4 } {
+    // A kernel's back ends are seconds apart, so many sweeps even out the machine's load.
+    for sweep in 0..if fastest::is_once() { 1 } else { 12 } {
         for backend in AnyBackend::available() {
             backend.dispatch(EachKernel(&inputs, &mut |name, pass| {
                 if fastest::is_wanted(name) {
