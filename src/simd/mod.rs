@@ -103,10 +103,16 @@ pub(crate) trait Simd: Backend {
         self.enter(body)
     }
 
-    /// Calls a step that kernels repeat many times, such as a flood's. Forced inlining has the
-    /// optimiser work through every copy, where this lets it simplify the step once, first.
+    /// An [`operation`](Self::operation) as large as a flood's round, which may stay a call.
     #[inline(always)]
     fn step<R>(self, body: impl FnOnce() -> R) -> R {
+        self.operation(body)
+    }
+
+    /// Calls a small body that kernels repeat many times. Forced inlining has the optimiser work
+    /// through every copy, where this lets it simplify the body once, first.
+    #[inline(always)]
+    fn operation<R>(self, body: impl FnOnce() -> R) -> R {
         #[inline]
         fn unforced<R>(body: impl FnOnce() -> R) -> R {
             body()

@@ -16,6 +16,16 @@ pub(crate) struct Bits<G: Grid> {
     pub(crate) grid: G,
 }
 
+/// [`Simd::operation`] on a set's back end, which shortens the build.
+macro_rules! operation {
+    ($set:expr, $body:expr) => {
+        $set.grid.simd().operation(
+            #[inline(always)]
+            move || $body,
+        )
+    };
+}
+
 impl<G: Grid> Bits<G> {
     #[cfg_attr(optimized, inline(always))]
     pub(super) fn with_rows(self, rows: Pair<Vector<G>>) -> Self {
@@ -30,22 +40,22 @@ impl<G: Grid> Bits<G> {
 
     #[cfg_attr(optimized, inline(always))]
     pub(crate) fn store(self) -> PointSet {
-        PointSet(self.rows.to_array())
+        operation!(self, PointSet(self.rows.to_array()))
     }
 
     #[cfg_attr(optimized, inline(always))]
     pub(crate) fn is_empty(self) -> bool {
-        self.rows.is_zero()
+        operation!(self, self.rows.is_zero())
     }
 
     #[cfg_attr(optimized, inline(always))]
     pub(crate) fn intersects(self, other: Self) -> bool {
-        !(self & other).is_empty()
+        operation!(self, !(self & other).is_empty())
     }
 
     #[cfg_attr(optimized, inline(always))]
     pub(crate) fn is_subset(self, other: Self) -> bool {
-        (self - other).is_empty()
+        operation!(self, (self - other).is_empty())
     }
 
     #[cfg_attr(optimized, inline(always))]
@@ -59,7 +69,7 @@ impl<G: Grid> Bits<G> {
     /// The sizes of two sets, for less than the cost of counting each.
     #[cfg_attr(optimized, inline(always))]
     pub(crate) fn count_each([a, b]: [Self; 2]) -> [usize; 2] {
-        Pair::count_each([a.rows, b.rows])
+        operation!(a, Pair::count_each([a.rows, b.rows]))
     }
 
     /// The set, or nothing. It takes no branch.
@@ -71,12 +81,14 @@ impl<G: Grid> Bits<G> {
     /// Some point of the set.
     #[cfg_attr(optimized, inline(always))]
     pub(crate) fn first(self) -> Option<Point> {
-        let occupied = self.rows.occupied_words();
-        if occupied == 0 {
-            return None;
-        }
-        let word = occupied.trailing_zeros() as usize % 8;
-        Some(Point::from_bit(64 * word + self.store().0[word].trailing_zeros() as usize))
+        operation!(self, {
+            let occupied = self.rows.occupied_words();
+            if occupied == 0 {
+                return None;
+            }
+            let word = occupied.trailing_zeros() as usize % 8;
+            Some(Point::from_bit(64 * word + self.store().0[word].trailing_zeros() as usize))
+        })
     }
 
     /// Visits each point once. It is [`PointSet::iter`] with a quicker start.
@@ -88,35 +100,37 @@ impl<G: Grid> Bits<G> {
     /// The set of some one point, or nothing if there is none. It takes no branch.
     #[cfg_attr(optimized, inline(always))]
     pub(crate) fn one_point(self) -> Self {
-        let one = match self.rows.mark_first_occupied() {
-            Some(marks) => marks,
-            None => {
-                let word = self.rows.occupied_words().trailing_zeros() as usize;
-                self.grid.load_words(single_bit(64 * word)).rows
-            }
-        };
-        // Subtracting 1 from the first word that has points changes just its lowest one.
-        self - self.with_rows(self.rows - one)
+        operation!(self, {
+            let one = match self.rows.mark_first_occupied() {
+                Some(marks) => marks,
+                None => {
+                    let word = self.rows.occupied_words().trailing_zeros() as usize;
+                    self.grid.load_words(single_bit(64 * word)).rows
+                }
+            };
+            // Subtracting 1 from the first word that has points changes just its lowest one.
+            self - self.with_rows(self.rows - one)
+        })
     }
 
     #[cfg_attr(optimized, inline(always))]
     pub(crate) fn north(self) -> Self {
-        self.with_rows(self.rows.halves_rotated::<false, true>(SIDE as u32))
+        operation!(self, self.with_rows(self.rows.halves_rotated::<false, true>(SIDE as u32)))
     }
 
     #[cfg_attr(optimized, inline(always))]
     pub(crate) fn south(self) -> Self {
-        self.with_rows(self.rows.halves_rotated::<true, false>(SIDE as u32))
+        operation!(self, self.with_rows(self.rows.halves_rotated::<true, false>(SIDE as u32)))
     }
 
     #[cfg_attr(optimized, inline(always))]
     pub(crate) fn east(self) -> Self {
-        self.with_rows(self.grid.east(self.rows))
+        operation!(self, self.with_rows(self.grid.east(self.rows)))
     }
 
     #[cfg_attr(optimized, inline(always))]
     pub(crate) fn west(self) -> Self {
-        self.with_rows(self.grid.west(self.rows))
+        operation!(self, self.with_rows(self.grid.west(self.rows)))
     }
 
     #[cfg_attr(optimized, inline(always))]
@@ -164,9 +178,11 @@ impl<G: Grid> Bits<G> {
     /// The points with at least one neighbour in the set, and those with at least two.
     #[cfg_attr(optimized, inline(always))]
     pub(crate) fn beside_once_and_twice(self) -> [Self; 2] {
-        let (a, b, c, d) = (self.east(), self.west(), self.across_pairs(), self.across_lanes());
-        let some_of_three = a | b | c;
-        [some_of_three | d, (a & b) | ((a | b) & c) | (some_of_three & d)]
+        operation!(self, {
+            let (a, b, c, d) = (self.east(), self.west(), self.across_pairs(), self.across_lanes());
+            let some_of_three = a | b | c;
+            [some_of_three | d, (a & b) | ((a | b) & c) | (some_of_three & d)]
+        })
     }
 }
 
@@ -177,7 +193,7 @@ macro_rules! set_operators {
 
             #[cfg_attr(optimized, inline(always))]
             fn $method(self, other: Self) -> Self {
-                self.with_rows($lanes(self.rows, other.rows))
+                operation!(self, self.with_rows($lanes(self.rows, other.rows)))
             }
         }
     )*};
