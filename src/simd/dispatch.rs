@@ -42,10 +42,13 @@ pub trait Backend: Sealed + Copy + fmt::Debug + Send + Sync + 'static {
 
 /// Evaluates a kernel's body with `$simd` bound to the [`Simd`] token behind `$backend`. Only the
 /// arms that its type can reach are compiled.
+///
+/// A short kernel that needs more than two variables lists up to five after `$simd`, so that they
+/// are passed [in registers](Simd::enter_with).
 macro_rules! on_backend {
-    ($backend:ident: $type:ty, |$simd:ident| $body:expr) => {
+    ($backend:ident: $type:ty, |$simd:ident $(, $name:ident)*| $body:expr) => {
         $crate::simd::with_back_ends!($crate::simd::match_backend! {
-            $backend, $type, fits, |$simd| $body, unreachable!();
+            $backend, $type, fits, $simd, [$($name)*], $body, unreachable!();
         })
     };
 }
@@ -53,22 +56,32 @@ pub(crate) use on_backend;
 
 /// [`on_backend!`] with arms for tuned back ends only: see [`Kind::inlines_for`].
 macro_rules! on_inlined_backend {
-    ($backend:ident: $type:ty, |$simd:ident| $body:expr, else $otherwise:expr) => {
+    ($backend:ident: $type:ty, |$simd:ident $(, $name:ident)*| $body:expr, else $otherwise:expr) => {
         $crate::simd::with_back_ends!($crate::simd::match_backend! {
-            $backend, $type, inlines_for, |$simd| $body, $otherwise;
+            $backend, $type, inlines_for, $simd, [$($name)*], $body, $otherwise;
         })
     };
 }
 pub(crate) use on_inlined_backend;
 
 macro_rules! match_backend {
-    ($backend:ident, $type:ty, $which:ident, |$simd:ident| $body:expr, $otherwise:expr;
+    (@enter $type:ty, $simd:ident, [], $body:expr) => {
+        $crate::simd::enter::<$type, _, _>($simd, #[inline(always)] move || $body)
+    };
+    (@enter $type:ty, $simd:ident, [$($name:ident)+], $body:expr) => {
+        $crate::simd::enter_with::<$type, _, _, _, _, _, _, _>(
+            $simd,
+            $crate::simd::five!($($name)+),
+            #[inline(always)] move |$crate::simd::five!($($name)+)| $body,
+        )
+    };
+    ($backend:ident, $type:ty, $which:ident, $simd:ident, $names:tt, $body:expr, $otherwise:expr;
      $([$cfg:meta] $module:ident::$token:ident $name:literal),*) => {
         match $crate::simd::Sealed::token($backend) {
             $(#[cfg($cfg)] $crate::simd::Token::$token($simd)
                 if const { $crate::simd::Kind::$token.$which::<$type>() } =>
             {
-                $crate::simd::enter::<$type, _, _>($simd, #[inline(always)] move || $body)
+                $crate::simd::match_backend!(@enter $type, $simd, $names, $body)
             })*
             _ => $otherwise,
         }
@@ -85,6 +98,30 @@ pub(crate) fn enter<B: Sealed, S: Simd, R>(simd: S, body: impl FnOnce() -> R) ->
         simd.enter_apart(body)
     }
 }
+
+/// [`enter`] by way of [`Simd::enter_with`].
+#[inline(always)]
+pub(crate) fn enter_with<T: Sealed, S: Simd, A, B, C, D, E, R>(
+    simd: S,
+    arguments: (A, B, C, D, E),
+    body: impl FnOnce((A, B, C, D, E)) -> R,
+) -> R {
+    if const { T::KIND.is_some() || S::IS_TUNED } {
+        simd.enter_with(arguments, body)
+    } else {
+        simd.enter_apart(
+            #[inline(always)]
+            move || body(arguments),
+        )
+    }
+}
+
+/// Pads names with `()` to a tuple of five, as a value or as a pattern.
+macro_rules! five {
+    ($a:tt $b:tt $c:tt $d:tt $e:tt) => { ($a, $b, $c, $d, $e) };
+    ($a:tt $($b:tt $($c:tt $($d:tt)?)?)?) => { $crate::simd::five!($a $($b $($c $($d)?)?)? ()) };
+}
+pub(crate) use five;
 
 /// Work that is compiled once for each back end; [`AnyBackend::dispatch`] runs the right copy.
 ///

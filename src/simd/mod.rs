@@ -44,7 +44,7 @@ mod x86;
 
 pub(crate) use cells::{Cells, WriteOnly, same_layout};
 pub use dispatch::{AnyBackend, Backend, BackendError, Task};
-pub(crate) use dispatch::{enter, match_backend, on_backend, on_inlined_backend};
+pub(crate) use dispatch::{enter, enter_with, five, match_backend, on_backend, on_inlined_backend};
 pub(crate) use native::{Native, Of256};
 pub(crate) use pair::Pair;
 pub(crate) use portable::Portable;
@@ -89,12 +89,15 @@ pub(crate) trait Simd: Backend {
         body()
     }
 
-    /// [`enter`](Self::enter) with three arguments in registers. A closure that captured as many
-    /// would go through memory.
-    #[cfg(feature = "capi")]
+    /// [`enter`](Self::enter) with arguments in registers. A closure that captures more than two
+    /// values goes through memory, and stalls if they are read back in wider pieces.
     #[inline(always)]
-    fn enter_with<A, B, C, R>(self, a: A, b: B, c: C, body: impl FnOnce(A, B, C) -> R) -> R {
-        body(a, b, c)
+    fn enter_with<A, B, C, D, E, R>(
+        self,
+        arguments: (A, B, C, D, E),
+        body: impl FnOnce((A, B, C, D, E)) -> R,
+    ) -> R {
+        body(arguments)
     }
 
     /// [`enter`](Self::enter), but never inlined: for rare or bulky paths.

@@ -137,7 +137,7 @@ macro_rules! jump_to_kernel {
             $(#[cfg($cfg)] Some($crate::simd::Token::$token($b))
                 if const { $crate::simd::Kind::$token.inlines_for::<$crate::AnyBackend>() } =>
             {
-                $crate::simd::Simd::enter_with($b, $x, $y, $z, #[inline(always)] move |$x, $y, $z| $body)
+                $crate::simd::match_backend!(@enter $crate::AnyBackend, $b, [$x $y $z], $body)
             })*
             _ => elsewhere($x, $y, $z),
         }

@@ -121,7 +121,7 @@ macro_rules! on_grid_or_call {
 
         #[inline(never)]
         fn elsewhere(b: $crate::AnyBackend $(, $name: $argument)*) -> $result {
-            $crate::simd::on_backend!(b: $crate::AnyBackend, |simd| {
+            $crate::simd::on_backend!(b: $crate::AnyBackend, |simd $(, $name)*| {
                 kernel($crate::go::kernel::GridOf::<_, true>(simd) $(, $name)*)
             })
         }
@@ -131,7 +131,7 @@ macro_rules! on_grid_or_call {
             elsewhere(erased $(, $name)*)
         } else {
             $crate::simd::on_inlined_backend!($backend: $type,
-                |simd| kernel($crate::go::kernel::GridOf::<_, false>(simd) $(, $name)*),
+                |simd $(, $name)*| kernel($crate::go::kernel::GridOf::<_, false>(simd) $(, $name)*),
                 else elsewhere(erased $(, $name)*))
         }
     }};

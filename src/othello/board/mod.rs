@@ -134,9 +134,10 @@ impl Board {
     #[inline(always)]
     #[must_use]
     pub fn flips_unchecked_with<B: Backend>(self, b: B, square: Square) -> SquareSet {
-        // Captured by value, the three would be reloaded as one vector, which stalls.
-        let (own, opponent) = (&{ self.own }, &{ self.opponent });
-        SquareSet(on_backend!(b: B, |s| rays::flips(s, *own, *opponent, square)))
+        let Self { own, opponent } = self;
+        SquareSet(
+            on_backend!(b: B, |s, own, opponent, square| rays::flips(s, own, opponent, square)),
+        )
     }
 
     /// The number of [`flips`](Self::flips). For the last square, [`last_flip_count`](Self::last_flip_count)
@@ -151,7 +152,8 @@ impl Board {
     #[inline(always)]
     #[must_use]
     pub fn flip_count_with<B: Backend>(self, b: B, square: Square) -> usize {
-        on_backend!(b: B, |s| self.flips_with(s, square).len())
+        let board = self;
+        on_backend!(b: B, |s, board, square| board.flips_with(s, square).len())
     }
 
     /// Plays a move, gives the turn to the opponent and returns the flipped discs. A pass is legal

@@ -60,16 +60,22 @@ macro_rules! features {
             proven!(_mm_prefetch::<_MM_HINT_T0>(core::ptr::from_ref(value).cast()));
         }
 
-        #[cfg(feature = "capi")]
         #[inline(always)]
-        fn enter_with<A, B, C, R>(self, a: A, b: B, c: C, body: impl FnOnce(A, B, C) -> R) -> R {
+        fn enter_with<A, B, C, D, E, R>(
+            self,
+            (a, b, c, d, e): (A, B, C, D, E),
+            body: impl FnOnce((A, B, C, D, E)) -> R,
+        ) -> R {
             #[inline]
             $(#[target_feature(enable = $feature)])*
-            fn enabled<A, B, C, R>(a: A, b: B, c: C, body: impl FnOnce(A, B, C) -> R) -> R {
-                body(a, b, c)
+            fn enabled<A, B, C, D, E, R>(
+                a: A, b: B, c: C, d: D, e: E,
+                body: impl FnOnce((A, B, C, D, E)) -> R,
+            ) -> R {
+                body((a, b, c, d, e))
             }
 
-            proven!(enabled(a, b, c, body))
+            proven!(enabled(a, b, c, d, e, body))
         }
     };
 }
