@@ -89,6 +89,24 @@ macro_rules! match_backend {
 }
 pub(crate) use match_backend;
 
+/// The fastest back end that the build's target always has. It inlines into any caller, which a kernel
+/// of a few instructions prefers to wider vectors behind a call.
+#[inline(always)]
+pub(crate) fn of_target() -> impl Backend {
+    cfg_if::cfg_if! {
+        if #[cfg(built_for_avx512)] {
+            type Target = super::x86::Avx512;
+        } else if #[cfg(built_for_avx2)] {
+            type Target = super::x86::Avx2;
+        } else if #[cfg(has_neon)] {
+            type Target = super::neon::Neon;
+        } else {
+            type Target = super::Portable;
+        }
+    }
+    Target::detect().unwrap_or_else(|| unreachable!())
+}
+
 /// Where the choice is made at run time, only tuned back ends may inline into the caller.
 #[inline(always)]
 pub(crate) fn enter<B: Sealed, S: Simd, R>(simd: S, body: impl FnOnce() -> R) -> R {
@@ -165,9 +183,9 @@ pub trait Task {
 
 /// A back end chosen at run time, by detection or by name.
 ///
-/// Methods without `_with` use [`detect`](Self::detect). To force another back end, pass it to the
-/// `_with` form or [`dispatch`](Self::dispatch) a task on it. The feature `force-backend` adds
-/// `AnyBackend::force`, for the whole process.
+/// Methods without `_with` use [`detect`](Self::detect), unless that would cost more than it saves.
+/// To force another back end, pass it to the `_with` form or [`dispatch`](Self::dispatch) a task on
+/// it. The feature `force-backend` adds `AnyBackend::force`, for the whole process.
 ///
 /// ```
 /// use rowbits::{AnyBackend, Backend, othello::Board};

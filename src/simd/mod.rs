@@ -44,7 +44,9 @@ mod x86;
 
 pub(crate) use cells::{Cells, WriteOnly, same_layout};
 pub use dispatch::{AnyBackend, Backend, BackendError, Task};
-pub(crate) use dispatch::{enter, enter_with, five, match_backend, on_backend, on_inlined_backend};
+pub(crate) use dispatch::{
+    enter, enter_with, five, match_backend, of_target, on_backend, on_inlined_backend,
+};
 pub(crate) use native::{Native, Of256};
 pub(crate) use pair::Pair;
 pub(crate) use portable::Portable;

@@ -5,6 +5,7 @@ use core::iter::FusedIterator;
 use crate::go::coords::bit_layout::LAST_COLUMN;
 use crate::go::kernel::{Grid, on_grid, on_grid_or_call};
 use crate::go::{Direction, PointSet, Size};
+use crate::simd::of_target;
 use crate::{AnyBackend, Backend};
 
 impl PointSet {
@@ -19,7 +20,7 @@ impl PointSet {
     #[inline]
     #[must_use]
     pub fn shifted(&self, size: Size, direction: Direction) -> Self {
-        self.shifted_with(AnyBackend::detect(), size, direction)
+        self.shifted_with(of_target(), size, direction)
     }
 
     /// [`shifted`](Self::shifted) on back end `b`.
@@ -37,7 +38,7 @@ impl PointSet {
     #[inline]
     #[must_use]
     pub fn dilated(&self, size: Size) -> Self {
-        self.dilated_with(AnyBackend::detect(), size)
+        self.dilated_with(of_target(), size)
     }
 
     /// [`dilated`](Self::dilated) on back end `b`.
@@ -56,7 +57,7 @@ impl PointSet {
     #[inline]
     #[must_use]
     pub fn neighbors(&self, size: Size) -> Self {
-        self.neighbors_with(AnyBackend::detect(), size)
+        self.neighbors_with(of_target(), size)
     }
 
     /// [`neighbors`](Self::neighbors) on back end `b`.
