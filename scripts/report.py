@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Runs the benchmarks, and rewrites the chart and the tables of docs/performance.md.
 
-Usage: report.py [peers] [smith] [backends] [c]    (all of them by default)
+Usage: report.py [peers] [smith] [backends] [plain] [c]    (all of them by default)
 """
 
 import math
@@ -67,8 +67,8 @@ def nanoseconds(value: float) -> str:
 def peers() -> None:
     command = ["cargo", "run", "-q", "--release", "--manifest-path", "benches/peers/Cargo.toml", "--target-dir"]
     native = run(*command, "target/peers-native", RUSTFLAGS="-C target-cpu=native")
-    plain = run(*command, "target/peers-plain", CARGO_PROFILE_RELEASE_LTO="false", CARGO_PROFILE_RELEASE_CODEGEN_UNITS="16")
-    pairs = list(zip(native, plain, strict=True))
+    unflagged = run(*command, "target/peers-plain", CARGO_PROFILE_RELEASE_LTO="false", CARGO_PROFILE_RELEASE_CODEGEN_UNITS="16")
+    pairs = list(zip(native, unflagged, strict=True))
     rows = [[job, base, nanoseconds(float(a)), nanoseconds(float(b)), ratio, other[4]] for (job, base, a, b, ratio), other in pairs]
     table("peers", ["Job", "Baseline", "Our ns", "Its ns", "Ratio", "Without flags"], rows, 2)
     chart([(a[0], a[1], min(float(a[4]), float(b[4]))) for a, b in pairs])
@@ -96,6 +96,11 @@ def backends() -> None:
     table("backends", ["Kernel", *others] * 2, rows, 2 * len(cells[0]))
 
 
+def plain() -> None:
+    rows = [[call, nanoseconds(float(a)), nanoseconds(float(b)), f"{float(a) / float(b):.2f}"] for call, a, b in bench("plain")]
+    table("plain", ["Call", "Plain ns", "In a task ns", "Plain over task"], rows, 1)
+
+
 def c() -> None:
     with tempfile.TemporaryDirectory() as prefix:
         run("scripts/install-c.sh", prefix)
@@ -105,7 +110,7 @@ def c() -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (peers, smith, backends, c)}
+    parts = {part.__name__: part for part in (peers, smith, backends, plain, c)}
     if not set(sys.argv[1:]) <= set(parts):
         sys.exit(__doc__)
     for name in sys.argv[1:] or parts:
