@@ -31,6 +31,11 @@ impl Task for BothForms {
             ($inputs:ident => |$input:pat_param|
              $($name:literal: $on:expr => $plain:ident | $with:ident($($argument:expr),*);)*) => {$(
                 if fastest::is_wanted($name) {
+                    for input in &$inputs {
+                        #[allow(unused_variables)]
+                        let $input = input;
+                        assert_eq!($on.$plain($($argument),*), $on.$with(b $(, $argument)*), $name);
+                    }
                     let mut plain = || pass!($inputs, $input, $on.$plain($($argument),*));
                     let mut with = || {
                         b.run(#[inline(always)] || pass!($inputs, $input, $on.$with(b $(, $argument)*)))
