@@ -28,7 +28,7 @@
 //! | `std` (default) | `alloc`, and detection of AVX2 and AVX-512 at run time |
 //! | `records` | Reading and writing SGF and diagrams; Othello transcripts, OBF, PGN, GGF and WTHOR |
 //! | `serde` | `Serialize` and `Deserialize` for the value types, in the stable forms of `docs/formats.md` |
-//! | `force-backend` | `AnyBackend::force`, which overrides detection in the whole process. Each call without `_with` then reads that choice, even in a native build |
+//! | `force-backend` | `AnyBackend::force`, which overrides detection in the whole process. Each call that would detect then reads that choice, even in a native build |
 //! | `capi` | `force-backend`, and the C interface of `include/rowbits.h` |
 //! | `cli` | The `rowbits` command |
 

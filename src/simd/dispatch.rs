@@ -89,8 +89,8 @@ macro_rules! match_backend {
 }
 pub(crate) use match_backend;
 
-/// The fastest back end that the build's target always has. It inlines into any caller, which a kernel
-/// of a few instructions prefers to wider vectors behind a call.
+/// The fastest back end that the build's target always has. Entering it takes no call, which for a
+/// kernel of a few instructions is worth more than wider vectors.
 #[inline(always)]
 pub(crate) fn of_target() -> impl Backend {
     cfg_if::cfg_if! {
@@ -108,13 +108,14 @@ pub(crate) fn of_target() -> impl Backend {
 }
 
 /// Where the choice is made at run time, only tuned back ends may inline into the caller.
+const fn may_inline<T: Sealed, S: Simd>() -> bool {
+    T::KIND.is_some() || S::IS_TUNED
+}
+
+/// Enters `simd` for a caller whose back end has the type `T`.
 #[inline(always)]
-pub(crate) fn enter<B: Sealed, S: Simd, R>(simd: S, body: impl FnOnce() -> R) -> R {
-    if const { B::KIND.is_some() || S::IS_TUNED } {
-        simd.enter(body)
-    } else {
-        simd.enter_apart(body)
-    }
+pub(crate) fn enter<T: Sealed, S: Simd, R>(simd: S, body: impl FnOnce() -> R) -> R {
+    if const { may_inline::<T, S>() } { simd.enter(body) } else { simd.enter_apart(body) }
 }
 
 /// [`enter`] by way of [`Simd::enter_with`].
@@ -124,7 +125,7 @@ pub(crate) fn enter_with<T: Sealed, S: Simd, A, B, C, D, E, R>(
     arguments: (A, B, C, D, E),
     body: impl FnOnce((A, B, C, D, E)) -> R,
 ) -> R {
-    if const { T::KIND.is_some() || S::IS_TUNED } {
+    if const { may_inline::<T, S>() } {
         simd.enter_with(arguments, body)
     } else {
         simd.enter_apart(
@@ -183,9 +184,12 @@ pub trait Task {
 
 /// A back end chosen at run time, by detection or by name.
 ///
-/// Methods without `_with` use [`detect`](Self::detect), unless that would cost more than it saves.
-/// To force another back end, pass it to the `_with` form or [`dispatch`](Self::dispatch) a task on
-/// it. The feature `force-backend` adds `AnyBackend::force`, for the whole process.
+/// Methods without `_with` use [`detect`](Self::detect). To force another back end, pass it to the
+/// `_with` form or [`dispatch`](Self::dispatch) a task on it. The feature `force-backend` adds
+/// `AnyBackend::force`, for the whole process.
+///
+/// Four methods are too short to repay a call, and make no choice at run time: a point set's
+/// `shifted`, `dilated` and `neighbors`, and an Othello board's `last_flip_count`.
 ///
 /// ```
 /// use rowbits::{AnyBackend, Backend, othello::Board};

@@ -108,7 +108,7 @@ pub(crate) trait Simd: Backend {
         self.enter(body)
     }
 
-    /// An [`operation`](Self::operation) as large as a flood's round, which may stay a call.
+    /// An [`operation`](Self::operation) that stays a call on `scalar`, where its copies would be bulky.
     #[inline(always)]
     fn step<R>(self, body: impl FnOnce() -> R) -> R {
         self.operation(body)

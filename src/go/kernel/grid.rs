@@ -111,8 +111,9 @@ macro_rules! on_grid {
 pub(crate) use on_grid;
 
 /// [`on_grid!`] that gives the caller copies for tuned back ends only, on boards below the full
-/// width. The rest is a call to a function of this crate, so the kernel lists its arguments and their
-/// types. That function uses the masks of the full width, which are right at any width.
+/// width. The rest is a call to a function of this crate, so the kernel lists its arguments, five at
+/// most, and their types. That function uses the masks of the full width, which are right at
+/// any width.
 macro_rules! on_grid_or_call {
     ($backend:ident: $type:ty, $full_width:expr,
      |$grid:ident $(, $name:ident: $argument:ty)*| -> $result:ty $body:block) => {{
