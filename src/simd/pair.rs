@@ -2,6 +2,9 @@
 //!
 //! AVX-512 could hold them in one, but on Zen 4 that is never faster. Half of a flood's vertical
 //! steps would become shuffles, which two registers do for nothing.
+//!
+//! Nor may the halves be joined in passing. While any 512-bit instruction is under way, Intel's
+//! cores close one of their three vector ports, and so slow the 256-bit code around it.
 
 use super::{FourWords, Lanes, Simd, Words};
 
@@ -65,10 +68,13 @@ impl<W: FourWords> Words for Pair<W> {
 
     each_half! { filled_with(, word: u64); pinned(); count_bytes(); sum_bytes(); mul_low_halves(other); }
 
+    /// It copies whole halves. From single words the optimiser would build one 512-bit vector.
     #[cfg_attr(optimized, inline(always))]
     fn to_array(self) -> [u64; 8] {
-        let ([a, b, c, d], [e, f, g, h]) = (self.0[0].to_array(), self.0[1].to_array());
-        [a, b, c, d, e, f, g, h]
+        let mut words = [0; 8];
+        let halves = words.as_chunks_mut().0;
+        (halves[0], halves[1]) = (self.0[0].to_array(), self.0[1].to_array());
+        words
     }
 }
 
