@@ -243,8 +243,10 @@ impl<const AVX512: bool> FourWords for YmmWords<AVX512> {
 
     #[inline(always)]
     fn occupied_lanes(self) -> u32 {
-        let zero = self.equals(Self(from_words([0; 4])));
-        proven!(_mm256_movemask_pd(_mm256_castsi256_pd(zero.0))) as u32 ^ 0b1111
+        let zero = self.equals(Self(from_words([0; 4]))).0;
+        // Unpinned, the tests of a pair's halves would be merged into one of 512 bits.
+        let zero = if AVX512 { proven!(pin(zero)) } else { zero };
+        proven!(_mm256_movemask_pd(_mm256_castsi256_pd(zero))) as u32 ^ 0b1111
     }
 
     #[inline(always)]
@@ -256,17 +258,22 @@ impl<const AVX512: bool> FourWords for YmmWords<AVX512> {
         })
     }
 
-    /// VPEXPAND deals `1, 0, 0, ...` to the occupied lanes.
+    /// VPEXPAND deals `1, 0, 0, 0` to a half's occupied lanes. The high half gets that 1 only if
+    /// VPCOMPRESS finds no such lane in the low one.
     #[inline(always)]
     fn mark_first_occupied([low, high]: [Self; 2]) -> Option<[Self; 2]> {
         if !AVX512 {
             return None;
         }
         proven!({
-            let both = _mm512_inserti64x4::<1>(_mm512_castsi256_si512(low.0), high.0);
-            let occupied = _mm512_test_epi64_mask(both, both);
-            let marks = _mm512_maskz_expand_epi64(occupied, _mm512_maskz_set1_epi64(1, 1));
-            Some([Self(_mm512_castsi512_si256(marks)), Self(_mm512_extracti64x4_epi64::<1>(marks))])
+            let in_low = _mm256_test_epi64_mask(low.0, low.0);
+            let in_high = _mm256_test_epi64_mask(high.0, high.0);
+            let mark = Self(from_words([1, 0, 0, 0]));
+            let taken = Self(_mm256_maskz_compress_epi64(in_low, mark.filled_with(1).0));
+            Some([
+                Self(_mm256_maskz_expand_epi64(in_low, mark.0)),
+                Self(_mm256_maskz_expand_epi64(in_high, mark.without(taken).0)),
+            ])
         })
     }
 
