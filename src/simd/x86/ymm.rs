@@ -106,6 +106,16 @@ pub(super) fn pin(mut vector: __m256i) -> __m256i {
     vector
 }
 
+/// [`pin`] for an integer.
+#[inline(always)]
+fn pin_mask(mut mask: u32) -> u32 {
+    if !cfg!(miri) {
+        // SAFETY: it has no instruction.
+        unsafe { asm!("/* {:e} */", inout(reg) mask, options(pure, nomem, nostack, preserves_flags)) };
+    }
+    mask
+}
+
 /// As an intrinsic this becomes VPERMQ, which on Zen 3 takes twice as long.
 #[inline]
 #[target_feature(enable = "avx2")]
@@ -243,10 +253,10 @@ impl<const AVX512: bool> FourWords for YmmWords<AVX512> {
 
     #[inline(always)]
     fn occupied_lanes(self) -> u32 {
-        let zero = self.equals(Self(from_words([0; 4]))).0;
+        let zero = self.equals(Self(from_words([0; 4])));
+        let empty = proven!(_mm256_movemask_pd(_mm256_castsi256_pd(zero.0))) as u32;
         // Unpinned, the tests of a pair's halves would be merged into one of 512 bits.
-        let zero = if AVX512 { proven!(pin(zero)) } else { zero };
-        proven!(_mm256_movemask_pd(_mm256_castsi256_pd(zero))) as u32 ^ 0b1111
+        (if AVX512 { pin_mask(empty) } else { empty }) ^ 0b1111
     }
 
     #[inline(always)]
