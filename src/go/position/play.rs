@@ -118,14 +118,17 @@ impl Position {
             return Ok(PointSet::EMPTY);
         };
         let (position, checked) = (self, CHECKED);
-        on_grid_or_call!(
+        let removed = on_grid_or_call!(
             b: B, position.size().is_full_width(),
-            |g, position: &mut Position, color: Color, point: Point, checked: bool| -> Result<PointSet, MoveError> {
+            |g, position: &mut Position, color: Color, point: Point, checked: bool| -> Result<Option<PointSet>, MoveError> {
                 position.place(g, color, point, checked)
             }
-        )
+        );
+        removed.map(Option::unwrap_or_default)
     }
 
+    /// Most moves remove nothing, and give `None`. An empty set would go through memory in halves,
+    /// and stall a caller that reads it whole.
     #[inline(always)]
     fn place<G: Grid>(
         &mut self,
@@ -133,7 +136,7 @@ impl Position {
         color: Color,
         point: Point,
         checked: bool,
-    ) -> Result<PointSet, MoveError> {
+    ) -> Result<Option<PointSet>, MoveError> {
         let (stone, rival) = (g.point(point), color.opponent());
         let [own, enemy, empty] = self.board.load(g, color);
         if !stone.is_subset(empty) {
@@ -141,7 +144,7 @@ impl Position {
             return Err(if on_board { MoveError::Occupied } else { MoveError::OffBoard });
         }
         let (mut own, empty) = (own | stone, empty ^ stone);
-        let (mut ko, mut removed) = (None, PointSet::EMPTY);
+        let (mut ko, mut removed) = (None, None);
         match effect(stone, [own, enemy, empty], g.nothing()) {
             Effect::Quiet => {}
             Effect::Captures(captured) => {
@@ -152,16 +155,15 @@ impl Position {
                 if is_ko(stone, captured, own | empty) {
                     ko = captured.first();
                 }
-                removed = captured.store();
                 self.board.stones[rival as usize] = (enemy - captured).store();
-                self.take_prisoners(rival, &removed);
+                self.take_prisoners(rival, removed.insert(captured.store()));
             }
             Effect::Suicide(chain) => {
                 if checked && (!self.suicide || chain.is_subset(stone)) {
                     return Err(MoveError::Suicide);
                 }
-                (own, removed) = (own - chain, chain.store());
-                self.take_prisoners(color, &removed);
+                own = own - chain;
+                self.take_prisoners(color, removed.insert(chain.store()));
             }
         }
         self.board.stones[color as usize] = own.store();
