@@ -63,7 +63,7 @@ fn a_game_depends_only_on_its_seed_number_and_leaf() {
     for size in [Size::new(7, 9).unwrap(), Size::S13] {
         let start = random_position(size, 3);
         let whole = batch(Playouts::new(9), &start, 70);
-        for (first, count) in [(0, 0), (0, 1), (3, 17), (37, 33)] {
+        for (first, count) in [(0, 0), (0, 1), (20, 16), (3, 17), (37, 33)] {
             assert_eq!(
                 batch(Playouts::new(9).starting_at(first as u64), &start, count),
                 whole[first..][..count]

@@ -18,7 +18,7 @@ use crate::AnyBackend;
 use crate::go::{Board, PointSet, Position, Size};
 use crate::random::SplitMix;
 use crate::simd::{
-    LaneArray, Lanes, Native, SHORT_LANES, Shorts, Simd, align_frame, on_backend, three_way,
+    LaneArray, Lanes, Native, Of256, SHORT_LANES, Shorts, Simd, align_frame, on_backend, three_way,
 };
 
 const SIDE: usize = 9;
@@ -35,15 +35,40 @@ pub(super) fn run(
     leaf: Leaves<'_, '_>,
     done: &mut dyn FnMut(usize, &Playout),
 ) {
-    let backend = if count <= SHORT_LANES { backend.narrowed() } else { backend };
-    on_backend!(backend: AnyBackend, |s| {
-        let mut advance = |games: &mut Games<_>| {
-            s.enter(#[inline(always)] || {
+    on_backend!(backend: AnyBackend, |s| run_widest(s, batch, (count, leaf), done));
+}
+
+/// Takes the widest vectors, unless the games would leave half of their lanes idle.
+#[inline(always)]
+fn run_widest<S: Simd>(
+    s: S,
+    batch: Playouts,
+    games @ (count, _): (usize, Leaves<'_, '_>),
+    done: &mut dyn FnMut(usize, &Playout),
+) {
+    if const { <S::Native as Native>::WORD_LANES > 4 } && count <= SHORT_LANES {
+        run_in(s, Of256(s), batch, games, done);
+    } else {
+        run_in(s, s.native(), batch, games, done);
+    }
+}
+
+#[inline(always)]
+fn run_in<S: Simd>(
+    s: S,
+    vectors: impl Native,
+    batch: Playouts,
+    games: (usize, Leaves<'_, '_>),
+    done: &mut dyn FnMut(usize, &Playout),
+) {
+    schedule(s.erased(), batch, games, done, &mut |games| {
+        s.enter(
+            #[inline(always)]
+            || {
                 align_frame();
-                while !games.step(s.native(), batch.first_plays) {}
-            });
-        };
-        schedule(backend, batch, (count, leaf), done, &mut advance);
+                while !games.step(vectors, batch.first_plays) {}
+            },
+        );
     });
 }
 

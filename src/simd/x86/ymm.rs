@@ -111,7 +111,9 @@ pub(super) fn pin(mut vector: __m256i) -> __m256i {
 fn pin_mask(mut mask: u32) -> u32 {
     if !cfg!(miri) {
         // SAFETY: it has no instruction.
-        unsafe { asm!("/* {:e} */", inout(reg) mask, options(pure, nomem, nostack, preserves_flags)) };
+        unsafe {
+            asm!("/* {:e} */", inout(reg) mask, options(pure, nomem, nostack, preserves_flags))
+        };
     }
     mask
 }
