@@ -131,7 +131,7 @@ pub(crate) trait Simd: Backend {
         self.into()
     }
 
-    /// The back end for a batch that would leave half of a 512-bit vector idle.
+    /// The back end for Othello playouts too few to fill more than half of this one's lanes.
     #[inline(always)]
     fn narrowed(self) -> AnyBackend {
         self.erased()

@@ -3,8 +3,8 @@
 //! AVX-512 could hold them in one, but on Zen 4 that is never faster. Half of a flood's vertical
 //! steps would become shuffles, which two registers do for nothing.
 //!
-//! Nor may the halves be joined in passing. While any 512-bit instruction is under way, Intel's
-//! cores close one of their three vector ports, and so slow the 256-bit code around it.
+//! Nor does this type join the halves in passing. While any 512-bit instruction is under way,
+//! Intel's cores close one of their three vector ports, which slows the 256-bit code around it.
 
 use super::{FourWords, Lanes, Simd, Words};
 
@@ -68,9 +68,9 @@ impl<W: FourWords> Words for Pair<W> {
 
     each_half! { filled_with(, word: u64); pinned(); count_bytes(); sum_bytes(); mul_low_halves(other); }
 
-    /// It copies whole halves. From single words the optimiser would build one 512-bit vector.
     #[cfg_attr(optimized, inline(always))]
     fn to_array(self) -> [u64; 8] {
+        // Copied word by word, the halves would be rebuilt as one 512-bit vector.
         let mut words = [0; 8];
         let halves = words.as_chunks_mut().0;
         (halves[0], halves[1]) = (self.0[0].to_array(), self.0[1].to_array());

@@ -127,8 +127,8 @@ impl Position {
         removed.map(Option::unwrap_or_default)
     }
 
-    /// Most moves remove nothing, and give `None`. An empty set would go through memory in halves,
-    /// and stall a caller that reads it whole.
+    /// Returns the stones removed, if any. An empty set would go through memory in halves, and
+    /// stall a caller that reads it whole.
     #[inline(always)]
     fn place<G: Grid>(
         &mut self,

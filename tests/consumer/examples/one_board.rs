@@ -1,4 +1,4 @@
-//! Calls kernels on one board and nothing else, so that CI can read the instructions they became.
+//! Calls some kernels on one board and nothing else, so that CI can read the instructions they became.
 
 use std::hint::black_box;
 
