@@ -40,54 +40,41 @@ pub trait Backend: Sealed + Copy + fmt::Debug + Send + Sync + 'static {
     }
 }
 
-/// Evaluates a kernel's body with `$simd` bound to the [`Simd`] token behind `$backend`. Only the
-/// arms that its type can reach are compiled.
+/// Evaluates a kernel's body with `$simd` bound to the [`Simd`] token behind `$backend`. The body is
+/// compiled once for each back end that a value of `$type` can be.
 ///
-/// A short kernel that needs more than two variables lists up to five after `$simd`, so that they
-/// are passed [in registers](Simd::enter_with).
+/// - Variables that are listed after `$simd` reach the body [in registers](Simd::enter).
+/// - With `else`, only [tuned](Simd::IS_TUNED) back ends get a copy, and the rest evaluate that instead.
 macro_rules! on_backend {
     ($backend:ident: $type:ty, |$simd:ident $(, $name:ident)*| $body:expr) => {
-        $crate::simd::with_back_ends!($crate::simd::match_backend! {
-            $backend, $type, fits, $simd, [$($name)*], $body, unreachable!();
+        $crate::simd::with_back_ends!($crate::simd::on_backend! {
+            @arms $backend, $type, fits, $simd, [$($name)* () () () () ()], $body, unreachable!();
         })
     };
-}
-pub(crate) use on_backend;
-
-/// [`on_backend!`] with arms for tuned back ends only: see [`Kind::inlines_for`].
-macro_rules! on_inlined_backend {
     ($backend:ident: $type:ty, |$simd:ident $(, $name:ident)*| $body:expr, else $otherwise:expr) => {
-        $crate::simd::with_back_ends!($crate::simd::match_backend! {
-            $backend, $type, inlines_for, $simd, [$($name)*], $body, $otherwise;
+        $crate::simd::with_back_ends!($crate::simd::on_backend! {
+            @arms $backend, $type, is_tuned_for, $simd, [$($name)* () () () () ()], $body, $otherwise;
         })
     };
-}
-pub(crate) use on_inlined_backend;
-
-macro_rules! match_backend {
-    (@enter $type:ty, $simd:ident, [], $body:expr) => {
-        $crate::simd::enter::<$type, _, _>($simd, #[inline(always)] move || $body)
-    };
-    (@enter $type:ty, $simd:ident, [$($name:ident)+], $body:expr) => {
-        $crate::simd::enter_with::<$type, _, _, _, _, _, _, _>(
-            $simd,
-            $crate::simd::five!($($name)+),
-            #[inline(always)] move |$crate::simd::five!($($name)+)| $body,
-        )
-    };
-    ($backend:ident, $type:ty, $which:ident, $simd:ident, $names:tt, $body:expr, $otherwise:expr;
+    // The first five of the padded names are the arguments, both as values and as patterns.
+    (@arms $backend:ident, $type:ty, $wanted:ident, $simd:ident,
+     [$a:tt $b:tt $c:tt $d:tt $e:tt $(())*], $body:expr, $otherwise:expr;
      $([$cfg:meta] $module:ident::$token:ident $name:literal),*) => {
         match $crate::simd::Sealed::token($backend) {
             $(#[cfg($cfg)] $crate::simd::Token::$token($simd)
-                if const { $crate::simd::Kind::$token.$which::<$type>() } =>
+                if const { $crate::simd::Kind::$token.$wanted::<$type>() } =>
             {
-                $crate::simd::match_backend!(@enter $type, $simd, $names, $body)
+                <$type as $crate::simd::Sealed>::call(
+                    $simd,
+                    ($a, $b, $c, $d, $e),
+                    #[inline(always)] move |($a, $b, $c, $d, $e)| $body,
+                )
             })*
             _ => $otherwise,
         }
     };
 }
-pub(crate) use match_backend;
+pub(crate) use on_backend;
 
 /// The fastest back end that the build's target always has. Entering it takes no call, which for a
 /// kernel of a few instructions is worth more than wider vectors.
@@ -106,41 +93,6 @@ pub(crate) fn of_target() -> impl Backend {
     }
     Target::detect().unwrap_or_else(|| unreachable!())
 }
-
-/// Where the choice is made at run time, only tuned back ends may inline into the caller.
-const fn may_inline<T: Sealed, S: Simd>() -> bool {
-    T::KIND.is_some() || S::IS_TUNED
-}
-
-/// Enters `simd` for a caller whose back end has the type `T`.
-#[inline(always)]
-pub(crate) fn enter<T: Sealed, S: Simd, R>(simd: S, body: impl FnOnce() -> R) -> R {
-    if const { may_inline::<T, S>() } { simd.enter(body) } else { simd.enter_apart(body) }
-}
-
-/// [`enter`] by way of [`Simd::enter_with`].
-#[inline(always)]
-pub(crate) fn enter_with<T: Sealed, S: Simd, A, B, C, D, E, R>(
-    simd: S,
-    arguments: (A, B, C, D, E),
-    body: impl FnOnce((A, B, C, D, E)) -> R,
-) -> R {
-    if const { may_inline::<T, S>() } {
-        simd.enter_with(arguments, body)
-    } else {
-        simd.enter_apart(
-            #[inline(always)]
-            move || body(arguments),
-        )
-    }
-}
-
-/// Pads names with `()` to a tuple of five, as a value or as a pattern.
-macro_rules! five {
-    ($a:tt $b:tt $c:tt $d:tt $e:tt) => { ($a, $b, $c, $d, $e) };
-    ($a:tt $($b:tt $($c:tt $($d:tt)?)?)?) => { $crate::simd::five!($a $($b $($c $($d)?)?)? ()) };
-}
-pub(crate) use five;
 
 /// Work that is compiled once for each back end; [`AnyBackend::dispatch`] runs the right copy.
 ///

@@ -44,20 +44,19 @@ mod x86;
 
 pub(crate) use cells::{Cells, WriteOnly, same_layout};
 pub use dispatch::{AnyBackend, Backend, BackendError, Task};
-pub(crate) use dispatch::{
-    enter, enter_with, five, match_backend, of_target, on_backend, on_inlined_backend,
-};
+pub(crate) use dispatch::{of_target, on_backend};
 pub(crate) use native::{Native, Of256};
 pub(crate) use pair::Pair;
 pub(crate) use portable::Portable;
 pub(crate) use scalar::Scalar;
-#[cfg(feature = "capi")]
-pub(crate) use table::jump_to_kernel;
 pub(crate) use table::{Kind, Sealed, Token, with_back_ends};
 pub(crate) use vectors::{FourWords, LaneArray, Lanes, Shorts, Words, three_way};
 
 /// The number of lanes in [`Simd::Shorts`].
 pub(crate) const SHORT_LANES: usize = 16;
+
+/// For [`Simd::enter`], when the body captures all that it needs.
+pub(crate) const NO_ARGUMENTS: ((), (), (), (), ()) = ((), (), (), (), ());
 
 /// Aligns the frame of the function that it inlines into. The compiler settles for 16 bytes, so the
 /// vectors that a large kernel spills would straddle cache lines, and in some runs pages.
@@ -78,23 +77,19 @@ pub(crate) trait Simd: Backend {
 
     /// Whether [`enter`](Self::enter) turns on instructions that the build's target lacks.
     const ENABLES_FEATURES: bool = false;
-    /// Whether detection is likely to choose it, so that it gets the copies of a kernel that trade
-    /// build time for speed.
-    const IS_TUNED: bool = Kind::LAST.fits::<Self>();
+    /// Whether it gets the copies of a kernel that trade build time for speed. Those that detection
+    /// is likely to choose do, and under `--cfg rowbits_tune_all` all of them.
+    const IS_TUNED: bool = cfg!(rowbits_tune_all) || Kind::LAST.fits::<Self>();
 
     /// The token, if this CPU has the back end.
     fn detect() -> Option<Self>;
 
     /// Calls `body` where the back end's instructions are enabled.
+    ///
+    /// The arguments are passed in registers. What a closure captures goes through memory if it is
+    /// more than two values, and stalls if they are read back in wider pieces.
     #[inline(always)]
-    fn enter<R>(self, body: impl FnOnce() -> R) -> R {
-        body()
-    }
-
-    /// [`enter`](Self::enter) with arguments in registers. A closure that captures more than two
-    /// values goes through memory, and stalls if they are read back in wider pieces.
-    #[inline(always)]
-    fn enter_with<A, B, C, D, E, R>(
+    fn enter<A, B, C, D, E, R>(
         self,
         arguments: (A, B, C, D, E),
         body: impl FnOnce((A, B, C, D, E)) -> R,
@@ -105,17 +100,15 @@ pub(crate) trait Simd: Backend {
     /// [`enter`](Self::enter), but never inlined: for rare or bulky paths.
     #[inline(never)]
     fn enter_apart<R>(self, body: impl FnOnce() -> R) -> R {
-        self.enter(body)
+        self.enter(
+            NO_ARGUMENTS,
+            #[inline(always)]
+            |_| body(),
+        )
     }
 
-    /// An [`operation`](Self::operation) that stays a call on `scalar`, where its copies would be bulky.
-    #[inline(always)]
-    fn step<R>(self, body: impl FnOnce() -> R) -> R {
-        self.operation(body)
-    }
-
-    /// Calls a small body that kernels repeat many times. Forced inlining has the optimiser work
-    /// through every copy, where this lets it simplify the body once, first.
+    /// Calls a small body that kernels repeat many times. It shortens the build: forced inlining has
+    /// the optimiser work through every copy, where this lets it simplify the body once, first.
     #[inline(always)]
     fn operation<R>(self, body: impl FnOnce() -> R) -> R {
         #[inline]
@@ -123,7 +116,7 @@ pub(crate) trait Simd: Backend {
             body()
         }
 
-        if const { Self::ENABLES_FEATURES } { self.enter(body) } else { unforced(body) }
+        unforced(body)
     }
 
     #[inline(always)]

@@ -5,6 +5,7 @@
 //!
 //! Nor does this type join the halves in passing. While any 512-bit instruction is under way,
 //! Intel's cores close one of their three vector ports, which slows the 256-bit code around it.
+//! `PointSet`'s own operators, and copies, take whatever width the compiler picks.
 
 use super::{FourWords, Lanes, Simd, Words};
 

@@ -19,9 +19,10 @@ impl Simd for Scalar {
 
     const SHIFTS_EACH_LANE: bool = false;
 
-    /// Eight words a set leave no registers to keep anything in, so a call costs little.
-    #[inline(never)]
-    fn step<R>(self, body: impl FnOnce() -> R) -> R {
+    /// The optimiser would leave the longer ones as calls, and the benchmarks want this baseline at its best.
+    #[cfg(rowbits_tune_all)]
+    #[inline(always)]
+    fn operation<R>(self, body: impl FnOnce() -> R) -> R {
         body()
     }
 

@@ -1,6 +1,6 @@
 //! The one list of back ends, and all that follows from it.
 
-use super::{Backend, Simd};
+use super::{Backend, NO_ARGUMENTS, Simd};
 
 /// Calls `$then!` with its own arguments and then the back ends: the `cfg` under which each is
 /// compiled, its module, its token and its name. Detection takes the last that runs.
@@ -91,7 +91,7 @@ macro_rules! declare {
                 match self {
                     $(#[cfg($cfg)] Self::$token(simd) if const {
                         Kind::$token.fits::<B>() && super::$module::$token::ENABLES_FEATURES
-                    } => simd.enter(body),)*
+                    } => simd.enter(NO_ARGUMENTS, #[inline(always)] |_| body()),)*
                     _ if const { B::ALWAYS_ENABLES_FEATURES } => unreachable!(),
                     _ => body(),
                 }
@@ -116,36 +116,6 @@ macro_rules! declare {
 
 with_back_ends!(declare! {});
 
-/// The body of a C function that passes its three arguments on in registers, with a test or two and one
-/// jump before a tuned back end's kernel.
-#[cfg(feature = "capi")]
-macro_rules! jump_to_kernel {
-    (|$b:ident, $x:ident: $x_type:ty, $y:ident: $y_type:ty, $z:ident: $z_type:ty| -> $result:ty $body:block) => {
-        $crate::simd::with_back_ends!($crate::simd::jump_to_kernel! {
-            @arms $b, $x: $x_type, $y: $y_type, $z: $z_type, $result, $body;
-        })
-    };
-    (@arms $b:ident, $x:ident: $x_type:ty, $y:ident: $y_type:ty, $z:ident: $z_type:ty, $result:ty, $body:block;
-     $([$cfg:meta] $module:ident::$token:ident $name:literal),*) => {{
-        #[inline(never)]
-        extern "C" fn elsewhere($x: $x_type, $y: $y_type, $z: $z_type) -> $result {
-            let $b = $crate::AnyBackend::detect();
-            $body
-        }
-
-        match $crate::simd::chosen::get().map($crate::simd::Sealed::token) {
-            $(#[cfg($cfg)] Some($crate::simd::Token::$token($b))
-                if const { $crate::simd::Kind::$token.inlines_for::<$crate::AnyBackend>() } =>
-            {
-                $crate::simd::match_backend!(@enter $crate::AnyBackend, $b, [$x $y $z], $body)
-            })*
-            _ => elsewhere($x, $y, $z),
-        }
-    }};
-}
-#[cfg(feature = "capi")]
-pub(crate) use jump_to_kernel;
-
 impl Kind {
     /// Whether a value of type `B` can be this back end.
     pub(crate) const fn fits<B: Sealed>(self) -> bool {
@@ -155,8 +125,8 @@ impl Kind {
         }
     }
 
-    /// Whether a caller with a `B` compiles its own copy of a bulky kernel for this back end.
-    pub(crate) const fn inlines_for<B: Sealed>(self) -> bool {
+    /// Whether a value of type `B` can be this back end, and it is [tuned](Simd::IS_TUNED).
+    pub(crate) const fn is_tuned_for<B: Sealed>(self) -> bool {
         self.fits::<B>() && self.is_tuned()
     }
 }
@@ -173,5 +143,23 @@ pub(crate) trait Sealed: Copy {
     #[inline(always)]
     fn erased(self) -> super::AnyBackend {
         super::AnyBackend(self.token())
+    }
+
+    /// One arm of [`on_backend!`](super::on_backend). Where the choice is made at run time, the arms of
+    /// unlikely back ends stay out of line, so that they do not swell the caller.
+    #[inline(always)]
+    fn call<S: Simd, A, B, C, D, E, R>(
+        simd: S,
+        arguments: (A, B, C, D, E),
+        body: impl FnOnce((A, B, C, D, E)) -> R,
+    ) -> R {
+        if const { Self::KIND.is_some() || S::IS_TUNED } {
+            simd.enter(arguments, body)
+        } else {
+            simd.enter_apart(
+                #[inline(always)]
+                move || body(arguments),
+            )
+        }
     }
 }

@@ -1,22 +1,28 @@
 //! Direct calls for Othello's shortest kernels: no status, and everything in registers.
 
 use super::types::rowbits_othello_board;
+use crate::AnyBackend;
 use crate::othello::{Board, Square};
-use crate::simd::jump_to_kernel;
+use crate::simd::{chosen, on_backend};
 
-/// Evaluates an expression of a back end, a board and a square's code.
+/// Evaluates a kernel with a test or two and one jump before it, and its arguments left in their registers.
+/// The first call, and any on an unlikely back end, go by way of a function that has the same signature.
 macro_rules! direct {
-    (|$b:ident, $board:ident, $square:ident| -> $result:ty $body:block) => {{
-        let rowbits_othello_board { own, opponent } = $board;
-        jump_to_kernel!(|$b, own: u64, opponent: u64, $square: i32| -> $result {
-            let $board = Board::new_unchecked(own, opponent);
+    (|$b:ident $(, $name:ident: $type:ty)*| -> $result:ty $body:block) => {{
+        #[inline(never)]
+        extern "C" fn elsewhere($($name: $type),*) -> $result {
+            let $b = AnyBackend::detect();
             $body
-        })
+        }
+
+        let Some(backend) = chosen::get() else { return elsewhere($($name),*) };
+        on_backend!(backend: AnyBackend, |$b $(, $name)*| $body, else elsewhere($($name),*))
     }};
-    (|$b:ident, $board:ident| -> $result:ty $body:block) => {{
-        let _unused = 0;
-        direct!(|$b, $board, _unused| -> $result $body)
-    }};
+}
+
+#[inline(always)]
+const fn unchecked(board: rowbits_othello_board) -> Board {
+    Board::new_unchecked(board.own, board.opponent)
 }
 
 /// The code of a square off the board is cheaper to wrap around than to test.
@@ -28,27 +34,30 @@ fn wrapped(square: i32) -> Square {
 /// `rowbits_othello_legal_moves`, directly.
 #[unsafe(no_mangle)]
 pub extern "C" fn rowbits_othello_direct_legal_moves(board: rowbits_othello_board) -> u64 {
-    direct!(|b, board| -> u64 { board.legal_moves_with(b).bits() })
+    direct!(|b, board: rowbits_othello_board| -> u64 {
+        unchecked(board).legal_moves_with(b).bits()
+    })
 }
 
 /// `rowbits_othello_mobility`, directly.
 #[unsafe(no_mangle)]
 pub extern "C" fn rowbits_othello_direct_mobility(board: rowbits_othello_board) -> i32 {
-    direct!(|b, board| -> i32 { board.mobility_with(b) as i32 })
+    direct!(|b, board: rowbits_othello_board| -> i32 { unchecked(board).mobility_with(b) as i32 })
 }
 
 /// The discs that a move on an empty square would flip. The square is taken modulo 64.
 #[unsafe(no_mangle)]
 pub extern "C" fn rowbits_othello_direct_flips(board: rowbits_othello_board, square: i32) -> u64 {
-    direct!(|b, board, square| -> u64 { board.flips_unchecked_with(b, wrapped(square)).bits() })
+    direct!(|b, board: rowbits_othello_board, square: i32| -> u64 {
+        unchecked(board).flips_unchecked_with(b, wrapped(square)).bits()
+    })
 }
 
 /// The number of discs that a move on the last empty square would flip, given the mover's discs.
 /// The square is taken modulo 64.
 #[unsafe(no_mangle)]
 pub extern "C" fn rowbits_othello_direct_last_flip_count(own: u64, square: i32) -> i32 {
-    let _unused = 0;
-    jump_to_kernel!(|b, own: u64, square: i32, _unused: i32| -> i32 {
+    direct!(|b, own: u64, square: i32| -> i32 {
         Board::new_unchecked(own, 0).last_flip_count_with(b, wrapped(square)) as i32
     })
 }
@@ -56,11 +65,11 @@ pub extern "C" fn rowbits_othello_direct_last_flip_count(own: u64, square: i32) 
 /// The discs of the player to move that can never be flipped.
 #[unsafe(no_mangle)]
 pub extern "C" fn rowbits_othello_direct_own_stable(board: rowbits_othello_board) -> u64 {
-    direct!(|b, board| -> u64 { board.own_stable_with(b).bits() })
+    direct!(|b, board: rowbits_othello_board| -> u64 { unchecked(board).own_stable_with(b).bits() })
 }
 
 /// The empty squares of the quadrants that have an odd number of them.
 #[unsafe(no_mangle)]
 pub extern "C" fn rowbits_othello_direct_odd_quadrants(board: rowbits_othello_board) -> u64 {
-    Board::new_unchecked(board.own, board.opponent).odd_quadrants().bits()
+    unchecked(board).odd_quadrants().bits()
 }

@@ -1,6 +1,6 @@
 //! Liberty counts for every chain at once.
 
-use crate::go::kernel::{Bits, Grid, beside_at_least, in_atari, on_grid_or_call, with_two};
+use crate::go::kernel::{Bits, Grid, beside_at_least, in_atari, on_grid, with_two};
 use crate::go::{Board, Point, PointSet};
 use crate::{AnyBackend, Backend, Color};
 
@@ -50,7 +50,7 @@ impl Board {
     #[must_use]
     pub fn liberty_classes_with<B: Backend>(&self, b: B) -> LibertyClasses {
         let board = self;
-        on_grid_or_call!(b: B, board.size.is_full_width(), |g, board: &Board| -> LibertyClasses {
+        on_grid!(b: B, board.size.is_full_width(), |g, board: &Board| -> LibertyClasses {
             classify(board.load(g, Color::Black))
         })
     }
@@ -67,7 +67,7 @@ impl Board {
     #[must_use]
     pub fn in_atari_with<B: Backend>(&self, b: B) -> PointSet {
         let board = self;
-        on_grid_or_call!(b: B, board.size.is_full_width(), |g, board: &Board| -> PointSet {
+        on_grid!(b: B, board.size.is_full_width(), |g, board: &Board| -> PointSet {
             let [black, white, empty] = board.load(g, Color::Black);
             let [once, twice] = empty.beside_once_and_twice();
             let seeds = [with_two(black, once, twice), with_two(white, once, twice)];

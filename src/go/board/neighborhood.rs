@@ -1,6 +1,6 @@
 //! Local queries for a playout policy: eyes and a chain's surroundings.
 
-use crate::go::kernel::{Grid, eyes, on_grid, on_grid_or_call};
+use crate::go::kernel::{Grid, eyes, on_grid};
 use crate::go::{Board, Point, PointSet};
 use crate::{AnyBackend, Backend, Color};
 
@@ -17,7 +17,7 @@ impl Board {
     #[inline(always)]
     #[must_use]
     pub fn eyes_with<B: Backend>(&self, b: B, color: Color) -> PointSet {
-        on_grid!(b: B, self.size.is_full_width(), |g| {
+        on_grid!(inline b: B, self.size.is_full_width(), |g| {
             let [_, enemy, empty] = self.load(g, color);
             eyes(g.board(self.size), enemy, empty).store()
         })
@@ -36,7 +36,7 @@ impl Board {
     #[must_use]
     pub fn liberty_count_with<B: Backend>(&self, b: B, point: Point, cap: usize) -> usize {
         let board = self;
-        on_grid_or_call!(
+        on_grid!(
             b: B, board.size.is_full_width(),
             |g, board: &Board, point: Point, cap: usize| -> usize {
                 let [own, _, empty] = board.load(g, board.color_or_black(point));
@@ -67,7 +67,7 @@ impl Board {
     #[must_use]
     pub fn adjacent_enemies_with<B: Backend>(&self, b: B, point: Point) -> PointSet {
         let board = self;
-        on_grid_or_call!(
+        on_grid!(
             b: B, board.size.is_full_width(),
             |g, board: &Board, point: Point| -> PointSet {
                 let [own, enemy, _] = board.load(g, board.color_or_black(point));

@@ -1,6 +1,6 @@
 //! Smith's queries on point sets: chains, liberties, reach and area.
 
-use crate::go::kernel::{Bits, Grid, on_grid_or_call};
+use crate::go::kernel::{Bits, Grid, on_grid};
 use crate::go::{Board, Point, PointSet};
 use crate::{AnyBackend, Backend, Color};
 
@@ -113,7 +113,7 @@ impl Board {
     pub fn chain_of_with<B: Backend>(&self, b: B, color: Color, point: Point) -> Chain {
         let is_own = self.stones[color as usize].contains(point);
         let board = self;
-        on_grid_or_call!(
+        on_grid!(
             b: B, board.size.is_full_width(),
             |g, board: &Board, color: Color, point: Point, is_own: bool| -> Chain {
                 let [own, _, empty] = board.load(g, color);
@@ -135,7 +135,7 @@ impl Board {
     #[must_use]
     pub fn reach_with<B: Backend>(&self, b: B) -> Reach {
         let board = self;
-        on_grid_or_call!(b: B, board.size.is_full_width(), |g, board: &Board| -> Reach {
+        on_grid!(b: B, board.size.is_full_width(), |g, board: &Board| -> Reach {
             Reach::counted(reach(board.load(g, Color::Black)))
         })
     }
@@ -152,7 +152,7 @@ impl Board {
     #[must_use]
     pub fn area_with<B: Backend>(&self, b: B) -> i32 {
         let board = self;
-        on_grid_or_call!(b: B, board.size.is_full_width(), |g, board: &Board| -> i32 {
+        on_grid!(b: B, board.size.is_full_width(), |g, board: &Board| -> i32 {
             let [black, white, empty] = board.load(g, Color::Black);
             let reach = reach([black, white, empty]);
             // Points that reach both colours cancel.

@@ -3,7 +3,7 @@
 use super::history::History;
 use super::score::Standing;
 use super::{Ending, Game};
-use crate::go::kernel::{Bits, on_grid_or_call, with_two};
+use crate::go::kernel::{Bits, on_grid, with_two};
 use crate::go::{KoRule, Move, MoveError, PointSet, Position, zobrist};
 use crate::simd::Sealed;
 use crate::{AnyBackend, Backend, Color};
@@ -108,7 +108,7 @@ fn may_remove_stones(
     playable: &PointSet,
     returning: &PointSet,
 ) -> [PointSet; 2] {
-    on_grid_or_call!(
+    on_grid!(
         b: AnyBackend, position.size().is_full_width(),
         |g, position: &Position, playable: &PointSet, returning: &PointSet| -> [PointSet; 2] {
             let [own, enemy, empty] = position.board.load(g, position.to_move);

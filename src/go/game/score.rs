@@ -1,6 +1,6 @@
 //! Who owns what, and the area score under a rule set.
 
-use crate::go::kernel::{Bits, Grid, on_grid_or_call};
+use crate::go::kernel::{Bits, Grid, on_grid};
 use crate::go::{Compensation, PassAlive, PointSet, Position, Rules, Tax};
 use crate::{AnyBackend, Color};
 
@@ -35,7 +35,7 @@ impl Standing<'_> {
         let (position, tax) = (self.position, self.rules.tax());
         let alive = &position.pass_alive_with(b);
         let in_atari = &if tax == Tax::None { PointSet::EMPTY } else { in_atari(b, position) };
-        on_grid_or_call!(
+        on_grid!(
             b: AnyBackend, position.size().is_full_width(),
             |g, position: &Position, alive: &PassAlive, in_atari: &PointSet, tax: Tax| -> Ownership {
                 let [black, white, empty] = position.board.load(g, Color::Black);

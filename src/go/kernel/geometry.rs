@@ -3,7 +3,7 @@
 use core::iter::FusedIterator;
 
 use crate::go::coords::bit_layout::LAST_COLUMN;
-use crate::go::kernel::{Grid, on_grid, on_grid_or_call};
+use crate::go::kernel::{Grid, on_grid};
 use crate::go::{Direction, PointSet, Size};
 use crate::simd::of_target;
 use crate::{AnyBackend, Backend};
@@ -29,7 +29,7 @@ impl PointSet {
     pub fn shifted_with<B: Backend>(&self, b: B, size: Size, direction: Direction) -> Self {
         // With a reference, the rare call for the full width would keep a fresh set on the stack.
         let set = *self;
-        on_grid!(b: B, size.is_full_width(), |g| {
+        on_grid!(inline b: B, size.is_full_width(), |g| {
             ((g.load(&set) & g.board(size)).step(direction) & g.board(size)).store()
         })
     }
@@ -47,7 +47,7 @@ impl PointSet {
     pub fn dilated_with<B: Backend>(&self, b: B, size: Size) -> Self {
         // By value, as in `shifted_with`.
         let set = *self;
-        on_grid!(b: B, size.is_full_width(), |g| {
+        on_grid!(inline b: B, size.is_full_width(), |g| {
             let points = g.load(&set) & g.board(size);
             (points | (points.beside() & g.board(size))).store()
         })
@@ -80,7 +80,7 @@ impl PointSet {
     #[must_use]
     pub fn flood_with<B: Backend>(&self, b: B, seeds: &Self) -> Self {
         let region = self;
-        on_grid_or_call!(
+        on_grid!(
             b: B, region.is_full_width(),
             |g, region: &PointSet, seeds: &PointSet| -> PointSet {
                 g.load(seeds).flood(g.load(region)).store()
@@ -120,7 +120,7 @@ impl<B: Backend> Iterator for Components<B> {
     #[inline(always)]
     fn next(&mut self) -> Option<PointSet> {
         let (b, rest) = (self.backend, &mut self.rest);
-        on_grid_or_call!(
+        on_grid!(
             b: B, rest.is_full_width(),
             |g, rest: &mut PointSet| -> Option<PointSet> {
                 let points = g.load(rest);

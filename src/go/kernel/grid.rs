@@ -93,10 +93,13 @@ impl<S: Simd, const FULL_WIDTH: bool> Grid for GridOf<S, FULL_WIDTH> {
 
 /// [`on_backend!`](crate::simd::on_backend) for Go: binds `$grid` to a [`Grid`].
 ///
-/// Every caller of a generic kernel compiles all its copies again, two for each back end. Unless
-/// the kernel is a few instructions long, use [`on_grid_or_call!`].
+/// A caller compiles its own copy of the kernel only for tuned back ends, on boards below the full
+/// width. The rest is a call to a function of this crate, so the kernel lists its arguments, five at
+/// most, and their types. That function uses the masks of the full width, which are right at any width.
+///
+/// A kernel of a few instructions starts with `inline`. Its callers compile every copy.
 macro_rules! on_grid {
-    ($backend:ident: $type:ty, $full_width:expr, |$grid:ident| $body:expr) => {
+    (inline $backend:ident: $type:ty, $full_width:expr, |$grid:ident| $body:expr) => {
         $crate::simd::on_backend!($backend: $type, |simd| if $full_width {
             $crate::simd::Simd::enter_apart(simd, #[inline(always)] move || {
                 let $grid = $crate::go::kernel::GridOf::<_, true>(simd);
@@ -107,14 +110,6 @@ macro_rules! on_grid {
             $body
         })
     };
-}
-pub(crate) use on_grid;
-
-/// [`on_grid!`] that gives the caller copies for tuned back ends only, on boards below the full
-/// width. The rest is a call to a function of this crate, so the kernel lists its arguments, five at
-/// most, and their types. That function uses the masks of the full width, which are right at
-/// any width.
-macro_rules! on_grid_or_call {
     ($backend:ident: $type:ty, $full_width:expr,
      |$grid:ident $(, $name:ident: $argument:ty)*| -> $result:ty $body:block) => {{
         #[cfg_attr(optimized, inline(always))]
@@ -131,10 +126,10 @@ macro_rules! on_grid_or_call {
         if $full_width {
             elsewhere(erased $(, $name)*)
         } else {
-            $crate::simd::on_inlined_backend!($backend: $type,
+            $crate::simd::on_backend!($backend: $type,
                 |simd $(, $name)*| kernel($crate::go::kernel::GridOf::<_, false>(simd) $(, $name)*),
                 else elsewhere(erased $(, $name)*))
         }
     }};
 }
-pub(crate) use on_grid_or_call;
+pub(crate) use on_grid;

@@ -17,7 +17,7 @@ pub(crate) use channels::push_planes;
 pub(crate) use eyes::eyes;
 pub(crate) use flood::Patch;
 pub use geometry::Components;
-pub(crate) use grid::{Grid, GridOf, on_grid, on_grid_or_call};
+pub(crate) use grid::{Grid, GridOf, on_grid};
 pub(crate) use liberties::{beside_at_least, in_atari, with_two};
 pub(crate) use planes::View;
 pub(crate) use rows::{ROW_WORDS, Rows, slot};

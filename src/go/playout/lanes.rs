@@ -18,7 +18,8 @@ use crate::AnyBackend;
 use crate::go::{Board, PointSet, Position, Size};
 use crate::random::SplitMix;
 use crate::simd::{
-    LaneArray, Lanes, Native, Of256, SHORT_LANES, Shorts, Simd, align_frame, on_backend, three_way,
+    LaneArray, Lanes, NO_ARGUMENTS, Native, Of256, SHORT_LANES, Shorts, Simd, align_frame,
+    on_backend, three_way,
 };
 
 const SIDE: usize = 9;
@@ -63,8 +64,9 @@ fn run_in<S: Simd>(
 ) {
     schedule(s.erased(), batch, games, done, &mut |games| {
         s.enter(
+            NO_ARGUMENTS,
             #[inline(always)]
-            || {
+            |_| {
                 align_frame();
                 while !games.step(vectors, batch.first_plays) {}
             },

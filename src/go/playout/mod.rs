@@ -18,7 +18,7 @@ mod weights;
 #[cfg(feature = "alloc")]
 pub use {sampler::Sampler, weighted::WeightedPlayouts, weights::Weights};
 
-use crate::go::kernel::{Bits, on_grid_or_call};
+use crate::go::kernel::{Bits, on_grid};
 use crate::go::{Board, PointSet, Position, Size};
 use crate::random::SplitMix;
 use crate::simd::Sealed;
@@ -165,7 +165,7 @@ pub struct Playout {
 
 impl Playout {
     fn ended(backend: AnyBackend, board: Board, first_plays: [PointSet; 2], moves: usize) -> Self {
-        on_grid_or_call!(
+        on_grid!(
             backend: AnyBackend, board.size.is_full_width(),
             |g, board: Board, first_plays: [PointSet; 2], moves: usize| -> Playout {
                 let [black, white, empty] = board.load(g, Color::Black);

@@ -9,7 +9,7 @@ use core::fmt;
 use super::Weights;
 use super::tally::{BLOCKED, Tally};
 use crate::go::coords::cell::{Cell, STRIDE};
-use crate::go::kernel::{Grid, on_grid_or_call};
+use crate::go::kernel::{Grid, on_grid};
 use crate::go::{Move, MoveError, Point, PointSet, Position, TrackedBoard};
 use crate::simd::Sealed;
 use crate::{AnyBackend, Backend, Color};
@@ -227,7 +227,7 @@ impl<'weights> Sampler<'weights> {
 }
 
 fn place(b: AnyBackend, sampler: &mut Sampler<'_>, point: Point) -> Result<(), MoveError> {
-    on_grid_or_call!(
+    on_grid!(
         b: AnyBackend, sampler.board.size().is_full_width(),
         |g, sampler: &mut Sampler<'_>, point: Point| -> Result<(), MoveError> {
             sampler.place(g, point)

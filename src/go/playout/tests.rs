@@ -32,7 +32,7 @@ fn lane_games(
     length: usize,
 ) -> Vec<Vec<Move>> {
     on_backend!(b: AnyBackend, |s| follow_lanes(start, seed, length, &|games| {
-        s.enter(#[inline(always)] || games.step(s.native(), false));
+        s.enter_apart(#[inline(always)] || games.step(s.native(), false));
     }))
 }
 

@@ -1,7 +1,7 @@
 //! The whole legal-move mask.
 
 use crate::go::kernel::in_atari;
-use crate::go::kernel::{Bits, Grid, on_grid_or_call};
+use crate::go::kernel::{Bits, Grid, on_grid};
 use crate::go::{PointSet, Position};
 use crate::{AnyBackend, Backend};
 
@@ -18,7 +18,7 @@ impl Position {
     #[must_use]
     pub fn legal_moves_with<B: Backend>(&self, b: B) -> PointSet {
         let position = self;
-        on_grid_or_call!(
+        on_grid!(
             b: B, position.size().is_full_width(),
             |g, position: &Position| -> PointSet {
                 let legal = playable(position.board.load(g, position.to_move), position.suicide);

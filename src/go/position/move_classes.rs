@@ -1,6 +1,6 @@
 //! What every move would do, for all moves at once.
 
-use crate::go::kernel::{Bits, Grid, beside_at_least, in_atari, on_grid_or_call, with_two};
+use crate::go::kernel::{Bits, Grid, beside_at_least, in_atari, on_grid, with_two};
 use crate::go::{Point, PointSet, Position};
 use crate::simd::Sealed;
 use crate::{AnyBackend, Backend, Color};
@@ -101,7 +101,7 @@ fn by_captures(b: AnyBackend, position: &Position, color: Color) -> MoveClasses 
 /// . . . .
 /// ```
 fn by_liberties(b: AnyBackend, position: &Position, color: Color) -> MoveClasses {
-    on_grid_or_call!(
+    on_grid!(
         b: AnyBackend, position.size().is_full_width(),
         |g, position: &Position, color: Color| -> MoveClasses {
             let [own, enemy, empty] = position.board.load(g, color);

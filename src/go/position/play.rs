@@ -2,7 +2,7 @@
 
 use crate::error::error_messages;
 use crate::go::kernel::{Effect, effect, is_ko};
-use crate::go::kernel::{Grid, on_grid_or_call};
+use crate::go::kernel::{Grid, on_grid};
 use crate::go::{Move, Point, PointSet, Position, zobrist};
 use crate::{AnyBackend, Backend, Color};
 
@@ -118,7 +118,7 @@ impl Position {
             return Ok(PointSet::EMPTY);
         };
         let (position, checked) = (self, CHECKED);
-        let removed = on_grid_or_call!(
+        let removed = on_grid!(
             b: B, position.size().is_full_width(),
             |g, position: &mut Position, color: Color, point: Point, checked: bool| -> Result<Option<PointSet>, MoveError> {
                 position.place(g, color, point, checked)

@@ -1,7 +1,7 @@
 use core::{fmt, ops};
 
 use crate::go::coords::bit_layout::{FIELD, LAST_COLUMN, SIDE, row_place};
-use crate::go::kernel::{ROW_WORDS, Rows, on_grid, on_grid_or_call, slot};
+use crate::go::kernel::{ROW_WORDS, Rows, on_grid, slot};
 use crate::go::set::wordwise;
 use crate::go::{Direction, Point, PointSet, Size};
 use crate::{AnyBackend, Backend, Color};
@@ -119,7 +119,7 @@ impl RowPlanes {
     #[inline(always)]
     #[must_use]
     pub fn complement_with<B: Backend>(&self, b: B, size: Size) -> Self {
-        on_grid!(b: B, false, |g| {
+        on_grid!(inline b: B, false, |g| {
             Self(Rows::board(g, size).without(Rows::load(g, &self.0)).store())
         })
     }
@@ -135,7 +135,7 @@ impl RowPlanes {
     #[inline(always)]
     #[must_use]
     pub fn colors_reversed_with<B: Backend>(&self, b: B) -> Self {
-        on_grid!(b: B, false, |g| {
+        on_grid!(inline b: B, false, |g| {
             Self(Rows::load(g, &self.0).upper_planes_swapped().store())
         })
     }
@@ -151,7 +151,7 @@ impl RowPlanes {
     #[inline(always)]
     #[must_use]
     pub fn shifted_with<B: Backend>(&self, b: B, size: Size, direction: Direction) -> Self {
-        on_grid!(b: B, size.is_full_width(), |g| {
+        on_grid!(inline b: B, size.is_full_width(), |g| {
             let board = Rows::board(g, size);
             Self(Rows::load(g, &self.0).within(board).step(direction).within(board).store())
         })
@@ -168,7 +168,7 @@ impl RowPlanes {
     #[inline(always)]
     #[must_use]
     pub fn dilated_with<B: Backend>(&self, b: B, size: Size) -> Self {
-        on_grid!(b: B, size.is_full_width(), |g| {
+        on_grid!(inline b: B, size.is_full_width(), |g| {
             let board = Rows::board(g, size);
             Self(Rows::load(g, &self.0).within(board).dilated().within(board).store())
         })
@@ -185,7 +185,7 @@ impl RowPlanes {
     #[inline(always)]
     #[must_use]
     pub fn counts_with<B: Backend>(&self, b: B) -> [usize; 3] {
-        on_grid!(b: B, false, |g| Rows::load(g, &self.0).counts())
+        on_grid!(inline b: B, false, |g| Rows::load(g, &self.0).counts())
     }
 
     /// Three independent fills in one pass: in each plane, the points that are joined within it
@@ -201,7 +201,7 @@ impl RowPlanes {
     #[must_use]
     pub fn flood_with<B: Backend>(&self, b: B, seeds: &Self) -> Self {
         let region = self;
-        on_grid_or_call!(
+        on_grid!(
             b: B, region.0.iter().fold(0, |all, row| all | row) & LAST_COLUMN != 0,
             |g, region: &RowPlanes, seeds: &RowPlanes| -> RowPlanes {
                 RowPlanes(Rows::load(g, &seeds.0).flood(Rows::load(g, &region.0)).store())

@@ -1,6 +1,6 @@
 //! Benson's unconditional life.
 
-use crate::go::kernel::{Bits, Grid, on_grid_or_call};
+use crate::go::kernel::{Bits, Grid, on_grid};
 use crate::go::{PointSet, Position};
 use crate::simd::Sealed;
 use crate::{AnyBackend, Backend, Color};
@@ -64,7 +64,7 @@ impl Position {
 }
 
 fn both_colors(b: AnyBackend, position: &Position) -> PassAlive {
-    on_grid_or_call!(
+    on_grid!(
         b: AnyBackend, position.size().is_full_width(),
         |g, position: &Position| -> PassAlive {
             let mut found = PassAlive::default();

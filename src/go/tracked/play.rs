@@ -4,7 +4,7 @@ use core::hint::select_unpredictable as select;
 
 use super::{Count, Label, NO_CHAIN, TrackedBoard};
 use crate::go::coords::cell::{Cell, ORIGIN};
-use crate::go::kernel::{Bits, Grid, on_grid_or_call};
+use crate::go::kernel::{Bits, Grid, on_grid};
 use crate::go::position::zobrist;
 use crate::go::{Move, MoveError, Point, PointSet};
 use crate::simd::{Sealed, Simd};
@@ -55,7 +55,7 @@ impl TrackedBoard {
             board.pass();
             return Ok(PointSet::EMPTY);
         };
-        let removed_stones = on_grid_or_call!(
+        let removed_stones = on_grid!(
             b: B, board.size().is_full_width(),
             |g, board: &mut TrackedBoard, color: Color, point: Point| -> Result<bool, MoveError> {
                 board.place(g, color, point)

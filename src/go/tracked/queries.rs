@@ -4,7 +4,7 @@ use core::hint::select_unpredictable as select;
 
 use super::{Count, Label, NO_CHAIN, TrackedBoard};
 use crate::go::coords::cell::Cell;
-use crate::go::kernel::{Bits, Grid, on_grid_or_call};
+use crate::go::kernel::{Bits, Grid, on_grid};
 use crate::go::{MoveError, Pattern, Point, PointSet};
 use crate::{AnyBackend, Backend, Color};
 
@@ -127,7 +127,7 @@ impl TrackedBoard {
     ) -> Result<usize, MoveError> {
         self.check(color, point)?;
         let board = self;
-        Ok(on_grid_or_call!(
+        Ok(on_grid!(
             b: B, board.size().is_full_width(),
             |g, board: &TrackedBoard, color: Color, point: Point| -> usize {
                 let (mut halo, mut freed) = (g.point(point).beside(), g.nothing());
@@ -164,7 +164,7 @@ impl TrackedBoard {
         let (board, Some(point)) = (self, self.last_play) else {
             return PointSet::EMPTY;
         };
-        on_grid_or_call!(
+        on_grid!(
             b: B, board.size().is_full_width(),
             |g, board: &TrackedBoard, point: Point| -> PointSet {
                 board.changed_by(g, point).store()

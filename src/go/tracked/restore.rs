@@ -2,7 +2,7 @@
 
 use super::{Count, Label, TrackedBoard};
 use crate::go::coords::cell::{CELLS, Cell};
-use crate::go::kernel::{Bits, Grid, on_grid_or_call};
+use crate::go::kernel::{Bits, Grid, on_grid};
 use crate::go::{PointSet, Position, Size};
 use crate::simd::Sealed;
 use crate::{AnyBackend, Backend, Color};
@@ -48,7 +48,7 @@ impl TrackedBoard {
             self.clear(position.size());
         }
         let board = self;
-        on_grid_or_call!(
+        on_grid!(
             b: AnyBackend, position.size().is_full_width(),
             |g, board: &mut TrackedBoard, position: &Position| -> PointSet {
                 board.rebuild(g, position).store()

@@ -44,14 +44,14 @@ macro_rules! features {
         }
 
         #[inline(always)]
-        fn enter<R>(self, body: impl FnOnce() -> R) -> R {
+        fn operation<R>(self, body: impl FnOnce() -> R) -> R {
             #[inline]
             $(#[target_feature(enable = $feature)])*
-            fn enabled<R>(body: impl FnOnce() -> R) -> R {
+            fn unforced<R>(body: impl FnOnce() -> R) -> R {
                 body()
             }
 
-            proven!(enabled(body))
+            proven!(unforced(body))
         }
 
         #[cfg(feature = "alloc")]
@@ -61,7 +61,7 @@ macro_rules! features {
         }
 
         #[inline(always)]
-        fn enter_with<A, B, C, D, E, R>(
+        fn enter<A, B, C, D, E, R>(
             self,
             (a, b, c, d, e): (A, B, C, D, E),
             body: impl FnOnce((A, B, C, D, E)) -> R,

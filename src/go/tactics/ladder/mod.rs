@@ -17,7 +17,7 @@ mod memory;
 mod node;
 mod search;
 
-use crate::go::kernel::{Bits, Grid, on_grid_or_call};
+use crate::go::kernel::{Bits, Grid, on_grid};
 use crate::go::{Point, PointSet, Position};
 use crate::simd::Sealed;
 use crate::{AnyBackend, Backend, Color};
@@ -147,7 +147,7 @@ fn read(
     hunted: Color,
     keeper: Keeper<'_>,
 ) -> Ladders {
-    on_grid_or_call!(
+    on_grid!(
         b: AnyBackend, position.size().is_full_width(),
         |g, position: &Position, targets: &PointSet, weak: &PointSet, hunted: Color, keeper: Keeper<'_>| -> Ladders {
             let (mut search, mut keeper) = (Search::new(g, position.size()), keeper);
