@@ -34,14 +34,21 @@ fn name_back_ends() {
 
     // Soft-float targets, such as kernels, lack SSE2 and must not touch vector registers.
     let x86 = arch == "x86_64" && has("sse2");
-    let built_for_avx2 = x86 && ["avx2", "bmi1", "bmi2", "lzcnt", "popcnt"].into_iter().all(has);
-    let avx512 = ["f", "vl", "bw", "dq", "vbmi", "vbmi2", "bitalg", "vpopcntdq"];
-    let built_for_avx512 = built_for_avx2 && avx512.iter().all(|set| has(&format!("avx512{set}")));
+    // The lists are handed on, so that `features!` can check them against its own.
+    let built_for = |name: &str, list: &str| {
+        println!("cargo::rustc-env={name}={list}");
+        let holds = x86 && list.split(',').all(has);
+        alias(name, holds);
+        holds
+    };
+    let avx2 = "avx2,bmi1,bmi2,lzcnt,popcnt";
+    let avx512 =
+        "avx512f,avx512vl,avx512bw,avx512dq,avx512vbmi,avx512vbmi2,avx512bitalg,avx512vpopcntdq";
+    let built_for_avx2 = built_for("built_for_avx2", avx2);
+    let built_for_avx512 = built_for("built_for_avx512", &format!("{avx2},{avx512}"));
     let can_detect = env::var_os("CARGO_FEATURE_STD").is_some();
     let little_endian = setting("CARGO_CFG_TARGET_ENDIAN") == "little";
-    alias("built_for_avx2", built_for_avx2);
     alias("has_avx2", built_for_avx2 || (x86 && can_detect));
-    alias("built_for_avx512", built_for_avx512);
     alias("has_avx512", built_for_avx512 || (x86 && can_detect));
     alias("has_neon", arch == "aarch64" && has("neon") && little_endian);
 }

@@ -12,10 +12,16 @@ macro_rules! proven {
 }
 
 /// The items of [`Simd`](super::Simd) that detect and enable a list of features. `$built_for` is
-/// the `cfg` of a build whose target has them all.
+/// the `cfg` of a build whose target has them all, which `build.rs` sets from a list of its own.
 macro_rules! features {
     ($built_for:ident: $($feature:tt)*) => {
-        const ENABLES_FEATURES: bool = true;
+        const ENABLES_FEATURES: bool = {
+            // If `build.rs` left one out, such a build would use it on a CPU that was never asked.
+            const LISTED: &[u8] = concat!($($feature, ","),*).as_bytes();
+            let agrees = matches!(concat!(env!(stringify!($built_for)), ",").as_bytes(), LISTED);
+            assert!(agrees, "build.rs lists other features for this back end");
+            true
+        };
 
         #[cfg($built_for)]
         #[inline(always)]
