@@ -14,6 +14,7 @@ impl Game {
     /// let game = Game::with_rules(". O . X . . .".parse()?, Rules::TROMP_TAYLOR);
     /// let dead = PointSet::EMPTY.with(game.position().size().parse_point("B1")?);
     /// assert_eq!((game.area_score(), game.area_score_without(&dead)?), (2.0 - 7.5, 7.0 - 7.5));
+    /// assert_eq!(game.ownership(&dead)?.map(|owned| owned.len()), [7, 0]);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     ///
@@ -23,5 +24,15 @@ impl Game {
     pub fn area_score_without(&self, dead: &PointSet) -> Result<f32, ScoreError> {
         let position = &self.position().without_dead(dead)?;
         Ok(Standing { position, ..self.referee().standing() }.area_score(AnyBackend::detect()))
+    }
+
+    /// The points that [`area_score_without`](Self::area_score_without) counts for Black and for White.
+    ///
+    /// # Errors
+    ///
+    /// If `dead` is not a set of whole chains.
+    pub fn ownership(&self, dead: &PointSet) -> Result<[PointSet; 2], ScoreError> {
+        let position = &self.position().without_dead(dead)?;
+        Ok(Standing { position, ..self.referee().standing() }.ownership(AnyBackend::detect()).owned)
     }
 }
