@@ -8,7 +8,8 @@ use crate::{AnyBackend, Color, Element, LengthError, go, othello};
 ///
 /// Name those that you want: the others cost nothing. Each holds the same number of elements for
 /// every game, in the order of the games. A game that ends starts again within the step, so its
-/// planes, features, legal moves and player are then the new game's.
+/// planes, features, legal moves and player are then the new game's, unless the batch has a
+/// [late restart](go::Batch::with_late_restart).
 #[derive(Debug, Default)]
 #[must_use]
 pub struct Outputs<'a> {
@@ -275,6 +276,8 @@ pub enum SlotError {
     },
     /// The Othello game is over, so no action would be legal.
     GameOver,
+    /// A move of the Othello game is illegal.
+    Move(othello::MoveError),
 }
 
 impl SlotError {
@@ -287,4 +290,5 @@ error_messages! { SlotError:
     Self::Index { index, games } => "there is no game {index} in a batch of {games}";
     Self::Size { board, batch } => "a {board} board does not belong in a batch of {batch}";
     Self::GameOver => "the game is over";
+    Self::Move(error) => "the game has an illegal move: {error}";
 }

@@ -104,7 +104,7 @@ statuses! {
     TryReserveError { _ => ROWBITS_ERROR_MEMORY, }
     BackendError { _ => ROWBITS_ERROR_BACKEND, }
     SlotError {
-        SlotError::Index { .. } => ROWBITS_ERROR_ARGUMENT,
+        SlotError::Index { .. } | SlotError::Move(_) => ROWBITS_ERROR_ARGUMENT,
         SlotError::Size { .. } => ROWBITS_ERROR_SIZE,
         SlotError::GameOver => ROWBITS_ERROR_PASS,
     }

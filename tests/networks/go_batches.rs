@@ -261,3 +261,53 @@ fn a_refusal_names_its_cause_and_changes_nothing() {
         Err(StepError::Move { game: 0, action: 0, error })
     );
 }
+
+#[test]
+fn a_late_restart_leaves_an_ended_game_standing_for_one_step() {
+    let (size, random) = (Size::new(3, 2).unwrap(), &mut fastrand::Rng::with_seed(5));
+    let batch = Batch::new(4, Position::new(size), Rules::AGA, Encoder::LeelaZero, Channels::Last);
+    let mut batch = batch.with_move_limit(7).with_late_restart(true);
+    let (mut games, mut endings) = (fresh_games(&batch), [0; 2]);
+    let is_over = |game: &Game| game.ending().is_some() || game.moves().len() == 7;
+    for step in 0..60 {
+        let (mut expected, mut found) = (Buffers::default(), Buffers::of(&batch));
+        let mut actions = Vec::new();
+        for game in &mut games {
+            if is_over(game) {
+                // Legal or not, the action is ignored.
+                actions.push(step % 9);
+                *game = fresh_games(&batch).remove(0);
+                expected.rewards.push(0.0);
+                expected.terminated.push(0);
+                expected.truncated.push(0);
+                expected.final_planes.extend([9; 18 * 6]);
+            } else {
+                let mv = any_move(game, 4, random);
+                actions.push(mv.index(size).unwrap());
+                step_alone(&batch, &mut game.clone(), mv, &mut expected);
+                game.play(mv).unwrap();
+            }
+        }
+        batch.step(&actions, found.outputs()).unwrap();
+        endings[0] += found.terminated.iter().sum::<u8>();
+        endings[1] += found.truncated.iter().sum::<u8>();
+        assert_eq!((found.rewards, found.final_planes), (expected.rewards, expected.final_planes));
+        assert_eq!((found.terminated, found.truncated), (expected.terminated, expected.truncated));
+        let mut copy =
+            Batch::new(1, *batch.start(), Rules::AGA, ENCODERS[step % 3], Channels::Last);
+        for (index, game) in games.iter().enumerate() {
+            let mut planes = vec![0u8; 18 * 6];
+            batch.observe_one(index, Outputs::new().planes(&mut planes)).unwrap();
+            assert_eq!(planes, observation(&batch, game).0);
+            assert_eq!(planes, found.planes[index * 18 * 6..][..18 * 6]);
+            copy.copy_from(0, &batch, index).unwrap();
+            assert_eq!(
+                (copy.has_ended(0), copy.game(0).unwrap().pack()),
+                (Ok(is_over(game)), game.pack())
+            );
+            copy.set_game(0, game).unwrap();
+            assert_eq!(copy.has_ended(0), Ok(false));
+        }
+    }
+    assert!(endings[0] > 0 && endings[1] > 0);
+}

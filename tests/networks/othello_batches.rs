@@ -85,3 +85,46 @@ fn games_are_set_and_copied_and_refusals_change_nothing() {
     batch.reset_all();
     assert_eq!(positions(&batch), [Position::START; 3]);
 }
+
+#[test]
+fn a_late_restart_leaves_an_ended_game_standing_with_its_moves() {
+    for b in backends() {
+        let mut batch = Batch::new(21, Channels::First).with_backend(b).with_late_restart(true);
+        let mut games = [(); 21].map(|()| (Position::START, Vec::new()));
+        let (mut random, mut passes, mut ended) = (fastrand::Rng::with_seed(2), 0, 0);
+        for _ in 0..70 {
+            let actions = games.each_mut().map(|(position, moves)| {
+                if position.is_over() {
+                    (*position, *moves, ended) = (Position::START, Vec::new(), ended + 1);
+                    return random.usize(..70);
+                }
+                let mv = position.legal_moves().pick(random.u64(..)).map_or(Move::Pass, Move::Play);
+                position.play(mv).unwrap();
+                moves.push(mv);
+                passes += usize::from(mv == Move::Pass);
+                mv.index()
+            });
+            let (mut found, mut copy) = (Buffers::new(21, SHAPE), Batch::new(1, Channels::First));
+            batch.step(&actions, found.outputs()).unwrap();
+            for (index, (position, moves)) in games.iter().enumerate() {
+                let (is_over, mut one) = (position.is_over(), [0u8; 192]);
+                assert_eq!(
+                    (batch.has_ended(index), found.terminated[index]),
+                    (Ok(is_over), is_over.into())
+                );
+                assert_eq!(found.final_planes[192 * index] != 9, is_over);
+                batch.observe_one(index, Outputs::new().planes(&mut one)).unwrap();
+                assert_eq!(one, planes(position, Channels::First));
+                let (start, played) = batch.game(index).unwrap();
+                assert_eq!((start, &played.collect()), (Position::START, moves));
+                match copy.set_game(0, &start, moves) {
+                    Ok(()) => assert!(copy.game(0).unwrap().1.eq(moves.iter().copied())),
+                    Err(error) => assert_eq!((error, is_over), (SlotError::GameOver, true)),
+                }
+            }
+        }
+        assert!(passes > 0 && ended >= 21);
+        let refusal = batch.set_game(0, &Position::START, &[Move::Pass]);
+        assert_eq!(refusal, Err(SlotError::Move(MoveError::PassNotForced)));
+    }
+}

@@ -62,7 +62,7 @@ pub unsafe extern "C" fn rowbits_othello_batch_step(
         let (batch, refused) = (shared(batch)?, optional(refused)?);
         let slots = &mut *some_of(batch.slots, first, count)?;
         let outputs = to_outputs(outputs, Span::of(actions, count))?;
-        let mut part = BatchPart { backend: backend(), channels: batch.batch.channels, slots, outputs };
+        let mut part = BatchPart { backend: backend(), setup: batch.batch.setup, slots, outputs };
         let actions = array(actions, count)?.iter().copied().map(i64::from);
         match part.prepare(first, actions) {
             Ok(()) => part.run(),
@@ -83,7 +83,7 @@ pub unsafe extern "C" fn rowbits_othello_batch_observe(
         let (batch, outputs) = (shared(batch)?, to_outputs(outputs, Span::NONE)?);
         let slots = &*some_of(batch.slots, first, count)?;
         outputs.check::<MoveError>(count, SHAPE).map_err(|error| refusal(error, None))?;
-        observe::write(backend(), batch.batch.channels, slots, outputs);
+        observe::write(backend(), batch.batch.channels(), slots, outputs);
     }
 }
 

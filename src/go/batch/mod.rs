@@ -49,6 +49,7 @@ pub(crate) struct Setup {
     encoder: Encoder,
     channels: Channels,
     move_limit: usize,
+    restarts_late: bool,
     pub(crate) shape: Shape,
     /// By action, which spares a division.
     moves: Vec<Move>,
@@ -93,7 +94,16 @@ impl Batch {
         let mut fresh = Slot::new(backend, encoder, &Game::with_rules(start, rules));
         fresh.past.reserve(size, move_limit + 1);
         let slots = fresh.copies(games)?;
-        let setup = Setup { size, encoder, channels, move_limit, shape, moves, fresh };
+        let setup = Setup {
+            size,
+            encoder,
+            channels,
+            move_limit,
+            restarts_late: false,
+            shape,
+            moves,
+            fresh,
+        };
         Ok(Self { backend, setup, slots })
     }
 
@@ -102,6 +112,15 @@ impl Batch {
     #[must_use]
     pub const fn with_move_limit(mut self, moves: usize) -> Self {
         self.setup.move_limit = moves;
+        self
+    }
+
+    /// Leaves a game that ends standing, so that the step shows its last position and it can still be
+    /// read or copied. Unless it is reset or replaced first, its next step ignores its action and
+    /// only starts it again, with no reward and no flag.
+    #[must_use]
+    pub const fn with_late_restart(mut self, is_late: bool) -> Self {
+        self.setup.restarts_late = is_late;
         self
     }
 
@@ -224,6 +243,34 @@ impl Batch {
         Ok(())
     }
 
+    /// [`observe`](Self::observe) for one game, with buffers of one game's length.
+    ///
+    /// # Errors
+    ///
+    /// If a buffer has the wrong length.
+    ///
+    /// # Panics
+    ///
+    /// If there is no such game.
+    pub fn observe_one(
+        &self,
+        index: usize,
+        outputs: Outputs<'_>,
+    ) -> Result<(), StepError<MoveError>> {
+        outputs.check(1, self.setup.shape)?;
+        observe::write(self.backend, &self.setup, &self.slots[index..=index], outputs);
+        Ok(())
+    }
+
+    /// Whether a step has ended this game and [left it standing](Self::with_late_restart).
+    ///
+    /// # Errors
+    ///
+    /// If there is no such game.
+    pub fn has_ended(&self, index: usize) -> Result<bool, SlotError> {
+        Ok(self.slot(index)?.has_ended)
+    }
+
     /// One game's current position.
     ///
     /// # Errors
@@ -302,9 +349,11 @@ impl Batch {
         self.check_place(to, source.setup.size)?;
         if self.encoder() == Encoder::KataGo && source.encoder() != Encoder::KataGo {
             // The source has not kept the ladders of its earlier boards.
-            return self.set_game(to, &slot.to_game());
+            self.set_game(to, &slot.to_game())?;
+            self.slots[to].has_ended = slot.has_ended;
+        } else {
+            self.slots[to].copy_from(slot);
         }
-        self.slots[to].copy_from(slot);
         Ok(())
     }
 

@@ -23,6 +23,8 @@ pub(crate) struct Slot {
     /// The move that has been checked for the next step.
     pub(super) pending: Move,
     pub(super) outcome: Outcome,
+    /// Whether it stands at its end, and waits to start again.
+    pub(super) has_ended: bool,
     pub(super) rules: Rules,
     pub(super) past: Past,
     pub(super) position: Position,
@@ -37,6 +39,7 @@ impl Slot {
             legal: PointSet::EMPTY,
             pending: Move::Pass,
             outcome: Outcome::default(),
+            has_ended: false,
             rules: game.rules(),
             past: Past::default(),
             position: *game.position(),
@@ -64,7 +67,7 @@ impl Slot {
     pub(super) fn set(&mut self, b: AnyBackend, encoder: Encoder, game: &Game) {
         let positions = game.positions();
         (self.rules, self.start, self.position) = (game.rules(), positions[0], *game.position());
-        self.legal = game.legal_moves_with(b);
+        (self.legal, self.has_ended) = (game.legal_moves_with(b), false);
         self.past.restart(&self.start);
         self.past.push_turn(Turn::new((!self.start.to_move, Move::Pass), None, &self.start));
         for (index, (pair, &played)) in positions.windows(2).zip(game.moves()).enumerate() {
@@ -84,7 +87,7 @@ impl Slot {
     /// Becomes a copy of `other`, in the room that it has.
     pub(super) fn copy_from(&mut self, other: &Self) {
         (self.legal, self.rules, self.position) = (other.legal, other.rules, other.position);
-        (self.start, self.ladders) = (other.start, other.ladders);
+        (self.start, self.ladders, self.has_ended) = (other.start, other.ladders, other.has_ended);
         self.past.clone_from(&other.past);
     }
 

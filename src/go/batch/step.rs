@@ -35,6 +35,7 @@ impl BatchPart<'_> {
                 Some(mv) if mv.point().is_none_or(|at| slot.legal.contains(at)) => {
                     slot.pending = mv
                 }
+                _ if slot.has_ended => {}
                 mv => {
                     return Err(StepError::Move {
                         game: first + index,
@@ -58,6 +59,11 @@ impl BatchPart<'_> {
                     next.past.prefetch(s);
                 }
                 let slot = &mut games[index];
+                if slot.has_ended {
+                    restart(setup, slot);
+                    skipped += 1;
+                    continue;
+                }
                 let ending = slot.play(s, setup);
                 if ending.is_some() || slot.past.moves().len() >= setup.move_limit {
                     finish(b, setup, slot, ending, finals.take_final(skipped, setup.shape));
@@ -78,7 +84,7 @@ fn reason(slot: &Slot, mv: Option<Move>) -> MoveError {
     mv.map_or(MoveError::OffBoard, |mv| slot.position.check(mv).err().unwrap_or(MoveError::Superko))
 }
 
-/// Scores a game, writes its last observation, and starts it again.
+/// Scores a game, writes its last observation, and starts it again or leaves it standing.
 #[inline(never)]
 fn finish(
     b: AnyBackend,
@@ -93,5 +99,16 @@ fn finish(
         slot.outcome.reward = 0;
     }
     observe::write(b, setup, core::slice::from_ref(slot), last);
+    if setup.restarts_late {
+        slot.has_ended = true;
+    } else {
+        slot.copy_from(&setup.fresh);
+    }
+}
+
+/// The step of a game that was left standing.
+#[inline(never)]
+fn restart(setup: &Setup, slot: &mut Slot) {
     slot.copy_from(&setup.fresh);
+    slot.outcome = Outcome::default();
 }

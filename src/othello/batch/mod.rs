@@ -1,14 +1,16 @@
 //! Many games stepped together, for self-play and batched tree search.
 
+mod history;
 pub(crate) mod observe;
 mod step;
 
+use history::History;
 pub use step::BatchPart;
 
 use alloc::{collections::TryReserveError, vec::Vec};
 
 use super::network::PLANES;
-use super::{MoveError, Position, SquareSet};
+use super::{Move, MoveError, Position, SquareSet};
 use crate::batch::{Outcome, Shape, widened};
 use crate::memory::filled;
 use crate::{AnyBackend, Channels, Outputs, SlotError, StepError};
@@ -32,24 +34,42 @@ pub(crate) const SHAPE: Shape = Shape { planes: PLANES * 64, features: 0, action
 #[derive(Clone, Debug)]
 pub struct Batch {
     pub(crate) backend: AnyBackend,
-    pub(crate) channels: Channels,
+    pub(crate) setup: Setup,
     pub(crate) slots: Vec<Slot>,
 }
 
-/// One game, which is not over.
+/// What all games of a batch share.
 #[derive(Clone, Copy, Debug)]
+pub(crate) struct Setup {
+    pub(crate) channels: Channels,
+    restarts_late: bool,
+}
+
+/// One game. The fields that every step reads come first, so that they share few cache lines.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
 pub(crate) struct Slot {
     position: Position,
     legal: SquareSet,
     /// The square that has been checked for the next step, or none for a pass.
     pending: SquareSet,
     outcome: Outcome,
+    /// Whether it stands at its end, and waits to start again. No other game is over.
+    has_ended: bool,
+    history: History,
 }
 
 impl Slot {
     fn new(position: Position) -> Self {
         let (legal, outcome) = (position.legal_moves(), Outcome::default());
-        Self { position, legal, pending: SquareSet::EMPTY, outcome }
+        Self {
+            position,
+            legal,
+            pending: SquareSet::EMPTY,
+            outcome,
+            has_ended: false,
+            history: History::new(position),
+        }
     }
 }
 
@@ -71,7 +91,20 @@ impl Batch {
     /// If the allocator refuses the memory.
     pub fn try_new(games: usize, channels: Channels) -> Result<Self, TryReserveError> {
         let slots = filled(Slot::new(Position::START), games)?;
-        Ok(Self { backend: AnyBackend::detect(), channels, slots })
+        Ok(Self {
+            backend: AnyBackend::detect(),
+            setup: Setup { channels, restarts_late: false },
+            slots,
+        })
+    }
+
+    /// Leaves a game that ends standing, so that the step shows its last position and it can still be
+    /// read or copied. Unless it is reset or replaced first, its next step ignores its action and
+    /// only starts it again, with no reward and no flag. Meanwhile its mask has only the pass.
+    #[must_use]
+    pub const fn with_late_restart(mut self, is_late: bool) -> Self {
+        self.setup.restarts_late = is_late;
+        self
     }
 
     /// Forces a back end.
@@ -96,7 +129,7 @@ impl Batch {
     /// The order of the observations' elements.
     #[must_use]
     pub const fn channels(&self) -> Channels {
-        self.channels
+        self.setup.channels
     }
 
     /// Plays one action, of any integer type, in each game, and fills `outputs`.
@@ -126,11 +159,11 @@ impl Batch {
         parts: usize,
     ) -> Result<impl ExactSizeIterator<Item = BatchPart<'a>> + use<'a, A>, StepError<MoveError>>
     {
-        let BatchPart { backend, channels, slots, mut outputs } = self.prepare(actions, outputs)?;
+        let BatchPart { backend, setup, slots, mut outputs } = self.prepare(actions, outputs)?;
         let each = slots.len().div_ceil(parts.max(1)).max(1);
         Ok(slots.chunks_mut(each).map(move |slots| BatchPart {
             backend,
-            channels,
+            setup,
             outputs: outputs.take(slots.len(), SHAPE),
             slots,
         }))
@@ -142,8 +175,8 @@ impl Batch {
         actions: &[A],
         outputs: Outputs<'a>,
     ) -> Result<BatchPart<'a>, StepError<MoveError>> {
-        let Self { backend, channels, slots } = self;
-        let mut whole = BatchPart { backend: *backend, channels: *channels, slots, outputs };
+        let Self { backend, setup, slots } = self;
+        let mut whole = BatchPart { backend: *backend, setup: *setup, slots, outputs };
         whole.prepare(0, actions.iter().copied().map(widened))?;
         Ok(whole)
     }
@@ -155,8 +188,36 @@ impl Batch {
     /// If a buffer has the wrong length.
     pub fn observe(&self, outputs: Outputs<'_>) -> Result<(), StepError<MoveError>> {
         outputs.check(self.len(), SHAPE)?;
-        observe::write(self.backend, self.channels, &self.slots, outputs);
+        observe::write(self.backend, self.channels(), &self.slots, outputs);
         Ok(())
+    }
+
+    /// [`observe`](Self::observe) for one game, with buffers of one game's length.
+    ///
+    /// # Errors
+    ///
+    /// If a buffer has the wrong length.
+    ///
+    /// # Panics
+    ///
+    /// If there is no such game.
+    pub fn observe_one(
+        &self,
+        index: usize,
+        outputs: Outputs<'_>,
+    ) -> Result<(), StepError<MoveError>> {
+        outputs.check(1, SHAPE)?;
+        observe::write(self.backend, self.channels(), &self.slots[index..=index], outputs);
+        Ok(())
+    }
+
+    /// Whether a step has ended this game and [left it standing](Self::with_late_restart).
+    ///
+    /// # Errors
+    ///
+    /// If there is no such game.
+    pub fn has_ended(&self, index: usize) -> Result<bool, SlotError> {
+        Ok(self.slot(index)?.has_ended)
     }
 
     /// One game's current position.
@@ -165,7 +226,20 @@ impl Batch {
     ///
     /// If there is no such game.
     pub fn position(&self, index: usize) -> Result<&Position, SlotError> {
-        Ok(&self.slots[SlotError::check_index(index, self.len())?].position)
+        Ok(&self.slot(index)?.position)
+    }
+
+    /// One game's first position, and its moves since then with the passes.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such game.
+    pub fn game(
+        &self,
+        index: usize,
+    ) -> Result<(Position, impl Iterator<Item = Move> + use<>), SlotError> {
+        let Slot { history, position, .. } = *self.slot(index)?;
+        Ok((history.start, history.moves(position)))
     }
 
     /// Starts every game again.
@@ -188,11 +262,30 @@ impl Batch {
     ///
     /// If there is no such game, or neither player has a move.
     pub fn set_position(&mut self, index: usize, position: &Position) -> Result<(), SlotError> {
-        self.position(index)?;
+        self.set_game(index, position, &[])
+    }
+
+    /// Makes one game that of `moves` from `start`, passes included.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such game, a move is illegal, or neither player has a move after the last.
+    pub fn set_game(
+        &mut self,
+        index: usize,
+        start: &Position,
+        moves: &[Move],
+    ) -> Result<(), SlotError> {
+        self.slot(index)?;
+        let (mut position, mut history) = (*start, History::new(*start));
+        for &mv in moves {
+            position.play(mv).map_err(SlotError::Move)?;
+            history.push(mv.square().map_or(SquareSet::EMPTY, SquareSet::from));
+        }
         if position.is_over() {
             return Err(SlotError::GameOver);
         }
-        self.slots[index] = Slot::new(*position);
+        self.slots[index] = Slot { history, ..Slot::new(position) };
         Ok(())
     }
 
@@ -216,5 +309,9 @@ impl Batch {
         self.position(to).and(source.position(from))?;
         self.slots[to] = source.slots[from];
         Ok(())
+    }
+
+    fn slot(&self, index: usize) -> Result<&Slot, SlotError> {
+        Ok(&self.slots[SlotError::check_index(index, self.len())?])
     }
 }

@@ -1,11 +1,11 @@
 //! Checking and playing an action in each game.
 
-use super::{SHAPE, Slot, observe};
+use super::{SHAPE, Setup, Slot, observe};
 use crate::batch::{Outcome, check_length};
 use crate::othello::kernel::lanes::Boards;
 use crate::othello::{Board, Move, MoveError, Position, SquareSet};
 use crate::simd::{Native, Simd, Words, on_backend};
-use crate::{AnyBackend, Channels, Outputs, StepError};
+use crate::{AnyBackend, Outputs, StepError};
 
 /// Some games of a [`Batch`](super::Batch), with their checked actions and their share of the buffers. It can be
 /// sent to another thread.
@@ -13,7 +13,7 @@ use crate::{AnyBackend, Channels, Outputs, StepError};
 #[must_use = "its games are not stepped until it is run"]
 pub struct BatchPart<'a> {
     pub(crate) backend: AnyBackend,
-    pub(crate) channels: Channels,
+    pub(crate) setup: Setup,
     pub(crate) slots: &'a mut [Slot],
     pub(crate) outputs: Outputs<'a>,
 }
@@ -32,6 +32,10 @@ impl BatchPart<'_> {
         for (index, (slot, action)) in self.slots.iter_mut().zip(actions).enumerate() {
             slot.pending = SquareSet(u64::from(action.cast_unsigned() < 64) << (action & 63));
             if (slot.legal & slot.pending).is_empty() {
+                if slot.has_ended {
+                    slot.pending = SquareSet::EMPTY;
+                    continue;
+                }
                 let refusal = |error| StepError::Move { game: first + index, action, error };
                 judge(&slot.position, action).map_err(refusal)?;
             }
@@ -41,18 +45,18 @@ impl BatchPart<'_> {
 
     /// Steps the games, and writes their outputs.
     pub fn run(self) {
-        let Self { backend: b, channels, slots, mut outputs } = self;
+        let Self { backend: b, setup, slots, mut outputs } = self;
         let games = &mut *slots;
         on_backend!(b: AnyBackend, |s| play(s, games));
         let mut unwritten = 0;
         for (index, slot) in slots.iter_mut().enumerate() {
             if slot.legal.is_empty() && slot.position.is_over_with(b) {
-                finish(b, channels, slot, outputs.take_final(index - unwritten, SHAPE));
+                finish(b, setup, slot, outputs.take_final(index - unwritten, SHAPE));
                 unwritten = index + 1;
             }
         }
         outputs.write_outcomes(b, slots, |slot| slot.outcome);
-        observe::write(b, channels, slots, outputs);
+        observe::write(b, setup.channels, slots, outputs);
     }
 }
 
@@ -79,6 +83,7 @@ impl Slot {
     fn move_on(&mut self, board: Board, legal: SquareSet) {
         self.position = Position::from_board(board, !self.position.to_move());
         (self.legal, self.outcome) = (legal, Outcome::default());
+        self.history.push(self.pending);
     }
 }
 
@@ -89,11 +94,19 @@ fn judge(position: &Position, action: i64) -> Result<(), MoveError> {
     position.check(mv.ok_or(MoveError::OffBoard)?)
 }
 
-/// Scores a game, writes its last observation, and starts it again.
+/// Scores a game that is over, writes its last observation, and starts it again or leaves it
+/// standing. One that was left standing before only starts again.
 #[inline(never)]
-fn finish(b: AnyBackend, channels: Channels, slot: &mut Slot, last: Outputs<'_>) {
-    observe::write(b, channels, &[*slot], last);
+fn finish(b: AnyBackend, setup: Setup, slot: &mut Slot, last: Outputs<'_>) {
+    if slot.has_ended {
+        return *slot = Slot::new(Position::START);
+    }
+    observe::write(b, setup.channels, core::slice::from_ref(slot), last);
     let (score, mover) = (slot.position.final_score(), !slot.position.to_move());
-    let outcome = Outcome::of_end(score as f32, mover, false);
-    *slot = Slot { outcome, ..Slot::new(Position::START) };
+    if setup.restarts_late {
+        slot.has_ended = true;
+    } else {
+        *slot = Slot::new(Position::START);
+    }
+    slot.outcome = Outcome::of_end(score as f32, mover, false);
 }
