@@ -70,6 +70,6 @@ pub use batch::{Outputs, SlotError, StepError};
 pub use color::{Color, ParseColorError};
 pub use length::LengthError;
 pub use names::ParseNameError;
-pub use planes::{Bf16, Channels, Element, F16, I8};
-pub use simd::{AnyBackend, Backend, BackendError, Task};
+pub use planes::{Channels, Element};
+pub use simd::{AnyBackend, Backend, BackendError, Bf16, F16, I8, Task};
 pub use symmetry::Symmetry;

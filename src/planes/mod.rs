@@ -17,8 +17,10 @@ mod stream;
 
 pub(crate) use stream::Stream;
 
+use wide::bytemuck::cast_slice_mut;
+
 use crate::names::names;
-use crate::simd::{Cells, same_layout};
+use crate::simd::{Bf16, Cells, F16, I8};
 
 /// The order of a sample's elements in a buffer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -53,45 +55,6 @@ pub(crate) trait Expand: Sized {
     fn cells(buffer: &mut [Self]) -> Cells<'_>;
 }
 
-/// An `i8` as an [`Element`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[repr(transparent)]
-pub struct I8(pub i8);
-
-/// The bits of an IEEE 754 half-precision float, as an [`Element`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[repr(transparent)]
-pub struct F16(pub u16);
-
-/// The bits of a bfloat16, as an [`Element`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[repr(transparent)]
-pub struct Bf16(pub u16);
-
-impl F16 {
-    /// 1.0.
-    pub const ONE: Self = Self(0x3C00);
-}
-
-impl Bf16 {
-    /// 1.0.
-    pub const ONE: Self = Self(0x3F80);
-}
-
-macro_rules! wrappers {
-    ($($wrapper:ident($inner:ty)),*) => {$(
-        impl $wrapper {
-            /// The same buffer, as elements.
-            #[inline]
-            pub fn wrap(buffer: &mut [$inner]) -> &mut [Self] {
-                same_layout(buffer)
-            }
-        }
-    )*};
-}
-
-wrappers!(I8(i8), F16(u16), Bf16(u16));
-
 macro_rules! elements {
     ($($type:ty => |$buffer:ident| $cells:expr;)*) => {$(
         impl Element for $type {}
@@ -109,7 +72,7 @@ elements! {
     u8 => |buffer| Cells::bytes(buffer.into());
     f32 => |buffer| Cells::floats(buffer.into());
     bool => |buffer| Cells::bools(buffer);
-    I8 => |buffer| Cells::bytes(same_layout::<_, u8>(buffer).into());
-    F16 => |buffer| Cells::halves(same_layout::<_, u16>(buffer).into(), Self::ONE.0);
-    Bf16 => |buffer| Cells::halves(same_layout::<_, u16>(buffer).into(), Self::ONE.0);
+    I8 => |buffer| Cells::bytes(cast_slice_mut::<_, u8>(buffer).into());
+    F16 => |buffer| Cells::halves(cast_slice_mut::<_, u16>(buffer).into(), Self::ONE.0);
+    Bf16 => |buffer| Cells::halves(cast_slice_mut::<_, u16>(buffer).into(), Self::ONE.0);
 }

@@ -29,9 +29,11 @@ mod cells;
 #[cfg(feature = "force-backend")]
 pub(crate) mod chosen;
 mod dispatch;
+mod expand;
 mod native;
 #[cfg(has_neon)]
 mod neon;
+mod numbers;
 mod pair;
 mod portable;
 mod scalar;
@@ -39,18 +41,21 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod vectors;
+mod write_only;
 #[cfg(has_avx2)]
 mod x86;
 
-pub(crate) use cells::{Cells, WriteOnly, same_layout};
+pub(crate) use cells::Cells;
 pub use dispatch::{AnyBackend, Backend, BackendError, Task};
 pub(crate) use dispatch::{of_target, on_backend};
 pub(crate) use native::{Native, Of256};
+pub use numbers::{Bf16, F16, I8};
 pub(crate) use pair::Pair;
 pub(crate) use portable::Portable;
 pub(crate) use scalar::Scalar;
 pub(crate) use table::{Kind, Sealed, Token, with_back_ends};
 pub(crate) use vectors::{FourWords, LaneArray, Lanes, Shorts, Words, three_way};
+pub(crate) use write_only::WriteOnly;
 
 /// The number of lanes in [`Simd::Shorts`].
 pub(crate) const SHORT_LANES: usize = 16;
@@ -62,7 +67,7 @@ pub(crate) const NO_ARGUMENTS: ((), (), (), (), ()) = ((), (), (), (), ());
 /// vectors that a large kernel spills would straddle cache lines, and in some runs pages.
 #[inline(always)]
 pub(crate) fn align_frame() {
-    core::hint::black_box(&mut cells::Aligned(0u8));
+    core::hint::black_box(&mut expand::Aligned(0u8));
 }
 
 /// A zero-sized proof that the CPU has a back end. Vectors come only from here: 256-bit ones
@@ -142,20 +147,20 @@ pub(crate) trait Simd: Backend {
     /// 0 or 1 for each bit, lowest first.
     #[inline(always)]
     fn bits_to_bytes(self, bits: u32) -> [u8; 32] {
-        cells::bytes_by_table(bits)
+        expand::bytes_by_table(bits)
     }
 
     /// 0 or `one` for each bit, lowest first.
     #[inline(always)]
     fn bits_to_halves(self, bits: u32, one: u16) -> [u16; 32] {
-        cells::halves_by_comparison(self, bits, one)
+        expand::halves_by_comparison(self, bits, one)
     }
 
     /// Writes 0.0 or 1.0 for each bit, lowest first. Returned as an array, a table's entries would be copied
     /// through the stack.
     #[inline(always)]
     fn write_floats(self, bits: u32, out: WriteOnly<'_, f32>) {
-        cells::floats_by_table(bits, out);
+        expand::floats_by_table(bits, out);
     }
 
     #[inline(always)]
