@@ -2,12 +2,13 @@
 
 use core::array::from_fn;
 
-use super::past::{AGES, any_plane, plane_words};
+use super::past::{any_plane, plane_words};
 use super::slot::Slot;
 use super::{Encoder, Setup};
 use crate::batch::write_flags;
 use crate::go::Size;
 use crate::go::kernel::{PLANE_WORDS, View, plane, push_planes, push_planes_last, unrolled};
+use crate::go::network::{AGES, ZeroPlane};
 use crate::planes::Stream;
 use crate::simd::{Cells, WriteOnly};
 use crate::{AnyBackend, Backend, Channels, Color, Outputs, Symmetry};
@@ -122,14 +123,14 @@ impl<'a> ZeroPlanes<'a> {
     #[inline(always)]
     fn get(&self, encoder: Encoder, index: usize) -> &'a [u64] {
         let words = self.board.len();
-        if let Some(color) = index.checked_sub(2 * AGES) {
-            return if color == self.mover { self.board } else { &[0; PLANE_WORDS][..words] };
+        match encoder.zero_plane(index) {
+            ZeroPlane::Stones { age, side } => {
+                &self.history[2 * words * (AGES - 1 - age)..][words * (self.mover ^ side)..]
+                    [..words]
+            }
+            ZeroPlane::Turn { color } if color == self.mover => self.board,
+            ZeroPlane::Turn { .. } => &[0; PLANE_WORDS][..words],
         }
-        let (age, side) = match encoder {
-            Encoder::AlphaGoZero => (index / 2, index % 2),
-            _ => (index % AGES, index / AGES),
-        };
-        &self.history[2 * words * (AGES - 1 - age)..][words * (self.mover ^ side)..][..words]
     }
 
     /// A plane of 9x9 is barely more than a word, so finding its place would cost more than moving

@@ -17,6 +17,7 @@
 use alloc::{collections::TryReserveError, vec::Vec};
 
 use crate::go::kernel::{PLANE_WORDS, plane};
+use crate::go::network::AGES;
 use crate::go::{Ending, KoRule, Move, Point, PointSet, Position, Size, Visits};
 use crate::memory::with_room;
 use crate::simd::{Lanes, SHORT_LANES, Shorts, Simd};
@@ -53,9 +54,6 @@ struct Sums([[u16; SHORT_LANES]; 2]);
 const fn weight(index: usize) -> u16 {
     1 << (index as u16 % 15)
 }
-
-/// The positions that the zero encoders show.
-pub(super) const AGES: usize = 8;
 
 /// The number of words in a plane.
 #[inline(always)]

@@ -8,6 +8,8 @@ mod sample;
 
 #[cfg(feature = "alloc")]
 pub use katago::{KataGo, KataGoInput};
+#[cfg(feature = "alloc")]
+pub(crate) use sample::{AGES, ZeroPlane};
 pub use sample::{Encoder, Sample};
 
 use crate::error::error_messages;

@@ -1,9 +1,10 @@
 //! What goes into a network: point sets, and the encoders that make them from positions.
 
 use super::PlaneError;
+use crate::Symmetry;
+use crate::go::kernel::unrolled;
 use crate::go::{PointSet, Position, Size};
 use crate::names::names;
-use crate::{Color, Symmetry};
 
 /// The built-in ways to show a game to a network, as a value for a batch of games to take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -38,6 +39,29 @@ impl Encoder {
             Self::KataGo => 19,
         }
     }
+
+    /// The order of AlphaGo Zero's and Leela Zero's planes, for samples and batches alike.
+    #[inline(always)]
+    pub(crate) const fn zero_plane(self, index: usize) -> ZeroPlane {
+        if let Some(color) = index.checked_sub(2 * AGES) {
+            return ZeroPlane::Turn { color };
+        }
+        match self {
+            Self::AlphaGoZero => ZeroPlane::Stones { age: index / 2, side: index % 2 },
+            _ => ZeroPlane::Stones { age: index % AGES, side: index / AGES },
+        }
+    }
+}
+
+/// The number of positions that AlphaGo Zero and Leela Zero show.
+pub(crate) const AGES: usize = 8;
+
+/// What one plane of AlphaGo Zero or Leela Zero shows.
+pub(crate) enum ZeroPlane {
+    /// The stones of `age` moves ago. Side 0 is the player to move now, and 1 the opponent.
+    Stones { age: usize, side: usize },
+    /// The whole board if the colour with this number is to move, and otherwise nothing.
+    Turn { color: usize },
 }
 
 /// One input to a network: a point set for each plane, the board they lie on, and the symmetry to
@@ -82,7 +106,7 @@ impl Sample<[PointSet; 17]> {
     /// If there is no position, or the last eight differ in size.
     #[inline]
     pub fn alphago_zero(positions: &[Position]) -> Result<Self, PlaneError> {
-        Self::with_history(positions, 2, 1)
+        Self::with_history(positions, Encoder::AlphaGoZero)
     }
 }
 
@@ -98,34 +122,33 @@ impl Sample<[PointSet; 18]> {
     /// If there is no position, or the last eight differ in size.
     #[inline]
     pub fn leela_zero(positions: &[Position]) -> Result<Self, PlaneError> {
-        Self::with_history(positions, 1, 8)
+        Self::with_history(positions, Encoder::LeelaZero)
     }
 }
 
 impl<const PLANES: usize> Sample<[PointSet; PLANES]> {
-    /// Own stones go to plane `age * stride`, and the opponent's `offset` further.
     #[inline(always)]
-    fn with_history(
-        positions: &[Position],
-        stride: usize,
-        offset: usize,
-    ) -> Result<Self, PlaneError> {
+    fn with_history(positions: &[Position], encoder: Encoder) -> Result<Self, PlaneError> {
         let current = positions.last().ok_or(PlaneError::NoPosition)?;
-        let (size, mover) = (current.size(), current.to_move());
-        let recent = &positions[positions.len().saturating_sub(8)..];
+        let (size, mover) = (current.size(), current.to_move() as usize);
+        let recent = &positions[positions.len().saturating_sub(AGES)..];
         if recent.iter().any(|position| position.size() != size) {
             return Err(PlaneError::MixedSizes);
         }
+        let mut boards = [&[PointSet::EMPTY; 2]; AGES];
+        for (age, board) in boards.iter_mut().enumerate() {
+            *board = recent.iter().rev().nth(age).map_or(*board, |position| &position.board.stones);
+        }
         let mut sets = [PointSet::EMPTY; PLANES];
-        for age in 0..8 {
-            let position = recent.iter().rev().nth(age);
-            let stones = position.map_or(&[PointSet::EMPTY; 2], |position| &position.board.stones);
-            sets[age * stride] = stones[mover as usize];
-            sets[age * stride + offset] = stones[mover.opponent() as usize];
-        }
-        for (set, color) in sets[16..].iter_mut().zip(Color::ALL) {
-            *set = if color == mover { size.points() } else { PointSet::EMPTY };
-        }
+        unrolled!(index in [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17] {
+            if let Some(set) = sets.get_mut(index) {
+                *set = match encoder.zero_plane(index) {
+                    ZeroPlane::Stones { age, side } => boards[age][mover ^ side],
+                    ZeroPlane::Turn { color } if color == mover => size.points(),
+                    ZeroPlane::Turn { .. } => PointSet::EMPTY,
+                };
+            }
+        });
         Ok(Self::new(size, sets))
     }
 }
