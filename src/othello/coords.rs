@@ -154,6 +154,14 @@ error_messages! { ParseSquareError:
 /// A turn: a disc or a pass. Methods that take a move also take a bare [`Square`].
 ///
 /// Moves sort by their [`index`](Self::index).
+///
+/// ```
+/// use rowbits::othello::Move;
+///
+/// assert_eq!("f5".parse::<Move>()?.index(), 37);
+/// assert_eq!(Move::from_index(64), Some(Move::Pass));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Move {
     /// Puts a disc on the square.

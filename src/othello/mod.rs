@@ -1,6 +1,6 @@
 //! Othello: a 16-byte [`Board`] for search, a [`Position`] that knows the colours, [`Playouts`],
 //! a [`Layout`] for network inputs, and Peter Norvig's 10x10 [`Mailbox`]. The feature `alloc` adds
-//! `Patterns` for evaluation, and a `Batch` of games for self-play.
+//! [`Patterns`] for evaluation, and a [`Batch`] of games for self-play.
 //!
 //! ```
 //! use rowbits::othello::{Position, Square};
@@ -11,6 +11,9 @@
 //! assert_eq!(position.board().mobility(), 3);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+
+// Some of the linked types need `alloc`.
+#![cfg_attr(not(feature = "alloc"), allow(rustdoc::broken_intra_doc_links))]
 
 #[cfg(feature = "alloc")]
 pub(crate) mod batch;

@@ -185,7 +185,8 @@ pub(super) fn push_planes<T>(
     items: &[T],
     seen: impl Fn(&T) -> (Board, SquareSet),
 ) {
-    // Finding a place in the stream costs more than a board's three words do.
+    // Boards are pushed several at a time, since a push costs more than making one board's three
+    // words.
     let mut words = [[0; PLANES]; 32];
     for some in items.chunks(words.len()) {
         for (words, item) in words.iter_mut().zip(some) {

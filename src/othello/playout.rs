@@ -167,6 +167,14 @@ fn play_until_stuck<S: Simd>(s: S, board: &mut Board, random: &mut SplitMix) -> 
 }
 
 /// How one playout ended.
+///
+/// ```
+/// use rowbits::othello::{Playouts, Position};
+///
+/// let game = Playouts::new(7).one(&Position::START);
+/// assert!(game.board().is_over());
+/// assert_eq!(game.score(), game.board().final_score());
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Playout {
     /// From Black's side.

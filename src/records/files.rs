@@ -40,7 +40,8 @@ fn is_record(entry: &DirEntry, extensions: &[&str]) -> bool {
     entry.file_type().is_file() && has_extension(entry.path(), extensions)
 }
 
-/// A link to nothing is no loss, unless it was asked for or is named like a record or a folder.
+/// Whether an error of the search is worth reporting. A broken link is not, unless it is the path
+/// that was asked for, or is named like a record or a folder.
 fn may_hide_records(error: &walkdir::Error, extensions: &[&str]) -> bool {
     error.depth() == 0
         || error.io_error().is_none_or(|error| error.kind() != ErrorKind::NotFound)

@@ -10,8 +10,8 @@ use memchr::{memchr2, memchr2_iter};
 
 use super::Error;
 
-/// Reads grow from the first size to the second. Most files are one game, and room for a read
-/// has to be cleared first.
+/// The smallest and the largest read. Reads start small because most files hold one short game, and
+/// the room for a read has to be zeroed first.
 const CHUNKS: (usize, usize) = (2 << 10, 32 << 10);
 
 /// How many bytes may be needed at once, and what to call them.

@@ -51,7 +51,7 @@ pub(crate) struct Setup {
     move_limit: usize,
     restarts_late: bool,
     pub(crate) shape: Shape,
-    /// By action, which spares a division.
+    /// Each action's move. Looking it up is faster than dividing by the width.
     moves: Vec<Move>,
     /// What a game is when it starts again.
     fresh: Slot,

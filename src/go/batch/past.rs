@@ -48,8 +48,8 @@ impl Turn {
 #[repr(align(64))]
 struct Sums([[u16; SHORT_LANES]; 2]);
 
-/// What the point with this index adds to a sum. 2^15 is left out, because taking it away is the
-/// same as adding it.
+/// What the point with this index adds to a sum. 2^15 is left out: in 16 bits, subtracting it gives
+/// the same as adding it, so a lost stone would pass for a new one.
 #[inline(always)]
 const fn weight(index: usize) -> u16 {
     1 << (index as u16 % 15)
@@ -131,7 +131,8 @@ impl Past {
         &self.boards[2 * words * (AGES - 1 + position)..][..2 * words]
     }
 
-    /// Asks for what the next move will read. A step's outputs push it out of the cache.
+    /// Prefetches what the next move will read, since writing a step's outputs has pushed it out of
+    /// the cache.
     #[inline(always)]
     pub(super) fn prefetch<S: Simd>(&self, s: S) {
         self.boards.last().inspect(|word| s.prefetch(*word));

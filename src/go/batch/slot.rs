@@ -29,7 +29,7 @@ pub(crate) struct Slot {
     pub(super) past: Past,
     pub(super) position: Position,
     pub(super) start: Position,
-    /// Those of the last three positions, newest first. Only KataGo's encoder keeps them.
+    /// The ladders of the last three positions, newest first. Only KataGo's encoder keeps them.
     ladders: [Ladders; 3],
 }
 
@@ -111,7 +111,7 @@ impl Slot {
             self.past.visits(s, setup.size)
         } else {
             self.past.forbid(s, ko, &self.position, &mut self.legal);
-            // Under superko no ending depends on them.
+            // Under superko no ending depends on earlier visits, so they are not counted.
             Visits::default()
         };
         let ending = visits.ending(ko, self.pending, &self.position);

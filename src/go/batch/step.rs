@@ -78,7 +78,7 @@ impl BatchPart<'_> {
     }
 }
 
-/// Why a move that is not among the legal ones is not.
+/// The reason for refusing a move that is not among the legal ones.
 #[cold]
 fn reason(slot: &Slot, mv: Option<Move>) -> MoveError {
     mv.map_or(MoveError::OffBoard, |mv| slot.position.check(mv).err().unwrap_or(MoveError::Superko))

@@ -135,7 +135,7 @@ fn classify<G: Grid>([black, white, empty]: [Bits<G>; 3]) -> LibertyClasses {
         classes[3] = classes[3] | three;
         *chains = *chains - pairs;
     }
-    // A chain of each colour at a time: the two floods overlap.
+    // A chain of each colour at a time, so that the CPU can work on both floods at once.
     while !(rest[0] | rest[1]).is_empty() {
         let chains = Bits::patch_both([rest[0].one_point(), rest[1].one_point()], rest);
         for color in 0..2 {

@@ -5,6 +5,19 @@ use crate::go::{Board, Point, PointSet};
 use crate::{AnyBackend, Backend, Color};
 
 /// A chain and its liberties, both counted. All is empty where there is no chain.
+///
+/// ```
+/// use rowbits::go::Board;
+///
+/// let board: Board = "
+///     X X O
+///     . O ."
+///     .parse()?;
+/// let chain = board.chain(board.size().parse_point("A2")?);
+/// assert_eq!(chain.stone_count(), 2);
+/// assert_eq!(chain.liberties(), board.size().parse_point("A1")?.into());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Chain {
     stones: PointSet,
@@ -50,6 +63,14 @@ impl Chain {
 
 /// For each colour, the empty points joined through empty points to one of its stones. A point
 /// may reach both colours, or neither.
+///
+/// ```
+/// use rowbits::{Color, go::Board};
+///
+/// let reach = ". . X . O".parse::<Board>()?.reach();
+/// assert_eq!((reach.count(Color::Black), reach.count(Color::White)), (3, 1));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Reach {
     points: [PointSet; 2],

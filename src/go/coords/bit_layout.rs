@@ -75,8 +75,9 @@ pub(crate) const fn left_columns(width: usize) -> u64 {
     (FIRST_COLUMN << width) - FIRST_COLUMN
 }
 
-/// Seven zeros, the word 1, seven zeros, the word 2, and so on. Eight words in a row have one bit,
-/// and where they start decides which word holds it.
+/// Seven zeros, the word 1, seven zeros, the word 2, and so on for each power of two. Any eight
+/// consecutive words are thus a set of one point, and where they start decides which of them holds
+/// its bit.
 static SINGLE_BITS: [u64; 64 * 8 + 7] = {
     let mut words = [0; 64 * 8 + 7];
     let mut bit = 0;

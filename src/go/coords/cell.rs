@@ -7,7 +7,8 @@ use super::bit_layout::{MAX_AREA, SIDE};
 pub(crate) const STRIDE: usize = SIDE + 1;
 /// The index of the top left point: past a border row, at the start of a cache line.
 pub(crate) const ORIGIN: usize = 32;
-/// An index is `ORIGIN` plus nine bits, which proves that it and its neighbours are in bounds.
+/// An index is `ORIGIN` plus a nine-bit number, so the compiler can see that it and its neighbours
+/// are in bounds, and checks none of them.
 pub(crate) const CELLS: usize = ORIGIN + 512 + ORIGIN;
 
 /// By a point's bit number, its cell; and by cell, its point.

@@ -98,6 +98,15 @@ impl fmt::Debug for Point {
 /// A turn: a stone or a pass. Methods that take a move also take a bare [`Point`].
 ///
 /// Moves sort by their [`index`](Self::index).
+///
+/// ```
+/// use rowbits::go::{Move, Size};
+///
+/// let mv = Size::S9.parse_move("B9")?;
+/// assert_eq!(mv.index(Size::S9), Some(1));
+/// assert_eq!(Move::from_index(Size::S9, 81), Some(Move::Pass));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Move {
     /// Puts a stone on the point.

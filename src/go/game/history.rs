@@ -46,9 +46,9 @@ pub(super) struct History {
     moves: Vec<(Color, Move)>,
     /// Each list runs from newest to oldest, so that undo unlinks at the head.
     buckets: Vec<u32>,
-    /// By colour, the points that have lost such a stone.
+    /// By colour, the points from which a stone of that colour has ever been removed.
     vacated: [PointSet; 2],
-    /// What each capture replaced in `vacated`.
+    /// For each move that removed stones, the loser's `vacated` set before it, for undo.
     vacated_before: Vec<PointSet>,
 }
 
@@ -109,7 +109,8 @@ impl History {
         }
     }
 
-    /// Growing copies every position, so two long strides reach the length of a whole game.
+    /// Growing copies every position, so it is done seldom: the room goes from 32 positions to 128
+    /// and then to 512, which holds most games. Only after that does it merely double.
     #[cold]
     fn grow(&mut self) {
         let len = self.positions.len();
@@ -132,7 +133,7 @@ impl History {
         &self.positions[self.positions.len() - 1]
     }
 
-    /// The stones, which place it in a bucket, must not change.
+    /// The caller must not change its stones, because the table lists it by their hash.
     pub(super) fn current_mut(&mut self) -> &mut Position {
         let last = self.positions.len() - 1;
         &mut self.positions[last]
@@ -167,7 +168,7 @@ impl History {
         if 2 * index >= self.buckets.len() {
             self.grow();
         }
-        // Playing on the stored copy spares a second one.
+        // The move is played on the copy that has been pushed, so the position is copied only once.
         self.positions.extend_from_within(index - 1..index);
         let next = &mut self.positions[index];
         let removed = match next.apply::<B, CHECKED>(b, color, mv) {
@@ -189,8 +190,8 @@ impl History {
         Ok(removed)
     }
 
-    /// Gives the last position its entry where its board may be an old one, or drops it if superko
-    /// forbids the move.
+    /// Makes the last position's entry when its board may have occurred before. If superko forbids
+    /// the move, the position is taken off again instead.
     #[inline(never)]
     fn enter(
         &mut self,

@@ -71,7 +71,7 @@ impl Standing<'_> {
     }
 }
 
-/// Apart, because only taxed rules need it.
+/// Not inlined: only rules with a tax call it, and the others need not carry its code.
 #[inline(never)]
 fn in_atari(b: AnyBackend, position: &Position) -> PointSet {
     position.board.in_atari_with(b)

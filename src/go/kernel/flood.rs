@@ -82,7 +82,8 @@ impl<G: Grid> Bits<G> {
         }
     }
 
-    /// [`flood`](Self::flood), with the points beside the result: they double as the end test.
+    /// [`flood`](Self::flood), with the points beside the result. They cost nothing, because the
+    /// test for the end needs them anyway.
     #[cfg_attr(optimized, inline(always))]
     pub(crate) fn patch(self, region: Self) -> Patch<G> {
         (self & region).grow_patch(region)
@@ -156,7 +157,8 @@ impl<G: Grid> Bits<G> {
         let mut filled = [seeds[0] & region, seeds[1] & region];
         // A jump onto column 19 would come from the next row.
         let pairs = (region & region.west()) - region.grid.load_words(&[LAST_COLUMN >> 1; 8]);
-        // Few boards are done sooner, and a test that always passes is never mispredicted.
+        // Four rounds come before the first test, because few boards need fewer, and a test after
+        // each would sometimes be mispredicted.
         for _ in 0..4 {
             filled = [filled[0].sweep(region, pairs), filled[1].sweep(region, pairs)];
         }

@@ -27,7 +27,9 @@ impl PointSet {
     #[inline(always)]
     #[must_use]
     pub fn shifted_with<B: Backend>(&self, b: B, size: Size, direction: Direction) -> Self {
-        // With a reference, the rare call for the full width would keep a fresh set on the stack.
+        // The kernel takes a copy. On boards 21 wide it is a real call, and passing that call a
+        // reference would force the set into memory on every board, even when the caller has just
+        // computed it in registers.
         let set = *self;
         on_grid!(inline b: B, size.is_full_width(), |g| {
             ((g.load(&set) & g.board(size)).step(direction) & g.board(size)).store()
@@ -45,7 +47,7 @@ impl PointSet {
     #[inline(always)]
     #[must_use]
     pub fn dilated_with<B: Backend>(&self, b: B, size: Size) -> Self {
-        // By value, as in `shifted_with`.
+        // A copy, for the reason given in `shifted_with`.
         let set = *self;
         on_grid!(inline b: B, size.is_full_width(), |g| {
             let points = g.load(&set) & g.board(size);

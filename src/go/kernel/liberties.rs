@@ -2,8 +2,9 @@
 
 use super::{Bits, Grid};
 
-/// Stones that prove two liberties, given the points beside one and two empty points. Adjacent
-/// stones have no neighbour in common, so their own liberties add up.
+/// The stones whose chain is easily seen to have two liberties: the stone has two itself, or it and
+/// a neighbour have one each, which cannot be the same point. `once` and `twice` are the points
+/// beside at least one and at least two empty points.
 #[inline(always)]
 pub(crate) fn with_two<G: Grid>(stones: Bits<G>, once: Bits<G>, twice: Bits<G>) -> Bits<G> {
     let breathing = stones & once;

@@ -178,7 +178,8 @@ impl KataGoInput {
         planes[3..6].copy_from_slice(&classes.sets()[..3]);
         planes[6] = past.repeating | position.banned(position.to_move);
 
-        // A network that saw the pass would take the next one for the end, and leave dead stones.
+        // Under friendly passes KataGo hides the history after one pass. Otherwise the network
+        // would expect a second pass to end the game with the dead stones counted as alive.
         let hides_pass =
             is_area && rules.friendly_pass() && position.passes == 1 && !past.pass_would_repeat;
         let (mut shown, mut player) = (0, !position.to_move);
@@ -245,8 +246,9 @@ fn blacks_extra_stones(start: &Position, position: &Position) -> i64 {
     stones(Color::Black) - stones(Color::White)
 }
 
-/// Area scores move in steps of two, so only every other whole komi allows a draw. This is a
-/// triangle wave that is 0 at whole komis, and rises through those that do.
+/// Area scores move in steps of two, so only every other whole komi allows a draw. This triangle
+/// wave tells the network which: it is 0 at every whole komi, rising at those that allow a draw and
+/// falling at the others.
 fn parity_wave(komi: f32, parity: f32) -> f32 {
     let steps = (komi - parity) / 2.0;
     // `floor` needs `std`.

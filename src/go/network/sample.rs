@@ -7,6 +7,14 @@ use crate::go::{PointSet, Position, Size};
 use crate::names::names;
 
 /// The built-in ways to show a game to a network, as a value for a batch of games to take.
+///
+/// ```
+/// use rowbits::go::Encoder;
+///
+/// let encoder: Encoder = "katago".parse()?;
+/// assert_eq!((encoder.planes(), encoder.features()), (22, 19));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Encoder {
@@ -14,7 +22,7 @@ pub enum Encoder {
     AlphaGoZero,
     /// The planes of [`Sample::leela_zero`].
     LeelaZero,
-    /// The planes and features of the `KataGo` encoder.
+    /// The planes and features of the [`KataGo`](crate::go::KataGo) encoder.
     KataGo,
 }
 
@@ -66,6 +74,17 @@ pub(crate) enum ZeroPlane {
 
 /// One input to a network: a point set for each plane, the board they lie on, and the symmetry to
 /// view them under. `S` is an array, a slice or a vector of sets.
+///
+/// ```
+/// use rowbits::go::{Position, Sample, Size};
+///
+/// let mut history = [Position::new(Size::S9); 2];
+/// history[1].play(Size::S9.parse_point("E5")?)?;
+/// let sample = Sample::alphago_zero(&history)?;
+/// // White is to move, so Black's stone is in the opponent's plane.
+/// assert_eq!((sample.sets()[0].len(), sample.sets()[1].len()), (0, 1));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct Sample<S> {

@@ -290,7 +290,8 @@ impl ChainBoard {
         let (kept, lost) = (Cell(root).index(), Cell((a ^ b ^ root) % 512));
         self.liberties[kept] = self.liberties[kept].wrapping_add(self.liberties[lost.index()]);
         self.stone_count[kept] += self.stone_count[lost.index()];
-        // Most are small. Going round a ring again is harmless, and cheaper than a misprediction.
+        // Stones are relabelled four at a time, so that for most chains the loop runs once and its
+        // end is predicted. Going round the ring a second time does no harm.
         let mut stone = lost;
         for _ in 0..self.stone_count[lost.index()].div_ceil(4) {
             for _ in 0..4 {

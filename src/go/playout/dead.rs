@@ -54,7 +54,7 @@ fn estimate(b: AnyBackend, position: &Position, seed: u64) -> PointSet {
     let settled = certain.owned(Color::Black) | certain.owned(Color::White);
     let doubtful = start.board.occupied() - settled;
     let start = TrackedBoard::new(&start);
-    // By a stone's bit number: the games that its opponent owned it in, less the others.
+    // By a stone's bit number: the playouts in which the opponent got its point, minus the others.
     let (mut board, mut votes) = (start.clone(), [0; 512]);
     let (mut games, mut moves) = (0, 0);
     while !doubtful.is_empty() && games < MOST_GAMES && (moves < MOVES || games % 2 == 1) {
@@ -112,7 +112,8 @@ fn is_plain_move(b: AnyBackend, board: &TrackedBoard, point: Point) -> bool {
         && !board.is_self_atari_with(b, color, point)
 }
 
-/// A self-atari that can gain something: it captures, or its own capture leaves just one eye.
+/// Whether a self-atari is worth playing: it captures, or the opponent gets only one eye by
+/// capturing it.
 fn is_sacrifice(b: AnyBackend, board: &TrackedBoard, point: Point) -> bool {
     let color = board.to_move();
     if !board.is_legal(color, point) || board.is_eye(color, point) {
@@ -136,7 +137,7 @@ fn escape(b: AnyBackend, board: &TrackedBoard, last: Point) -> Option<Point> {
     })
 }
 
-/// The point that leaves one eye to a small space which the last move has just enclosed.
+/// If the last move has enclosed a small eye space, the point at which to reduce it to one eye.
 fn vital_point(b: AnyBackend, board: &TrackedBoard, last: Point) -> Option<Point> {
     let (color, size) = (board.to_move(), board.size());
     let own = board.position().board().stones(color);
@@ -148,9 +149,10 @@ fn vital_point(b: AnyBackend, board: &TrackedBoard, last: Point) -> Option<Point
     })
 }
 
-/// For a shape that is worth one eye: the point beside all its others, but for one that completes a
-/// square. These are the straight and bent three, the square and pyramid four, the bulky and crossed
-/// five, and the flowered six.
+/// The vital point of an eye space that a stone there reduces to one eye. It is next to every other
+/// point of the shape, as in the straight and bent three, the pyramid four and the crossed five. Or
+/// it is next to all but one, which completes a 2x2 square with it, as in the square four, the
+/// bulky five and the flowered six.
 fn center(b: AnyBackend, board: &TrackedBoard, shape: PointSet) -> Option<Point> {
     if shape.len() > 6 {
         return None;

@@ -154,6 +154,15 @@ const fn move_limit(size: Size) -> usize {
 }
 
 /// How one playout ended.
+///
+/// ```
+/// use rowbits::Color;
+/// use rowbits::go::{Playouts, Position, Size};
+///
+/// let game = Playouts::new(7).one(&Position::new(Size::S9));
+/// let [black, white] = Color::ALL.map(|color| game.owned(color).len() as i32);
+/// assert_eq!(game.score(), black - white);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Playout {
     board: Board,

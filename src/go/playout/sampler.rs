@@ -161,7 +161,8 @@ impl<'weights> Sampler<'weights> {
         // The last move's own point is empty after a suicide.
         near[4] = 0;
         let near_sum = half(near.iter().sum(), color);
-        // The near points have their plain weight in the rows, and the rest of it here.
+        // The row sums count each point near the last move once. `extra` is what the factor adds to
+        // that.
         let extra = u64::from(near_sum) * u64::from(table.factor.checked_sub(1)?);
         let total = u64::from(half(*total, color));
         if total == 0 {

@@ -48,7 +48,8 @@ fn playable<G: Grid>([own, enemy, empty]: [Bits<G>; 3], suicide: bool) -> Bits<G
         }
     }
 
-    // The other chains have holes for their only liberties. Two beside one stone settle it.
+    // The other chains have no liberties but holes. A lone stone is in atari unless it touches two
+    // of them, and larger chains are counted one by one.
     let unsettled = (by_holes & (own | enemy)) - (safe[0] | safe[1]);
     let mut weak = (unsettled - wanted) - holes.beside_once_and_twice()[1];
     let joined = unsettled & wanted;

@@ -21,7 +21,7 @@ use crate::{Color, Symmetry};
 /// A board with the player to move, the ko ban, prisoners and a hash: what a search copies.
 ///
 /// It is `Copy`, at most 256 bytes, and never allocates. Every chain has a liberty. It enforces
-/// simple ko; superko needs the history of a `Game`.
+/// simple ko; superko needs the history of a [`Game`](crate::go::Game).
 ///
 /// ```
 /// use rowbits::go::{MoveError, Position};

@@ -125,8 +125,10 @@ fn by_liberties(b: AnyBackend, position: &Position, color: Color) -> MoveClasses
                 let chain = Bits::patch_at(rest, stone, true);
                 let liberties = chain.beside & empty;
                 let [one, two, three, _] = beside_at_least(empty - liberties);
-                // A move keeps the chain's other liberties, and adds those of its empty neighbours
-                // that are new. With 2 kept, classes 1 and 2 are sure, 3 takes `one` and 4 `two`.
+                // A move on a liberty keeps the chain's other liberties, and adds those of its own
+                // empty neighbours that the chain lacks. `by_need` lists the points that add enough
+                // for each class. If 2 are kept, any move reaches 1 and 2, those of `one` reach 3,
+                // and those of `two` reach 4.
                 let by_need = [empty, empty, empty, empty, one, two, three, g.nothing()];
                 let kept = liberties.count().clamp(1, 5) - 1;
                 for (class, enough) in at_least.iter_mut().zip(&by_need[4 - kept..]) {

@@ -127,8 +127,9 @@ impl Position {
         removed.map(Option::unwrap_or_default)
     }
 
-    /// Returns the stones removed, if any. An empty set would go through memory in halves, and
-    /// stall a caller that reads it whole.
+    /// Returns the stones removed, or `None` if there are none. Returning an empty set instead
+    /// would write it to memory as two vectors. A caller that then reads all 64 bytes at once has
+    /// to wait for both writes to reach the cache, and most moves would pay for that.
     #[inline(always)]
     fn place<G: Grid>(
         &mut self,

@@ -92,12 +92,13 @@ fn living_chains<G: Grid>(
     empty: Bits<G>,
     must_touch: Bits<G>,
 ) -> Bits<G> {
-    // Most regions have a point that touches no chain at all. The others are small.
+    // A region is vital to no chain if one of its `must_touch` points touches none, as in most. The
+    // regions that are left are called small here.
     let mut small = regions - (must_touch - own.beside()).flood(regions);
     let one_point_eyes = empty - regions.beside();
     let (mut alive, mut unchecked) = (own, own);
     loop {
-        // Chains go one by one only while they have a liberty in a small region.
+        // Only chains with a liberty in a small region need to be examined one by one.
         loop {
             let candidates = unchecked & (small & empty).beside();
             if candidates.is_empty() {
@@ -123,7 +124,7 @@ fn living_chains<G: Grid>(
                 unchecked = unchecked | shaken.flood(alive);
             }
         }
-        // The rest go together.
+        // All other chains are dropped at once, with the regions that they touch.
         let kept = (small & empty).beside().flood(alive);
         let lost = (alive - kept).beside().flood(small);
         if lost.is_empty() {

@@ -8,6 +8,19 @@ use crate::go::coords::cell::Cell;
 use crate::go::{Point, PointSet};
 
 /// A chain of a [`TrackedBoard`].
+///
+/// ```
+/// use rowbits::go::{Position, TrackedBoard};
+///
+/// let position: Position = "
+///     X X O
+///     . O ."
+///     .parse()?;
+/// let board = TrackedBoard::new(&position);
+/// let chain = board.chain(board.size().parse_point("A2")?).unwrap();
+/// assert_eq!((chain.liberty_count(), chain.adjacent_enemies().count()), (1, 2));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy)]
 pub struct TrackedChain<'board> {
     board: &'board TrackedBoard,

@@ -115,7 +115,8 @@ impl TrackedBoard {
         let joins_two = past_last > first + 1;
         let root = select(first == NO_CHAIN, cell.number(), first);
 
-        // Friends lose 1 too, but the count of the chain that they form is written afterwards.
+        // The mover's own chains lose 1 too. That does no harm, since the count of the joined chain
+        // is overwritten afterwards.
         self.count_around(cell, -1);
         (self.halos[root], self.counts[root]) = (halo.store(), Count::new(color, liberties));
         let own = &mut self.position.board.stones[color as usize];
@@ -186,7 +187,8 @@ impl TrackedBoard {
         }
     }
 
-    /// Comparing every cell, a vector at a time, beats a walk whose length is mispredicted.
+    /// Moves a chain's stones to another root. It compares every cell, a vector at a time, which is
+    /// faster than a loop over the stones, whose end would be mispredicted.
     #[inline(always)]
     fn relabel(&mut self, from: Label, to: Label) {
         const BLOCK: usize = 32;
@@ -221,7 +223,8 @@ impl TrackedBoard {
         self.position.ko = select(is_surrounded & (count == 1), last, None);
     }
 
-    /// It is rare, so the position judges and plays it.
+    /// Suicide is rare, so this leaves it to [`Position`](crate::go::Position), and then rebuilds
+    /// the chains that have changed.
     #[cold]
     fn play_suicide(
         &mut self,

@@ -55,8 +55,9 @@ impl Board {
             let (x, y, lines) = (square.x(), square.y(), TABLES.lines[square.index()]);
             let look_up = |table: &[u8; 256], line: u64| table[usize::from(line as u8)];
             let (by_x, by_y) = (&TABLES.flips[x], &TABLES.flips_by_others[y]);
-            // Each of those lines has one square in a row, which is a byte. Without a test of bytes,
-            // adding up the rows gathers a diagonal in one.
+            // A column or diagonal has one square in each row, and a row is a byte. So a test for
+            // zero bytes gives the line's squares that are not own as eight bits. A back end
+            // without that test adds up the eight bytes of a diagonal instead, by a multiplication.
             let crossing = match s.zero_bytes(s.splat(own) & s.words(lines)).map(u64::from) {
                 Some(others) => look_up(by_y, others) + look_up(by_y, others >> 8) + look_up(by_y, others >> 24),
                 None => {

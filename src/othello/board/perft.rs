@@ -100,7 +100,8 @@ impl Moves {
         let mut total = zero;
         for first in (0..len).step_by(S::WORD_LANES) {
             let legal = self.played(s, first).legal_moves();
-            // No move is one line either way: a pass or the end. Equality gives -1.
+            // A board without a move counts as one line, whether it passes or has ended. `equals`
+            // gives -1 there, so subtracting it adds that line.
             total = total + legal.count_ones() - legal.equals(zero);
         }
         total.sum_lanes() - (len.wrapping_neg() % S::WORD_LANES) as u64

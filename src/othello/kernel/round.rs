@@ -94,7 +94,8 @@ fn pick<S: Native>(s: S, set: S::Words, random: S::Words) -> S::Words {
     let (zero, top_bits) = (s.splat(0), s.splat(0x8080_8080_8080_8080));
     let counts = set.count_bytes();
     let rank = random.mul_low_halves(counts.sum_bytes()) >> 32;
-    // Each byte of the margin is 128 + rank - the count up to and including that byte.
+    // Find the row that holds member number `rank`. Byte `i` of `margin + top_bits` is 128 + rank -
+    // the members in rows 0 to `i`, so its top bit is set in the rows to skip.
     let mut margin = rank - counts;
     for shift in [8, 16, 32] {
         margin = margin + (margin << shift);

@@ -19,7 +19,8 @@ fn cell(symbol: char) -> Option<Option<Color>> {
     }
 }
 
-/// At most half of a transcript's characters are also board symbols.
+/// Whether over two thirds of the line's start are symbols of a board. In a transcript at most half
+/// are, as in `b3b2`.
 pub(super) fn is_board(line: &str) -> bool {
     let start = || line.chars().filter(|&symbol| !is_separator(symbol)).take(16);
     3 * start().filter(|&symbol| cell(symbol).is_some()).count() > 2 * start().count()

@@ -56,8 +56,8 @@ impl<G: Grid> Node<G> {
         self.chain.beside & self.empty
     }
 
-    /// Of two liberties, those worth filling. The chain must not be left one from which it gains
-    /// three, which no capture can prevent.
+    /// Of the chain's two liberties, those worth filling. Filling one is useless if the chain gains
+    /// three new liberties by extending at the other, since it has then escaped.
     #[cfg_attr(optimized, inline(always))]
     pub(super) fn attacks(&self) -> Bits<G> {
         let first = self.liberties().one_point();

@@ -141,7 +141,8 @@ impl<G: Grid> Search<G> {
                 Step::Deeper(_) => false,
                 Step::Ended { caught } => caught,
             };
-            // The loser returns to its latest choice; the winner has no use for its own.
+            // The side that lost this line goes back to its latest untried move. The winner's later
+            // choices are dropped, since it needs no better move than one that wins.
             let is_losers = |&depth: &u16| (depth % 2 == 0) == caught;
             let Some(latest) = self.choices[..open_choices].iter().rposition(is_losers) else {
                 return caught;

@@ -12,7 +12,8 @@ use crate::records::error::{Error, quoted};
 use crate::records::go::outcome::decimal;
 use crate::records::go::record::{PROPERTY_LIMIT, Record, Step, TEXT_LIMIT};
 
-/// Escapes can double a text. The rest shows that it was longer, even if it ends in mid-character.
+/// The bytes kept of a value as it is written. Escapes can make that twice as long as its text. The
+/// 8 more ensure that text over the limit still is so once cut, and gets its warning.
 const WRITTEN_LIMIT: usize = 2 * TEXT_LIMIT + 8;
 
 struct Kept {

@@ -110,7 +110,7 @@ impl MainLine {
         let color = match &value.bytes.trim_ascii().to_ascii_uppercase()[..] {
             b"B" | b"1" | b"BLACK" => Color::Black,
             b"W" | b"2" | b"WHITE" => Color::White,
-            // A file can repeat the fault without end.
+            // Warnings are capped, because a file may have any number of bad `PL`s.
             _ if self.record.warnings.len() >= 100 => return,
             _ => {
                 let warning = complaint(value, "the player is not B or W, and is left out");

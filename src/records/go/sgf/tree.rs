@@ -20,7 +20,8 @@ use crate::records::error::{Error, quoted};
 use crate::records::go::record::Record;
 use crate::records::input::Input;
 
-/// How far past a variation that is as much like a game as the root is, the game must close.
+/// If the suspect looks at least as much like a game's start as the root does, the game must close
+/// within this many bytes of it. Otherwise the game counts as cut off at the suspect.
 const LOOKAHEAD: usize = 1 << 20;
 const BRACKET_ADVICE: &str = "; a \"]\" inside text needs a backslash before it";
 
@@ -31,7 +32,7 @@ pub(super) struct Game {
     pub(super) is_closed: bool,
 }
 
-/// How much a first node is like a game's.
+/// How strongly the node after a `(` suggests that a game starts there, and not a variation.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Likeness {
     None,
@@ -60,7 +61,8 @@ enum Stop {
 struct Stray {
     offset: usize,
     error: Error,
-    /// Whether it explains a missing `)` better than a cut does.
+    /// Whether it comes from a `]` without its backslash. If the game then fails to close, that is
+    /// the likelier cause, and is reported in place of a cut.
     is_explained: bool,
 }
 

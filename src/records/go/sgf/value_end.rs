@@ -233,7 +233,8 @@ fn is_next_game(input: &mut Input<'_>, open: usize) -> bool {
             }
             Some(b'(') if first_bracket(input, offset).is_none() => {}
             Some(b']') => return true,
-            // A second cut, or else the first was in the middle of quoted moves.
+            // The text is cut off again before its `]`. It still counts as a new game, unless the
+            // `[` belongs to a move, which a comment is likely to be quoting.
             _ => return !matches!(input.slice(bracket - 2..bracket), b";B" | b";W"),
         }
         if unclosed == 0 {
