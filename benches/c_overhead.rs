@@ -123,7 +123,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         ("go-batch-19", 'l'),
         ("othello-moves", 'm'),
         ("othello-flips", 'f'),
-        ("othello-last-flip", 'e'),
+        ("othello-last-flip-mid", 'e'),
         ("othello-recursive-perft", 'p'),
     ] {
         let mut best = [f64::INFINITY; 2];

@@ -82,7 +82,7 @@ impl Task for BothForms {
             "othello-flips": board => flips_unchecked | flips_unchecked_with(square);
             "othello-flip-count": board => flip_count | flip_count_with(square);
             "othello-play": { board } => play | play_with(square);
-            "othello-stable": board => stable | stable_with();
+            "othello-both-stable": board => stable | stable_with();
         }
     }
 }

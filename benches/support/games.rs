@@ -1,42 +1,38 @@
-//! The benchmarks' inputs: real games from `ROWBITS_CORPUS`, or else the project's own.
+//! The benchmarks' inputs: real games from `ROWBITS_CORPUS`, or else the project's own. Reading
+//! real ones takes the feature `records`.
 
-use std::{env, fs, path::PathBuf};
+#[cfg(feature = "records")]
+#[path = "recorded.rs"]
+pub mod recorded;
 
-use rowbits::go::{Game, Point, Position, Size};
+use rowbits::Color;
+use rowbits::go::{Game, KoRule, Move, Point, Position, Size};
 use rowbits::othello::{self, Board, Square};
-use rowbits::records;
-use rowbits::records::go::{Replay, ReplayOptions};
 
-fn corpus() -> Option<PathBuf> {
-    env::var_os("ROWBITS_CORPUS").map(PathBuf::from)
-}
-
-/// SGF files of 19x19 games.
-pub fn go_files() -> Vec<Vec<u8>> {
-    match corpus() {
-        Some(corpus) => {
-            let entries = fs::read_dir(corpus.join("go/games/19x19")).expect("the corpus's games");
-            let mut paths: Vec<_> = entries.map(|entry| entry.expect("an entry").path()).collect();
-            paths.sort();
-            paths.iter().map(|path| fs::read(path).expect("a game")).collect()
-        }
-        None => vec![include_bytes!("../games/19x19.sgf").to_vec()],
-    }
-}
-
-pub fn replays(files: &[Vec<u8>]) -> impl Iterator<Item = Replay> {
-    let records = files.iter().flat_map(|file| records::go::Reader::new(&file[..]));
-    let replays =
-        records.map(|record| record.and_then(|record| record.replay(ReplayOptions::new())));
-    replays.map(|replay| replay.expect("a valid game"))
-}
+/// One game a line, with only moves after its first node.
+pub const OWN_GO_GAMES: &str = include_str!("../games/19x19.sgf");
 
 /// 19x19 games without a broken rule.
 pub fn go_games() -> Vec<Game> {
-    let files = go_files();
-    let games =
-        replays(&files).filter(|replay| replay.warnings().is_empty()).map(Replay::into_game);
-    games.filter(|game| game.position().size() == Size::S19).collect()
+    #[cfg(feature = "records")]
+    if let Some(corpus) = recorded::corpus() {
+        return recorded::go_games(&corpus);
+    }
+    OWN_GO_GAMES.lines().filter(|line| line.starts_with('(')).map(own_go_game).collect()
+}
+
+fn own_go_game(line: &str) -> Game {
+    let mut game = Game::new(Position::new(Size::S19), KoRule::Simple);
+    for node in line.split(';').skip(2) {
+        let color = if node.starts_with('B') { Color::Black } else { Color::White };
+        let mv = match node.as_bytes()[2..] {
+            [b']', ..] => Move::Pass,
+            [x, y, ..] => Point::new((x - b'a').into(), (y - b'a').into()).expect("a point").into(),
+            _ => panic!("{node} is no move"),
+        };
+        game.play_as(color, mv).expect("a legal move");
+    }
+    game
 }
 
 /// Each game that is long enough, cut after `moves` moves, or whole. Few games are stretched to
@@ -79,17 +75,8 @@ pub fn othello_moves(games: usize) -> Vec<(Board, Square)> {
 
 /// The same for the turns, from 0, and boards that are `wanted`.
 pub fn othello_moves_where(games: usize, wanted: fn(usize, Board) -> bool) -> Vec<(Board, Square)> {
-    let games: Vec<Vec<othello::Move>> = match corpus() {
-        Some(corpus) => {
-            let file =
-                fs::File::open(corpus.join("othello/games-2024.txt")).expect("the corpus's games");
-            let records = records::othello::Reader::new(file).take(games);
-            records.map(|record| record.expect("a valid game").moves().to_vec()).collect()
-        }
-        None => (0..games as u64).map(low_mobility_game).collect(),
-    };
     let mut turns = Vec::new();
-    for game in games {
+    for game in othello_games(games) {
         let mut board = Board::START;
         for (number, mv) in game.into_iter().enumerate() {
             turns.extend(mv.square().filter(|_| wanted(number, board)).map(|at| (board, at)));
@@ -98,6 +85,14 @@ pub fn othello_moves_where(games: usize, wanted: fn(usize, Board) -> bool) -> Ve
     }
     fastrand::Rng::with_seed(2).shuffle(&mut turns);
     turns
+}
+
+fn othello_games(count: usize) -> Vec<Vec<othello::Move>> {
+    #[cfg(feature = "records")]
+    if let Some(corpus) = recorded::corpus() {
+        return recorded::othello_games(&corpus, count);
+    }
+    (0..count as u64).map(low_mobility_game).collect()
 }
 
 /// Both sides try, with some noise, to leave the other few moves, as people do.

@@ -1,11 +1,19 @@
 //! Every kernel as a pass over its inputs, for timing or for counting instructions.
+//!
+//! A name that the peer benchmark has too stands for the same job there.
+
+#[path = "batches.rs"]
+mod batches;
 
 use std::hint::black_box;
 
 use rowbits::go::{self, Direction, Game, Plane, Point, Position, RowBoard, RowPlanes, Size};
-use rowbits::{Backend, Channels, Color, F16, Outputs, Symmetry, Task, othello, runs};
+use rowbits::{AnyBackend, Backend, Channels, Color, F16, Symmetry, Task, othello, runs};
 
 use crate::games;
+
+/// The number of tracked boards to ask about.
+const TRACKED: usize = 20;
 
 pub struct Inputs {
     whole: Vec<Game>,
@@ -13,8 +21,14 @@ pub struct Inputs {
     finished: Vec<Position>,
     stones: Vec<(Position, Point)>,
     rows: Vec<(RowBoard, Point, RowPlanes)>,
+    /// Which tracked board to ask, and about which point.
+    asked: Vec<(usize, Point)>,
     turns: Vec<(othello::Board, othello::Square)>,
     weights: go::Weights,
+    features: othello::Patterns,
+    /// The indices before a move, its square and its flips.
+    updates: Vec<(othello::Indices, othello::Square, othello::SquareSet)>,
+    scripts: batches::Scripts,
 }
 
 impl Inputs {
@@ -35,16 +49,35 @@ impl Inputs {
             (rows, point, RowPlanes::from_sets(&Plane::ALL.map(seed)))
         };
         let rows = stones.iter().map(with_seeds).collect();
+        // These answers cost little but their branches. A branch predictor can learn a few thousand
+        // by heart in one copy of a loop and not in another, so the list is far longer.
+        let any_question = |_| {
+            let point = Size::S19.point_at(random.usize(..361)).expect("a point");
+            (random.usize(..TRACKED.min(mid.len())), point)
+        };
+        let asked = (0..250 * limit).map(any_question).collect();
         whole.truncate(limit.div_ceil(4));
-        let weights = go::Weights::new(|pattern| u16::from(!pattern.is_eye(Color::Black)));
+        let weights =
+            go::Weights::new(|pattern| u16::from(!pattern.is_eye(Color::Black))).near_last_move(10);
+        let (turns, features) =
+            (games::othello_moves(limit.div_ceil(2)), othello::Patterns::standard());
+        let updates = turns
+            .iter()
+            .map(|&(board, at)| (features.indices(board), at, board.flips(at)))
+            .collect();
+        let scripts = batches::Scripts::new();
         Self {
             whole,
             mid,
             finished,
             stones,
             rows,
-            turns: games::othello_moves(limit.div_ceil(2)),
+            asked,
+            turns,
             weights,
+            features,
+            updates,
+            scripts,
         }
     }
 }
@@ -58,7 +91,22 @@ impl Task for EachKernel<'_> {
     type Output = ();
 
     fn run<B: Backend>(self, b: B) {
-        let Self(Inputs { whole, mid, finished, stones, rows, turns, weights }, visit) = self;
+        let Self(
+            Inputs {
+                whole,
+                mid,
+                finished,
+                stones,
+                rows,
+                asked,
+                turns,
+                weights,
+                features,
+                updates,
+                scripts,
+            },
+            visit,
+        ) = self;
         macro_rules! pass {
             ($name:literal, $operations:expr) => {
                 visit($name, &mut || {
@@ -134,7 +182,10 @@ impl Task for EachKernel<'_> {
                 layout.write_legal_with(b, size, any_symmetry(game), &points, black_box(&mut mask))
             };
             "go-game-score": game.area_score_with(b);
-            "go-game-pack": Game::unpack(&game.pack());
+        }
+        // Unpacking replays the moves on the detected back end, and takes no other.
+        if b.name() == AnyBackend::detect().name() {
+            each! { mid => |game| "go-game-pack": Game::unpack(&game.pack()); }
         }
         let mut katago = go::KataGo::with_capacity(4);
         macro_rules! along_games {
@@ -153,9 +204,9 @@ impl Task for EachKernel<'_> {
         along_games! { |game|
             "go-game-play": game.ending();
             "go-game-superko": game.legal_moves_with(b);
-            "go-katago": katago.encode_with(b, &game);
+            "go-katago-encode": katago.encode_with(b, &game);
         }
-        batches(b, mid, visit);
+        batches::visit_each(b, scripts, mid, visit);
 
         let mut patterns = [go::Pattern::default(); 361];
         each! { stones => |(position, point)|
@@ -167,10 +218,8 @@ impl Task for EachKernel<'_> {
             "go-move-captures": position.moves_by_captures_with(b, Color::Black);
         }
         let boards: Vec<_> =
-            mid.iter().take(20).map(|game| go::TrackedBoard::new(game.position())).collect();
-        let beside: Vec<_> = (0..361)
-            .flat_map(|index| boards.iter().zip(size.point_at(index).into_iter().cycle()))
-            .collect();
+            mid.iter().take(TRACKED).map(|game| go::TrackedBoard::new(game.position())).collect();
+        let beside: Vec<_> = asked.iter().map(|&(index, point)| (&boards[index], point)).collect();
         each! { beside => |&(board, point)|
             "tracked-chain": board.chain(point).map(|chain| (chain.stone_count(), chain.last_liberty()));
             "tracked-enemies": board.chain(point).map(|chain| chain.adjacent_enemies().count());
@@ -200,11 +249,16 @@ impl Task for EachKernel<'_> {
         }
         along_tracked! { |before, color, mv|
             "tracked-changed": board.changed_patterns_with(b);
-            "tracked-undo-redo": { board.restore_with(b, before); board.play_as(color, mv) };
+            "tracked-undo-redo": { board.restore_with(b, before); board.play_as_with(b, color, mv) };
         }
+        let mut seed = 0;
+        let mut next_seed = || {
+            seed += 1;
+            seed
+        };
         let mut games = [go::Playout::default(); 16];
         pass!("go-weighted-9", {
-            go::Playouts::new(games[0].moves() as u64).weighted(weights).run_with(
+            go::Playouts::new(next_seed()).weighted(weights).run_with(
                 b,
                 &Position::new(Size::S9),
                 &mut games,
@@ -221,37 +275,33 @@ impl Task for EachKernel<'_> {
             whole.iter().map(|game| game.moves().len()).sum()
         });
 
-        let (mut seed, mut batch) = (0, [go::Playout::default(); 64]);
-        let mut next_seed = || {
-            seed += 1;
-            seed
-        };
+        let mut batch = [go::Playout::default(); 64];
         pass!(
             "go-playout-19",
             go::Playouts::new(next_seed()).one_with(b, &Position::new(size)).moves()
         );
-        pass!("go-batch-9", {
+        pass!("go-batch-9-of-64", {
             go::Playouts::new(next_seed()).run_with(b, &Position::new(Size::S9), &mut batch);
             batch.iter().map(go::Playout::moves).sum()
         });
 
-        let features = othello::Patterns::standard();
-        let (table, start) =
-            (vec![1; features.weight_count()], features.indices(othello::Board::START));
+        let table = vec![1; features.weight_count()];
         each! { turns => |&(board, square)|
             "runs-one": runs::run_at(board.occupied().bits(), square.index() as u32 ^ 1);
             "runs-many": runs::runs_touching(board.occupied().bits(), board.own().bits());
             "othello-moves": board.legal_moves_with(b);
             "othello-flips": board.flips_unchecked_with(b, square);
-            "othello-stable": board.stable_with(b);
+            "othello-both-stable": board.stable_with(b);
             "othello-own-stable": board.own_stable_with(b);
-            "othello-last-flip": board.last_flip_count_with(b, square);
+            "othello-last-flip-mid": board.last_flip_count_with(b, square);
             "othello-parity": board.odd_quadrants();
             "othello-shift": board.own().shifted(othello::Compass::NorthEast);
             "othello-patterns": features.indices_with(b, board);
-            "othello-patterns-update": features.after_with(b, &start, othello::Side::Own, square, board.own());
             "othello-evaluate": features.evaluate(&features.indices_with(b, board), &table);
             "othello-children": board.children_with(b).map(|child| child.mobility()).min();
+        }
+        each! { updates => |(before, square, flips)|
+            "othello-patterns-update": features.after_with(b, before, othello::Side::Own, *square, *flips);
         }
         let (boards, moves): (Vec<_>, Vec<_>) =
             turns.iter().map(|&(board, square)| (board, othello::Move::Play(square))).unzip();
@@ -276,58 +326,11 @@ impl Task for EachKernel<'_> {
             "othello-playout-one",
             othello::Playouts::new(next_seed()).one_with(b, &othello::Position::START).moves()
         );
-        pass!("othello-perft", black_box(othello::Board::START).perft_with(b, 6) as usize);
-        let mut batch = [othello::Playout::default(); 16];
+        pass!("othello-perft-leaf", black_box(othello::Board::START).perft_with(b, 6) as usize);
+        let mut batch = [othello::Playout::default(); 256];
         pass!("othello-playouts", {
             othello::Playouts::new(next_seed()).run_with(b, &othello::Position::START, &mut batch);
             batch.iter().map(othello::Playout::moves).sum()
         });
     }
-}
-
-/// Batches of games, with a step timed through random games whose actions were chosen before.
-fn batches<B: Backend>(b: B, mid: &[Game], visit: Visitor<'_>) {
-    const GAMES: usize = 16;
-    let backend = b.name().parse().expect("its own name");
-    macro_rules! steps {
-        ($name:literal, $batch:expr, $planes:expr, $actions:expr) => {{
-            let (mut batch, mut random) =
-                ($batch.with_backend(backend), fastrand::Rng::with_seed(4));
-            let (mut planes, mut legal) =
-                (vec![0u8; GAMES * $planes], vec![false; GAMES * $actions]);
-            batch.observe(Outputs::new().legal(&mut legal)).expect("one mask each");
-            let mut choose = |_| {
-                let mut any = |mask: &[bool]| {
-                    std::iter::repeat_with(|| random.usize(..mask.len())).find(|&at| mask[at])
-                };
-                let actions: Vec<_> = legal.chunks($actions).filter_map(&mut any).collect();
-                batch.step(&actions, Outputs::new().legal(&mut legal)).expect("legal actions");
-                actions
-            };
-            let script: Vec<_> = (0..$actions).map(&mut choose).collect();
-            visit($name, &mut || {
-                batch.reset_all();
-                for actions in &script {
-                    let outputs = Outputs::new().planes(&mut planes).legal(&mut legal);
-                    batch.step(actions, outputs).expect("legal actions");
-                }
-                GAMES * script.len()
-            });
-            batch
-        }};
-    }
-    let go = |size| {
-        let (rules, encoder) = (go::Rules::TROMP_TAYLOR, go::Encoder::AlphaGoZero);
-        go::Batch::new(GAMES, Position::new(size), rules, encoder, Channels::First)
-    };
-    steps!("othello-step", othello::Batch::new(GAMES, Channels::First), 192, 65);
-    steps!("go-step-9", go(Size::S9), 17 * 81, 82);
-    let mut batch = steps!("go-step-19", go(Size::S19), 17 * 361, 362);
-    visit("go-slot-set", &mut || {
-        let set = |(index, game)| batch.set_game(index % GAMES, game).ok();
-        mid.iter().enumerate().filter_map(set).count()
-    });
-    visit("go-slot-copy", &mut || {
-        (0..GAMES).filter_map(|to| batch.copy(to, GAMES - 1 - to).ok()).count()
-    });
 }

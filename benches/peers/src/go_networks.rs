@@ -6,8 +6,9 @@ use std::hint::black_box;
 use rowbits::go::{Batch, Encoder, Game, KataGo, Layout, Move, Position, Rules, Sample, Size};
 use rowbits::{Backend, Channels, Outputs, Symmetry};
 
+use crate::games::recorded;
 use crate::timing::{Jobs, each};
-use crate::{GoInputs, games, libego};
+use crate::{GoInputs, libego};
 
 /// A fill is at its fastest on whole cache lines.
 #[repr(align(64))]
@@ -74,7 +75,7 @@ fn katago<B: Backend>(b: B, jobs: &Jobs, inputs: &GoInputs) {
 
 /// Real 9x9 games from `ROWBITS_CORPUS`, or else random ones of a real length.
 fn small_games() -> Vec<Game> {
-    let Some(corpus) = std::env::var_os("ROWBITS_CORPUS") else {
+    let Some(corpus) = recorded::corpus() else {
         let mut random = fastrand::Rng::with_seed(1);
         let random_game = |_| {
             let mut game = Game::with_rules(Position::new(Size::S9), Rules::TROMP_TAYLOR);
@@ -86,12 +87,8 @@ fn small_games() -> Vec<Game> {
         };
         return (0..400).map(random_game).collect();
     };
-    let folder = std::path::Path::new(&corpus).join("go/games/9x9");
-    let entries = std::fs::read_dir(folder).expect("the corpus's games");
-    let mut paths: Vec<_> = entries.map(|entry| entry.expect("an entry").path()).collect();
-    paths.sort();
-    let files: Vec<_> = paths.iter().map(|path| std::fs::read(path).expect("a game")).collect();
-    games::replays(&files).map(|replay| replay.into_game()).collect()
+    let files = recorded::go_files(&corpus, "9x9");
+    recorded::replays(&files).map(|replay| replay.into_game()).collect()
 }
 
 /// The actions of a game from the empty board, as far as they are legal, and passes to end it.
