@@ -1,76 +1,8 @@
-use rowbits::go::{Ending, Game, KataGo, Layout, Rules};
-use rowbits::records::go::{Reader, ReplayOptions};
-use rowbits::{Channels, Color, Symmetry};
-
-use crate::support::backends;
-use crate::{read, table};
+use crate::{katago_outputs, read};
 
 crate::tests!(katago_inputs_states_and_scores_match);
 
-fn hexadecimal(bits: &[u8]) -> String {
-    let digit = |four: &[u8]| four.iter().zip([8, 4, 2, 1]).map(|(bit, value)| bit * value).sum();
-    bits.chunks(4).map(digit).map(|digit: u8| format!("{digit:x}")).collect()
-}
-
-/// The game of a line, under its rules.
-fn game(row: &[String]) -> Game {
-    let (text, options) = match row[0].rsplit_once('@').filter(|_| !row[0].starts_with('(')) {
-        Some((file, moves)) => {
-            (read(&format!("go/{file}")), ReplayOptions::new().stop_after(moves.parse().unwrap()))
-        }
-        None => (row[0].clone().into_bytes(), ReplayOptions::new()),
-    };
-    let played =
-        Reader::new(&text[..]).next().unwrap().unwrap().replay(options).unwrap().into_game();
-    let keys = ["ko", "suicide", "scoring", "tax", "handicap-bonus", "friendly-pass", "komi"];
-    let pairs: Vec<_> =
-        keys.iter().zip(&row[2..]).map(|(key, value)| format!("{key}={value}")).collect();
-    let rules: Rules = pairs.join(",").parse().unwrap();
-    let mut game = Game::with_rules(played.positions()[0], rules);
-    for &(color, mv) in played.moves() {
-        if game.play_as(color, mv).is_err() {
-            game.set_to_move(color);
-            game.play_unchecked(mv);
-        }
-    }
-    game
-}
-
 fn katago_inputs_states_and_scores_match() {
-    let rows = table("go/katago.tsv");
-    assert_eq!(rows.len(), 1198);
-    let mut encoders: Vec<_> = backends().map(|b| (b, KataGo::new())).collect();
-    for (line, row) in (2..).zip(rows) {
-        let game = game(&row);
-        let (size, to_move) = (game.position().size(), game.position().to_move());
-        let state = match game.ending() {
-            None => "open",
-            Some(Ending::NoResult) => "no-result",
-            Some(_) => "ended",
-        };
-        assert_eq!((to_move == Color::White, state), (row[9] == "O", &*row[13]), "line {line}");
-        let features: Vec<f32> = row[11].split(',').map(|text| text.parse().unwrap()).collect();
-        let layout = Layout::new(size, Channels::First);
-        for (b, encoder) in &mut encoders {
-            let input = encoder.encode_with(*b, &game);
-            let (mut planes, mut legal) = (vec![9; 22 * size.area()], vec![9; size.area() + 1]);
-            layout.write_with(*b, &[input.sample()], &mut planes).unwrap();
-            for (plane, expected) in row[10].split(',').enumerate() {
-                let found = hexadecimal(&planes[plane * size.area()..][..size.area()]);
-                assert_eq!(found, expected, "line {line}, plane {plane}, {b}\n{}", game.position());
-            }
-            // As text, -0.0 differs from 0.0.
-            assert_eq!(format!("{:?}", input.features()), format!("{features:?}"), "line {line}");
-            assert_eq!(input.legal_moves(), game.legal_moves_with(*b), "line {line}");
-            layout
-                .write_legal_with(*b, size, Symmetry::Identity, &input.legal_moves(), &mut legal)
-                .unwrap();
-            assert_eq!(
-                (legal.pop(), hexadecimal(&legal)),
-                (Some(1), row[12].clone()),
-                "line {line}"
-            );
-            assert_eq!(Ok(-game.area_score_with(*b)), row[14].parse(), "line {line}");
-        }
-    }
+    let table = String::from_utf8(read("go/katago.tsv")).unwrap();
+    assert_eq!(katago_outputs::check_table(&table, |file| read(&format!("go/{file}"))), 1198);
 }

@@ -1,6 +1,8 @@
 //! Real records, and values from other programs. `ROWBITS_CORPUS` names the folder.
 
 mod katago;
+#[path = "../networks/katago_outputs.rs"]
+mod katago_outputs;
 mod positions;
 mod records;
 #[path = "../support/mod.rs"]

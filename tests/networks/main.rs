@@ -9,6 +9,8 @@ mod elements;
 mod games;
 #[cfg(feature = "alloc")]
 mod katago;
+#[cfg(feature = "records")]
+mod katago_outputs;
 
 #[cfg(feature = "alloc")]
 mod allocations;
