@@ -1,21 +1,34 @@
 #!/usr/bin/env python3
-"""Prints a table of AArch64 instructions and modelled cycles an operation, scalar beside NEON.
+"""Rewrites the table of docs/neon.md: instructions and modelled cycles an operation, scalar beside NEON.
 
 It traces benches/trace.rs under QEMU, and gives each kernel's instructions, in the order that they
 ran, to llvm-mca. The model has no cache misses and no mispredictions.
 
-Usage: neon_estimates.py TRACE_BINARY
-It needs qemu-aarch64, llvm-objdump, and an llvm-mca that knows the Neoverse V2.
+Usage: neon_estimates.py
+It needs Rust for aarch64-unknown-linux-gnu, aarch64-linux-gnu-gcc, qemu-aarch64, llvm-objdump, and an
+llvm-mca that knows the Neoverse V2.
 """
 
+import json
 import os
 import re
 import subprocess
 import sys
 import tempfile
 
+from bench_table import ROOT, TUNE_ALL, compiler, markdown, output_of
+from report import replace_table
+
 MODELLED = 40_000
 MARK = "rowbits_trace_mark"
+
+
+def build() -> str:
+    command = ["cargo", "bench", "--no-run", "--target", "aarch64-unknown-linux-gnu", "--bench", "trace"]
+    command += ["--target-dir", "target/neon-estimates", "--message-format", "json-render-diagnostics"]
+    settings = {"RUSTFLAGS": TUNE_ALL, "CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER": "aarch64-linux-gnu-gcc"}
+    messages = subprocess.check_output(command, cwd=ROOT, env=os.environ | settings, text=True).splitlines()
+    return next(message["executable"] for message in map(json.loads, messages) if message.get("executable"))
 
 
 def disassemble(binary: str) -> tuple[dict[int, str], int]:
@@ -66,21 +79,27 @@ def cycles_an_instruction(instructions: list[str]) -> float:
 
 
 def main() -> None:
-    if len(sys.argv) != 2 or not os.path.exists(sys.argv[1]):
+    if len(sys.argv) != 1:
         sys.exit(__doc__)
-    code, mark = disassemble(sys.argv[1])
-    stretches, names = trace(sys.argv[1], mark)
+    # An llvm-mca that lacks the model fails here, and not after the long trace.
+    cycles_an_instruction(["nop"])
+    binary = build()
+    code, mark = disassemble(binary)
+    stretches, names = trace(binary, mark)
     rows: dict[str, list[tuple[float, float]]] = {}
     for (count, addresses), line in zip(stretches, names, strict=True):
         name, _, operations = line.split()
         instructions = count / int(operations)
         pace = cycles_an_instruction([code[address] for address in addresses if address in code])
         rows.setdefault(name, []).append((instructions, instructions * pace))
-    print("| Kernel | Instructions, scalar | NEON | Estimated cycles, scalar | NEON |")
-    print("| --- | ---: | ---: | ---: | ---: |")
-    for name, (scalar, neon) in rows.items():
+    cells = []
+    for name, (scalar, neon) in sorted(rows.items()):
         figures = (scalar[0], neon[0], scalar[1], neon[1])
-        print(f"| {name} |", " | ".join(f"{value:,.{int(value < 20)}f}" for value in figures), "|")
+        cells.append([name, *(f"{value:,.{int(value < 20)}f}" for value in figures), f"{scalar[1] / neon[1]:.1f}"])
+    header = ["Kernel", "Instructions, scalar", "NEON", "Estimated cycles, scalar", "NEON", "Estimated gain"]
+    model = re.findall(r"LLVM version (\d+)", output_of("llvm-mca", "--version"))[0]
+    note = f"Estimated with {compiler()} and LLVM {model}'s model."
+    replace_table(ROOT / "docs/neon.md", "estimates", markdown(header, cells, 1, note))
 
 
 if __name__ == "__main__":

@@ -12,11 +12,13 @@ import sys
 import tempfile
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
+from bench_table import ROOT, conditions, markdown, nanoseconds, table_of_gains
+
 PAGE = ROOT / "docs/performance.md"
 # The peer does more than these jobs ask, or has a faster route, and the chart has the fairer twin.
 FLATTERING = ("go-replay", "go-legal", "go-move-then-0")
-YARDSTICKS = ("yardstick", "fill", "one-by-one", "liberties_after", "magpie's moves")
+# These baselines do other work than the job, and only give it a scale.
+YARDSTICKS = ("yardstick", "fill", "magpie's moves")
 
 
 def run(*command: str, **settings: str) -> list[list[str]]:
@@ -30,38 +32,49 @@ def bench(name: str, **settings: str) -> list[list[str]]:
 
 
 def chart(rows: list[tuple[str, str, float]]) -> None:
-    rows = [row for row in rows if row[0] not in FLATTERING and row[1] not in YARDSTICKS]
-    one, decade, pitch = 450, 150, 19
-    bottom = 34 + pitch * len(rows)
-    svg = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="800" height="{bottom + 26}" font-family="sans-serif" font-size="13">',
-        '<rect width="100%" height="100%" fill="white"/>',
-        '<text x="10" y="20" font-weight="bold">Times as fast as the baseline on one core, the lower of two builds (log scale)</text>',
-    ]
-    for tick in (0.2, 0.5, 1, 2, 5, 10, 20, 50, 100):
-        x = one + decade * math.log10(tick)
-        svg.append(f'<path d="M{x:.0f} 30V{bottom}" stroke="{"#555" if tick == 1 else "#ddd"}"/>')
-        svg.append(f'<text x="{x:.0f}" y="{bottom + 16}" text-anchor="middle" fill="#555">{tick}</text>')
-    for index, (job, baseline, ratio) in enumerate(rows):
-        y, width = 34 + pitch * index, decade * math.log10(ratio)
-        color = "#c53030" if ratio < 1 else "#2b6cb0" if job.startswith("go") else "#2f855a"
-        svg.append(f'<text x="10" y="{y + 12}">{job}</text><text x="170" y="{y + 12}" fill="#555">{baseline}</text>')
-        svg.append(f'<rect x="{one + min(width, 0):.0f}" y="{y}" width="{abs(width):.0f}" height="14" fill="{color}"/>')
-        svg.append(f'<text x="{one + max(width, 0) + 6:.0f}" y="{y + 12}">{ratio:.{2 if ratio < 1 else 1}f}</text>')
-    (ROOT / "docs/ratios.svg").write_text("\n".join([*svg, "</svg>\n"]))
+    hidden = [row for row in rows if row[0] in FLATTERING and row[2] >= 1]
+    shown = [row for row in rows if row not in hidden]
+    panels = {
+        "Against code that does the same job": [row for row in shown if row[1] not in YARDSTICKS],
+        "Jobs that no other crate does, against other work for scale": [row for row in shown if row[1] in YARDSTICKS],
+    }
+    one, decade, pitch, y = 450, 150, 19, 30
+    svg = ['<text x="10" y="20" font-weight="bold">Times as fast as the baseline on one core: the lower of two builds, on a log scale. Red is slower.</text>']
+    for title, bars in panels.items():
+        svg.append(f'<text x="10" y="{y + 16}" font-style="italic">{title}</text>')
+        y += 28
+        bottom = y + pitch * len(bars)
+        for tick in (0.2, 0.5, 1, 2, 5, 10, 20, 50, 100):
+            x = one + decade * math.log10(tick)
+            svg.append(f'<path d="M{x:.0f} {y - 4}V{bottom}" stroke="{"#555" if tick == 1 else "#ddd"}"/>')
+            svg.append(f'<text x="{x:.0f}" y="{bottom + 16}" text-anchor="middle" fill="#555">{tick}</text>')
+        for job, baseline, ratio in bars:
+            width = decade * math.log10(ratio)
+            color = "#c53030" if ratio < 1 else "#718096" if baseline in YARDSTICKS else "#2b6cb0" if job.startswith("go") else "#2f855a"
+            svg.append(f'<text x="10" y="{y + 12}">{job}</text><text x="180" y="{y + 12}" fill="#555">{baseline}</text>')
+            svg.append(f'<rect x="{one + min(width, 0):.0f}" y="{y}" width="{abs(width):.0f}" height="14" fill="{color}"/>')
+            svg.append(f'<text x="{one + max(width, 0) + 6:.0f}" y="{y + 12}">{ratio:.{2 if ratio < 1 else 1}f}</text>')
+            y += pitch
+        y += 24
+    names = ", ".join(row[0] for row in hidden) or "none"
+    svg.append(f'<text x="10" y="{y + 16}" fill="#555">Every loss is shown. Wins left out for a fairer twin: {names}.</text>')
+    start = f'<svg xmlns="http://www.w3.org/2000/svg" width="800" height="{y + 28}" font-family="sans-serif" font-size="13">'
+    (ROOT / "docs/ratios.svg").write_text("\n".join([start, '<rect width="100%" height="100%" fill="white"/>', *svg, "</svg>\n"]))
+
+
+def replace_table(page: Path, name: str, text: str) -> None:
+    """Replaces the table after the comment `name`, and the line below it that says how it was made."""
+    pattern = rf"(?m)^(<!-- {name} -->\n\n)(\|.*\n)+\n.+\n"
+    changed, found = re.subn(pattern, lambda old: old[1] + text, page.read_text())
+    if found != 1:
+        sys.exit(f"{page} has no place for the table {name}")
+    page.write_text(changed)
 
 
 def table(name: str, header: list[str], rows: list[list[str]], labels: int) -> None:
-    rule = ["---"] * labels + ["---:"] * (len(header) - labels)
-    lines = "".join(f"| {' | '.join(row)} |\n" for row in [header, rule, *rows])
-    page, found = re.subn(rf"(?m)^(<!-- {name} -->\n\n)(\|.*\n)*", lambda old: old[1] + lines, PAGE.read_text())
-    if found != 1:
-        sys.exit(f"{PAGE} has no place for the table {name}")
-    PAGE.write_text(page)
-
-
-def nanoseconds(value: float) -> str:
-    return f"{value:,.{2 if value < 10 else 1 if value < 100 else 0}f}"
+    info = run("cargo", "run", "-q", "--features", "cli", "--", "info")
+    detected = [line.removeprefix("Back end: ") for line, *_ in info if line.startswith("Back end: ")]
+    replace_table(PAGE, name, markdown(header, rows, labels, conditions(detected)))
 
 
 def peers() -> None:
@@ -78,22 +91,20 @@ def smith() -> None:
     times = {(query, kind, layout): float(time) for query, kind, layout, time in bench("smith")}
     kinds = ["sparse", "finished", "worst"]
     rows = [
-        [query, layout, *(f"{times[query, kind, 'mailbox'] / times[query, kind, layout]:.1f}" for kind in kinds)]
+        [query, kind, nanoseconds(times[query, kind, "mailbox"])]
+        + [
+            cell
+            for layout in ("point sets", "row-words")
+            for cell in (nanoseconds(times[query, kind, layout]), f"{times[query, kind, 'mailbox'] / times[query, kind, layout]:.1f}")
+        ]
         for query in ("chain", "reach")
-        for layout in ("point sets", "row-words")
+        for kind in kinds
     ]
-    table("smith", ["Query", "Layout", "Sparse", "Finished", "Worst case"], rows, 2)
+    table("smith", ["Query", "Board", "Mailbox ns", "Point sets ns", "Gain", "Row-words ns", "Gain"], rows, 2)
 
 
 def backends() -> None:
-    kernels: dict[str, dict[str, float]] = {}
-    for kernel, backend, time in bench("kernels"):
-        kernels.setdefault(kernel, {})[backend] = float(time)
-    others = list(next(iter(kernels.values())))[1:]
-    cells = [[kernel, *(f"{times['scalar'] / times[name]:.1f}" for name in others)] for kernel, times in kernels.items()]
-    half = (len(cells) + 1) // 2
-    rows = [left + right for left, right in zip(cells[:half], [*cells[half:], [""] * len(cells[0])])]
-    table("backends", ["Kernel", *others] * 2, rows, 2 * len(cells[0]))
+    replace_table(PAGE, "backends", table_of_gains([]))
 
 
 def plain() -> None:
