@@ -26,12 +26,55 @@ jobs:
         with:
           path: ~/.cache/rowbits-ci
           key: ci-${{ matrix.os }}-${{ hashFiles('**/Cargo.lock', '.ci/setup') }}
+      # What the scheduled fuzzing has found.
+      - uses: actions/cache/restore@v5
+        with:
+          path: fuzz/corpus
+          key: fuzz-${{ matrix.os }}-generic-${{ github.run_id }}
+          restore-keys: fuzz-${{ matrix.os }}-generic-
       - run: .ci/run
       - run: ~/.cache/rowbits-ci/tools/bin/cargo-deny --all-features check advisories
-      - run: cargo bench --features records
-      - run: cargo run --release --manifest-path benches/peers/Cargo.toml
+
+  benchmarks:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-24.04, ubuntu-24.04-arm]
+    runs-on: ${{ matrix.os }}
+    defaults:
+      run:
+        # Named, it fails when the first command of a pipe does.
+        shell: bash
+    steps:
+      - uses: actions/checkout@v5
+      - run: mkdir results
+      - run: scripts/bench_table.py | tee results/kernels.md "$GITHUB_STEP_SUMMARY"
+      - run: cp -r target/bench-table/criterion results
+      - run: cargo run --release --manifest-path benches/peers/Cargo.toml | tee results/peers.tsv
         env:
           RUSTFLAGS: -C target-cpu=native
+      - uses: actions/upload-artifact@v5
+        if: ${{ !cancelled() }}
+        with:
+          name: benchmarks-${{ matrix.os }}
+          path: results
+
+  # Miri is thousands of times slower than a CPU, so this takes the tests nearest to `unsafe`.
+  miri:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 180
+    env:
+      RUSTUP_TOOLCHAIN: nightly
+      # Miri detects only the features that the build targets.
+      RUSTFLAGS: -C target-feature=+avx2,+bmi1,+bmi2,+lzcnt,+popcnt
+      MIRIFLAGS: -Zmiri-disable-isolation
+      ROWBITS_SPARSE: 1
+    steps:
+      - uses: actions/checkout@v5
+      - run: rustup toolchain install nightly --profile minimal --component miri,rust-src
+      - run: 'cargo miri test --features capi --lib -- simd:: capi::'
+      - run: 'cargo miri test --test networks -- elements::'
+      - run: 'cargo miri test --test go -- planes:: point_sets::'
 
   other-systems:
     strategy:
