@@ -384,7 +384,8 @@ typedef struct rowbits_go_chain_info {
 } rowbits_go_chain_info;
 
 /**
- * Whether to accept an empty point. It may ask about the board, but not change it.
+ * Whether to accept an empty point. It may ask about the board through the pointer that it is
+ * given, until it returns, but not change it.
  */
 typedef bool (*rowbits_go_accept)(const struct rowbits_go_tracked *board,
                                   rowbits_go_point point,
@@ -501,12 +502,6 @@ typedef struct rowbits_othello_indices {
 
 #define ROWBITS_CHANNELS_LAST 16
 
-#define ROWBITS_GO_KO_SIMPLE 0
-
-#define ROWBITS_GO_KO_POSITIONAL 1
-
-#define ROWBITS_GO_KO_SITUATIONAL 2
-
 /**
  * 17 planes: own and opponent stones interleaved over 8 positions, newest first; Black to move.
  */
@@ -528,6 +523,12 @@ typedef struct rowbits_othello_indices {
 #define ROWBITS_GO_COMPENSATION_N 1
 
 #define ROWBITS_GO_COMPENSATION_N_MINUS_ONE 2
+
+#define ROWBITS_GO_KO_SIMPLE 0
+
+#define ROWBITS_GO_KO_POSITIONAL 1
+
+#define ROWBITS_GO_KO_SITUATIONAL 2
 
 #define ROWBITS_GO_SCORING_AREA 0
 

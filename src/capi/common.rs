@@ -72,10 +72,10 @@ pub extern "C" fn rowbits_backend() -> *const c_char {
 /// same on all of them, so it is safe to call at any time.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rowbits_force_backend(name: *const c_char) -> rowbits_status {
-    call! {
-        let name = Some(text(name)?).filter(|&name| !name.eq_ignore_ascii_case("auto"));
+    call!({
+        let name = Some(unsafe { text(name) }?).filter(|&name| !name.eq_ignore_ascii_case("auto"));
         AnyBackend::force(name.map(str::parse).transpose()?);
-    }
+    })
 }
 
 /// The option with this number.

@@ -43,26 +43,28 @@ pub unsafe extern "C" fn rowbits_go_batch_new(
     move_limit: usize,
     batch: *mut *mut rowbits_go_batch,
 ) -> rowbits_status {
-    call! {
+    call!({
         check_games(games)?;
-        let encoder = choice(&[Encoder::AlphaGoZero, Encoder::LeelaZero, Encoder::KataGo], encoder)?;
-        let (out, rules) = (output(batch)?, shared(rules)?.checked()?);
-        let mut batch = Batch::try_new(games, *position_ref(start)?, rules, encoder, to_channels(order)?)?;
+        let encoder =
+            choice(&[Encoder::AlphaGoZero, Encoder::LeelaZero, Encoder::KataGo], encoder)?;
+        let (out, rules) = (unsafe { output(batch) }?, unsafe { shared(rules) }?.checked()?);
+        let start = *unsafe { position_ref(start) }?;
+        let mut batch = Batch::try_new(games, start, rules, encoder, to_channels(order)?)?;
         if move_limit != 0 {
             batch = batch.with_move_limit(move_limit);
         }
         let slots = core::ptr::slice_from_raw_parts_mut(batch.slots.as_mut_ptr(), games);
         out.set(Box::into_raw(Box::new(rowbits_go_batch { batch, slots })));
-    }
+    })
 }
 
 /// Frees a batch. Null is allowed.
 /// cbindgen:prefix=extern
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rowbits_go_batch_free(batch: *mut rowbits_go_batch) -> rowbits_status {
-    call! {
-        free(batch)?;
-    }
+    call!({
+        unsafe { free(batch) }?;
+    })
 }
 
 /// Plays an action in each of `count` games from `first` on. An action is y * width + x, or the area
@@ -79,17 +81,19 @@ pub unsafe extern "C" fn rowbits_go_batch_step(
     outputs: *const rowbits_outputs,
     refused: *mut usize,
 ) -> rowbits_status {
-    call! {
-        let (batch, refused) = (shared(batch)?, optional(refused)?);
-        let slots = &mut *some_of(batch.slots, first, count)?;
-        let outputs = to_outputs(outputs, Span::of(actions, count))?;
+    call!({
+        let (batch, refused) = unsafe { (shared(batch)?, optional(refused)?) };
+        let slots = some_of(batch.slots, first, count)?;
+        // SAFETY: by the header's contract, no other thread uses these games.
+        let slots = unsafe { &mut *slots };
+        let outputs = unsafe { to_outputs(outputs, Span::of(actions, count)) }?;
         let mut part = BatchPart { backend: backend(), setup: &batch.batch.setup, slots, outputs };
-        let actions = array(actions, count)?.iter().copied().map(i64::from);
+        let actions = unsafe { array(actions, count) }?.iter().copied().map(i64::from);
         match part.prepare(first, actions) {
             Ok(()) => part.run(),
             Err(error) => return Err(refusal(error, Some(refused))),
         }
-    }
+    })
 }
 
 /// Writes the planes, features, legal moves and players of `count` games from `first` on, as they
@@ -101,12 +105,14 @@ pub unsafe extern "C" fn rowbits_go_batch_observe(
     count: usize,
     outputs: *const rowbits_outputs,
 ) -> rowbits_status {
-    call! {
-        let (batch, outputs) = (shared(batch)?, to_outputs(outputs, Span::NONE)?);
-        let (setup, slots) = (&batch.batch.setup, &*some_of(batch.slots, first, count)?);
+    call!({
+        let (batch, outputs) = unsafe { (shared(batch)?, to_outputs(outputs, Span::NONE)?) };
+        let slots = some_of(batch.slots, first, count)?;
+        // SAFETY: by the header's contract, no other thread changes these games.
+        let (setup, slots) = (&batch.batch.setup, unsafe { &*slots });
         outputs.check::<MoveError>(count, setup.shape).map_err(|error| refusal(error, None))?;
         observe::write(backend(), setup, slots, outputs);
-    }
+    })
 }
 
 /// Starts `count` games from `first` on again.
@@ -116,11 +122,11 @@ pub unsafe extern "C" fn rowbits_go_batch_reset(
     first: usize,
     count: usize,
 ) -> rowbits_status {
-    call! {
-        some_of(shared(batch)?.slots, first, count)?;
-        let batch = whole(batch)?;
+    call!({
+        some_of(unsafe { shared(batch) }?.slots, first, count)?;
+        let batch = unsafe { whole(batch) }?;
         (first..first + count).try_for_each(|index| batch.reset(index))?;
-    }
+    })
 }
 
 /// Starts one game from a position, under the batch's rules.
@@ -130,9 +136,10 @@ pub unsafe extern "C" fn rowbits_go_batch_set_position(
     index: usize,
     position: *const rowbits_go_position,
 ) -> rowbits_status {
-    call! {
-        whole(batch)?.set_position(index, position_ref(position)?)?;
-    }
+    call!({
+        let (batch, position) = unsafe { (whole(batch)?, position_ref(position)?) };
+        batch.set_position(index, position)?;
+    })
 }
 
 /// Makes one game a copy of `game`, with its history, and with its rules until it starts again.
@@ -142,9 +149,10 @@ pub unsafe extern "C" fn rowbits_go_batch_set_game(
     index: usize,
     game: *const rowbits_go_game,
 ) -> rowbits_status {
-    call! {
-        whole(batch)?.set_game(index, &shared(game)?.game)?;
-    }
+    call!({
+        let (batch, game) = unsafe { (whole(batch)?, shared(game)?) };
+        batch.set_game(index, &game.game)?;
+    })
 }
 
 /// Makes game `to` a copy of game `from` of `source`, which may be the same batch.
@@ -155,13 +163,14 @@ pub unsafe extern "C" fn rowbits_go_batch_copy(
     source: *const rowbits_go_batch,
     from: usize,
 ) -> rowbits_status {
-    call! {
+    call!({
         if core::ptr::eq(batch, source) {
-            whole(batch)?.copy(to, from)?;
+            unsafe { whole(batch) }?.copy(to, from)?;
         } else {
-            whole(batch)?.copy_from(to, &shared(source)?.batch, from)?;
+            let (batch, source) = unsafe { (whole(batch)?, shared(source)?) };
+            batch.copy_from(to, &source.batch, from)?;
         }
-    }
+    })
 }
 
 /// Copies one game's current position.
@@ -171,9 +180,10 @@ pub unsafe extern "C" fn rowbits_go_batch_position(
     index: usize,
     out: *mut rowbits_go_position,
 ) -> rowbits_status {
-    call! {
-        position_out(out)?.set((*shared(batch)?.batch.position(index)?).into());
-    }
+    call!({
+        let (out, batch) = unsafe { (position_out(out)?, shared(batch)?) };
+        out.set((*batch.batch.position(index)?).into());
+    })
 }
 
 /// Makes a game that is a copy of one of the batch's. Free it with `rowbits_go_game_free`.
@@ -183,7 +193,8 @@ pub unsafe extern "C" fn rowbits_go_batch_game(
     index: usize,
     game: *mut *mut rowbits_go_game,
 ) -> rowbits_status {
-    call! {
-        output(game)?.set(new_game(shared(batch)?.batch.game(index)?));
-    }
+    call!({
+        let (game, batch) = unsafe { (output(game)?, shared(batch)?) };
+        game.set(new_game(batch.batch.game(index)?));
+    })
 }

@@ -3,17 +3,16 @@
 use alloc::boxed::Box;
 use core::sync::atomic::{AtomicUsize, Ordering};
 
-use super::rules::{ending_code, rowbits_go_ending, rowbits_go_rules, to_ko_rule};
+use super::rules::{
+    ending_code, rowbits_go_ending, rowbits_go_ko_rule, rowbits_go_rules, to_ko_rule,
+};
 use super::types::*;
 use crate::capi::common::{backend, player, rowbits_color};
-use crate::capi::pointers::{array, array_out, exclusive, optional, output, shared, write_only};
+use crate::capi::pointers::{
+    array, array_out, exclusive, free, optional, output, shared, write_only,
+};
 use crate::capi::status::*;
 use crate::go::{Branch, Game, Position};
-
-pub type rowbits_go_ko_rule = i32;
-pub const ROWBITS_GO_KO_SIMPLE: rowbits_go_ko_rule = 0;
-pub const ROWBITS_GO_KO_POSITIONAL: rowbits_go_ko_rule = 1;
-pub const ROWBITS_GO_KO_SITUATIONAL: rowbits_go_ko_rule = 2;
 
 /// A line of play with undo and superko. While it has branches, it refuses to change or be freed.
 pub struct rowbits_go_game {
@@ -72,22 +71,23 @@ pub unsafe extern "C" fn rowbits_go_game_new(
     ko_rule: rowbits_go_ko_rule,
     game: *mut *mut rowbits_go_game,
 ) -> rowbits_status {
-    call! {
+    call!({
         let ko_rule = to_ko_rule(ko_rule)?;
-        output(game)?.set(new_game(Game::new(*position_ref(start)?, ko_rule)));
-    }
+        let (game, start) = unsafe { (output(game)?, position_ref(start)?) };
+        game.set(new_game(Game::new(*start, ko_rule)));
+    })
 }
 
 /// Frees a game that has no branches. Null is allowed.
 /// cbindgen:prefix=extern
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rowbits_go_game_free(game: *mut rowbits_go_game) -> rowbits_status {
-    call! {
+    call!({
         if !game.is_null() {
-            unshared(game)?;
-            drop(Box::from_raw(game));
+            unsafe { unshared(game) }?;
+            unsafe { free(game) }?;
         }
-    }
+    })
 }
 
 /// `rowbits_go_play`, under the game's ko rule.
@@ -97,9 +97,10 @@ pub unsafe extern "C" fn rowbits_go_game_play(
     mv: rowbits_go_point,
     removed: *mut rowbits_go_set,
 ) -> rowbits_status {
-    call! {
-        optional(removed)?.set(unshared(game)?.play_with(backend(), to_move(mv)?)?.into());
-    }
+    call!({
+        let (removed, game) = unsafe { (optional(removed)?, unshared(game)?) };
+        removed.set(game.play_with(backend(), to_move(mv)?)?.into());
+    })
 }
 
 /// `rowbits_go_play_as`, under the game's ko rule.
@@ -110,10 +111,10 @@ pub unsafe extern "C" fn rowbits_go_game_play_as(
     mv: rowbits_go_point,
     removed: *mut rowbits_go_set,
 ) -> rowbits_status {
-    call! {
-        let (game, removed) = (unshared(game)?, optional(removed)?);
+    call!({
+        let (game, removed) = unsafe { (unshared(game)?, optional(removed)?) };
         removed.set(game.play_as_with(backend(), player(color)?, to_move(mv)?)?.into());
-    }
+    })
 }
 
 /// `rowbits_go_play_unchecked`, which ignores superko too.
@@ -123,18 +124,18 @@ pub unsafe extern "C" fn rowbits_go_game_play_unchecked(
     mv: rowbits_go_point,
     removed: *mut rowbits_go_set,
 ) -> rowbits_status {
-    call! {
-        let (game, removed) = (unshared(game)?, optional(removed)?);
+    call!({
+        let (game, removed) = unsafe { (unshared(game)?, optional(removed)?) };
         removed.set(game.force(backend(), game.position().to_move(), to_move(mv)?)?.into());
-    }
+    })
 }
 
 /// Takes the last move back.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rowbits_go_game_undo(game: *mut rowbits_go_game) -> rowbits_status {
-    call! {
-        require(unshared(game)?.undo().is_some(), ROWBITS_ERROR_NO_MOVE)?;
-    }
+    call!({
+        require(unsafe { unshared(game) }?.undo().is_some(), ROWBITS_ERROR_NO_MOVE)?;
+    })
 }
 
 /// Gives the turn to a player. It is no move, and cannot be undone.
@@ -143,9 +144,9 @@ pub unsafe extern "C" fn rowbits_go_game_set_to_move(
     game: *mut rowbits_go_game,
     color: rowbits_color,
 ) -> rowbits_status {
-    call! {
-        unshared(game)?.set_to_move(player(color)?);
-    }
+    call!({
+        unsafe { unshared(game) }?.set_to_move(player(color)?);
+    })
 }
 
 /// The status that `rowbits_go_game_play` would return for the move itself.
@@ -154,9 +155,9 @@ pub unsafe extern "C" fn rowbits_go_game_check(
     game: *const rowbits_go_game,
     mv: rowbits_go_point,
 ) -> rowbits_status {
-    call! {
-        shared(game)?.game.check_with(backend(), to_move(mv)?)?;
-    }
+    call!({
+        unsafe { shared(game) }?.game.check_with(backend(), to_move(mv)?)?;
+    })
 }
 
 /// The legal points, exact under the game's ko rule.
@@ -165,9 +166,10 @@ pub unsafe extern "C" fn rowbits_go_game_legal_moves(
     game: *const rowbits_go_game,
     out: *mut rowbits_go_set,
 ) -> rowbits_status {
-    call! {
-        output(out)?.set(shared(game)?.game.legal_moves_with(backend()).into());
-    }
+    call!({
+        let (out, game) = unsafe { (output(out)?, shared(game)?) };
+        out.set(game.game.legal_moves_with(backend()).into());
+    })
 }
 
 /// Copies the current position.
@@ -176,9 +178,10 @@ pub unsafe extern "C" fn rowbits_go_game_position(
     game: *const rowbits_go_game,
     out: *mut rowbits_go_position,
 ) -> rowbits_status {
-    call! {
-        position_out(out)?.set((*shared(game)?.game.position()).into());
-    }
+    call!({
+        let (out, game) = unsafe { (position_out(out)?, shared(game)?) };
+        out.set((*game.game.position()).into());
+    })
 }
 
 /// Copies the latest positions, at most `capacity`, with the current one last.
@@ -189,9 +192,10 @@ pub unsafe extern "C" fn rowbits_go_game_recent(
     capacity: usize,
     count: *mut usize,
 ) -> rowbits_status {
-    call! {
-        copy_recent(shared(game)?.game.positions(), out, capacity, count)?;
-    }
+    call!({
+        let positions = unsafe { shared(game) }?.game.positions();
+        unsafe { copy_recent(positions, out, capacity, count) }?;
+    })
 }
 
 /// Starts a branch from the game's current position, with room for `max_depth` moves (65535 at
@@ -202,25 +206,26 @@ pub unsafe extern "C" fn rowbits_go_branch_new(
     max_depth: usize,
     branch: *mut *mut rowbits_go_branch,
 ) -> rowbits_status {
-    call! {
-        let (game, out) = (shared(game)?, output(branch)?);
-        let branch = game.game.branch(max_depth.try_into().map_err(|_| Refusal(ROWBITS_ERROR_ARGUMENT))?);
+    call!({
+        let (game, out) = unsafe { (shared(game)?, output(branch)?) };
+        let branch =
+            game.game.branch(max_depth.try_into().map_err(|_| Refusal(ROWBITS_ERROR_ARGUMENT))?);
         game.branches.fetch_add(1, Ordering::Relaxed);
         out.set(Box::into_raw(Box::new(rowbits_go_branch { branch, siblings: &game.branches })));
-    }
+    })
 }
 
 /// Frees a branch. Null is allowed.
 /// cbindgen:prefix=extern
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rowbits_go_branch_free(branch: *mut rowbits_go_branch) -> rowbits_status {
-    call! {
+    call!({
         if !branch.is_null() {
-            let siblings = shared(branch)?.siblings;
-            drop(Box::from_raw(branch));
+            let siblings = unsafe { shared(branch) }?.siblings;
+            unsafe { free(branch) }?;
             siblings.fetch_sub(1, Ordering::Release);
         }
-    }
+    })
 }
 
 /// `rowbits_go_game_play` on a branch.
@@ -230,25 +235,26 @@ pub unsafe extern "C" fn rowbits_go_branch_play(
     mv: rowbits_go_point,
     removed: *mut rowbits_go_set,
 ) -> rowbits_status {
-    call! {
-        optional(removed)?.set(exclusive(branch)?.branch.play_with(backend(), to_move(mv)?)?.into());
-    }
+    call!({
+        let (removed, branch) = unsafe { (optional(removed)?, exclusive(branch)?) };
+        removed.set(branch.branch.play_with(backend(), to_move(mv)?)?.into());
+    })
 }
 
 /// Takes the branch's last move back.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rowbits_go_branch_undo(branch: *mut rowbits_go_branch) -> rowbits_status {
-    call! {
-        require(exclusive(branch)?.branch.undo().is_some(), ROWBITS_ERROR_NO_MOVE)?;
-    }
+    call!({
+        require(unsafe { exclusive(branch) }?.branch.undo().is_some(), ROWBITS_ERROR_NO_MOVE)?;
+    })
 }
 
 /// Takes all of the branch's moves back.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rowbits_go_branch_clear(branch: *mut rowbits_go_branch) -> rowbits_status {
-    call! {
-        exclusive(branch)?.branch.clear();
-    }
+    call!({
+        unsafe { exclusive(branch) }?.branch.clear();
+    })
 }
 
 /// `rowbits_go_game_check` on a branch.
@@ -257,9 +263,9 @@ pub unsafe extern "C" fn rowbits_go_branch_check(
     branch: *const rowbits_go_branch,
     mv: rowbits_go_point,
 ) -> rowbits_status {
-    call! {
-        shared(branch)?.branch.check_with(backend(), to_move(mv)?)?;
-    }
+    call!({
+        unsafe { shared(branch) }?.branch.check_with(backend(), to_move(mv)?)?;
+    })
 }
 
 /// `rowbits_go_game_legal_moves` on a branch.
@@ -268,9 +274,10 @@ pub unsafe extern "C" fn rowbits_go_branch_legal_moves(
     branch: *const rowbits_go_branch,
     out: *mut rowbits_go_set,
 ) -> rowbits_status {
-    call! {
-        output(out)?.set(shared(branch)?.branch.legal_moves_with(backend()).into());
-    }
+    call!({
+        let (out, branch) = unsafe { (output(out)?, shared(branch)?) };
+        out.set(branch.branch.legal_moves_with(backend()).into());
+    })
 }
 
 /// Copies the branch's current position.
@@ -279,9 +286,10 @@ pub unsafe extern "C" fn rowbits_go_branch_position(
     branch: *const rowbits_go_branch,
     out: *mut rowbits_go_position,
 ) -> rowbits_status {
-    call! {
-        position_out(out)?.set((*shared(branch)?.branch.position()).into());
-    }
+    call!({
+        let (out, branch) = unsafe { (position_out(out)?, shared(branch)?) };
+        out.set((*branch.branch.position()).into());
+    })
 }
 
 /// `rowbits_go_game_recent` on a branch. It reaches back at least 8 positions into the game.
@@ -292,9 +300,10 @@ pub unsafe extern "C" fn rowbits_go_branch_recent(
     capacity: usize,
     count: *mut usize,
 ) -> rowbits_status {
-    call! {
-        copy_recent(shared(branch)?.branch.positions(), out, capacity, count)?;
-    }
+    call!({
+        let positions = unsafe { shared(branch) }?.branch.positions();
+        unsafe { copy_recent(positions, out, capacity, count) }?;
+    })
 }
 
 /// The number of lines of `depth` moves, from 0 to 255. A pass is a move, and two end a line.
@@ -304,10 +313,11 @@ pub unsafe extern "C" fn rowbits_go_game_perft(
     depth: i32,
     nodes: *mut u64,
 ) -> rowbits_status {
-    call! {
+    call!({
         let depth = depth.try_into().map_err(|_| Refusal(ROWBITS_ERROR_ARGUMENT))?;
-        output(nodes)?.set(shared(game)?.game.perft_with(backend(), depth));
-    }
+        let (nodes, game) = unsafe { (output(nodes)?, shared(game)?) };
+        nodes.set(game.game.perft_with(backend(), depth));
+    })
 }
 
 /// `rowbits_go_game_new` under a whole rule set, whose suicide rule replaces the position's.
@@ -317,9 +327,10 @@ pub unsafe extern "C" fn rowbits_go_game_new_with_rules(
     rules: *const rowbits_go_rules,
     game: *mut *mut rowbits_go_game,
 ) -> rowbits_status {
-    call! {
-        output(game)?.set(new_game(Game::with_rules(*position_ref(start)?, shared(rules)?.checked()?)));
-    }
+    call!({
+        let (game, start, rules) = unsafe { (output(game)?, position_ref(start)?, shared(rules)?) };
+        game.set(new_game(Game::with_rules(*start, rules.checked()?)));
+    })
 }
 
 /// Copies the game's rules.
@@ -328,9 +339,10 @@ pub unsafe extern "C" fn rowbits_go_game_rules(
     game: *const rowbits_go_game,
     out: *mut rowbits_go_rules,
 ) -> rowbits_status {
-    call! {
-        output(out)?.set(shared(game)?.game.rules().into());
-    }
+    call!({
+        let (out, game) = unsafe { (output(out)?, shared(game)?) };
+        out.set(game.game.rules().into());
+    })
 }
 
 /// How the last move ended the game, if it did. A further move reopens the game.
@@ -339,9 +351,10 @@ pub unsafe extern "C" fn rowbits_go_game_ending(
     game: *const rowbits_go_game,
     out: *mut rowbits_go_ending,
 ) -> rowbits_status {
-    call! {
-        output(out)?.set(ending_code(shared(game)?.game.ending()));
-    }
+    call!({
+        let (out, game) = unsafe { (output(out)?, shared(game)?) };
+        out.set(ending_code(game.game.ending()));
+    })
 }
 
 /// Black's lead by area as the board stands, after the rules' tax, handicap bonus and komi. Stones
@@ -351,9 +364,10 @@ pub unsafe extern "C" fn rowbits_go_game_area_score(
     game: *const rowbits_go_game,
     out: *mut f32,
 ) -> rowbits_status {
-    call! {
-        output(out)?.set(shared(game)?.game.area_score_with(backend()));
-    }
+    call!({
+        let (out, game) = unsafe { (output(out)?, shared(game)?) };
+        out.set(game.game.area_score_with(backend()));
+    })
 }
 
 /// `rowbits_go_game_ending` on a branch.
@@ -362,9 +376,10 @@ pub unsafe extern "C" fn rowbits_go_branch_ending(
     branch: *const rowbits_go_branch,
     out: *mut rowbits_go_ending,
 ) -> rowbits_status {
-    call! {
-        output(out)?.set(ending_code(shared(branch)?.branch.ending()));
-    }
+    call!({
+        let (out, branch) = unsafe { (output(out)?, shared(branch)?) };
+        out.set(ending_code(branch.branch.ending()));
+    })
 }
 
 /// `rowbits_go_game_area_score` on a branch.
@@ -373,9 +388,10 @@ pub unsafe extern "C" fn rowbits_go_branch_area_score(
     branch: *const rowbits_go_branch,
     out: *mut f32,
 ) -> rowbits_status {
-    call! {
-        output(out)?.set(shared(branch)?.branch.area_score_with(backend()));
-    }
+    call!({
+        let (out, branch) = unsafe { (output(out)?, shared(branch)?) };
+        out.set(branch.branch.area_score_with(backend()));
+    })
 }
 
 /// Writes the rules, the start and the moves as bytes that every later release reads, and their
@@ -387,14 +403,14 @@ pub unsafe extern "C" fn rowbits_go_game_pack(
     capacity: usize,
     len: *mut usize,
 ) -> rowbits_status {
-    call! {
-        let (packed, len) = (shared(game)?.game.pack(), output(len)?);
+    call!({
+        let (packed, len) = (unsafe { shared(game) }?.game.pack(), unsafe { output(len) }?);
         if !bytes.is_null() || capacity != 0 {
             require(packed.len() <= capacity, ROWBITS_ERROR_LENGTH)?;
-            write_only(bytes, packed.len())?.push(&packed);
+            unsafe { write_only(bytes, packed.len()) }?.push(&packed);
         }
         len.set(packed.len());
-    }
+    })
 }
 
 /// Makes a game from what `rowbits_go_game_pack` wrote. Free it with `rowbits_go_game_free`.
@@ -404,7 +420,8 @@ pub unsafe extern "C" fn rowbits_go_game_unpack(
     len: usize,
     game: *mut *mut rowbits_go_game,
 ) -> rowbits_status {
-    call! {
-        output(game)?.set(new_game(Game::unpack(array(bytes, len)?)?));
-    }
+    call!({
+        let (game, bytes) = unsafe { (output(game)?, array(bytes, len)?) };
+        game.set(new_game(Game::unpack(bytes)?));
+    })
 }

@@ -26,20 +26,20 @@ pub unsafe extern "C" fn rowbits_go_katago_new(
     boards: usize,
     katago: *mut *mut rowbits_go_katago,
 ) -> rowbits_status {
-    call! {
+    call!({
         require(boards <= 1 << 24, ROWBITS_ERROR_ARGUMENT)?;
-        let (out, encoder) = (output(katago)?, KataGo::try_with_capacity(boards)?);
+        let (out, encoder) = (unsafe { output(katago) }?, KataGo::try_with_capacity(boards)?);
         out.set(Box::into_raw(Box::new(rowbits_go_katago { encoder })));
-    }
+    })
 }
 
 /// Frees an encoder. Null is allowed.
 /// cbindgen:prefix=extern
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rowbits_go_katago_free(katago: *mut rowbits_go_katago) -> rowbits_status {
-    call! {
-        free(katago)?;
-    }
+    call!({
+        unsafe { free(katago) }?;
+    })
 }
 
 /// # Safety
@@ -79,10 +79,12 @@ pub unsafe extern "C" fn rowbits_go_katago_encode(
     features_len: usize,
     legal: *mut rowbits_go_set,
 ) -> rowbits_status {
-    call! {
-        let input = exclusive(katago)?.encoder.encode_with(backend(), &shared(game)?.game);
-        write(&input, (*shared(layout)?, symmetry), (planes, planes_len), (features, features_len), legal)?;
-    }
+    call!({
+        let (katago, game) = unsafe { (exclusive(katago)?, shared(game)?) };
+        let input = katago.encoder.encode_with(backend(), &game.game);
+        let view = (*unsafe { shared(layout) }?, symmetry);
+        unsafe { write(&input, view, (planes, planes_len), (features, features_len), legal) }?;
+    })
 }
 
 /// `rowbits_go_katago_encode` on a branch.
@@ -98,8 +100,10 @@ pub unsafe extern "C" fn rowbits_go_katago_encode_branch(
     features_len: usize,
     legal: *mut rowbits_go_set,
 ) -> rowbits_status {
-    call! {
-        let input = exclusive(katago)?.encoder.encode_branch_with(backend(), &shared(branch)?.branch);
-        write(&input, (*shared(layout)?, symmetry), (planes, planes_len), (features, features_len), legal)?;
-    }
+    call!({
+        let (katago, branch) = unsafe { (exclusive(katago)?, shared(branch)?) };
+        let input = katago.encoder.encode_branch_with(backend(), &branch.branch);
+        let view = (*unsafe { shared(layout) }?, symmetry);
+        unsafe { write(&input, view, (planes, planes_len), (features, features_len), legal) }?;
+    })
 }

@@ -67,19 +67,21 @@ pub unsafe extern "C" fn rowbits_go_planes(
     out: *mut c_void,
     len: usize,
 ) -> rowbits_status {
-    call! {
+    call!({
         let size = to_size(width, height)?;
         let count = planes.checked_mul(samples).ok_or(Refusal(ROWBITS_ERROR_LENGTH))?;
-        let layout = *shared(layout)?;
+        let layout = *unsafe { shared(layout) }?;
         apart(&[Span::of(sets, count), buffer_span(layout.format, out, len)?])?;
         apart(&[Span::of(symmetries, samples), buffer_span(layout.format, out, len)?])?;
         // The two types are the same words, and the writer drops whatever lies off the board.
-        let sets = array(sets.cast::<PointSet>(), count)?;
-        let batch = array(symmetries, samples)?.iter().enumerate().map(|(index, &symmetry)| {
+        let sets = unsafe { array(sets.cast::<PointSet>(), count) }?;
+        let symmetries = unsafe { array(symmetries, samples) }?;
+        let batch = symmetries.iter().enumerate().map(|(index, &symmetry)| {
             Ok(Sample::new(size, &sets[index * planes..][..planes]).under(to_symmetry(symmetry)?))
         });
-        layout.write(&batch.collect::<Checked<Vec<_>>>()?, out, len)?;
-    }
+        let batch = batch.collect::<Checked<Vec<_>>>()?;
+        unsafe { layout.write(&batch, out, len) }?;
+    })
 }
 
 /// Encodes one sample from `count` positions, of which the current one is last. Missing history is
@@ -94,20 +96,28 @@ pub unsafe extern "C" fn rowbits_go_encode(
     out: *mut c_void,
     len: usize,
 ) -> rowbits_status {
-    call! {
-        let (layout, symmetry) = (*shared(layout)?, to_symmetry(symmetry)?);
-        let positions = array(positions.cast::<MaybeUninit<rowbits_go_position>>(), count)?;
+    call!({
+        let (layout, symmetry) = (*unsafe { shared(layout) }?, to_symmetry(symmetry)?);
+        let positions =
+            unsafe { array(positions.cast::<MaybeUninit<rowbits_go_position>>(), count) }?;
         let mut history = [Position::new(Size::S19); 8];
         let history = &mut history[..count.min(8)];
         for (age, slot) in history.iter_mut().rev().enumerate() {
-            *slot = *position_ref(positions[count - 1 - age].as_ptr())?;
+            let position = positions[count - 1 - age].as_ptr();
+            *slot = *unsafe { position_ref(position) }?;
         }
         match encoder {
-            ROWBITS_GO_ALPHAGO_ZERO => layout.write(&[Sample::alphago_zero(history)?.under(symmetry)], out, len),
-            ROWBITS_GO_LEELA_ZERO => layout.write(&[Sample::leela_zero(history)?.under(symmetry)], out, len),
+            ROWBITS_GO_ALPHAGO_ZERO => {
+                let sample = Sample::alphago_zero(history)?.under(symmetry);
+                unsafe { layout.write(&[sample], out, len) }
+            }
+            ROWBITS_GO_LEELA_ZERO => {
+                let sample = Sample::leela_zero(history)?.under(symmetry);
+                unsafe { layout.write(&[sample], out, len) }
+            }
             _ => Err(Refusal(ROWBITS_ERROR_ARGUMENT)),
         }?;
-    }
+    })
 }
 
 /// Maps a policy over a width x height board to the network's view of it. Each has one element a
@@ -123,11 +133,13 @@ pub unsafe extern "C" fn rowbits_go_policy_to_network(
     network: *mut f32,
     network_len: usize,
 ) -> rowbits_status {
-    call! {
+    call!({
         let (size, symmetry) = (to_size(width, height)?, to_symmetry(symmetry)?);
-        let (policy, network) = policies(policy, policy_len, network, network_len)?;
-        shared(layout)?.for_policy()?.policy_to_network(size, symmetry, policy, network)?;
-    }
+        let (policy, network) = unsafe { policies(policy, policy_len, network, network_len) }?;
+        unsafe { shared(layout) }?
+            .for_policy()?
+            .policy_to_network(size, symmetry, policy, network)?;
+    })
 }
 
 /// The reverse of `rowbits_go_policy_to_network`.
@@ -142,11 +154,13 @@ pub unsafe extern "C" fn rowbits_go_policy_from_network(
     policy: *mut f32,
     policy_len: usize,
 ) -> rowbits_status {
-    call! {
+    call!({
         let (size, symmetry) = (to_size(width, height)?, to_symmetry(symmetry)?);
-        let (network, policy) = policies(network, network_len, policy, policy_len)?;
-        shared(layout)?.for_policy()?.policy_from_network(size, symmetry, network, policy)?;
-    }
+        let (network, policy) = unsafe { policies(network, network_len, policy, policy_len) }?;
+        unsafe { shared(layout) }?
+            .for_policy()?
+            .policy_from_network(size, symmetry, network, policy)?;
+    })
 }
 
 /// Writes the mask that goes with the network's policy: 1 for each point of `legal`, a set on a
@@ -162,9 +176,11 @@ pub unsafe extern "C" fn rowbits_go_legal_mask(
     out: *mut c_void,
     len: usize,
 ) -> rowbits_status {
-    call! {
-        let (layout, legal) = (*shared(layout)?, shared(legal)?.points());
+    call!({
+        let (layout, legal) = (*unsafe { shared(layout) }?, unsafe { shared(legal) }?.points());
         let view = (to_size(width, height)?, to_symmetry(symmetry)?);
-        layout.for_policy()?.write_legal_cells(backend(), view, &legal, buffer(layout.format, out, len)?.1)?;
-    }
+        let network = layout.for_policy()?;
+        let (_, out) = unsafe { buffer(layout.format, out, len) }?;
+        network.write_legal_cells(backend(), view, &legal, out)?;
+    })
 }

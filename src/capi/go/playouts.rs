@@ -1,9 +1,11 @@
 //! Light playouts.
 
+use core::mem::MaybeUninit;
+
 use super::types::{position_ref, rowbits_go_position, rowbits_go_set};
 use crate::Color;
 use crate::capi::common::backend;
-use crate::capi::pointers::{Span, apart, array_out, output};
+use crate::capi::pointers::{Span, apart, array, array_out, output};
 use crate::capi::status::{Checked, ROWBITS_ERROR_LENGTH, require, rowbits_status};
 use crate::go::{Playout, Playouts, Position};
 
@@ -42,10 +44,11 @@ pub unsafe extern "C" fn rowbits_go_playout_one(
     first_plays: bool,
     game: *mut rowbits_go_playout,
 ) -> rowbits_status {
-    call! {
+    call!({
         let playouts = Playouts::new(seed).first_plays(first_plays);
-        output(game)?.set(playouts.one_with(backend(), position_ref(position)?).into());
-    }
+        let (game, position) = unsafe { (output(game)?, position_ref(position)?) };
+        game.set(playouts.one_with(backend(), position).into());
+    })
 }
 
 /// Plays `count` light playouts, numbered from `first`. `leaf_count` is 1, or `count` for a leaf
@@ -61,34 +64,54 @@ pub unsafe extern "C" fn rowbits_go_playouts(
     games: *mut rowbits_go_playout,
     count: usize,
 ) -> rowbits_status {
-    call! {
+    call!({
         let playouts = Playouts::new(seed).starting_at(first).first_plays(first_plays);
-        play_leaves(leaves, leaf_count, games, count, |leaf, done| {
-            playouts.stream_games(backend(), count, leaf, done);
-        })?;
-    }
+        let batch = unsafe { PlayoutArrays::new(leaves, leaf_count, games, count) }?;
+        batch.play(|leaf, done| playouts.stream_games(backend(), count, leaf, done));
+    })
 }
 
-/// Checks a batch's arrays, and then gives `play` each game's leaf and takes its results.
-///
-/// # Safety
-///
-/// As for [`position_ref`] on each leaf, and for [`array_out`].
-pub(super) unsafe fn play_leaves<'a>(
-    leaves: *const rowbits_go_position,
-    leaf_count: usize,
-    games: *mut rowbits_go_playout,
-    count: usize,
-    play: impl FnOnce(&dyn Fn(usize) -> &'a Position, &mut dyn FnMut(usize, &Playout)),
-) -> Checked<()> {
-    require(leaf_count == 1 || leaf_count == count, ROWBITS_ERROR_LENGTH)?;
-    apart(&[Span::of(leaves, leaf_count), Span::of(games, count)])?;
-    // SAFETY: passed on to the caller.
-    let games = unsafe { array_out(games, count) }?;
-    // SAFETY: passed on to the caller.
-    let leaf = |game: usize| unsafe { position_ref(leaves.wrapping_add(game.min(leaf_count - 1))) };
-    (0..leaf_count).try_for_each(|game| leaf(game).map(drop))?;
-    let checked_leaf = |game| leaf(game).unwrap_or_else(|_| unreachable!());
-    play(&checked_leaf, &mut |game, &playout| _ = games[game].write(playout.into()));
-    Ok(())
+/// The checked arrays of a batch of playouts.
+pub(super) struct PlayoutArrays<'a> {
+    /// One position for all games, or one for each. Every one has passed [`position_ref`].
+    leaves: &'a [MaybeUninit<rowbits_go_position>],
+    games: &'a mut [MaybeUninit<rowbits_go_playout>],
+}
+
+impl<'a> PlayoutArrays<'a> {
+    /// # Safety
+    ///
+    /// As for [`position_ref`] on each leaf, and for [`array_out`].
+    pub(super) unsafe fn new(
+        leaves: *const rowbits_go_position,
+        leaf_count: usize,
+        games: *mut rowbits_go_playout,
+        count: usize,
+    ) -> Checked<Self> {
+        require(leaf_count == 1 || leaf_count == count, ROWBITS_ERROR_LENGTH)?;
+        apart(&[Span::of(leaves, leaf_count), Span::of(games, count)])?;
+        // SAFETY: passed on to the caller.
+        let arrays = unsafe {
+            Self { games: array_out(games, count)?, leaves: array(leaves.cast(), leaf_count)? }
+        };
+        for leaf in arrays.leaves {
+            // SAFETY: passed on to the caller.
+            unsafe { position_ref(leaf.as_ptr()) }?;
+        }
+        Ok(arrays)
+    }
+
+    /// Gives `play` each game's leaf, and takes its results.
+    pub(super) fn play(
+        self,
+        play: impl FnOnce(&dyn Fn(usize) -> &'a Position, &mut dyn FnMut(usize, &Playout)),
+    ) {
+        let Self { leaves, games } = self;
+        let leaf = |game: usize| {
+            let leaf = leaves[game.min(leaves.len() - 1)].as_ptr();
+            // SAFETY: whoever made `self` vouched for the leaves.
+            unsafe { position_ref(leaf) }.unwrap_or_else(|_| unreachable!())
+        };
+        play(&leaf, &mut |game, &playout| _ = games[game].write(playout.into()));
+    }
 }

@@ -46,11 +46,11 @@ pub unsafe extern "C" fn rowbits_go_position_init(
     height: i32,
     suicide: bool,
 ) -> rowbits_status {
-    call! {
+    call!({
         let mut empty = Position::new(to_size(width, height)?);
         empty.set_suicide(suicide);
-        position_out(position)?.set(empty.into());
-    }
+        unsafe { position_out(position) }?.set(empty.into());
+    })
 }
 
 /// A position from width x height cells in reading order, each ROWBITS_EMPTY, _BLACK or _WHITE.
@@ -64,15 +64,15 @@ pub unsafe extern "C" fn rowbits_go_from_cells(
     len: usize,
     to_move: rowbits_color,
 ) -> rowbits_status {
-    call! {
-        let (size, cells) = (to_size(width, height)?, array(cells, len)?);
+    call!({
+        let (size, cells) = (to_size(width, height)?, unsafe { array(cells, len) }?);
         require(cells.iter().all(|&cell| cell <= 2), ROWBITS_ERROR_ARGUMENT)?;
         let stones = |code: u8| PointSet::from_cells(size, cells, |&cell| cell == code);
         let board = Board::from_stones(size, stones(1)?, stones(2)?)?;
         let mut setup = Position::from_board(board, player(to_move)?)?;
         setup.set_suicide(suicide);
-        position_out(position)?.set(setup.into());
-    }
+        unsafe { position_out(position) }?.set(setup.into());
+    })
 }
 
 /// Writes the cells that `rowbits_go_from_cells` reads.
@@ -82,15 +82,16 @@ pub unsafe extern "C" fn rowbits_go_to_cells(
     cells: *mut u8,
     len: usize,
 ) -> rowbits_status {
-    call! {
-        let (board, mut found) = (position_ref(position)?.board(), [0; ROWBITS_GO_MAX_POINTS]);
+    call!({
+        let (board, mut found) =
+            (unsafe { position_ref(position) }?.board(), [0; ROWBITS_GO_MAX_POINTS]);
         LengthError::check(board.size().area(), len)?;
         board.stones(Color::Black).write_cells(board.size(), &mut found[..len], 1, 0)?;
         for index in board.stones(Color::White).iter().filter_map(|at| board.size().index(at)) {
             found[index] = 2;
         }
-        write_only(cells, len)?.push(&found[..len]);
-    }
+        unsafe { write_only(cells, len) }?.push(&found[..len]);
+    })
 }
 
 /// Reads a position's facts.
@@ -99,9 +100,9 @@ pub unsafe extern "C" fn rowbits_go_position_info(
     position: *const rowbits_go_position,
     info: *mut rowbits_go_info,
 ) -> rowbits_status {
-    call! {
-        let position = position_ref(position)?;
-        output(info)?.set(rowbits_go_info {
+    call!({
+        let position = unsafe { position_ref(position) }?;
+        unsafe { output(info) }?.set(rowbits_go_info {
             width: position.size().width() as i32,
             height: position.size().height() as i32,
             to_move: color_code(position.to_move()),
@@ -113,7 +114,7 @@ pub unsafe extern "C" fn rowbits_go_position_info(
             key: position.key(),
             reserved: [0; 4],
         });
-    }
+    })
 }
 
 /// Gives the turn to a player. A change lifts the ko ban.
@@ -122,9 +123,9 @@ pub unsafe extern "C" fn rowbits_go_position_set_to_move(
     position: *mut rowbits_go_position,
     color: rowbits_color,
 ) -> rowbits_status {
-    call! {
-        position_mut(position)?.set_to_move(player(color)?);
-    }
+    call!({
+        unsafe { position_mut(position) }?.set_to_move(player(color)?);
+    })
 }
 
 /// Bans a ko to the player to move, or lifts the ban with ROWBITS_NONE.
@@ -133,11 +134,11 @@ pub unsafe extern "C" fn rowbits_go_position_set_ko(
     position: *mut rowbits_go_position,
     ko: rowbits_go_point,
 ) -> rowbits_status {
-    call! {
-        let position = position_mut(position)?;
+    call!({
+        let position = unsafe { position_mut(position) }?;
         let ko = (ko != ROWBITS_NONE).then(|| point_on(position.size(), ko)).transpose()?;
         position.set_ko(ko)?;
-    }
+    })
 }
 
 /// Sets the number of stones that a player has taken.
@@ -147,9 +148,9 @@ pub unsafe extern "C" fn rowbits_go_position_set_prisoners(
     color: rowbits_color,
     count: u32,
 ) -> rowbits_status {
-    call! {
-        position_mut(position)?.set_prisoners(player(color)?, count);
-    }
+    call!({
+        unsafe { position_mut(position) }?.set_prisoners(player(color)?, count);
+    })
 }
 
 /// # Safety
@@ -183,9 +184,10 @@ pub unsafe extern "C" fn rowbits_go_play(
     mv: rowbits_go_point,
     removed: *mut rowbits_go_set,
 ) -> rowbits_status {
-    call! {
-        play::<true>(position_mut(position)?, None, mv, removed)?;
-    }
+    call!({
+        let position = unsafe { position_mut(position) }?;
+        unsafe { play::<true>(position, None, mv, removed) }?;
+    })
 }
 
 /// `rowbits_go_play` for either player.
@@ -196,9 +198,10 @@ pub unsafe extern "C" fn rowbits_go_play_as(
     mv: rowbits_go_point,
     removed: *mut rowbits_go_set,
 ) -> rowbits_status {
-    call! {
-        play::<true>(position_mut(position)?, Some(player(color)?), mv, removed)?;
-    }
+    call!({
+        let (position, color) = (unsafe { position_mut(position) }?, player(color)?);
+        unsafe { play::<true>(position, Some(color), mv, removed) }?;
+    })
 }
 
 /// `rowbits_go_play`, even if the move retakes a ko or is suicide.
@@ -208,9 +211,10 @@ pub unsafe extern "C" fn rowbits_go_play_unchecked(
     mv: rowbits_go_point,
     removed: *mut rowbits_go_set,
 ) -> rowbits_status {
-    call! {
-        play::<false>(position_mut(position)?, None, mv, removed)?;
-    }
+    call!({
+        let position = unsafe { position_mut(position) }?;
+        unsafe { play::<false>(position, None, mv, removed) }?;
+    })
 }
 
 /// The status that `rowbits_go_play` would return.
@@ -219,9 +223,9 @@ pub unsafe extern "C" fn rowbits_go_check(
     position: *const rowbits_go_position,
     mv: rowbits_go_point,
 ) -> rowbits_status {
-    call! {
-        position_ref(position)?.check_with(backend(), to_move(mv)?)?;
-    }
+    call!({
+        unsafe { position_ref(position) }?.check_with(backend(), to_move(mv)?)?;
+    })
 }
 
 /// The position's image under a symmetry.
@@ -231,9 +235,10 @@ pub unsafe extern "C" fn rowbits_go_transform(
     symmetry: rowbits_symmetry,
     out: *mut rowbits_go_position,
 ) -> rowbits_status {
-    call! {
-        position_out(out)?.set(position_ref(position)?.transformed(to_symmetry(symmetry)?).into());
-    }
+    call!({
+        let (out, position) = unsafe { (position_out(out)?, position_ref(position)?) };
+        out.set(position.transformed(to_symmetry(symmetry)?).into());
+    })
 }
 
 /// The least key among the position's eight images. `symmetry`, which may be null, gives that image.
@@ -243,12 +248,12 @@ pub unsafe extern "C" fn rowbits_go_canonical_key(
     key: *mut u64,
     symmetry: *mut rowbits_symmetry,
 ) -> rowbits_status {
-    call! {
-        let (key, symmetry) = (output(key)?, optional(symmetry)?);
-        let (least, image) = position_ref(position)?.canonical_image();
+    call!({
+        let (key, symmetry) = unsafe { (output(key)?, optional(symmetry)?) };
+        let (least, image) = unsafe { position_ref(position) }?.canonical_image();
         key.set(least);
         symmetry.set(image as rowbits_symmetry);
-    }
+    })
 }
 
 /// Writes the stored form, which every later release reads on every target, and its length.
@@ -259,12 +264,12 @@ pub unsafe extern "C" fn rowbits_go_position_pack(
     capacity: usize,
     len: *mut usize,
 ) -> rowbits_status {
-    call! {
-        let (packed, len) = (position_ref(position)?.pack(), output(len)?);
+    call!({
+        let (packed, len) = (unsafe { position_ref(position) }?.pack(), unsafe { output(len) }?);
         require(packed.len() <= capacity, ROWBITS_ERROR_LENGTH)?;
-        write_only(bytes, packed.len())?.push(&packed);
+        unsafe { write_only(bytes, packed.len()) }?.push(&packed);
         len.set(packed.len());
-    }
+    })
 }
 
 /// Reads and checks the stored form.
@@ -274,9 +279,10 @@ pub unsafe extern "C" fn rowbits_go_position_unpack(
     bytes: *const u8,
     len: usize,
 ) -> rowbits_status {
-    call! {
-        position_out(position)?.set(Position::unpack(array(bytes, len)?)?.into());
-    }
+    call!({
+        let (position, bytes) = unsafe { (position_out(position)?, array(bytes, len)?) };
+        position.set(Position::unpack(bytes)?.into());
+    })
 }
 
 /// Writes a diagram. 2048 bytes hold any.
@@ -286,9 +292,10 @@ pub unsafe extern "C" fn rowbits_go_print(
     text: *mut c_char,
     capacity: usize,
 ) -> rowbits_status {
-    call! {
-        write_text(text, capacity, &position_ref(position)?.to_string())?;
-    }
+    call!({
+        let diagram = unsafe { position_ref(position) }?.to_string();
+        unsafe { write_text(text, capacity, &diagram) }?;
+    })
 }
 
 /// The transposition key, as in `rowbits_go_info`.
@@ -297,9 +304,10 @@ pub unsafe extern "C" fn rowbits_go_key(
     position: *const rowbits_go_position,
     key: *mut u64,
 ) -> rowbits_status {
-    call! {
-        output(key)?.set(position_ref(position)?.key());
-    }
+    call!({
+        let (key, position) = unsafe { (output(key)?, position_ref(position)?) };
+        key.set(position.key());
+    })
 }
 
 /// Whether the last two moves were passes.
@@ -308,9 +316,10 @@ pub unsafe extern "C" fn rowbits_go_is_over(
     position: *const rowbits_go_position,
     is_over: *mut bool,
 ) -> rowbits_status {
-    call! {
-        output(is_over)?.set(position_ref(position)?.is_over());
-    }
+    call!({
+        let (is_over, position) = unsafe { (output(is_over)?, position_ref(position)?) };
+        is_over.set(position.is_over());
+    })
 }
 
 /// Whether two positions have the same stones and the same facts.
@@ -320,7 +329,8 @@ pub unsafe extern "C" fn rowbits_go_equal(
     b: *const rowbits_go_position,
     equal: *mut bool,
 ) -> rowbits_status {
-    call! {
-        output(equal)?.set(position_ref(a)? == position_ref(b)?);
-    }
+    call!({
+        let (equal, a, b) = unsafe { (output(equal)?, position_ref(a)?, position_ref(b)?) };
+        equal.set(a == b);
+    })
 }

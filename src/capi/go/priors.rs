@@ -19,12 +19,13 @@ pub unsafe extern "C" fn rowbits_go_patterns(
     patterns: *mut u32,
     len: usize,
 ) -> rowbits_status {
-    call! {
-        let (position, mut found) = (position_ref(position)?, [Pattern::default(); Size::MAX.area()]);
+    call!({
+        let (position, mut found) =
+            (unsafe { position_ref(position) }?, [Pattern::default(); Size::MAX.area()]);
         LengthError::check(position.size().area(), len)?;
         position.patterns_with(backend(), &mut found[..len])?;
-        write_only(patterns.cast(), len)?.push(&found[..len]);
-    }
+        unsafe { write_only(patterns.cast(), len) }?.push(&found[..len]);
+    })
 }
 
 /// A code's image under a symmetry, with the colours exchanged if asked.
@@ -35,10 +36,11 @@ pub unsafe extern "C" fn rowbits_go_pattern_transform(
     reverse_colors: bool,
     out: *mut u32,
 ) -> rowbits_status {
-    call! {
+    call!({
         let image = to_pattern(pattern)?.transformed(to_symmetry(symmetry)?);
-        output(out)?.set(if reverse_colors { image.colors_reversed() } else { image }.code());
-    }
+        let out = unsafe { output(out) }?;
+        out.set(if reverse_colors { image.colors_reversed() } else { image }.code());
+    })
 }
 
 /// Whether the middle of a code is one of a player's eyes.
@@ -48,9 +50,9 @@ pub unsafe extern "C" fn rowbits_go_pattern_is_eye(
     color: rowbits_color,
     is_eye: *mut bool,
 ) -> rowbits_status {
-    call! {
-        output(is_eye)?.set(to_pattern(pattern)?.is_eye(player(color)?));
-    }
+    call!({
+        unsafe { output(is_eye) }?.set(to_pattern(pattern)?.is_eye(player(color)?));
+    })
 }
 
 /// Writes four sets: a player's legal moves that leave their chain 1, 2, 3, and more liberties.
@@ -60,10 +62,11 @@ pub unsafe extern "C" fn rowbits_go_moves_by_liberties(
     color: rowbits_color,
     four_sets: *mut rowbits_go_set,
 ) -> rowbits_status {
-    call! {
-        let classes = position_ref(position)?.moves_by_liberties_with(backend(), player(color)?);
-        output(four_sets.cast())?.set(classes.sets().map(rowbits_go_set::from));
-    }
+    call!({
+        let classes =
+            unsafe { position_ref(position) }?.moves_by_liberties_with(backend(), player(color)?);
+        unsafe { output(four_sets.cast()) }?.set(classes.sets().map(rowbits_go_set::from));
+    })
 }
 
 /// Writes four sets: a player's legal moves that take 1, 2, 3, and more stones.
@@ -73,10 +76,11 @@ pub unsafe extern "C" fn rowbits_go_moves_by_captures(
     color: rowbits_color,
     four_sets: *mut rowbits_go_set,
 ) -> rowbits_status {
-    call! {
-        let classes = position_ref(position)?.moves_by_captures_with(backend(), player(color)?);
-        output(four_sets.cast())?.set(classes.sets().map(rowbits_go_set::from));
-    }
+    call!({
+        let classes =
+            unsafe { position_ref(position) }?.moves_by_captures_with(backend(), player(color)?);
+        unsafe { output(four_sets.cast()) }?.set(classes.sets().map(rowbits_go_set::from));
+    })
 }
 
 /// Estimates the dead chains at the end of a game. A seed gives the same estimate within a release.
@@ -86,9 +90,10 @@ pub unsafe extern "C" fn rowbits_go_dead_stones(
     seed: u64,
     dead: *mut rowbits_go_set,
 ) -> rowbits_status {
-    call! {
-        output(dead)?.set(position_ref(position)?.dead_stones_with(backend(), seed).into());
-    }
+    call!({
+        let (dead, position) = unsafe { (output(dead)?, position_ref(position)?) };
+        dead.set(position.dead_stones_with(backend(), seed).into());
+    })
 }
 
 /// The position once the `dead` chains are taken off as prisoners, for `rowbits_go_area_score`.
@@ -98,7 +103,9 @@ pub unsafe extern "C" fn rowbits_go_without_dead(
     dead: *const rowbits_go_set,
     out: *mut rowbits_go_position,
 ) -> rowbits_status {
-    call! {
-        position_out(out)?.set(position_ref(position)?.without_dead(&shared(dead)?.points())?.into());
-    }
+    call!({
+        let (out, position, dead) =
+            unsafe { (position_out(out)?, position_ref(position)?, shared(dead)?) };
+        out.set(position.without_dead(&dead.points())?.into());
+    })
 }

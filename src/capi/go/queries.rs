@@ -20,11 +20,12 @@ pub unsafe extern "C" fn rowbits_go_points(
     color: rowbits_color,
     out: *mut rowbits_go_set,
 ) -> rowbits_status {
-    call! {
-        let board = position_ref(position)?.board();
-        let points = if color == ROWBITS_EMPTY { board.empty() } else { board.stones(player(color)?) };
-        output(out)?.set(points.into());
-    }
+    call!({
+        let board = unsafe { position_ref(position) }?.board();
+        let points =
+            if color == ROWBITS_EMPTY { board.empty() } else { board.stones(player(color)?) };
+        unsafe { output(out) }?.set(points.into());
+    })
 }
 
 /// Every point where the player to move may play, under simple ko.
@@ -33,9 +34,10 @@ pub unsafe extern "C" fn rowbits_go_legal_moves(
     position: *const rowbits_go_position,
     out: *mut rowbits_go_set,
 ) -> rowbits_status {
-    call! {
-        output(out)?.set(position_ref(position)?.legal_moves_with(backend()).into());
-    }
+    call!({
+        let (out, position) = unsafe { (output(out)?, position_ref(position)?) };
+        out.set(position.legal_moves_with(backend()).into());
+    })
 }
 
 /// The chain on a point and its liberties; both are empty without a stone. Either may be null.
@@ -46,13 +48,13 @@ pub unsafe extern "C" fn rowbits_go_chain(
     stones: *mut rowbits_go_set,
     liberties: *mut rowbits_go_set,
 ) -> rowbits_status {
-    call! {
-        let (stones, liberties) = (optional(stones)?, optional(liberties)?);
-        let board = position_ref(position)?.board();
+    call!({
+        let (stones, liberties) = unsafe { (optional(stones)?, optional(liberties)?) };
+        let board = unsafe { position_ref(position) }?.board();
         let chain = board.chain_with(backend(), point_on(board.size(), point)?);
         stones.set(chain.stones().into());
         liberties.set(chain.liberties().into());
-    }
+    })
 }
 
 /// The liberties of the chain on a point, but at most `cap`.
@@ -63,10 +65,11 @@ pub unsafe extern "C" fn rowbits_go_liberty_count(
     cap: usize,
     count: *mut usize,
 ) -> rowbits_status {
-    call! {
-        let board = position_ref(position)?.board();
-        output(count)?.set(board.liberty_count_with(backend(), point_on(board.size(), point)?, cap));
-    }
+    call!({
+        let board = unsafe { position_ref(position) }?.board();
+        let count = unsafe { output(count) }?;
+        count.set(board.liberty_count_with(backend(), point_on(board.size(), point)?, cap));
+    })
 }
 
 /// The liberties that a legal move's chain would have.
@@ -76,9 +79,10 @@ pub unsafe extern "C" fn rowbits_go_liberties_after(
     point: rowbits_go_point,
     count: *mut usize,
 ) -> rowbits_status {
-    call! {
-        output(count)?.set(position_ref(position)?.liberties_after_with(backend(), to_point(point)?)?);
-    }
+    call!({
+        let (count, position) = unsafe { (output(count)?, position_ref(position)?) };
+        count.set(position.liberties_after_with(backend(), to_point(point)?)?);
+    })
 }
 
 /// All stones of the enemy chains that touch the chain on a point.
@@ -88,10 +92,11 @@ pub unsafe extern "C" fn rowbits_go_adjacent_enemies(
     point: rowbits_go_point,
     out: *mut rowbits_go_set,
 ) -> rowbits_status {
-    call! {
-        let board = position_ref(position)?.board();
-        output(out)?.set(board.adjacent_enemies_with(backend(), point_on(board.size(), point)?).into());
-    }
+    call!({
+        let board = unsafe { position_ref(position) }?.board();
+        let out = unsafe { output(out) }?;
+        out.set(board.adjacent_enemies_with(backend(), point_on(board.size(), point)?).into());
+    })
 }
 
 /// The eight points around a point in reading order, two bits each from the low end: 0 empty,
@@ -102,10 +107,10 @@ pub unsafe extern "C" fn rowbits_go_pattern(
     point: rowbits_go_point,
     pattern: *mut u16,
 ) -> rowbits_status {
-    call! {
-        let code = position_ref(position)?.board().pattern(to_point(point)?);
-        output(pattern)?.set(code.ok_or(Refusal(ROWBITS_ERROR_POINT))?);
-    }
+    call!({
+        let code = unsafe { position_ref(position) }?.board().pattern(to_point(point)?);
+        unsafe { output(pattern) }?.set(code.ok_or(Refusal(ROWBITS_ERROR_POINT))?);
+    })
 }
 
 /// The points that a light playout treats as a player's eyes.
@@ -115,9 +120,10 @@ pub unsafe extern "C" fn rowbits_go_eyes(
     color: rowbits_color,
     out: *mut rowbits_go_set,
 ) -> rowbits_status {
-    call! {
-        output(out)?.set(position_ref(position)?.board().eyes_with(backend(), player(color)?).into());
-    }
+    call!({
+        let (out, position) = unsafe { (output(out)?, position_ref(position)?) };
+        out.set(position.board().eyes_with(backend(), player(color)?).into());
+    })
 }
 
 /// The stones of both colours whose chains have one liberty.
@@ -126,9 +132,10 @@ pub unsafe extern "C" fn rowbits_go_in_atari(
     position: *const rowbits_go_position,
     out: *mut rowbits_go_set,
 ) -> rowbits_status {
-    call! {
-        output(out)?.set(position_ref(position)?.board().in_atari_with(backend()).into());
-    }
+    call!({
+        let (out, position) = unsafe { (output(out)?, position_ref(position)?) };
+        out.set(position.board().in_atari_with(backend()).into());
+    })
 }
 
 /// Writes four sets: the stones with 1, 2, 3, and more liberties.
@@ -137,10 +144,10 @@ pub unsafe extern "C" fn rowbits_go_liberty_classes(
     position: *const rowbits_go_position,
     four_sets: *mut rowbits_go_set,
 ) -> rowbits_status {
-    call! {
-        let classes = position_ref(position)?.board().liberty_classes_with(backend());
-        output(four_sets.cast())?.set(classes.sets().map(rowbits_go_set::from));
-    }
+    call!({
+        let classes = unsafe { position_ref(position) }?.board().liberty_classes_with(backend());
+        unsafe { output(four_sets.cast()) }?.set(classes.sets().map(rowbits_go_set::from));
+    })
 }
 
 /// The empty points joined through empty points to Black's stones, and to White's.
@@ -150,12 +157,12 @@ pub unsafe extern "C" fn rowbits_go_reach(
     black: *mut rowbits_go_set,
     white: *mut rowbits_go_set,
 ) -> rowbits_status {
-    call! {
-        let (black, white) = (output(black)?, output(white)?);
-        let reach = position_ref(position)?.board().reach_with(backend());
+    call!({
+        let (black, white) = unsafe { (output(black)?, output(white)?) };
+        let reach = unsafe { position_ref(position) }?.board().reach_with(backend());
         black.set(reach.points(Color::Black).into());
         white.set(reach.points(Color::White).into());
-    }
+    })
 }
 
 /// The Tromp-Taylor score without komi: Black minus White.
@@ -164,9 +171,10 @@ pub unsafe extern "C" fn rowbits_go_area(
     position: *const rowbits_go_position,
     area: *mut i32,
 ) -> rowbits_status {
-    call! {
-        output(area)?.set(position_ref(position)?.board().area_with(backend()));
-    }
+    call!({
+        let (area, position) = unsafe { (output(area)?, position_ref(position)?) };
+        area.set(position.board().area_with(backend()));
+    })
 }
 
 /// Black's margin by area, after komi and handicap compensation.
@@ -178,11 +186,12 @@ pub unsafe extern "C" fn rowbits_go_area_score(
     compensation: rowbits_go_compensation,
     score: *mut f64,
 ) -> rowbits_status {
-    call! {
+    call!({
         let rules = [Compensation::None, Compensation::N, Compensation::NMinusOne];
         let compensation = choice(&rules, compensation)?;
-        output(score)?.set(position_ref(position)?.area_score(komi, handicap, compensation));
-    }
+        let (score, position) = unsafe { (output(score)?, position_ref(position)?) };
+        score.set(position.area_score(komi, handicap, compensation));
+    })
 }
 
 /// Black's margin by territory and prisoners, after komi. `dead` holds whole chains.
@@ -193,9 +202,11 @@ pub unsafe extern "C" fn rowbits_go_territory_score(
     dead: *const rowbits_go_set,
     score: *mut f64,
 ) -> rowbits_status {
-    call! {
-        output(score)?.set(position_ref(position)?.territory_score(komi, &shared(dead)?.points())?);
-    }
+    call!({
+        let (score, position, dead) =
+            unsafe { (output(score)?, position_ref(position)?, shared(dead)?) };
+        score.set(position.territory_score(komi, &dead.points())?);
+    })
 }
 
 /// Benson's pass-alive stones, and those with their territory, under the position's suicide rule.
@@ -206,12 +217,13 @@ pub unsafe extern "C" fn rowbits_go_pass_alive(
     two_stones: *mut rowbits_go_set,
     two_owned: *mut rowbits_go_set,
 ) -> rowbits_status {
-    call! {
-        let (stones, owned) = (optional(two_stones.cast())?, optional(two_owned.cast())?);
-        let alive = position_ref(position)?.pass_alive_with(backend());
+    call!({
+        let (stones, owned) =
+            unsafe { (optional(two_stones.cast())?, optional(two_owned.cast())?) };
+        let alive = unsafe { position_ref(position) }?.pass_alive_with(backend());
         stones.set(Color::ALL.map(|color| rowbits_go_set::from(alive.stones(color))));
         owned.set(Color::ALL.map(|color| rowbits_go_set::from(alive.owned(color))));
-    }
+    })
 }
 
 /// The chain on a point if a ladder catches it, and the first moves that do. Either may be null.
@@ -222,12 +234,13 @@ pub unsafe extern "C" fn rowbits_go_ladder(
     stones: *mut rowbits_go_set,
     moves: *mut rowbits_go_set,
 ) -> rowbits_status {
-    call! {
-        let (position, stones, moves) = (position_ref(position)?, optional(stones)?, optional(moves)?);
+    call!({
+        let (position, stones, moves) =
+            unsafe { (position_ref(position)?, optional(stones)?, optional(moves)?) };
         let ladder = position.ladder_with(backend(), point_on(position.size(), point)?);
         stones.set(ladder.stones().into());
         moves.set(ladder.moves().into());
-    }
+    })
 }
 
 /// All stones that ladders catch, and the working moves of the player to move. Either may be null.
@@ -237,10 +250,10 @@ pub unsafe extern "C" fn rowbits_go_ladders(
     stones: *mut rowbits_go_set,
     moves: *mut rowbits_go_set,
 ) -> rowbits_status {
-    call! {
-        let (stones, moves) = (optional(stones)?, optional(moves)?);
-        let ladders = position_ref(position)?.ladders_with(backend());
+    call!({
+        let (stones, moves) = unsafe { (optional(stones)?, optional(moves)?) };
+        let ladders = unsafe { position_ref(position) }?.ladders_with(backend());
         stones.set(ladders.stones().into());
         moves.set(ladders.moves().into());
-    }
+    })
 }

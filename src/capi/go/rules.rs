@@ -3,12 +3,16 @@
 use alloc::string::ToString;
 use core::ffi::c_char;
 
-use super::game::rowbits_go_ko_rule;
 use super::queries::rowbits_go_compensation;
 use crate::capi::common::choice;
 use crate::capi::pointers::{output, shared, text, write_text};
 use crate::capi::status::{Checked, ROWBITS_ERROR_ARGUMENT, require, rowbits_status};
 use crate::go::{Compensation, Ending, KoRule, Rules, Scoring, Tax};
+
+pub type rowbits_go_ko_rule = i32;
+pub const ROWBITS_GO_KO_SIMPLE: rowbits_go_ko_rule = 0;
+pub const ROWBITS_GO_KO_POSITIONAL: rowbits_go_ko_rule = 1;
+pub const ROWBITS_GO_KO_SITUATIONAL: rowbits_go_ko_rule = 2;
 
 /// What the players count at the end.
 pub type rowbits_go_scoring = i32;
@@ -96,9 +100,10 @@ pub unsafe extern "C" fn rowbits_go_rules_parse(
     description: *const c_char,
     out: *mut rowbits_go_rules,
 ) -> rowbits_status {
-    call! {
-        output(out)?.set(text(description)?.parse::<Rules>()?.into());
-    }
+    call!({
+        let (out, description) = unsafe { (output(out)?, text(description)?) };
+        out.set(description.parse::<Rules>()?.into());
+    })
 }
 
 /// Writes the text that `rowbits_go_rules_parse` reads, and its zero. 256 bytes are always enough.
@@ -108,8 +113,8 @@ pub unsafe extern "C" fn rowbits_go_rules_text(
     out: *mut c_char,
     capacity: usize,
 ) -> rowbits_status {
-    call! {
-        let text = shared(rules)?.checked()?.to_string();
-        write_text(out, capacity, &text)?;
-    }
+    call!({
+        let text = unsafe { shared(rules) }?.checked()?.to_string();
+        unsafe { write_text(out, capacity, &text) }?;
+    })
 }

@@ -25,9 +25,10 @@ pub unsafe extern "C" fn rowbits_go_parse_move(
     name: *const c_char,
     mv: *mut rowbits_go_point,
 ) -> rowbits_status {
-    call! {
-        output(mv)?.set(move_code(to_size(width, height)?.parse_move(text(name)?)?));
-    }
+    call!({
+        let mv = unsafe { output(mv) }?;
+        mv.set(move_code(to_size(width, height)?.parse_move(unsafe { text(name) }?)?));
+    })
 }
 
 /// Writes a move's GTP name. Five bytes hold any.
@@ -39,11 +40,12 @@ pub unsafe extern "C" fn rowbits_go_move_name(
     name: *mut c_char,
     capacity: usize,
 ) -> rowbits_status {
-    call! {
+    call!({
         let size = to_size(width, height)?;
         let mv = if mv == ROWBITS_PASS { to_move(mv)? } else { point_on(size, mv)?.into() };
-        write_text(name, capacity, &size.name(mv).to_string())?;
-    }
+        let written = size.name(mv).to_string();
+        unsafe { write_text(name, capacity, &written) }?;
+    })
 }
 
 /// Adds a point to a set.
@@ -52,9 +54,10 @@ pub unsafe extern "C" fn rowbits_go_set_insert(
     set: *mut rowbits_go_set,
     point: rowbits_go_point,
 ) -> rowbits_status {
-    call! {
-        *exclusive(set)? = (shared(set)?.points() | to_point(point)?.into()).into();
-    }
+    call!({
+        let set = unsafe { exclusive(set) }?;
+        *set = (set.points() | to_point(point)?.into()).into();
+    })
 }
 
 /// Takes a point out of a set.
@@ -63,9 +66,10 @@ pub unsafe extern "C" fn rowbits_go_set_remove(
     set: *mut rowbits_go_set,
     point: rowbits_go_point,
 ) -> rowbits_status {
-    call! {
-        *exclusive(set)? = (shared(set)?.points() - to_point(point)?.into()).into();
-    }
+    call!({
+        let set = unsafe { exclusive(set) }?;
+        *set = (set.points() - to_point(point)?.into()).into();
+    })
 }
 
 /// Whether a set holds a point.
@@ -75,9 +79,10 @@ pub unsafe extern "C" fn rowbits_go_set_contains(
     point: rowbits_go_point,
     contains: *mut bool,
 ) -> rowbits_status {
-    call! {
-        output(contains)?.set(shared(set)?.points().contains(to_point(point)?));
-    }
+    call!({
+        let (contains, set) = unsafe { (output(contains)?, shared(set)?) };
+        contains.set(set.points().contains(to_point(point)?));
+    })
 }
 
 /// The number of points in a set.
@@ -86,9 +91,10 @@ pub unsafe extern "C" fn rowbits_go_set_count(
     set: *const rowbits_go_set,
     count: *mut usize,
 ) -> rowbits_status {
-    call! {
-        output(count)?.set(shared(set)?.points().len());
-    }
+    call!({
+        let (count, set) = unsafe { (output(count)?, shared(set)?) };
+        count.set(set.points().len());
+    })
 }
 
 /// A member chosen uniformly by 64 random bits, of which the high ones decide, or ROWBITS_NONE.
@@ -98,9 +104,10 @@ pub unsafe extern "C" fn rowbits_go_set_pick(
     random: u64,
     point: *mut rowbits_go_point,
 ) -> rowbits_status {
-    call! {
-        output(point)?.set(point_code(shared(set)?.points().pick(random)));
-    }
+    call!({
+        let (point, set) = unsafe { (output(point)?, shared(set)?) };
+        point.set(point_code(set.points().pick(random)));
+    })
 }
 
 /// The points in both sets.
@@ -110,9 +117,10 @@ pub unsafe extern "C" fn rowbits_go_set_and(
     b: *const rowbits_go_set,
     out: *mut rowbits_go_set,
 ) -> rowbits_status {
-    call! {
-        output(out)?.set((shared(a)?.points() & shared(b)?.points()).into());
-    }
+    call!({
+        let (out, a, b) = unsafe { (output(out)?, shared(a)?, shared(b)?) };
+        out.set((a.points() & b.points()).into());
+    })
 }
 
 /// The points in either set.
@@ -122,9 +130,10 @@ pub unsafe extern "C" fn rowbits_go_set_or(
     b: *const rowbits_go_set,
     out: *mut rowbits_go_set,
 ) -> rowbits_status {
-    call! {
-        output(out)?.set((shared(a)?.points() | shared(b)?.points()).into());
-    }
+    call!({
+        let (out, a, b) = unsafe { (output(out)?, shared(a)?, shared(b)?) };
+        out.set((a.points() | b.points()).into());
+    })
 }
 
 /// The points in just one of the sets.
@@ -134,9 +143,10 @@ pub unsafe extern "C" fn rowbits_go_set_xor(
     b: *const rowbits_go_set,
     out: *mut rowbits_go_set,
 ) -> rowbits_status {
-    call! {
-        output(out)?.set((shared(a)?.points() ^ shared(b)?.points()).into());
-    }
+    call!({
+        let (out, a, b) = unsafe { (output(out)?, shared(a)?, shared(b)?) };
+        out.set((a.points() ^ b.points()).into());
+    })
 }
 
 /// The points in `a` and not in `b`.
@@ -146,9 +156,10 @@ pub unsafe extern "C" fn rowbits_go_set_minus(
     b: *const rowbits_go_set,
     out: *mut rowbits_go_set,
 ) -> rowbits_status {
-    call! {
-        output(out)?.set((shared(a)?.points() - shared(b)?.points()).into());
-    }
+    call!({
+        let (out, a, b) = unsafe { (output(out)?, shared(a)?, shared(b)?) };
+        out.set((a.points() - b.points()).into());
+    })
 }
 
 /// The points of a board that are not in the set.
@@ -159,9 +170,10 @@ pub unsafe extern "C" fn rowbits_go_set_complement(
     height: i32,
     out: *mut rowbits_go_set,
 ) -> rowbits_status {
-    call! {
-        output(out)?.set(shared(set)?.points().complement(to_size(width, height)?).into());
-    }
+    call!({
+        let (out, set) = unsafe { (output(out)?, shared(set)?) };
+        out.set(set.points().complement(to_size(width, height)?).into());
+    })
 }
 
 /// The set moved one step. North is towards y = 0.
@@ -173,10 +185,11 @@ pub unsafe extern "C" fn rowbits_go_set_shift(
     direction: rowbits_go_direction,
     out: *mut rowbits_go_set,
 ) -> rowbits_status {
-    call! {
+    call!({
         let (size, direction) = (to_size(width, height)?, choice(&Direction::ALL, direction)?);
-        output(out)?.set(shared(set)?.points().shifted_with(backend(), size, direction).into());
-    }
+        let (out, set) = unsafe { (output(out)?, shared(set)?) };
+        out.set(set.points().shifted_with(backend(), size, direction).into());
+    })
 }
 
 /// The set and its neighbours.
@@ -187,10 +200,11 @@ pub unsafe extern "C" fn rowbits_go_set_dilate(
     height: i32,
     out: *mut rowbits_go_set,
 ) -> rowbits_status {
-    call! {
+    call!({
         let size = to_size(width, height)?;
-        output(out)?.set(shared(set)?.points().dilated_with(backend(), size).into());
-    }
+        let (out, set) = unsafe { (output(out)?, shared(set)?) };
+        out.set(set.points().dilated_with(backend(), size).into());
+    })
 }
 
 /// The points of `region` that are joined within it to one of `seeds`.
@@ -200,10 +214,11 @@ pub unsafe extern "C" fn rowbits_go_set_flood(
     seeds: *const rowbits_go_set,
     out: *mut rowbits_go_set,
 ) -> rowbits_status {
-    call! {
-        let (region, seeds) = (shared(region)?.points(), shared(seeds)?.points());
-        output(out)?.set(region.flood_with(backend(), &seeds).into());
-    }
+    call!({
+        let (region, seeds) =
+            (unsafe { shared(region) }?.points(), unsafe { shared(seeds) }?.points());
+        unsafe { output(out) }?.set(region.flood_with(backend(), &seeds).into());
+    })
 }
 
 /// The set's image under a symmetry of the board.
@@ -215,10 +230,11 @@ pub unsafe extern "C" fn rowbits_go_set_transform(
     symmetry: rowbits_symmetry,
     out: *mut rowbits_go_set,
 ) -> rowbits_status {
-    call! {
+    call!({
         let (size, symmetry) = (to_size(width, height)?, to_symmetry(symmetry)?);
-        output(out)?.set(shared(set)?.points().transformed(size, symmetry).into());
-    }
+        let (out, set) = unsafe { (output(out)?, shared(set)?) };
+        out.set(set.points().transformed(size, symmetry).into());
+    })
 }
 
 /// The points whose cell equals `value`. There are width x height cells, in reading order.
@@ -231,10 +247,11 @@ pub unsafe extern "C" fn rowbits_go_set_from_cells(
     value: u8,
     out: *mut rowbits_go_set,
 ) -> rowbits_status {
-    call! {
-        let (size, cells) = (to_size(width, height)?, array(cells, len)?);
-        output(out)?.set(PointSet::from_cells(size, cells, |&cell| cell == value)?.into());
-    }
+    call!({
+        let (size, cells) = (to_size(width, height)?, unsafe { array(cells, len) }?);
+        let out = unsafe { output(out) }?;
+        out.set(PointSet::from_cells(size, cells, |&cell| cell == value)?.into());
+    })
 }
 
 /// Writes 1 or 0 to each of width x height cells, in reading order.
@@ -246,13 +263,13 @@ pub unsafe extern "C" fn rowbits_go_set_to_cells(
     cells: *mut u8,
     len: usize,
 ) -> rowbits_status {
-    call! {
-        let (set, size) = (shared(set)?.points(), to_size(width, height)?);
+    call!({
+        let (set, size) = (unsafe { shared(set) }?.points(), to_size(width, height)?);
         let mut found = [0; Size::MAX.area()];
         set.write_cells(size, &mut found[..len.min(size.area())], 1, 0)?;
         require(len == size.area(), ROWBITS_ERROR_LENGTH)?;
-        write_only(cells, len)?.push(&found[..len]);
-    }
+        unsafe { write_only(cells, len) }?.push(&found[..len]);
+    })
 }
 
 /// The set with these rows, from the top. Bit x of a row is column x.
@@ -262,9 +279,10 @@ pub unsafe extern "C" fn rowbits_go_set_from_rows(
     len: usize,
     out: *mut rowbits_go_set,
 ) -> rowbits_status {
-    call! {
-        output(out)?.set(PointSet::from_rows(array(rows, len)?)?.into());
-    }
+    call!({
+        let (out, rows) = unsafe { (output(out)?, array(rows, len)?) };
+        out.set(PointSet::from_rows(rows)?.into());
+    })
 }
 
 /// Writes the first `len` rows, which must hold the whole set. 21 always do.
@@ -274,13 +292,13 @@ pub unsafe extern "C" fn rowbits_go_set_to_rows(
     rows: *mut u32,
     len: usize,
 ) -> rowbits_status {
-    call! {
-        let all = shared(set)?.points().to_rows();
+    call!({
+        let all = unsafe { shared(set) }?.points().to_rows();
         require(all.iter().skip(len).all(|&row| row == 0), ROWBITS_ERROR_LENGTH)?;
-        for (y, row) in array_out(rows, len)?.iter_mut().enumerate() {
+        for (y, row) in unsafe { array_out(rows, len) }?.iter_mut().enumerate() {
             row.write(all.get(y).copied().unwrap_or(0));
         }
-    }
+    })
 }
 
 /// The set of a list of points.
@@ -290,10 +308,10 @@ pub unsafe extern "C" fn rowbits_go_set_from_points(
     len: usize,
     out: *mut rowbits_go_set,
 ) -> rowbits_status {
-    call! {
-        let points = array(points, len)?.iter().map(|&code| to_point(code));
-        output(out)?.set(points.collect::<Result<PointSet, _>>()?.into());
-    }
+    call!({
+        let points = unsafe { array(points, len) }?.iter().map(|&code| to_point(code));
+        unsafe { output(out) }?.set(points.collect::<Result<PointSet, _>>()?.into());
+    })
 }
 
 /// Lists a set's points, in no stated order. A capacity of ROWBITS_GO_MAX_POINTS holds any set.
@@ -304,12 +322,12 @@ pub unsafe extern "C" fn rowbits_go_set_to_points(
     capacity: usize,
     count: *mut usize,
 ) -> rowbits_status {
-    call! {
-        let (set, count) = (shared(set)?.points(), output(count)?);
+    call!({
+        let (set, count) = (unsafe { shared(set) }?.points(), unsafe { output(count) }?);
         require(set.len() <= capacity, ROWBITS_ERROR_LENGTH)?;
-        for (slot, point) in array_out(points, set.len())?.iter_mut().zip(set) {
+        for (slot, point) in unsafe { array_out(points, set.len()) }?.iter_mut().zip(set) {
             slot.write(point_code(Some(point)));
         }
         count.set(set.len());
-    }
+    })
 }

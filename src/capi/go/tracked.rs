@@ -11,10 +11,10 @@ use crate::go::{Point, TrackedBoard, TrackedChain};
 
 /// A position that keeps its chains up to date, so that questions about them take constant time.
 /// The library owns it. Only making it allocates.
+// Transparent, so that a pointer to any board may be cast to this. `cfg_attr` hides that from
+// cbindgen, which would otherwise put the inner type's name in the header.
+#[cfg_attr(true, repr(transparent))]
 pub struct rowbits_go_tracked(pub(super) TrackedBoard);
-
-// With one field and no padding, a pointer to the board is a pointer to this.
-const _: () = assert!(size_of::<rowbits_go_tracked>() == size_of::<TrackedBoard>());
 
 /// The chain on a point. Without a stone, `color` is ROWBITS_EMPTY and the counts are 0.
 #[repr(C)]
@@ -29,7 +29,8 @@ pub struct rowbits_go_chain_info {
     pub reserved: [u32; 3],
 }
 
-/// Whether to accept an empty point. It may ask about the board, but not change it.
+/// Whether to accept an empty point. It may ask about the board through the pointer that it is
+/// given, until it returns, but not change it.
 pub type rowbits_go_accept = Option<
     unsafe extern "C" fn(
         board: *const rowbits_go_tracked,
@@ -75,21 +76,21 @@ pub unsafe extern "C" fn rowbits_go_tracked_new(
     position: *const rowbits_go_position,
     board: *mut *mut rowbits_go_tracked,
 ) -> rowbits_status {
-    call! {
-        let (out, position) = (output(board)?, position_ref(position)?);
+    call!({
+        let (out, position) = unsafe { (output(board)?, position_ref(position)?) };
         let mut board = Box::new(rowbits_go_tracked(TrackedBoard::empty_board(position.size())));
         board.0.restore_with(backend(), position);
         out.set(Box::into_raw(board));
-    }
+    })
 }
 
 /// Frees a tracked board. Null is allowed.
 /// cbindgen:prefix=extern
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rowbits_go_tracked_free(board: *mut rowbits_go_tracked) -> rowbits_status {
-    call! {
-        free(board)?;
-    }
+    call!({
+        unsafe { free(board) }?;
+    })
 }
 
 /// Makes `board` a copy of `source`, as at the start of a playout.
@@ -98,12 +99,13 @@ pub unsafe extern "C" fn rowbits_go_tracked_copy(
     board: *mut rowbits_go_tracked,
     source: *const rowbits_go_tracked,
 ) -> rowbits_status {
-    call! {
-        shared(source)?;
+    call!({
+        unsafe { shared(source) }?;
         if !core::ptr::eq(board, source) {
-            exclusive(board)?.0.clone_from(&shared(source)?.0);
+            let (board, source) = unsafe { (exclusive(board)?, shared(source)?) };
+            board.0.clone_from(&source.0);
         }
-    }
+    })
 }
 
 /// Becomes a position, and rebuilds only the chains that differ. To take moves back, keep the
@@ -113,9 +115,10 @@ pub unsafe extern "C" fn rowbits_go_tracked_restore(
     board: *mut rowbits_go_tracked,
     position: *const rowbits_go_position,
 ) -> rowbits_status {
-    call! {
-        exclusive(board)?.0.restore_with(backend(), position_ref(position)?);
-    }
+    call!({
+        let (board, position) = unsafe { (exclusive(board)?, position_ref(position)?) };
+        board.0.restore_with(backend(), position);
+    })
 }
 
 /// Copies the position, for its hashes, its ko and the whole-board calls.
@@ -124,9 +127,10 @@ pub unsafe extern "C" fn rowbits_go_tracked_position(
     board: *const rowbits_go_tracked,
     out: *mut rowbits_go_position,
 ) -> rowbits_status {
-    call! {
-        position_out(out)?.set((*shared(board)?.0.position()).into());
-    }
+    call!({
+        let (out, board) = unsafe { (position_out(out)?, shared(board)?) };
+        out.set((*board.0.position()).into());
+    })
 }
 
 /// `rowbits_go_play` on a tracked board.
@@ -136,9 +140,10 @@ pub unsafe extern "C" fn rowbits_go_tracked_play(
     mv: rowbits_go_point,
     removed: *mut rowbits_go_set,
 ) -> rowbits_status {
-    call! {
-        optional(removed)?.set(exclusive(board)?.0.play_with(backend(), to_move(mv)?)?.into());
-    }
+    call!({
+        let (removed, board) = unsafe { (optional(removed)?, exclusive(board)?) };
+        removed.set(board.0.play_with(backend(), to_move(mv)?)?.into());
+    })
 }
 
 /// `rowbits_go_play_as` on a tracked board.
@@ -149,10 +154,10 @@ pub unsafe extern "C" fn rowbits_go_tracked_play_as(
     mv: rowbits_go_point,
     removed: *mut rowbits_go_set,
 ) -> rowbits_status {
-    call! {
-        let (board, removed) = (&mut exclusive(board)?.0, optional(removed)?);
+    call!({
+        let (board, removed) = unsafe { (&mut exclusive(board)?.0, optional(removed)?) };
         removed.set(board.play_as_with(backend(), player(color)?, to_move(mv)?)?.into());
-    }
+    })
 }
 
 /// Gives the turn to a player. A change lifts the ko ban.
@@ -161,9 +166,9 @@ pub unsafe extern "C" fn rowbits_go_tracked_set_to_move(
     board: *mut rowbits_go_tracked,
     color: rowbits_color,
 ) -> rowbits_status {
-    call! {
-        exclusive(board)?.0.set_to_move(player(color)?);
-    }
+    call!({
+        unsafe { exclusive(board) }?.0.set_to_move(player(color)?);
+    })
 }
 
 /// Whose turn it is, and the point of the last move or ROWBITS_NONE. Either may be null.
@@ -173,11 +178,12 @@ pub unsafe extern "C" fn rowbits_go_tracked_turn(
     to_move: *mut rowbits_color,
     last_play: *mut rowbits_go_point,
 ) -> rowbits_status {
-    call! {
-        let (board, to_move, last_play) = (&shared(board)?.0, optional(to_move)?, optional(last_play)?);
+    call!({
+        let (board, to_move, last_play) =
+            unsafe { (&shared(board)?.0, optional(to_move)?, optional(last_play)?) };
         to_move.set(color_code(board.to_move()));
         last_play.set(point_code(board.last_play()));
-    }
+    })
 }
 
 /// The liberties of the chain on a point, or 0 without a stone.
@@ -187,10 +193,10 @@ pub unsafe extern "C" fn rowbits_go_tracked_liberty_count(
     point: rowbits_go_point,
     count: *mut usize,
 ) -> rowbits_status {
-    call! {
-        let (board, point) = board_and_point(board, point)?;
-        output(count)?.set(board.liberty_count(point));
-    }
+    call!({
+        let (board, point) = unsafe { board_and_point(board, point) }?;
+        unsafe { output(count) }?.set(board.liberty_count(point));
+    })
 }
 
 /// The chain on a point: its facts, stones and liberties. Any of the three may be null.
@@ -202,9 +208,10 @@ pub unsafe extern "C" fn rowbits_go_tracked_chain(
     stones: *mut rowbits_go_set,
     liberties: *mut rowbits_go_set,
 ) -> rowbits_status {
-    call! {
-        let (board, point) = board_and_point(board, point)?;
-        let (facts, stones, liberties) = (optional(info)?, optional(stones)?, optional(liberties)?);
+    call!({
+        let (board, point) = unsafe { board_and_point(board, point) }?;
+        let (facts, stones, liberties) =
+            unsafe { (optional(info)?, optional(stones)?, optional(liberties)?) };
         let chain = board.chain(point);
         stones.set(chain.map(TrackedChain::stones).unwrap_or_default().into());
         liberties.set(chain.map(TrackedChain::liberties).unwrap_or_default().into());
@@ -218,7 +225,7 @@ pub unsafe extern "C" fn rowbits_go_tracked_chain(
                 reserved: [0; 3],
             });
         }
-    }
+    })
 }
 
 /// Lists the ids of the chains next to a point. A capacity of 4 holds any list.
@@ -230,10 +237,11 @@ pub unsafe extern "C" fn rowbits_go_tracked_chains_beside(
     capacity: usize,
     count: *mut usize,
 ) -> rowbits_status {
-    call! {
-        let (board, point) = board_and_point(board, point)?;
-        list_ids(board.chains_beside(point), ids, capacity, count)?;
-    }
+    call!({
+        let (board, point) = unsafe { board_and_point(board, point) }?;
+        let chains = board.chains_beside(point);
+        unsafe { list_ids(chains, ids, capacity, count) }?;
+    })
 }
 
 /// Lists the ids of the enemy chains that touch the chain on a point. A capacity of
@@ -246,11 +254,11 @@ pub unsafe extern "C" fn rowbits_go_tracked_adjacent_enemies(
     capacity: usize,
     count: *mut usize,
 ) -> rowbits_status {
-    call! {
-        let (board, point) = board_and_point(board, point)?;
+    call!({
+        let (board, point) = unsafe { board_and_point(board, point) }?;
         let enemies = board.chain(point).into_iter().flat_map(TrackedChain::adjacent_enemies);
-        list_ids(enemies, ids, capacity, count)?;
-    }
+        unsafe { list_ids(enemies, ids, capacity, count) }?;
+    })
 }
 
 /// The status that `rowbits_go_tracked_play_as` would return for a point.
@@ -260,9 +268,9 @@ pub unsafe extern "C" fn rowbits_go_tracked_check(
     color: rowbits_color,
     point: rowbits_go_point,
 ) -> rowbits_status {
-    call! {
-        shared(board)?.0.check(player(color)?, to_point(point)?)?;
-    }
+    call!({
+        unsafe { shared(board) }?.0.check(player(color)?, to_point(point)?)?;
+    })
 }
 
 /// The liberties that a legal move's chain would have.
@@ -273,10 +281,11 @@ pub unsafe extern "C" fn rowbits_go_tracked_liberties_after(
     point: rowbits_go_point,
     count: *mut usize,
 ) -> rowbits_status {
-    call! {
-        let (board, point) = board_and_point(board, point)?;
-        output(count)?.set(board.liberties_after_with(backend(), player(color)?, point)?);
-    }
+    call!({
+        let (board, point) = unsafe { board_and_point(board, point) }?;
+        let count = unsafe { output(count) }?;
+        count.set(board.liberties_after_with(backend(), player(color)?, point)?);
+    })
 }
 
 /// The number of stones that a move would take: 0 if it is illegal.
@@ -287,10 +296,10 @@ pub unsafe extern "C" fn rowbits_go_tracked_capture_count(
     point: rowbits_go_point,
     count: *mut usize,
 ) -> rowbits_status {
-    call! {
-        let (board, point) = board_and_point(board, point)?;
-        output(count)?.set(board.capture_count(player(color)?, point));
-    }
+    call!({
+        let (board, point) = unsafe { board_and_point(board, point) }?;
+        unsafe { output(count) }?.set(board.capture_count(player(color)?, point));
+    })
 }
 
 /// Whether a move is legal, and would leave its own chain one liberty.
@@ -301,10 +310,11 @@ pub unsafe extern "C" fn rowbits_go_tracked_is_self_atari(
     point: rowbits_go_point,
     is_self_atari: *mut bool,
 ) -> rowbits_status {
-    call! {
-        let (board, point) = board_and_point(board, point)?;
-        output(is_self_atari)?.set(board.is_self_atari_with(backend(), player(color)?, point));
-    }
+    call!({
+        let (board, point) = unsafe { board_and_point(board, point) }?;
+        let is_self_atari = unsafe { output(is_self_atari) }?;
+        is_self_atari.set(board.is_self_atari_with(backend(), player(color)?, point));
+    })
 }
 
 /// Whether a point is one of a player's eyes, as in `rowbits_go_eyes`.
@@ -315,10 +325,10 @@ pub unsafe extern "C" fn rowbits_go_tracked_is_eye(
     point: rowbits_go_point,
     is_eye: *mut bool,
 ) -> rowbits_status {
-    call! {
-        let (board, point) = board_and_point(board, point)?;
-        output(is_eye)?.set(board.is_eye(player(color)?, point));
-    }
+    call!({
+        let (board, point) = unsafe { board_and_point(board, point) }?;
+        unsafe { output(is_eye) }?.set(board.is_eye(player(color)?, point));
+    })
 }
 
 /// A point's code with its atari bits, as in `rowbits_go_patterns`.
@@ -328,10 +338,10 @@ pub unsafe extern "C" fn rowbits_go_tracked_pattern(
     point: rowbits_go_point,
     pattern: *mut u32,
 ) -> rowbits_status {
-    call! {
-        let found = shared(board)?.0.pattern(to_point(point)?);
-        output(pattern)?.set(found.ok_or(Refusal(ROWBITS_ERROR_POINT))?.code());
-    }
+    call!({
+        let found = unsafe { shared(board) }?.0.pattern(to_point(point)?);
+        unsafe { output(pattern) }?.set(found.ok_or(Refusal(ROWBITS_ERROR_POINT))?.code());
+    })
 }
 
 /// The empty points whose code the last move changed, with those that it emptied.
@@ -340,9 +350,10 @@ pub unsafe extern "C" fn rowbits_go_tracked_changed_patterns(
     board: *const rowbits_go_tracked,
     out: *mut rowbits_go_set,
 ) -> rowbits_status {
-    call! {
-        output(out)?.set(shared(board)?.0.changed_patterns_with(backend()).into());
-    }
+    call!({
+        let (out, board) = unsafe { (output(out)?, shared(board)?) };
+        out.set(board.0.changed_patterns_with(backend()).into());
+    })
 }
 
 /// An empty point chosen uniformly by 64 random bits, among those that `accept` passes, or
@@ -356,12 +367,14 @@ pub unsafe extern "C" fn rowbits_go_tracked_pick_empty(
     context: *mut c_void,
     point: *mut rowbits_go_point,
 ) -> rowbits_status {
-    call! {
-        let (board, out) = (&mut exclusive(board)?.0, output(point)?);
+    call!({
+        let (board, out) = unsafe { (&mut exclusive(board)?.0, output(point)?) };
         out.set(point_code(board.pick_empty_where(random, |board, point| {
-            accept.is_none_or(|accept| accept(core::ptr::from_ref(board).cast(), point_code(Some(point)), context))
+            let (board, point) = (core::ptr::from_ref(board).cast(), point_code(Some(point)));
+            // SAFETY: the caller vouches for its function, which only reads the board.
+            accept.is_none_or(|accept| unsafe { accept(board, point, context) })
         })));
-    }
+    })
 }
 
 /// Says where the last move was, or ROWBITS_NONE, as after a takeback.
@@ -370,7 +383,7 @@ pub unsafe extern "C" fn rowbits_go_tracked_set_last_play(
     board: *mut rowbits_go_tracked,
     point: rowbits_go_point,
 ) -> rowbits_status {
-    call! {
-        exclusive(board)?.0.set_last_play(point_or_none(point)?)?;
-    }
+    call!({
+        unsafe { exclusive(board) }?.0.set_last_play(point_or_none(point)?)?;
+    })
 }

@@ -3,7 +3,7 @@
 use alloc::{boxed::Box, sync::Arc, vec::Vec};
 use core::ffi::c_void;
 
-use super::playouts::{play_leaves, rowbits_go_playout};
+use super::playouts::{PlayoutArrays, rowbits_go_playout};
 use super::tracked::rowbits_go_tracked;
 use super::types::*;
 use crate::capi::common::{backend, player, rowbits_color};
@@ -35,11 +35,14 @@ pub unsafe extern "C" fn rowbits_go_weights_new(
     factor: u16,
     weights: *mut *mut rowbits_go_weights,
 ) -> rowbits_status {
-    call! {
-        let (out, weigh) = (output(weights)?, weigh.ok_or(Refusal(ROWBITS_ERROR_POINTER))?);
-        let weights = Weights::new(|pattern| weigh(pattern.code(), context)).near_last_move(factor);
+    call!({
+        let (out, weigh) =
+            (unsafe { output(weights) }?, weigh.ok_or(Refusal(ROWBITS_ERROR_POINTER))?);
+        // SAFETY: the caller vouches for its function.
+        let weights = Weights::new(|pattern| unsafe { weigh(pattern.code(), context) });
+        let weights = weights.near_last_move(factor);
         out.set(Box::into_raw(Box::new(rowbits_go_weights(Arc::new(weights)))));
-    }
+    })
 }
 
 /// Frees weights. Their samplers keep working. Null is allowed.
@@ -48,9 +51,9 @@ pub unsafe extern "C" fn rowbits_go_weights_new(
 pub unsafe extern "C" fn rowbits_go_weights_free(
     weights: *mut rowbits_go_weights,
 ) -> rowbits_status {
-    call! {
-        free(weights)?;
-    }
+    call!({
+        unsafe { free(weights) }?;
+    })
 }
 
 /// Starts a sampler at a position. Free it with `rowbits_go_sampler_free`.
@@ -60,11 +63,13 @@ pub unsafe extern "C" fn rowbits_go_sampler_new(
     weights: *const rowbits_go_weights,
     sampler: *mut *mut rowbits_go_sampler,
 ) -> rowbits_status {
-    call! {
-        let (out, weights) = (output(sampler)?, shared(weights)?.0.clone());
-        let sampler = Sampler::new_on(backend(), position_ref(position)?, &*Arc::as_ptr(&weights));
+    call!({
+        let (out, weights) = (unsafe { output(sampler) }?, unsafe { shared(weights) }?.0.clone());
+        // SAFETY: the sampler is stored with this `Arc`, which keeps the weights alive.
+        let borrowed = unsafe { &*Arc::as_ptr(&weights) };
+        let sampler = Sampler::new_on(backend(), unsafe { position_ref(position) }?, borrowed);
         out.set(Box::into_raw(Box::new(rowbits_go_sampler { sampler, weights })));
-    }
+    })
 }
 
 /// Frees a sampler. Null is allowed.
@@ -73,9 +78,9 @@ pub unsafe extern "C" fn rowbits_go_sampler_new(
 pub unsafe extern "C" fn rowbits_go_sampler_free(
     sampler: *mut rowbits_go_sampler,
 ) -> rowbits_status {
-    call! {
-        free(sampler)?;
-    }
+    call!({
+        unsafe { free(sampler) }?;
+    })
 }
 
 /// Makes `sampler` a copy of `source`, with its weights.
@@ -84,16 +89,16 @@ pub unsafe extern "C" fn rowbits_go_sampler_copy(
     sampler: *mut rowbits_go_sampler,
     source: *const rowbits_go_sampler,
 ) -> rowbits_status {
-    call! {
-        shared(source)?;
+    call!({
+        unsafe { shared(source) }?;
         if !core::ptr::eq(sampler, source) {
-            let (copy, source) = (exclusive(sampler)?, shared(source)?);
+            let (copy, source) = unsafe { (exclusive(sampler)?, shared(source)?) };
             copy.sampler.clone_from(&source.sampler);
             if !Arc::ptr_eq(&copy.weights, &source.weights) {
                 copy.weights = source.weights.clone();
             }
         }
-    }
+    })
 }
 
 /// The sampler's board, for the calls that take a const one. It follows the sampler's moves and
@@ -103,9 +108,12 @@ pub unsafe extern "C" fn rowbits_go_sampler_board(
     sampler: *const rowbits_go_sampler,
     board: *mut *const rowbits_go_tracked,
 ) -> rowbits_status {
-    call! {
-        output(board)?.set(core::ptr::from_ref(shared(sampler)?.sampler.board()).cast());
-    }
+    call!({
+        let (out, board) = (unsafe { output(board) }?, unsafe { shared(sampler) }?.sampler.board());
+        // A pointer made from the reference would be invalid after the sampler's next move. So
+        // only the address is taken from it, and the right to read from the caller's own pointer.
+        out.set(sampler.with_addr(core::ptr::from_ref(board).addr()).cast());
+    })
 }
 
 /// Plays any legal move for the player to move.
@@ -114,9 +122,9 @@ pub unsafe extern "C" fn rowbits_go_sampler_play(
     sampler: *mut rowbits_go_sampler,
     mv: rowbits_go_point,
 ) -> rowbits_status {
-    call! {
-        exclusive(sampler)?.sampler.play_with(backend(), to_move(mv)?)?;
-    }
+    call!({
+        unsafe { exclusive(sampler) }?.sampler.play_with(backend(), to_move(mv)?)?;
+    })
 }
 
 /// `rowbits_go_tracked_restore` on a sampler.
@@ -125,9 +133,10 @@ pub unsafe extern "C" fn rowbits_go_sampler_restore(
     sampler: *mut rowbits_go_sampler,
     position: *const rowbits_go_position,
 ) -> rowbits_status {
-    call! {
-        exclusive(sampler)?.sampler.restore_with(backend(), position_ref(position)?);
-    }
+    call!({
+        let (sampler, position) = unsafe { (exclusive(sampler)?, position_ref(position)?) };
+        sampler.sampler.restore_with(backend(), position);
+    })
 }
 
 /// A legal move in proportion to the weights, or ROWBITS_PASS if all are 0. Of the 64 random bits
@@ -138,9 +147,10 @@ pub unsafe extern "C" fn rowbits_go_sampler_pick(
     random: u64,
     mv: *mut rowbits_go_point,
 ) -> rowbits_status {
-    call! {
-        output(mv)?.set(move_code(shared(sampler)?.sampler.pick(random)));
-    }
+    call!({
+        let (mv, sampler) = unsafe { (output(mv)?, shared(sampler)?) };
+        mv.set(move_code(sampler.sampler.pick(random)));
+    })
 }
 
 /// The weight with which a point would now be drawn.
@@ -150,10 +160,10 @@ pub unsafe extern "C" fn rowbits_go_sampler_weight(
     point: rowbits_go_point,
     weight: *mut u32,
 ) -> rowbits_status {
-    call! {
-        let sampler = &shared(sampler)?.sampler;
-        output(weight)?.set(sampler.weight(point_on(sampler.board().size(), point)?));
-    }
+    call!({
+        let sampler = &unsafe { shared(sampler) }?.sampler;
+        unsafe { output(weight) }?.set(sampler.weight(point_on(sampler.board().size(), point)?));
+    })
 }
 
 /// `rowbits_go_playouts`, with moves drawn by the weights.
@@ -168,13 +178,12 @@ pub unsafe extern "C" fn rowbits_go_weighted_playouts(
     games: *mut rowbits_go_playout,
     count: usize,
 ) -> rowbits_status {
-    call! {
+    call!({
         let playouts = Playouts::new(seed).starting_at(first).first_plays(first_plays);
-        let playouts = playouts.weighted(&shared(weights)?.0);
-        play_leaves(leaves, leaf_count, games, count, |leaf, done| {
-            playouts.stream_games(backend(), count, leaf, done);
-        })?;
-    }
+        let playouts = playouts.weighted(&unsafe { shared(weights) }?.0);
+        let batch = unsafe { PlayoutArrays::new(leaves, leaf_count, games, count) }?;
+        batch.play(|leaf, done| playouts.stream_games(backend(), count, leaf, done));
+    })
 }
 
 /// Plays game `number` of `rowbits_go_weighted_playouts`, and lists its `game->moves` moves.
@@ -190,16 +199,18 @@ pub unsafe extern "C" fn rowbits_go_weighted_playout_listed(
     moves: *mut rowbits_go_point,
     capacity: usize,
 ) -> rowbits_status {
-    call! {
-        let (position, game, mut list) = (position_ref(position)?, output(game)?, Vec::new());
+    call!({
+        let (position, game, mut list) =
+            (unsafe { position_ref(position) }?, unsafe { output(game) }?, Vec::new());
         require(capacity >= 3 * position.size().area(), ROWBITS_ERROR_LENGTH)?;
         let playouts = Playouts::new(seed).starting_at(number).first_plays(first_plays);
-        let end = playouts.weighted(&shared(weights)?.0).one_listed_with(backend(), position, &mut list);
-        for (slot, mv) in array_out(moves, list.len())?.iter_mut().zip(list) {
+        let weights = unsafe { shared(weights) }?;
+        let end = playouts.weighted(&weights.0).one_listed_with(backend(), position, &mut list);
+        for (slot, mv) in unsafe { array_out(moves, list.len()) }?.iter_mut().zip(list) {
             slot.write(move_code(mv));
         }
         game.set(end.into());
-    }
+    })
 }
 
 /// `rowbits_go_tracked_set_last_play` on a sampler.
@@ -208,9 +219,9 @@ pub unsafe extern "C" fn rowbits_go_sampler_set_last_play(
     sampler: *mut rowbits_go_sampler,
     point: rowbits_go_point,
 ) -> rowbits_status {
-    call! {
-        exclusive(sampler)?.sampler.set_last_play(point_or_none(point)?)?;
-    }
+    call!({
+        unsafe { exclusive(sampler) }?.sampler.set_last_play(point_or_none(point)?)?;
+    })
 }
 
 /// `rowbits_go_tracked_set_to_move` on a sampler.
@@ -219,7 +230,7 @@ pub unsafe extern "C" fn rowbits_go_sampler_set_to_move(
     sampler: *mut rowbits_go_sampler,
     color: rowbits_color,
 ) -> rowbits_status {
-    call! {
-        exclusive(sampler)?.sampler.set_to_move(player(color)?);
-    }
+    call!({
+        unsafe { exclusive(sampler) }?.sampler.set_to_move(player(color)?);
+    })
 }

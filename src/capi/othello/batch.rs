@@ -28,12 +28,13 @@ pub unsafe extern "C" fn rowbits_othello_batch_new(
     order: rowbits_format,
     batch: *mut *mut rowbits_othello_batch,
 ) -> rowbits_status {
-    call! {
+    call!({
         check_games(games)?;
-        let (out, mut batch) = (output(batch)?, Batch::try_new(games, to_channels(order)?)?);
+        let (out, mut batch) =
+            (unsafe { output(batch) }?, Batch::try_new(games, to_channels(order)?)?);
         let slots = core::ptr::slice_from_raw_parts_mut(batch.slots.as_mut_ptr(), games);
         out.set(Box::into_raw(Box::new(rowbits_othello_batch { batch, slots })));
-    }
+    })
 }
 
 /// Frees a batch. Null is allowed.
@@ -42,9 +43,9 @@ pub unsafe extern "C" fn rowbits_othello_batch_new(
 pub unsafe extern "C" fn rowbits_othello_batch_free(
     batch: *mut rowbits_othello_batch,
 ) -> rowbits_status {
-    call! {
-        free(batch)?;
-    }
+    call!({
+        unsafe { free(batch) }?;
+    })
 }
 
 /// `rowbits_go_batch_step` for Othello. An action is a square, or 64 for the pass, which is legal
@@ -58,17 +59,19 @@ pub unsafe extern "C" fn rowbits_othello_batch_step(
     outputs: *const rowbits_outputs,
     refused: *mut usize,
 ) -> rowbits_status {
-    call! {
-        let (batch, refused) = (shared(batch)?, optional(refused)?);
-        let slots = &mut *some_of(batch.slots, first, count)?;
-        let outputs = to_outputs(outputs, Span::of(actions, count))?;
+    call!({
+        let (batch, refused) = unsafe { (shared(batch)?, optional(refused)?) };
+        let slots = some_of(batch.slots, first, count)?;
+        // SAFETY: by the header's contract, no other thread uses these games.
+        let slots = unsafe { &mut *slots };
+        let outputs = unsafe { to_outputs(outputs, Span::of(actions, count)) }?;
         let mut part = BatchPart { backend: backend(), setup: batch.batch.setup, slots, outputs };
-        let actions = array(actions, count)?.iter().copied().map(i64::from);
+        let actions = unsafe { array(actions, count) }?.iter().copied().map(i64::from);
         match part.prepare(first, actions) {
             Ok(()) => part.run(),
             Err(error) => return Err(refusal(error, Some(refused))),
         }
-    }
+    })
 }
 
 /// `rowbits_go_batch_observe` for Othello.
@@ -79,12 +82,14 @@ pub unsafe extern "C" fn rowbits_othello_batch_observe(
     count: usize,
     outputs: *const rowbits_outputs,
 ) -> rowbits_status {
-    call! {
-        let (batch, outputs) = (shared(batch)?, to_outputs(outputs, Span::NONE)?);
-        let slots = &*some_of(batch.slots, first, count)?;
+    call!({
+        let (batch, outputs) = unsafe { (shared(batch)?, to_outputs(outputs, Span::NONE)?) };
+        let slots = some_of(batch.slots, first, count)?;
+        // SAFETY: by the header's contract, no other thread changes these games.
+        let slots = unsafe { &*slots };
         outputs.check::<MoveError>(count, SHAPE).map_err(|error| refusal(error, None))?;
         observe::write(backend(), batch.batch.channels(), slots, outputs);
-    }
+    })
 }
 
 /// Starts `count` games from `first` on again.
@@ -94,11 +99,11 @@ pub unsafe extern "C" fn rowbits_othello_batch_reset(
     first: usize,
     count: usize,
 ) -> rowbits_status {
-    call! {
-        let batch = exclusive(batch)?;
+    call!({
+        let batch = unsafe { exclusive(batch) }?;
         some_of(batch.slots, first, count)?;
         (first..first + count).try_for_each(|index| batch.batch.reset(index))?;
-    }
+    })
 }
 
 /// Starts one game from a board whose own discs are `to_move`'s. A game that is over is refused.
@@ -109,10 +114,10 @@ pub unsafe extern "C" fn rowbits_othello_batch_set_position(
     board: rowbits_othello_board,
     to_move: rowbits_color,
 ) -> rowbits_status {
-    call! {
+    call!({
         let position = Position::from_board(board.checked()?, player(to_move)?);
-        exclusive(batch)?.batch.set_position(index, &position)?;
-    }
+        unsafe { exclusive(batch) }?.batch.set_position(index, &position)?;
+    })
 }
 
 /// Makes game `to` a copy of game `from` of `source`, which may be the same batch.
@@ -123,10 +128,10 @@ pub unsafe extern "C" fn rowbits_othello_batch_copy(
     source: *const rowbits_othello_batch,
     from: usize,
 ) -> rowbits_status {
-    call! {
-        let position = *shared(source)?.batch.position(from)?;
-        exclusive(batch)?.batch.set_position(to, &position)?;
-    }
+    call!({
+        let position = *unsafe { shared(source) }?.batch.position(from)?;
+        unsafe { exclusive(batch) }?.batch.set_position(to, &position)?;
+    })
 }
 
 /// Copies one game's board, and whose turn it is.
@@ -137,9 +142,13 @@ pub unsafe extern "C" fn rowbits_othello_batch_position(
     board: *mut rowbits_othello_board,
     to_move: *mut rowbits_color,
 ) -> rowbits_status {
-    call! {
-        let (position, board, to_move) = (*shared(batch)?.batch.position(index)?, output(board)?, output(to_move)?);
+    call!({
+        let (position, board, to_move) = (
+            *unsafe { shared(batch) }?.batch.position(index)?,
+            unsafe { output(board) }?,
+            unsafe { output(to_move) }?,
+        );
         board.set(position.board().into());
         to_move.set(color_code(position.to_move()));
-    }
+    })
 }

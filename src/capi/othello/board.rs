@@ -23,15 +23,17 @@ pub unsafe extern "C" fn rowbits_othello_from_cells(
     to_move: rowbits_color,
     out: *mut rowbits_othello_board,
 ) -> rowbits_status {
-    call! {
-        let (cells, mover) = (array(cells, len)?, player(to_move)?);
+    call!({
+        let (cells, mover) = (unsafe { array(cells, len) }?, player(to_move)?);
         require(len == 64, ROWBITS_ERROR_LENGTH)?;
         require(cells.iter().all(|&cell| cell <= 2), ROWBITS_ERROR_ARGUMENT)?;
         let [own, opponent] = [mover, mover.opponent()].map(|color| {
-            cells.iter().rfold(0, |bits, &cell| bits << 1 | u64::from(i32::from(cell) == color_code(color)))
+            cells
+                .iter()
+                .rfold(0, |bits, &cell| bits << 1 | u64::from(i32::from(cell) == color_code(color)))
         });
-        output(out)?.set(rowbits_othello_board { own, opponent });
-    }
+        unsafe { output(out) }?.set(rowbits_othello_board { own, opponent });
+    })
 }
 
 /// Writes the cells that `rowbits_othello_from_cells` reads.
@@ -42,13 +44,13 @@ pub unsafe extern "C" fn rowbits_othello_to_cells(
     cells: *mut u8,
     len: usize,
 ) -> rowbits_status {
-    call! {
+    call!({
         let position = Position::from_board(board.checked()?, player(to_move)?);
         require(len == 64, ROWBITS_ERROR_LENGTH)?;
-        for (cell, square) in array_out(cells, len)?.iter_mut().zip(!SquareSet::EMPTY) {
+        for (cell, square) in unsafe { array_out(cells, len) }?.iter_mut().zip(!SquareSet::EMPTY) {
             cell.write(position.get(square).map_or(ROWBITS_EMPTY, color_code) as u8);
         }
-    }
+    })
 }
 
 /// Every square where the player to move may play.
@@ -57,9 +59,9 @@ pub unsafe extern "C" fn rowbits_othello_legal_moves(
     board: rowbits_othello_board,
     out: *mut u64,
 ) -> rowbits_status {
-    call! {
-        output(out)?.set(board.checked()?.legal_moves_with(backend()).bits());
-    }
+    call!({
+        unsafe { output(out) }?.set(board.checked()?.legal_moves_with(backend()).bits());
+    })
 }
 
 /// The discs that a move would flip: none if it is not legal.
@@ -69,9 +71,10 @@ pub unsafe extern "C" fn rowbits_othello_flips(
     square: i32,
     out: *mut u64,
 ) -> rowbits_status {
-    call! {
-        output(out)?.set(board.checked()?.flips_with(backend(), to_square(square)?).bits());
-    }
+    call!({
+        let out = unsafe { output(out) }?;
+        out.set(board.checked()?.flips_with(backend(), to_square(square)?).bits());
+    })
 }
 
 /// Plays a move and gives the turn to the opponent. `flips` may be null.
@@ -81,12 +84,12 @@ pub unsafe extern "C" fn rowbits_othello_play(
     mv: i32,
     flips: *mut u64,
 ) -> rowbits_status {
-    call! {
-        let (board, flips) = (exclusive(board)?, optional(flips)?);
+    call!({
+        let (board, flips) = unsafe { (exclusive(board)?, optional(flips)?) };
         let mut next = board.checked()?;
         flips.set(next.play_with(backend(), to_move(mv)?)?.bits());
         *board = next.into();
-    }
+    })
 }
 
 /// Takes back the last move, given the discs that it flipped.
@@ -96,15 +99,15 @@ pub unsafe extern "C" fn rowbits_othello_undo(
     mv: i32,
     flips: u64,
 ) -> rowbits_status {
-    call! {
-        let (board, mv) = (exclusive(board)?, to_move(mv)?);
+    call!({
+        let (board, mv) = (unsafe { exclusive(board) }?, to_move(mv)?);
         let mut previous = board.checked()?;
         previous.undo(mv, flips.into());
         let mut replayed = previous;
         require(replayed.play_with(backend(), mv) == Ok(flips.into()), ROWBITS_ERROR_NO_MOVE)?;
         require(replayed == board.checked()?, ROWBITS_ERROR_NO_MOVE)?;
         *board = previous.into();
-    }
+    })
 }
 
 /// Whether neither player has a move.
@@ -113,9 +116,9 @@ pub unsafe extern "C" fn rowbits_othello_is_over(
     board: rowbits_othello_board,
     is_over: *mut bool,
 ) -> rowbits_status {
-    call! {
-        output(is_over)?.set(board.checked()?.is_over_with(backend()));
-    }
+    call!({
+        unsafe { output(is_over) }?.set(board.checked()?.is_over_with(backend()));
+    })
 }
 
 /// The margin of the player to move if the game ends here: the winner gets the empty squares.
@@ -124,9 +127,9 @@ pub unsafe extern "C" fn rowbits_othello_final_score(
     board: rowbits_othello_board,
     score: *mut i32,
 ) -> rowbits_status {
-    call! {
-        output(score)?.set(board.checked()?.final_score());
-    }
+    call!({
+        unsafe { output(score) }?.set(board.checked()?.final_score());
+    })
 }
 
 /// The number of empty squares that touch an opponent's disc.
@@ -135,9 +138,9 @@ pub unsafe extern "C" fn rowbits_othello_potential_mobility(
     board: rowbits_othello_board,
     count: *mut usize,
 ) -> rowbits_status {
-    call! {
-        output(count)?.set(board.checked()?.potential_mobility());
-    }
+    call!({
+        unsafe { output(count) }?.set(board.checked()?.potential_mobility());
+    })
 }
 
 /// The discs of both players that touch an empty square.
@@ -146,9 +149,9 @@ pub unsafe extern "C" fn rowbits_othello_frontier(
     board: rowbits_othello_board,
     out: *mut u64,
 ) -> rowbits_status {
-    call! {
-        output(out)?.set(board.checked()?.frontier().bits());
-    }
+    call!({
+        unsafe { output(out) }?.set(board.checked()?.frontier().bits());
+    })
 }
 
 /// Discs of both players that can never be flipped.
@@ -157,9 +160,9 @@ pub unsafe extern "C" fn rowbits_othello_stable(
     board: rowbits_othello_board,
     out: *mut u64,
 ) -> rowbits_status {
-    call! {
-        output(out)?.set(board.checked()?.stable_with(backend()).bits());
-    }
+    call!({
+        unsafe { output(out) }?.set(board.checked()?.stable_with(backend()).bits());
+    })
 }
 
 /// The board's image under a symmetry.
@@ -169,9 +172,9 @@ pub unsafe extern "C" fn rowbits_othello_transform(
     symmetry: rowbits_symmetry,
     out: *mut rowbits_othello_board,
 ) -> rowbits_status {
-    call! {
-        output(out)?.set(board.checked()?.transformed(to_symmetry(symmetry)?).into());
-    }
+    call!({
+        unsafe { output(out) }?.set(board.checked()?.transformed(to_symmetry(symmetry)?).into());
+    })
 }
 
 /// A hash that is the same in every release.
@@ -180,9 +183,9 @@ pub unsafe extern "C" fn rowbits_othello_key(
     board: rowbits_othello_board,
     key: *mut u64,
 ) -> rowbits_status {
-    call! {
-        output(key)?.set(board.checked()?.key());
-    }
+    call!({
+        unsafe { output(key) }?.set(board.checked()?.key());
+    })
 }
 
 /// The key of the least of the eight images. `symmetry`, which may be null, gives that image.
@@ -192,12 +195,12 @@ pub unsafe extern "C" fn rowbits_othello_canonical_key(
     key: *mut u64,
     symmetry: *mut rowbits_symmetry,
 ) -> rowbits_status {
-    call! {
-        let (key, symmetry) = (output(key)?, optional(symmetry)?);
+    call!({
+        let (key, symmetry) = unsafe { (output(key)?, optional(symmetry)?) };
         let (least, image) = board.checked()?.canonical();
         key.set(least.key());
         symmetry.set(image as rowbits_symmetry);
-    }
+    })
 }
 
 /// The status that `rowbits_othello_play` would return.
@@ -206,9 +209,9 @@ pub unsafe extern "C" fn rowbits_othello_check(
     board: rowbits_othello_board,
     mv: i32,
 ) -> rowbits_status {
-    call! {
+    call!({
         board.checked()?.check_with(backend(), to_move(mv)?)?;
-    }
+    })
 }
 
 /// `rowbits_othello_play` for a move that you know is legal. It also passes at any time.
@@ -218,13 +221,13 @@ pub unsafe extern "C" fn rowbits_othello_play_unchecked(
     mv: i32,
     flips: *mut u64,
 ) -> rowbits_status {
-    call! {
-        let (board, flips) = (exclusive(board)?, optional(flips)?);
+    call!({
+        let (board, flips) = unsafe { (exclusive(board)?, optional(flips)?) };
         let mut next = Board::new_unchecked(board.own, board.opponent);
         let flipped = next.play_unchecked_with(backend(), to_move(mv)?);
         *board = next.into();
         flips.set(flipped.bits());
-    }
+    })
 }
 
 /// The number of legal moves.
@@ -233,9 +236,9 @@ pub unsafe extern "C" fn rowbits_othello_mobility(
     board: rowbits_othello_board,
     count: *mut usize,
 ) -> rowbits_status {
-    call! {
-        output(count)?.set(board.checked()?.mobility_with(backend()));
-    }
+    call!({
+        unsafe { output(count) }?.set(board.checked()?.mobility_with(backend()));
+    })
 }
 
 /// The number of discs that a move would flip.
@@ -245,9 +248,10 @@ pub unsafe extern "C" fn rowbits_othello_flip_count(
     square: i32,
     count: *mut usize,
 ) -> rowbits_status {
-    call! {
-        output(count)?.set(board.checked()?.flip_count_with(backend(), to_square(square)?));
-    }
+    call!({
+        let count = unsafe { output(count) }?;
+        count.set(board.checked()?.flip_count_with(backend(), to_square(square)?));
+    })
 }
 
 /// Reads a name such as "f5" or "56", or "pass".
@@ -256,10 +260,12 @@ pub unsafe extern "C" fn rowbits_othello_parse_move(
     name: *const c_char,
     mv: *mut i32,
 ) -> rowbits_status {
-    call! {
-        let parsed: Move = text(name)?.parse().map_err(|_| Refusal(ROWBITS_ERROR_POINT))?;
-        output(mv)?.set(parsed.square().map_or(ROWBITS_PASS, |square| square.index() as i32));
-    }
+    call!({
+        let parsed: Move =
+            unsafe { text(name) }?.parse().map_err(|_| Refusal(ROWBITS_ERROR_POINT))?;
+        let mv = unsafe { output(mv) }?;
+        mv.set(parsed.square().map_or(ROWBITS_PASS, |square| square.index() as i32));
+    })
 }
 
 /// Writes a move's name. Five bytes hold any.
@@ -269,9 +275,10 @@ pub unsafe extern "C" fn rowbits_othello_move_name(
     name: *mut c_char,
     capacity: usize,
 ) -> rowbits_status {
-    call! {
-        write_text(name, capacity, &to_move(mv)?.to_string())?;
-    }
+    call!({
+        let written = to_move(mv)?.to_string();
+        unsafe { write_text(name, capacity, &written) }?;
+    })
 }
 
 /// Writes a diagram. 256 bytes hold any.
@@ -282,8 +289,9 @@ pub unsafe extern "C" fn rowbits_othello_print(
     text: *mut c_char,
     capacity: usize,
 ) -> rowbits_status {
-    call! {
+    call!({
         let position = Position::from_board(board.checked()?, player(to_move)?);
-        write_text(text, capacity, &position.to_string())?;
-    }
+        let diagram = position.to_string();
+        unsafe { write_text(text, capacity, &diagram) }?;
+    })
 }

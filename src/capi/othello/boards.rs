@@ -52,11 +52,11 @@ pub unsafe extern "C" fn rowbits_othello_children(
     capacity: usize,
     count: *mut usize,
 ) -> rowbits_status {
-    call! {
-        let (found, count) = (board.checked()?.children_with(backend()), output(count)?);
+    call!({
+        let (found, count) = (board.checked()?.children_with(backend()), unsafe { output(count) }?);
         let len = found.len();
         require(len <= capacity, ROWBITS_ERROR_LENGTH)?;
-        for (slot, child) in array_out(children, len)?.iter_mut().zip(found) {
+        for (slot, child) in unsafe { array_out(children, len) }?.iter_mut().zip(found) {
             slot.write(rowbits_othello_child {
                 board: child.board().into(),
                 legal_moves: child.legal_moves().bits(),
@@ -66,7 +66,7 @@ pub unsafe extern "C" fn rowbits_othello_children(
             });
         }
         count.set(len);
-    }
+    })
 }
 
 /// `rowbits_othello_legal_moves` for `count` boards.
@@ -76,16 +76,17 @@ pub unsafe extern "C" fn rowbits_othello_legal_moves_each(
     out: *mut u64,
     count: usize,
 ) -> rowbits_status {
-    call! {
+    call!({
         apart(&[Span::of(boards, count), Span::of(out, count)])?;
-        let (boards, mut out) = (checked_boards(boards, count)?, write_only(out.cast(), count)?);
+        let (boards, mut out) =
+            unsafe { (checked_boards(boards, count)?, write_only(out.cast(), count)?) };
         // The kernel wants a slice of values, which the caller's array need not hold yet.
         let mut legal = [SquareSet::EMPTY; 64];
         for boards in boards.chunks(legal.len()) {
             Board::legal_moves_each_with(backend(), boards, &mut legal[..boards.len()])?;
             out.push(&legal[..boards.len()]);
         }
-    }
+    })
 }
 
 /// Plays one move on each of `count` boards. If any is refused, no board changes.
@@ -95,12 +96,19 @@ pub unsafe extern "C" fn rowbits_othello_play_each(
     moves: *const i32,
     count: usize,
 ) -> rowbits_status {
-    call! {
+    call!({
         apart(&[Span::of(boards, count), Span::of(moves, count)])?;
-        checked_boards(boards, count)?;
-        let moves = array(moves, count)?.iter().map(|&code| to_move(code)).collect::<Checked<Vec<_>>>()?;
-        Board::play_each_with(backend(), array_mut(boards.cast::<Board>(), count)?, &moves)?;
-    }
+        unsafe { checked_boards(boards, count) }?;
+        let moves = unsafe { array(moves, count) }?
+            .iter()
+            .map(|&code| to_move(code))
+            .collect::<Checked<Vec<_>>>()?;
+        Board::play_each_with(
+            backend(),
+            unsafe { array_mut(boards.cast::<Board>(), count) }?,
+            &moves,
+        )?;
+    })
 }
 
 /// The number of lines of `depth` moves, from 0 to 255.
@@ -110,10 +118,10 @@ pub unsafe extern "C" fn rowbits_othello_perft(
     depth: i32,
     nodes: *mut u64,
 ) -> rowbits_status {
-    call! {
+    call!({
         let depth = depth.try_into().map_err(|_| Refusal(ROWBITS_ERROR_ARGUMENT))?;
-        output(nodes)?.set(board.checked()?.perft_with(backend(), depth));
-    }
+        unsafe { output(nodes) }?.set(board.checked()?.perft_with(backend(), depth));
+    })
 }
 
 /// Plays `count` uniformly random games, with leaves and numbers as in `rowbits_go_playouts`.
@@ -126,15 +134,22 @@ pub unsafe extern "C" fn rowbits_othello_playouts(
     games: *mut rowbits_othello_playout,
     count: usize,
 ) -> rowbits_status {
-    call! {
+    call!({
         require(leaf_count == 1 || leaf_count == count, ROWBITS_ERROR_LENGTH)?;
         apart(&[Span::of(leaves, leaf_count), Span::of(games, count)])?;
-        let (leaves, games) = (checked_boards(leaves, leaf_count)?, array_out(games, count)?);
-        let leaf = |game: usize| Position::from_board(leaves[game.min(leaf_count - 1)], Color::Black);
-        Playouts::new(seed).starting_at(first).stream_games(backend(), count, leaf, |game, playout| {
-            games[game].write(playout.into());
-        });
-    }
+        let (leaves, games) =
+            unsafe { (checked_boards(leaves, leaf_count)?, array_out(games, count)?) };
+        let leaf =
+            |game: usize| Position::from_board(leaves[game.min(leaf_count - 1)], Color::Black);
+        Playouts::new(seed).starting_at(first).stream_games(
+            backend(),
+            count,
+            leaf,
+            |game, playout| {
+                games[game].write(playout.into());
+            },
+        );
+    })
 }
 
 /// Plays one uniformly random game.
@@ -144,8 +159,8 @@ pub unsafe extern "C" fn rowbits_othello_playout_one(
     seed: u64,
     game: *mut rowbits_othello_playout,
 ) -> rowbits_status {
-    call! {
+    call!({
         let leaf = Position::from_board(board.checked()?, Color::Black);
-        output(game)?.set(Playouts::new(seed).one_with(backend(), &leaf).into());
-    }
+        unsafe { output(game) }?.set(Playouts::new(seed).one_with(backend(), &leaf).into());
+    })
 }

@@ -46,11 +46,12 @@ pub unsafe extern "C" fn rowbits_othello_patterns_new(
     count: usize,
     patterns: *mut *mut rowbits_othello_patterns,
 ) -> rowbits_status {
-    call! {
-        let lists = array(lists, count)?.iter().map(rowbits_othello_list::checked);
-        let made = Patterns::new(lists.collect::<Checked<Vec<_>>>()?).map_err(|_| Refusal(ROWBITS_ERROR_ARGUMENT))?;
-        output(patterns)?.set(Box::into_raw(Box::new(rowbits_othello_patterns(made))));
-    }
+    call!({
+        let lists = unsafe { array(lists, count) }?.iter().map(rowbits_othello_list::checked);
+        let made = Patterns::new(lists.collect::<Checked<Vec<_>>>()?)
+            .map_err(|_| Refusal(ROWBITS_ERROR_ARGUMENT))?;
+        unsafe { output(patterns) }?.set(Box::into_raw(Box::new(rowbits_othello_patterns(made))));
+    })
 }
 
 /// The usual 46 lines, diagonals, edges and corners. Free them with
@@ -59,9 +60,10 @@ pub unsafe extern "C" fn rowbits_othello_patterns_new(
 pub unsafe extern "C" fn rowbits_othello_patterns_standard(
     patterns: *mut *mut rowbits_othello_patterns,
 ) -> rowbits_status {
-    call! {
-        output(patterns)?.set(Box::into_raw(Box::new(rowbits_othello_patterns(Patterns::standard()))));
-    }
+    call!({
+        let patterns = unsafe { output(patterns) }?;
+        patterns.set(Box::into_raw(Box::new(rowbits_othello_patterns(Patterns::standard()))));
+    })
 }
 
 /// Frees patterns. Null is allowed.
@@ -70,9 +72,9 @@ pub unsafe extern "C" fn rowbits_othello_patterns_standard(
 pub unsafe extern "C" fn rowbits_othello_patterns_free(
     patterns: *mut rowbits_othello_patterns,
 ) -> rowbits_status {
-    call! {
-        free(patterns)?;
-    }
+    call!({
+        unsafe { free(patterns) }?;
+    })
 }
 
 /// The number of lists, with their images, and of the weights in all their tables.
@@ -82,11 +84,12 @@ pub unsafe extern "C" fn rowbits_othello_patterns_counts(
     lists: *mut usize,
     weights: *mut usize,
 ) -> rowbits_status {
-    call! {
-        let (patterns, lists, weights) = (&shared(patterns)?.0, output(lists)?, output(weights)?);
+    call!({
+        let (patterns, lists, weights) =
+            unsafe { (&shared(patterns)?.0, output(lists)?, output(weights)?) };
         lists.set(patterns.lists().len());
         weights.set(patterns.weight_count());
-    }
+    })
 }
 
 /// The squares of list number `index`, and where its table of 3^len weights starts.
@@ -97,13 +100,15 @@ pub unsafe extern "C" fn rowbits_othello_patterns_list(
     list: *mut rowbits_othello_list,
     offset: *mut usize,
 ) -> rowbits_status {
-    call! {
-        let (patterns, list, offset) = (&shared(patterns)?.0, output(list)?, output(offset)?);
+    call!({
+        let (patterns, list, offset) =
+            unsafe { (&shared(patterns)?.0, output(list)?, output(offset)?) };
         let found = patterns.lists().nth(index).ok_or(Refusal(ROWBITS_ERROR_ARGUMENT))?;
-        let squares = core::array::from_fn(|place| found.get(place).map_or(0, |at| at.index() as i32));
+        let squares =
+            core::array::from_fn(|place| found.get(place).map_or(0, |at| at.index() as i32));
         list.set(rowbits_othello_list { len: found.len() as i32, squares, all_images: 0 });
         offset.set(patterns.offsets()[index] as usize);
-    }
+    })
 }
 
 /// A board's indices, from the side of the player to move. For the other, exchange its two words.
@@ -113,9 +118,10 @@ pub unsafe extern "C" fn rowbits_othello_patterns_indices(
     board: rowbits_othello_board,
     out: *mut rowbits_othello_indices,
 ) -> rowbits_status {
-    call! {
-        output(out.cast())?.set(shared(patterns)?.0.indices_with(backend(), board.checked()?).0);
-    }
+    call!({
+        let (out, patterns) = unsafe { (output(out.cast())?, shared(patterns)?) };
+        out.set(patterns.0.indices_with(backend(), board.checked()?).0);
+    })
 }
 
 /// The indices after a move and its flips, from the same side as before. `by_own` if the mover is
@@ -129,11 +135,20 @@ pub unsafe extern "C" fn rowbits_othello_patterns_after(
     flips: u64,
     out: *mut rowbits_othello_indices,
 ) -> rowbits_status {
-    call! {
-        let (before, mover) = (Indices(shared(indices)?.values), if by_own { Side::Own } else { Side::Opponent });
-        let after = shared(patterns)?.0.after_with(backend(), &before, mover, to_square(square)?, flips.into());
-        output(out.cast())?.set(after.0);
-    }
+    call!({
+        let (before, mover) = (
+            Indices(unsafe { shared(indices) }?.values),
+            if by_own { Side::Own } else { Side::Opponent },
+        );
+        let after = unsafe { shared(patterns) }?.0.after_with(
+            backend(),
+            &before,
+            mover,
+            to_square(square)?,
+            flips.into(),
+        );
+        unsafe { output(out.cast()) }?.set(after.0);
+    })
 }
 
 /// Writes each board's indices, one for each list. `len` is `count` times the number of lists.
@@ -145,15 +160,18 @@ pub unsafe extern "C" fn rowbits_othello_patterns_indices_each(
     out: *mut u16,
     len: usize,
 ) -> rowbits_status {
-    call! {
+    call!({
         apart(&[Span::of(boards, count), Span::of(out, len)])?;
-        let (patterns, boards) = (&shared(patterns)?.0, checked_boards(boards, count)?);
+        let (patterns, boards) = unsafe { (&shared(patterns)?.0, checked_boards(boards, count)?) };
         LengthError::check(count.saturating_mul(patterns.lists().len()), len)?;
-        for (&board, out) in boards.iter().zip(array_out(out, len)?.chunks_mut(patterns.lists().len().max(1))) {
+        for (&board, out) in boards
+            .iter()
+            .zip(unsafe { array_out(out, len) }?.chunks_mut(patterns.lists().len().max(1)))
+        {
             let indices = patterns.indices_with(backend(), board);
             out.iter_mut().zip(indices.as_array()).for_each(|(slot, &index)| _ = slot.write(index));
         }
-    }
+    })
 }
 
 /// The sum of each list's weight. An index beyond its table reads that table's last weight.
@@ -165,8 +183,10 @@ pub unsafe extern "C" fn rowbits_othello_patterns_evaluate(
     len: usize,
     sum: *mut i32,
 ) -> rowbits_status {
-    call! {
-        let (indices, weights) = (Indices(shared(indices)?.values), array(weights, len)?);
-        output(sum)?.set(shared(patterns)?.0.evaluate(&indices, weights)?);
-    }
+    call!({
+        let (indices, weights) =
+            (Indices(unsafe { shared(indices) }?.values), unsafe { array(weights, len) }?);
+        let (sum, patterns) = unsafe { (output(sum)?, shared(patterns)?) };
+        sum.set(patterns.0.evaluate(&indices, weights)?);
+    })
 }

@@ -19,11 +19,12 @@ pub unsafe extern "C" fn rowbits_othello_planes(
     out: *mut c_void,
     len: usize,
 ) -> rowbits_status {
-    call! {
+    call!({
         apart(&[Span::of(boards, count), buffer_span(format, out, len)?])?;
-        let (boards, (channels, out)) = (checked_boards(boards, count)?, buffer(format, out, len)?);
+        let (boards, (channels, out)) =
+            unsafe { (checked_boards(boards, count)?, buffer(format, out, len)?) };
         Layout::new(channels).write_cells(backend(), boards, out)?;
-    }
+    })
 }
 
 /// Maps a policy of 64 squares and then the pass to the network's view under a symmetry. `len` is 65.
@@ -34,10 +35,10 @@ pub unsafe extern "C" fn rowbits_othello_policy_to_network(
     network: *mut f32,
     len: usize,
 ) -> rowbits_status {
-    call! {
-        let (policy, network) = policies(policy, len, network, len)?;
+    call!({
+        let (policy, network) = unsafe { policies(policy, len, network, len) }?;
         Layout::new(Channels::First).policy_to_network(to_symmetry(symmetry)?, policy, network)?;
-    }
+    })
 }
 
 /// The reverse of `rowbits_othello_policy_to_network`.
@@ -48,10 +49,14 @@ pub unsafe extern "C" fn rowbits_othello_policy_from_network(
     policy: *mut f32,
     len: usize,
 ) -> rowbits_status {
-    call! {
-        let (network, policy) = policies(network, len, policy, len)?;
-        Layout::new(Channels::First).policy_from_network(to_symmetry(symmetry)?, network, policy)?;
-    }
+    call!({
+        let (network, policy) = unsafe { policies(network, len, policy, len) }?;
+        Layout::new(Channels::First).policy_from_network(
+            to_symmetry(symmetry)?,
+            network,
+            policy,
+        )?;
+    })
 }
 
 /// Writes the 65 legal actions of the board's image under a symmetry, with the pass last. It is
@@ -64,8 +69,8 @@ pub unsafe extern "C" fn rowbits_othello_legal_mask(
     out: *mut c_void,
     len: usize,
 ) -> rowbits_status {
-    call! {
+    call!({
         let board = board.checked()?.transformed(to_symmetry(symmetry)?);
-        write_legal(backend(), board, buffer(format, out, len)?.1)?;
-    }
+        write_legal(backend(), board, unsafe { buffer(format, out, len) }?.1)?;
+    })
 }
