@@ -5,6 +5,7 @@ mod diagrams;
 mod encodings;
 mod information;
 mod othello;
+mod othello_programs;
 mod pairs;
 mod sgf;
 #[path = "../support/mod.rs"]

@@ -1,7 +1,7 @@
 use rowbits::othello::{Move, Position};
 use rowbits::records::othello;
 
-fn outcomes(text: &(impl AsRef<[u8]> + ?Sized)) -> Vec<String> {
+pub fn outcomes(text: &(impl AsRef<[u8]> + ?Sized)) -> Vec<String> {
     let records = othello::Reader::new(text.as_ref());
     records
         .map(|record| record.map_or_else(|error| error.to_string(), |record| record.to_string()))
@@ -135,7 +135,7 @@ fn a_bad_ggf_game_gets_one_error() {
     }
 }
 
-fn base(count: u8, size: u8, games: &[&[u8]]) -> Vec<u8> {
+pub fn base(count: u8, size: u8, games: &[&[u8]]) -> Vec<u8> {
     let mut file = vec![20, 0, 1, 0, count, 0, 0, 0, 0, 0, 0xE8, 7, size, 0, 22, 0];
     for moves in games {
         file.extend(

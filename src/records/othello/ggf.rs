@@ -3,6 +3,7 @@
 use alloc::{format, string::String, vec::Vec};
 
 use super::obf::read_position;
+use super::outcome::{Margin, Outcome};
 use super::record::{Record, Variant};
 use super::transcript::{one_move, split_number, unexpected};
 use crate::Color;
@@ -35,7 +36,10 @@ pub(super) fn next(input: &mut Input<'_>, offset: &mut usize) -> Option<Result<R
     let line = input.line(start);
     let is_closed;
     (*offset, is_closed) = find_end(input, start + 2);
-    let record = if is_closed {
+    let record = if is_sgf(input.slice(start..*offset)) {
+        *offset = skip_variations(input, *offset);
+        Err(Error::new("the game is in SGF, which is not read for Othello: save it as GGF or PGN"))
+    } else if is_closed {
         *offset += 1;
         read_game(&String::from_utf8_lossy(input.slice(start + 2..*offset - 1)))
     } else {
@@ -59,6 +63,28 @@ fn find_end(input: &mut Input<'_>, mut offset: usize) -> (usize, bool) {
             None => return (offset, false),
         }
         offset += 1;
+    }
+}
+
+/// SGF starts as GGF does, but gives its game and its version as numbers.
+fn is_sgf(game: &[u8]) -> bool {
+    memchr::memchr_iter(b'[', game).any(|at| {
+        matches!(game[..at], [.., b'G', b'M'] | [.., b'F', b'F'])
+            && game.get(at + 1).is_some_and(u8::is_ascii_digit)
+    })
+}
+
+/// The end of an SGF game, from its first parenthesis on. Its variations would pass for games.
+fn skip_variations(input: &mut Input<'_>, mut offset: usize) -> usize {
+    let mut depth = 1;
+    loop {
+        match input.get(offset) {
+            Some(b')') if depth == 1 => return offset + 1,
+            Some(b')') => depth -= 1,
+            Some(b'(') if input.array(offset) != Some(*b"(;GM[") => depth += 1,
+            _ => return offset,
+        }
+        offset = find_end(input, offset + 1).0;
     }
 }
 
@@ -100,10 +126,26 @@ fn read_game(mut text: &str) -> Result<Record, Error> {
     let variants = [('a', Variant::Anti), ('k', Variant::Komi)];
     record.variant = variants.into_iter().find(|&(mark, _)| kind.contains(mark)).map(|pair| pair.1);
     // Only under the usual rules is `RE` Black's margin in discs.
-    let margin = get("RE").filter(|_| record.variant.is_none()).and_then(|re| re.parse().ok());
-    let black = (0..=64).find(|&black| Some(2.0 * f64::from(black) - 64.0) == margin);
-    record.discs = black.map(|black| [black, 64 - black]);
+    if let Some(result) = get("RE").filter(|_| record.variant.is_none()) {
+        set_result(&mut record, result);
+    }
     Ok(record)
+}
+
+/// The value is Black's lead. If a cause follows, as in `-64.000:r`, only its sign counts.
+fn set_result(record: &mut Record, value: &str) {
+    let (lead, cause) = value.split_once(':').unwrap_or((value, ""));
+    let Some(lead) = lead.trim().parse().ok().filter(|lead: &f64| lead.is_finite()) else { return };
+    let black = (0..=64).find(|&black| 2.0 * f64::from(black) - 64.0 == lead);
+    let margin = match (cause.trim(), black) {
+        ("", Some(black)) => return record.discs = Some([black, 64 - black]),
+        ("r" | "R" | "t" | "T", _) if lead == 0.0 => return,
+        ("r" | "R", _) => Margin::Resignation,
+        ("t" | "T", _) => Margin::Time,
+        ("s" | "S", _) => Margin::Agreement,
+        _ => Margin::Unknown,
+    };
+    record.verdict = Some(Outcome::by_sign(lead, margin));
 }
 
 /// The value is `MOVE/SCORE/TIME`.

@@ -10,13 +10,16 @@
 //! # Ok::<(), rowbits::records::Error>(())
 //! ```
 
+mod fen;
 mod ggf;
 mod obf;
+mod outcome;
 mod pgn;
 mod reader;
 mod record;
 mod transcript;
 mod wthor;
 
+pub use outcome::{Margin, Outcome};
 pub use reader::{Reader, files};
 pub use record::{Record, Variant};

@@ -1,4 +1,5 @@
-//! OBF: a board on one line, then scores or a transcript, each after a `;`.
+//! OBF: a board on one line, then scores or a transcript, each after a `;`. The first `;` may be
+//! left out.
 
 use alloc::format;
 use core::fmt;
@@ -47,10 +48,31 @@ pub(super) fn read_position(text: &str) -> Result<Position, Error> {
     Ok(Position::from_board(board, to_move))
 }
 
+/// The board that the text starts with, and the score or the moves after it.
+fn split_position(text: &str) -> Result<(Position, &str), Error> {
+    // The board ends before the first word that is not all cells, such as `b5` or `-4`.
+    let stray = text.find(|symbol| !is_separator(symbol) && cell(symbol).is_none());
+    let board = stray.map_or(text, |at| text[..at].trim_end_matches(|c| !is_separator(c)));
+    let rest = text[board.len()..].trim_end_matches(is_separator);
+    let words = || board.split(is_separator).filter(|word| !word.is_empty());
+    let count: usize = words().map(str::len).sum();
+    // A last symbol that stands apart from the others is the side to move, after a cell too few.
+    let ends_with_side =
+        words().next_back().is_some_and(|last| last.len() == 1) && words().count() < 64;
+    let position = match count {
+        // Egaroucid's training data gives the player to move as X.
+        64 if !ends_with_side && rest.parse::<i32>().is_ok() => read_position(&format!("{board}X")),
+        ..64 => read_position(text),
+        _ => read_position(board),
+    };
+    Ok((position?, rest))
+}
+
 pub(super) fn read(line: &str) -> Result<Record, Error> {
-    let (board, entries) = line.split_once(';').unwrap_or((line, ""));
-    let mut record = Record::new(read_position(board)?);
-    for entry in entries.split(';').map(str::trim) {
+    let (start, entries) = line.split_once(';').unwrap_or((line, ""));
+    let (position, first_entry) = split_position(start)?;
+    let mut record = Record::new(position);
+    for entry in [first_entry].into_iter().chain(entries.split(';').map(str::trim)) {
         let malformed =
             || Error::new(format!("expected a score such as G8:+18, found {}", quoted(entry)));
         if let Some((mv, score)) = entry.split_once(':') {

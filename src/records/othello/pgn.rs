@@ -3,10 +3,10 @@
 use alloc::collections::BTreeSet;
 use alloc::{format, string::String};
 
-use super::obf::read_position;
+use super::fen;
 use super::record::Record;
 use super::transcript::{
-    self, is_separator, split_move, split_move_number, split_number, split_result,
+    self, is_separator, split_move, split_move_number, split_number, split_result, split_verdict,
     starts_with_move, unexpected,
 };
 use crate::othello::{Move, Position};
@@ -104,6 +104,7 @@ struct Game {
     stage: Stage,
     first_line: usize,
     tags: BTreeSet<String>,
+    first_tag: Option<String>,
     is_in_comment: bool,
     open_variations: usize,
     /// Whether a move number has come, and its move has not.
@@ -118,6 +119,7 @@ impl Game {
             stage: Stage::Nothing,
             first_line: 0,
             tags: BTreeSet::new(),
+            first_tag: None,
             is_in_comment: false,
             open_variations: 0,
             awaits_move: false,
@@ -150,7 +152,7 @@ impl Game {
         let has_begun = self.error.is_some() || !self.record.moves().is_empty();
         match split_tag_name(text) {
             Some(("Event", _)) if has_begun => true,
-            Some((name, _)) => self.stage > Stage::Tags || self.tags.contains(name),
+            Some((name, _)) => self.stage > Stage::Tags || self.restarts_tags(name),
             None if self.is_in_comment || self.open_variations > 0 || self.stage < Stage::Moves => {
                 false
             }
@@ -163,6 +165,13 @@ impl Game {
                         && starts_with_move(text)
             }
         }
+    }
+
+    /// Whether this tag, straight after others, shows that they were a game without moves. Not every
+    /// repeated tag does: Edax writes `Date` twice.
+    fn restarts_tags(&self, name: &str) -> bool {
+        let is_back_at_first = self.first_tag.as_deref() == Some(name) && self.tags.len() > 1;
+        is_back_at_first || ["Event", "FEN"].contains(&name) && self.tags.contains(name)
     }
 
     /// Returns the text after the token.
@@ -218,13 +227,8 @@ impl Game {
             self.record.play(mv)?;
             return Ok(rest.trim_start_matches(['!', '?']));
         }
-        let rest = match split_result(text) {
-            Some((discs, rest)) => self.set_result(discs).map(|()| rest)?,
-            None => ["*", "1/2-1/2"]
-                .iter()
-                .find_map(|result| text.strip_prefix(result))
-                .ok_or_else(|| unexpected(text))?,
-        };
+        let rest =
+            self.read_result(text)?.or(text.strip_prefix('*')).ok_or_else(|| unexpected(text))?;
         self.stage = Stage::Ended;
         Ok(rest)
     }
@@ -233,29 +237,33 @@ impl Game {
         let malformed = || Error::new(format!("expected a tag, found {}", quoted(text)));
         let (name, rest) = split_tag_name(text).ok_or_else(malformed)?;
         self.tags.insert(name.into());
+        self.first_tag.get_or_insert_with(|| name.into());
         self.stage = Stage::Tags;
         let own =
             &text[text.len() - rest.len()..text.len() - from_next_tag(text).len().min(rest.len())];
         let (value, after) = split_tag_value(own).ok_or_else(malformed)?;
         if name.eq_ignore_ascii_case("FEN") {
-            let discs = self.record.discs;
-            self.record = Record::new(read_position(value)?);
-            self.record.discs = discs;
-        } else if name.eq_ignore_ascii_case("Result")
-            && let Some((discs, _)) = split_result(value.trim())
-        {
-            self.set_result(discs)?;
+            let Record { discs, verdict, .. } = self.record;
+            self.record = Record::new(fen::read(value)?);
+            (self.record.discs, self.record.verdict) = (discs, verdict);
+        } else if name.eq_ignore_ascii_case("Result") {
+            self.read_result(value.trim())?;
         }
         Ok(&rest[own.len() - after.len()..])
     }
 
-    /// `1-0` and `0-1` name the winner, and count no discs. The tag's result stands, because the one
-    /// after the moves may be cut off between two digits.
-    fn set_result(&mut self, discs: [u32; 2]) -> Result<(), Error> {
-        if matches!(discs, [0, 0 | 1] | [1, 0]) || self.record.discs.is_some() {
-            return Ok(());
+    /// Returns the text after a result, if it starts with one. The tag's result stands, because the
+    /// one after the moves may be cut off between two digits.
+    fn read_result<'a>(&mut self, text: &'a str) -> Result<Option<&'a str>, Error> {
+        if let Some((verdict, rest)) = split_verdict(text) {
+            self.record.verdict.get_or_insert(verdict);
+            return Ok(Some(rest));
         }
-        self.record.set_result(discs)
+        let Some((discs, rest)) = split_result(text) else { return Ok(None) };
+        if discs != [0, 0] && self.record.discs.is_none() {
+            self.record.set_result(discs)?;
+        }
+        Ok(Some(rest))
     }
 
     fn finish(self) -> Option<Result<Record, Error>> {

@@ -2,6 +2,7 @@
 
 use alloc::{format, vec::Vec};
 
+use super::outcome::{Margin, Outcome};
 use crate::othello::{Move, Position};
 use crate::records::Error;
 
@@ -22,6 +23,8 @@ pub struct Record {
     end: Position,
     moves: Vec<Move>,
     pub(super) discs: Option<[u32; 2]>,
+    /// What the file says of the winner, where it counts no discs.
+    pub(super) verdict: Option<Outcome>,
     scores: Vec<(Move, i32)>,
     pub(super) score: Option<i32>,
     pub(super) variant: Option<Variant>,
@@ -34,6 +37,7 @@ impl Record {
             end: start,
             moves: Vec::new(),
             discs: None,
+            verdict: None,
             scores: Vec::new(),
             score: None,
             variant: None,
@@ -84,6 +88,34 @@ impl Record {
     #[must_use]
     pub const fn result(&self) -> Option<[u32; 2]> {
         self.discs
+    }
+
+    /// Who won, and by what. A resignation, a loss on time or an agreement decides. Otherwise the
+    /// last board does if the game is over, then the [`result`](Self::result), then a bare `1-0`.
+    /// A [`variant`](Self::variant) has none. The printed line keeps only a result in discs.
+    ///
+    /// ```
+    /// use rowbits::Color;
+    /// use rowbits::records::othello::{Margin, Outcome, Record};
+    ///
+    /// let record: Record = "(;GM[Othello]RE[-64.000:r]B[f5];)".parse()?;
+    /// assert_eq!(record.outcome(), Some(Outcome::Win(Color::White, Margin::Resignation)));
+    /// assert_eq!(record.result(), None);
+    /// # Ok::<(), rowbits::records::Error>(())
+    /// ```
+    #[must_use]
+    pub fn outcome(&self) -> Option<Outcome> {
+        if self.variant.is_some() {
+            return None;
+        }
+        if matches!(self.verdict, Some(Outcome::Win(_, margin)) if margin != Margin::Unknown) {
+            return self.verdict;
+        }
+        let stated = self.discs.map(|[black, white]| black as i32 - white as i32);
+        let lead = self.end.is_over().then(|| self.end.final_score()).or(stated);
+        let by_discs =
+            |lead: i32| Outcome::by_sign(lead.into(), Margin::Discs(lead.unsigned_abs()));
+        lead.map(by_discs).or(self.verdict)
     }
 
     /// How the game's rules differ from the usual ones. The printed line has no place for it.

@@ -3,7 +3,9 @@
 use alloc::format;
 use core::fmt;
 
+use super::outcome::{Margin, Outcome};
 use super::record::Record;
+use crate::Color;
 use crate::othello::{Move, Position};
 use crate::records::error::{Error, quoted};
 
@@ -27,6 +29,17 @@ pub(super) fn split_result(text: &str) -> Option<([u32; 2], &str)> {
     let (black, rest) = split_number(text)?;
     let (white, rest) = split_number(rest.trim_start().strip_prefix(['-', '–'])?.trim_start())?;
     Some(([black, white], rest))
+}
+
+/// A result that names the winner and counts no discs, and what follows it.
+pub(super) fn split_verdict(text: &str) -> Option<(Outcome, &str)> {
+    match split_result(text) {
+        Some(([1, 0], rest)) => Some((Outcome::Win(Color::Black, Margin::Unknown), rest)),
+        Some(([0, 1], rest)) => Some((Outcome::Win(Color::White, Margin::Unknown), rest)),
+        _ => ["1/2-1/2", "½-½"]
+            .iter()
+            .find_map(|draw| Some((Outcome::Draw, text.strip_prefix(draw)?))),
+    }
 }
 
 pub(super) fn split_move(text: &str) -> Option<(Move, &str)> {
@@ -65,6 +78,11 @@ pub(super) fn play(record: &mut Record, mut text: &str) -> Result<(), Error> {
             text = rest;
         } else if let Some((_, rest)) = split_move_number(text) {
             text = rest;
+        } else if let Some((verdict, rest)) = split_verdict(text)
+            && rest.chars().all(is_separator)
+        {
+            record.verdict = Some(verdict);
+            return Ok(());
         } else {
             let result = split_result(text).filter(|(_, rest)| rest.chars().all(is_separator));
             return record.set_result(result.ok_or_else(|| unexpected(text))?.0);

@@ -8,6 +8,8 @@ use crate::records::{Error, input::Input};
 
 const HEADER: usize = 16;
 const GAME: usize = 68;
+/// What fills the unused moves of a game: 0, or 92 in the bases that Edax writes.
+const ENDS: [u8; 2] = [0, 92];
 
 /// The top byte of the game count is zero, as are others near it. Text has no zero bytes.
 pub(super) fn is_base(input: &mut Input<'_>) -> bool {
@@ -47,7 +49,7 @@ pub(super) fn next(
 fn read_game(game: &[u8; GAME]) -> Result<Record, Error> {
     let (black_discs, moves) = (u32::from(game[6]), &game[8..]);
     let mut record = Record::new(Position::START);
-    for (number, &code) in (1..).zip(moves).take_while(|&(_, &code)| code != 0) {
+    for (number, &code) in (1..).zip(moves).take_while(|&(_, &code)| !ENDS.contains(&code)) {
         let square = Square::from_number(code.into());
         let square =
             square.ok_or_else(|| Error::new(format!("move {number}: {code} is no square")))?;
