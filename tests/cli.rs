@@ -173,6 +173,24 @@ fn a_folder_stands_for_its_records() {
 }
 
 #[test]
+fn a_compressed_file_is_named_as_such_and_the_rest_goes_on() {
+    for game in ["go", "othello"] {
+        let refused = run(&format!("{game} analyze"), "PK\x03\x04");
+        let message = "standard input, game 1: it is compressed with zip: unpack it first";
+        assert_eq!((refused.status, refused.err), (1, format!("rowbits: error: {message}\n")));
+    }
+    let folder = std::env::temp_dir().join(format!("rowbits-cli-{}", std::process::id()));
+    std::fs::create_dir_all(&folder).unwrap();
+    std::fs::write(folder.join("a.sgf.gz"), b"\x1F\x8B").unwrap();
+    std::fs::write(folder.join("b.sgf"), "(;B[aa])").unwrap();
+    let mixed = run(&format!("go analyze --json {}", folder.display()), "");
+    let results = objects(&mixed);
+    assert_eq!(results[0]["error"], "it is compressed with gzip: unpack it first");
+    assert_eq!((mixed.status, &results[1]["moves"]), (1, &json!(1)));
+    std::fs::remove_dir_all(folder).unwrap();
+}
+
+#[test]
 fn argument_errors_escape_control_characters() {
     for call in ["\x1b[2J", "go perft \x07\u{9b}", "go analyze --\r\x08", "go analyze --rules \x1b"]
     {

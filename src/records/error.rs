@@ -37,7 +37,8 @@ impl Error {
         Self { is_fatal: true, ..self }
     }
 
-    /// Whether the rest of the input was not read, because reading failed or met a size limit.
+    /// Whether the rest of the input was not read, because reading failed or met a size limit, or
+    /// because it is compressed.
     #[must_use]
     pub const fn is_fatal(&self) -> bool {
         self.is_fatal

@@ -8,13 +8,14 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, FilterEntry, IntoIter, WalkDir};
 
-use super::Error;
+use super::{Error, archives};
 
 /// The record files at a path, each opened, or with the reason why it could not be. It comes from
 /// [`go::files`](super::go::files) or [`othello::files`](super::othello::files).
 ///
 /// A file stands for itself, whatever its name. A folder is searched to any depth, in the order of
-/// the names, past hidden files and folders. One without a record file gives an error.
+/// the names, past hidden files and folders. One without a record file gives an error, and so does
+/// each archive or compressed file in it that may hold records.
 #[derive(Debug)]
 pub struct Files {
     entries: FilterEntry<IntoIter, fn(&DirEntry) -> bool>,
@@ -40,6 +41,12 @@ fn is_record(entry: &DirEntry, extensions: &[&str]) -> bool {
     entry.file_type().is_file() && has_extension(entry.path(), extensions)
 }
 
+/// The error for an archive or a compressed file that was found in a folder.
+fn archive_error(entry: &DirEntry, extensions: &[&str]) -> Option<Error> {
+    let is_found_file = entry.depth() > 0 && entry.file_type().is_file();
+    archives::by_name(entry.path(), extensions).filter(|_| is_found_file)
+}
+
 /// Whether an error of the search is worth reporting. A broken link is not, unless it is the path
 /// that was asked for, or is named like a record or a folder.
 fn may_hide_records(error: &walkdir::Error, extensions: &[&str]) -> bool {
@@ -61,11 +68,14 @@ impl Iterator for Files {
     fn next(&mut self) -> Option<Self::Item> {
         let (asked, extensions) = (self.unanswered.take(), self.extensions);
         let found = self.entries.find(|entry| match entry {
-            Ok(entry) => is_record(entry, extensions),
+            Ok(entry) => is_record(entry, extensions) || archive_error(entry, extensions).is_some(),
             Err(error) => may_hide_records(error, extensions),
         });
         let (path, file) = match found {
             Some(Ok(entry)) => {
+                if let Some(error) = archive_error(&entry, extensions) {
+                    return Some((entry.into_path(), Err(error)));
+                }
                 let file = File::open(entry.path());
                 (entry.into_path(), file.map_err(|error| format!("cannot open it: {error}")))
             }

@@ -8,7 +8,7 @@ use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 use memchr::{memchr2, memchr2_iter};
 
-use super::Error;
+use super::{Error, archives};
 
 /// The smallest and the largest read. Reads start small because most files hold one short game, and
 /// the room for a read has to be zeroed first.
@@ -45,11 +45,12 @@ pub(super) type Input<'a> = Buffered<dyn Read + 'a>;
 impl<R: Read> Decoded<R> {
     pub(super) fn new(mut source: R, limit: Limit) -> Self {
         let mut start = Vec::new();
-        let failure = source.by_ref().take(4).read_to_end(&mut start).err().map(Error::new);
+        let read = source.by_ref().take(archives::SIGNATURE_LENGTH as u64).read_to_end(&mut start);
+        let failure = read.err().map(Error::new).or_else(|| archives::by_content(&start));
         let encoding = match start[..] {
             // Without a mark, UTF-16 still shows in the zero half of each ASCII character.
-            [b'\t'..=b'\r' | b' '..0x80, 0, 1..0x80, 0] => Some(UTF_16LE),
-            [0, b'\t'..=b'\r' | b' '..0x80, 0, 1..0x80] => Some(UTF_16BE),
+            [b'\t'..=b'\r' | b' '..0x80, 0, 1..0x80, 0, ..] => Some(UTF_16LE),
+            [0, b'\t'..=b'\r' | b' '..0x80, 0, 1..0x80, ..] => Some(UTF_16BE),
             _ => Encoding::for_bom(&start).map(|(encoding, _)| encoding),
         };
         let mut decoder = DecodeReaderBytesBuilder::new();
@@ -183,7 +184,7 @@ impl<R: Read + ?Sized> Buffered<R> {
         }
     }
 
-    /// What ended the input early, if anything did: a read error or the limit.
+    /// What ended the input early, if anything did: a read error, compression or the limit.
     pub(super) fn take_failure(&mut self) -> Option<Error> {
         self.failure.take().map(Error::fatal)
     }

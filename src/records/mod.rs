@@ -3,6 +3,7 @@
 //! Each game has a `Reader`, which is an iterator of records. It reads one game at a time, and
 //! goes on after a game that has an error. Each has a `files` too, which finds records in folders.
 
+mod archives;
 mod error;
 mod files;
 pub mod go;

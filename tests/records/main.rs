@@ -1,5 +1,6 @@
 #![cfg(feature = "records")]
 
+mod archives;
 mod collections;
 mod diagrams;
 mod encodings;

@@ -8,7 +8,7 @@ use super::record::Record;
 use super::transcript::{self, is_separator};
 use super::{ggf, obf, pgn, wthor};
 use crate::records::input::{Decoded, Input, Limit};
-use crate::records::{Error, Files};
+use crate::records::{Error, Files, archives};
 
 const LINE_LIMIT: Limit = (1 << 20, "a line");
 const GAME_LIMIT: Limit = (1 << 20, "a game, or a line,");
@@ -75,6 +75,11 @@ impl Progress {
     fn next(&mut self, input: &mut Input<'_>) -> Option<Result<Record, Error>> {
         match &mut self.format {
             Format::Unknown => {
+                let (offset, signature) = archives::TAR_SIGNATURE;
+                // In text the same letters would not follow the zero that ends a header's field.
+                if input.array(offset) == Some(signature) && input.get(offset - 1) == Some(0) {
+                    return Some(Err(archives::tar()));
+                }
                 self.detect(input);
                 self.next(input).or_else(|| Some(Err(Error::new("the input has no game or board"))))
             }
