@@ -54,7 +54,8 @@ impl Games {
         let index = self.index(index)?;
         match self {
             Self::Go(batch) => {
-                crate::go::Game(batch.game(index).map_err(value_error)?).into_bound_py_any(py)
+                crate::go::Game::with_result(batch.game(index).map_err(value_error)?, None)
+                    .into_bound_py_any(py)
             }
             Self::Othello(batch) => {
                 let position = *batch.position(index).map_err(value_error)?;
@@ -67,7 +68,7 @@ impl Games {
         let index = self.index(index)?;
         match self {
             Self::Go(batch) => {
-                batch.set_game(index, &game.cast::<crate::go::Game>()?.try_borrow()?.0)
+                batch.set_game(index, &game.cast::<crate::go::Game>()?.try_borrow()?.game)
             }
             Self::Othello(batch) => {
                 let game = game.cast::<crate::othello::Game>()?.try_borrow()?;

@@ -1,4 +1,5 @@
 import _thread
+import pickle
 import signal
 import threading
 from xml.etree import ElementTree
@@ -104,6 +105,29 @@ def test_sgf_reads_back(rules, tmp_path):
     assert [(read, info["black"]) for read, info in go.games(tmp_path)] == [(game, name)]
     with pytest.raises(ValueError):
         game.to_sgf({"SZ": "9"})
+
+
+def test_sgf_keeps_a_records_result_while_the_game_stands_at_its_end():
+    text = "(;SZ[9]RE[W+Resign];B[aa];W[bb])"
+    game = go.Game.from_sgf(text)
+    for same in game, game.copy(), pickle.loads(pickle.dumps(game)), go.Game.from_sgf(text, move=2):
+        assert "RE[W+Resign]" in same.to_sgf()
+    assert "RE[B+T]" in game.to_sgf({"RE": "B+T"})
+    longer = game.copy()
+    longer.play("pass")
+    game.undo()
+    for other in game, longer, go.Game.from_sgf(text, move=1):
+        assert "RE[" not in other.to_sgf()
+
+
+def test_sgf_has_the_result_of_a_game_that_ended_under_area_scoring():
+    for rules, result in (go.Rules(), "RE[B+1.5]"), (go.Rules(ko="simple", suicide=False, komi=0), "RE[B+9]"):
+        game = go.Game(3, rules)
+        for move in "B2", "pass", "pass":
+            assert "RE[" not in game.to_sgf()
+            game.play(move)
+        assert result in game.to_sgf()
+    assert "RE[" not in go.Game.from_sgf("(;SZ[3]RU[Japanese];B[bb];W[];B[])").to_sgf()
 
 
 def test_odd_and_bad_sgf():

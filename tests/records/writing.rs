@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 use rowbits::Color::{self, Black, White};
 use rowbits::go::{Game, KoRule, Move, Position, Rules, Size};
-use rowbits::records::go::{Reader, Record, ReplayOptions};
+use rowbits::records::go::{Outcome, Reader, Record, ReplayOptions};
 
 use crate::read;
 use crate::support::{any_position, seeded};
@@ -143,5 +143,30 @@ fn a_games_rules_and_komi_read_back() {
         let rules: Rules = name.parse().unwrap();
         let record = Record::from_game(&Game::with_rules(Position::new(Size::S9), rules));
         assert_eq!(record.to_string().parse::<Record>().unwrap().rules(), Some(rules));
+    }
+}
+
+#[test]
+fn a_game_that_ended_under_area_scoring_has_its_result() {
+    for (rules, passes, expected) in [
+        ("chinese,komi=6.1", 2, Some("B+3.9")),
+        ("tromp-taylor,komi=10", 2, Some("0")),
+        ("aga,komi=12", 2, Some("W+2")),
+        ("aga", 1, None),
+        ("japanese", 2, None),
+    ] {
+        let size = Size::new(5, 2).unwrap();
+        let mut game = Game::with_rules(Position::new(size), rules.parse().unwrap());
+        game.play(size.point_at(2).unwrap()).unwrap();
+        (0..passes).for_each(|_| _ = game.play(Move::Pass).unwrap());
+        let record = read(Record::from_game(&game).to_string());
+        assert_eq!((record.result(), record.outcome()), (expected, Outcome::of_game(&game)));
+    }
+}
+
+#[test]
+fn an_outcome_prints_as_it_is_read() {
+    for text in ["B+R", "W+T", "B+F", "W+", "B+0.5", "0", "Void"] {
+        assert_eq!(read(format!("(;RE[{text}])")).outcome().unwrap().to_string(), text);
     }
 }

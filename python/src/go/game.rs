@@ -2,7 +2,7 @@
 
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyType};
+use pyo3::types::{PyDict, PyString, PyTuple, PyType};
 use rowbits::Color;
 use rowbits::go::{
     self, Encoder, KataGo, Layout, Playout, Playouts, PointSet, Position, Sample, Size,
@@ -14,15 +14,20 @@ use super::samples::Encoded;
 use super::{Rules, read_rules, record};
 use crate::arguments::{Object, one_record, parse, value_error, within};
 use crate::arrays::{PlaneArrays, array_of, observation, with_elements};
-use crate::stored::{self, Reduced};
+use crate::stored;
 use crate::svg::Picture;
 
 /// One game of Go, with its history. `size` is a side or `(width, height)`, from 1 to 21.
 ///
 /// A move is an action, `y * width + x` with the pass last, or a name such as "Q16" or "pass".
 /// Sets of points are arrays of shape `(height, width)`, top row first.
-#[pyclass(module = "rowbits.go")]
-pub struct Game(pub go::Game);
+#[pyclass(module = "rowbits.go", skip_from_py_object)]
+#[derive(Clone)]
+pub struct Game {
+    pub game: go::Game,
+    /// The text of `RE`, from a record or an environment. It holds until a move is played or undone.
+    pub result: Option<String>,
+}
 
 #[pymethods]
 impl Game {
@@ -30,10 +35,8 @@ impl Game {
     #[pyo3(signature = (size=None, rules=None), text_signature = "(size=19, rules='tromp-taylor')")]
     fn new(size: Option<&Object<'_>>, rules: Option<&Object<'_>>) -> PyResult<Self> {
         let start = Position::new(size.map_or(Ok(Size::S19), read_size)?);
-        Ok(Self(go::Game::with_rules(
-            start,
-            rules.map_or(Ok(go::Rules::TROMP_TAYLOR), read_rules)?,
-        )))
+        let rules = rules.map_or(Ok(go::Rules::TROMP_TAYLOR), read_rules)?;
+        Ok(Self::with_result(go::Game::with_rules(start, rules), None))
     }
 
     /// The main line of one SGF game, or a diagram, after `move` moves or at its end.
@@ -54,11 +57,19 @@ impl Game {
         Ok(game)
     }
 
-    /// The game as SGF, with its rules and komi. `properties` go in the root: `{"PB": "Ann"}`.
+    /// The game as SGF, with its rules, komi and result. `properties` go in the root: `{"PB": "Ann"}`.
+    ///
+    /// The result is that of the record that it was read from, until a move is played or undone.
+    /// Otherwise a game has one once it has ended under area scoring.
     #[pyo3(signature = (properties=None))]
     fn to_sgf(&self, properties: Option<&Bound<'_, PyDict>>) -> PyResult<String> {
         let pairs = properties.map(|properties| properties.items().extract::<Vec<_>>());
-        record::write(&self.0, &pairs.transpose()?.unwrap_or_default())
+        let pairs: Vec<(String, String)> = pairs.transpose()?.unwrap_or_default();
+        let mut record = record::of_game(self)?;
+        for (name, text) in pairs {
+            record.set_property(&name, &text).map_err(value_error)?;
+        }
+        Ok(record.to_string())
     }
 
     /// `(width, height)`.
@@ -70,43 +81,43 @@ impl Game {
     /// The rules, with the komi.
     #[getter]
     fn rules(&self) -> Rules {
-        Rules(self.0.rules())
+        Rules(self.game.rules())
     }
 
     /// `BLACK` (0) or `WHITE` (1).
     #[getter]
     fn to_move(&self) -> u8 {
-        self.0.position().to_move() as u8
+        self.game.position().to_move() as u8
     }
 
     /// Who played each of `moves`. In a record one player may move twice.
     #[getter]
     fn players(&self) -> Vec<usize> {
-        self.0.moves().iter().map(|&(player, _)| player as usize).collect()
+        self.game.moves().iter().map(|&(player, _)| player as usize).collect()
     }
 
     /// The actions so far, since a record's last setup.
     #[getter]
     fn moves(&self) -> Vec<usize> {
-        self.0.moves().iter().map(|&(_, mv)| action(self.size(), mv)).collect()
+        self.game.moves().iter().map(|&(_, mv)| action(self.size(), mv)).collect()
     }
 
     /// The stones that Black and White have taken.
     #[getter]
     fn prisoners(&self) -> (u32, u32) {
-        Color::ALL.map(|color| self.0.position().prisoners(color)).into()
+        Color::ALL.map(|color| self.game.position().prisoners(color)).into()
     }
 
     /// Whether the last move ended the game. A further move reopens it.
     #[getter]
     fn is_over(&self) -> bool {
-        self.0.ending().is_some()
+        self.game.ending().is_some()
     }
 
     /// How it did: "two-passes", "repeated-pass", "no-result" or `None`.
     #[getter]
     fn ending(&self) -> Option<String> {
-        self.0.ending().map(|ending| ending.to_string())
+        self.game.ending().map(|ending| ending.to_string())
     }
 
     /// The action of a move.
@@ -122,16 +133,17 @@ impl Game {
     /// Plays a move. An illegal one raises `ValueError`, and changes nothing.
     fn play(&mut self, r#move: &Object<'_>) -> PyResult<()> {
         let (size, mv) = (self.size(), read_move(self.size(), r#move)?);
-        self.0
+        self.game
             .play(mv)
-            .map(drop)
+            .map(|_| self.result = None)
             .map_err(|error| value_error(format!("{}: {error}", size.name(mv))))
     }
 
     /// Takes the last move back, and returns its action. Without one it raises `IndexError`.
     fn undo(&mut self) -> PyResult<usize> {
         let (_, mv) =
-            self.0.undo().ok_or_else(|| PyIndexError::new_err("there is no move to undo"))?;
+            self.game.undo().ok_or_else(|| PyIndexError::new_err("there is no move to undo"))?;
+        self.result = None;
         Ok(action(self.size(), mv))
     }
 
@@ -151,41 +163,41 @@ impl Game {
     /// The stones: 1 for Black, -1 for White and 0 elsewhere.
     #[getter]
     fn board<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
-        signs(py, self.size(), |color| self.0.position().board().stones(color))
+        signs(py, self.size(), |color| self.game.position().board().stones(color))
     }
 
     /// The stones of the chain on a point. An empty point has none.
     fn chain<'py>(&self, point: &Object<'py>) -> PyResult<Object<'py>> {
-        let chain = self.0.position().board().chain(read_point(self.size(), point)?);
+        let chain = self.game.position().board().chain(read_point(self.size(), point)?);
         mask(point.py(), self.size(), &chain.stones())
     }
 
     /// The liberties of the chain on a point.
     fn liberties<'py>(&self, point: &Object<'py>) -> PyResult<Object<'py>> {
-        let chain = self.0.position().board().chain(read_point(self.size(), point)?);
+        let chain = self.game.position().board().chain(read_point(self.size(), point)?);
         mask(point.py(), self.size(), &chain.liberties())
     }
 
     /// The stones of both colours that a ladder catches.
     fn ladder_stones<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
-        mask(py, self.size(), &self.0.position().ladders().stones())
+        mask(py, self.size(), &self.game.position().ladders().stones())
     }
 
     /// The moves with which the player to move catches a chain of two liberties in a ladder.
     fn ladder_moves<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
-        mask(py, self.size(), &self.0.position().ladders().moves())
+        mask(py, self.size(), &self.game.position().ladders().moves())
     }
 
     /// The stones and territory that a player keeps even by passing for ever: 1 Black, -1 White.
     fn pass_alive<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
-        let alive = self.0.position().pass_alive();
+        let alive = self.game.position().pass_alive();
         signs(py, self.size(), |color| alive.owned(color))
     }
 
     /// An estimate, by playouts, of the dead stones at the end of a game. Seki counts as alive.
     #[pyo3(signature = (seed=0))]
     fn dead_stones<'py>(&self, py: Python<'py>, seed: u64) -> PyResult<Object<'py>> {
-        mask(py, self.size(), &py.detach(|| self.0.position().dead_stones(seed)))
+        mask(py, self.size(), &py.detach(|| self.game.position().dead_stones(seed)))
     }
 
     /// Black's lead by area, after the rules' tax, handicap bonus and komi.
@@ -194,7 +206,7 @@ impl Game {
     /// territory count as dead anyway.
     #[pyo3(signature = (dead=None))]
     fn area_score(&self, dead: Option<&Object<'_>>) -> PyResult<f32> {
-        self.0.area_score_without(&self.dead(dead)?).map_err(value_error)
+        self.game.area_score_without(&self.dead(dead)?).map_err(value_error)
     }
 
     /// Black's lead by surrounded points, those in seki too, and prisoners, after komi.
@@ -202,8 +214,8 @@ impl Game {
     /// `dead` marks whole chains to take off as prisoners first.
     #[pyo3(signature = (dead=None))]
     fn territory_score(&self, dead: Option<&Object<'_>>) -> PyResult<f64> {
-        let komi = self.0.rules().komi().into();
-        self.0.position().territory_score(komi, &self.dead(dead)?).map_err(value_error)
+        let komi = self.game.rules().komi().into();
+        self.game.position().territory_score(komi, &self.dead(dead)?).map_err(value_error)
     }
 
     /// Plays `count` random games from here, which fill no own eye.
@@ -217,7 +229,7 @@ impl Game {
         count: i64,
         seed: u64,
     ) -> PyResult<Bound<'py, PyDict>> {
-        let (position, size) = (self.0.position(), self.size());
+        let (position, size) = (self.game.position(), self.size());
         crate::playouts::summary(py, count, shape(size), |first, scores, owners| {
             let mut games = vec![Playout::default(); scores.len()];
             Playouts::new(seed).starting_at(first).run(position, &mut games);
@@ -245,7 +257,7 @@ impl Game {
         let (size, mut encoded) = (self.size(), Encoded::default());
         let shape = [encoder.planes(), size.height(), size.width()];
         let arrays = PlaneArrays::new(py, dtype, channels, None, shape)?;
-        encoded.set(&self.0, encoder, &mut KataGo::with_capacity(0));
+        encoded.set(&self.game, encoder, &mut KataGo::with_capacity(0));
         let sample = [Sample::new(size, &encoded.planes[..encoder.planes()])];
         let (array, layout) = (arrays.allocate(py)?, Layout::new(size, channels));
         with_elements!(&mut arrays.of("obs", &array)?, |out| layout.write(&sample, out))
@@ -256,20 +268,20 @@ impl Game {
 
     /// A game of its own with the same history.
     fn copy(&self) -> Self {
-        Self(self.0.clone())
+        self.clone()
     }
 
     fn __eq__(&self, other: &Self) -> bool {
-        self.0.pack() == other.0.pack()
+        self.game.pack() == other.game.pack()
     }
 
     fn __repr__(&self) -> String {
-        self.0.position().to_string()
+        self.game.position().to_string()
     }
 
     fn _repr_svg_(&self) -> String {
-        let (size, board) = (self.size(), self.0.position().board());
-        let last = self.0.moves().last().and_then(|(_, mv)| mv.point());
+        let (size, board) = (self.size(), self.game.position().board());
+        let last = self.game.moves().last().and_then(|(_, mv)| mv.point());
         let mut picture = Picture::new(size.width(), size.height(), "#dcb35c");
         picture.grid(true);
         picture.labels("ABCDEFGHJKLMNOPQRSTUV", (1..=size.height()).rev());
@@ -279,23 +291,31 @@ impl Game {
         picture.finish()
     }
 
-    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Reduced<'py>> {
-        stored::reduce::<Self>(py, &self.0.pack())
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Object<'py>, Bound<'py, PyTuple>)> {
+        let (restore, (data,)) = stored::reduce::<Self>(py, &self.game.pack())?;
+        let result = self.result.iter().map(|text| PyString::new(py, text).into_any());
+        let arguments: Vec<_> = [data.into_any()].into_iter().chain(result).collect();
+        Ok((restore, PyTuple::new(py, arguments)?))
     }
 
     #[classmethod]
-    fn _restore(_class: &Bound<'_, PyType>, data: &[u8]) -> PyResult<Self> {
-        go::Game::unpack(data).map(Self).map_err(value_error)
+    #[pyo3(signature = (data, result=None))]
+    fn _restore(_class: &Bound<'_, PyType>, data: &[u8], result: Option<String>) -> PyResult<Self> {
+        Ok(Self::with_result(go::Game::unpack(data).map_err(value_error)?, result))
     }
 }
 
 impl Game {
+    pub const fn with_result(game: go::Game, result: Option<String>) -> Self {
+        Self { game, result }
+    }
+
     fn size(&self) -> Size {
-        self.0.position().size()
+        self.game.position().size()
     }
 
     fn legal(&self) -> impl Iterator<Item = bool> {
-        let points = self.0.legal_moves();
+        let points = self.game.legal_moves();
         self.size().iter().map(move |point| points.contains(point)).chain([true])
     }
 

@@ -4,7 +4,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use rowbits::Color;
 use rowbits::go;
-use rowbits::records::go::{Record, ReplayOptions};
+use rowbits::records::go::{Outcome, Record, ReplayOptions};
 
 use super::{Game, Rules, read_rules};
 use crate::arguments::{Object, value_error};
@@ -53,19 +53,22 @@ pub fn replay(
     let replay = record.replay(options).map_err(value_error)?;
     let broken = replay.warnings().iter().map(ToString::to_string);
     let notes = record.warnings().iter().map(ToString::to_string).chain(broken).collect();
-    Ok((Game(replay.into_game()), notes))
+    let is_whole = moves.is_none_or(|moves| moves == record.moves().count());
+    let result = record.result().filter(|_| is_whole).map(String::from);
+    Ok((Game::with_result(replay.into_game(), result), notes))
 }
 
-pub fn write(game: &go::Game, properties: &[(String, String)]) -> PyResult<String> {
+/// The record of a game, with its rules, komi and result.
+pub fn of_game(Game { game, result }: &Game) -> PyResult<Record> {
     let (mut record, rules) = (Record::from_game(game), game.rules());
     // By way of its digits, so that 6.1 does not become 6.099999904632568.
     record.set_komi(rules.komi().to_string().parse()?).map_err(value_error)?;
     let name = rules.name().map_or_else(|| rules.to_string(), String::from);
     record.set_property("RU", &name).map_err(value_error)?;
-    for (name, text) in properties {
-        record.set_property(name, text).map_err(value_error)?;
+    if let Some(result) = result.clone().or_else(|| Some(Outcome::of_game(game)?.to_string())) {
+        record.set_result(&result);
     }
-    Ok(record.to_string())
+    Ok(record)
 }
 
 pub fn information<'py>(py: Python<'py>, record: &Record) -> PyResult<Bound<'py, PyDict>> {

@@ -1,8 +1,11 @@
 //! A game's result, from its text.
 
-use crate::Color;
+use core::fmt;
 
-/// How a game ended, as its record says.
+use crate::Color;
+use crate::go::{Ending, Game, Scoring};
+
+/// How a game ended, as its record says. It prints as the text of `RE`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Outcome {
@@ -31,6 +34,31 @@ pub enum Margin {
 }
 
 impl Outcome {
+    /// The result of a game that has ended, unless its rules count territory, which needs the
+    /// players to agree on the dead stones.
+    #[must_use]
+    pub fn of_game(game: &Game) -> Option<Self> {
+        match game.ending()? {
+            Ending::NoResult => Some(Self::Void),
+            _ => {
+                (game.rules().scoring() == Scoring::Area).then(|| Self::of_lead(game.area_score()))
+            }
+        }
+    }
+
+    /// The result of a count that gives Black this lead, with the margin to four decimal places.
+    #[must_use]
+    pub fn of_lead(lead: f32) -> Self {
+        // Unrounded, ten points less a komi of 6.1 would be 3.9000000953674316.
+        let margin = Margin::Points((f64::from(lead.abs()) * 1e4).round() / 1e4);
+        match lead {
+            0.0 => Self::Draw,
+            0.0.. => Self::Win(Color::Black, margin),
+            ..0.0 => Self::Win(Color::White, margin),
+            _ => Self::Void,
+        }
+    }
+
     /// The player who won, if one did.
     #[must_use]
     pub const fn winner(self) -> Option<Color> {
@@ -63,6 +91,22 @@ impl Outcome {
             word => decimal(word).filter(|&n| n >= 0.0).map_or(Margin::Unknown, Margin::Points),
         };
         Some(Self::Win(winner, margin))
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self::Win(winner, margin) = *self else {
+            return f.write_str(if *self == Self::Draw { "0" } else { "Void" });
+        };
+        f.write_str(["B+", "W+"][winner as usize])?;
+        match margin {
+            Margin::Points(points) => write!(f, "{points}"),
+            Margin::Resignation => f.write_str("R"),
+            Margin::Time => f.write_str("T"),
+            Margin::Forfeit => f.write_str("F"),
+            Margin::Unknown => Ok(()),
+        }
     }
 }
 

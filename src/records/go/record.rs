@@ -77,9 +77,9 @@ impl Record {
         }
     }
 
-    /// The record of a game: its starting stones and player, and its moves. It has `RU` and the
-    /// komi too, unless the rules are such as [`Game::new`] gives. SGF has no place for the starting
-    /// position's ko ban and prisoners.
+    /// The record of a game: its starting stones and player, and its moves. It has `RU`, the
+    /// komi and any [result](Outcome::of_game) too, unless the rules are such as [`Game::new`] gives,
+    /// whose komi is yet to be set. SGF has no place for the starting position's ko ban and prisoners.
     #[must_use]
     pub fn from_game(game: &Game) -> Self {
         let start = &game.positions()[0];
@@ -103,6 +103,9 @@ impl Record {
             let komi = rules.komi().to_string();
             record.put("KM", &komi);
             record.komi = komi.parse().ok();
+            if let Some(outcome) = Outcome::of_game(game) {
+                record.set_result(&outcome.to_string());
+            }
         }
         record
     }
