@@ -9,6 +9,8 @@ use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyBytes, PyString};
 
+use crate::memory::collected;
+
 pub type Object<'py> = Bound<'py, PyAny>;
 
 pub fn value_error(error: impl Display) -> PyErr {
@@ -35,7 +37,11 @@ pub fn within(name: &str, value: i64, range: RangeInclusive<usize>) -> PyResult<
 
 /// A sequence or an array of any integer type, with any strides.
 pub fn integers(name: &str, value: &Object<'_>) -> PyResult<Vec<i64>> {
-    if let Some(plain) = value.cast::<PyArray1<i64>>().ok().and_then(|array| array.to_vec().ok()) {
+    let copy = |array: &Bound<'_, PyArray1<i64>>| {
+        let array = array.try_readonly().map_err(value_error)?;
+        collected(array.as_slice().map_err(value_error)?.iter().copied())
+    };
+    if let Some(plain) = value.cast::<PyArray1<i64>>().ok().and_then(|array| copy(array).ok()) {
         return Ok(plain);
     }
     let array = as_array(value)?;
@@ -47,8 +53,7 @@ pub fn integers(name: &str, value: &Object<'_>) -> PyResult<Vec<i64>> {
         let found = array.getattr("shape")?;
         return Err(value_error(format!("{name} must have one dimension, not shape {found}")));
     }
-    let copy = array.call_method1("astype", ("int64",))?;
-    copy.cast::<PyArray1<i64>>()?.to_vec().map_err(value_error)
+    copy(array.call_method1("astype", ("int64",))?.cast()?)
 }
 
 pub fn as_array<'py>(value: &Object<'py>) -> PyResult<Bound<'py, PyUntypedArray>> {

@@ -1,24 +1,33 @@
 //! The arrays that results are written to: new ones, recycled ones and the caller's.
 
+use std::iter::repeat_n;
+use std::ops::Range;
+
+use numpy::ndarray::{Array1, Axis};
 use numpy::{
-    Element, PyArray1, PyArrayDescr, PyArrayDescrMethods, PyArrayDyn, PyArrayMethods,
+    Element, IntoPyArray, PyArrayDescr, PyArrayDescrMethods, PyArrayDyn, PyArrayMethods,
     PyReadwriteArrayDyn, PyUntypedArray, PyUntypedArrayMethods,
 };
 use pyo3::exceptions::PyTypeError;
+use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use pyo3::{IntoPyObjectExt, intern};
 use rowbits::Channels;
 
 use crate::arguments::{Object, check_shape, type_error, value_error};
+use crate::memory::{ALIGNMENT, gap_to_alignment, with_room};
 use crate::recycled::Recycled;
 
 /// An array that only we may write to, for as long as this lives.
 pub struct Writable<'py, T: Element>(PyReadwriteArrayDyn<'py, T>);
 
 impl<'py, T: Element> Writable<'py, T> {
-    pub fn zeros(py: Python<'py>, shape: &[usize]) -> Self {
-        Self(PyArrayDyn::zeros(py, shape, false).into_readwrite())
+    pub fn zeros(py: Python<'py>, shape: &[usize]) -> PyResult<Self>
+    where
+        T: Default + Clone,
+    {
+        let zeros = repeat_n(T::default(), shape.iter().product());
+        Self::borrow("an array", &array_of(py, shape, zeros)?)
     }
 
     /// An array that nobody else can see, with any contents. `memory` has this element type.
@@ -42,6 +51,11 @@ impl<'py, T: Element> Writable<'py, T> {
         self.0.as_slice_mut().map_err(value_error)
     }
 
+    pub fn addresses(&self) -> Range<usize> {
+        let start = self.0.data().addr();
+        start..start + self.0.len() * size_of::<T>()
+    }
+
     pub fn object(&self) -> Object<'py> {
         self.0.as_any().clone()
     }
@@ -53,7 +67,7 @@ pub enum Column<'py, T: Element> {
     New(Vec<T>),
 }
 
-impl<'py, T: Element> Column<'py, T> {
+impl<'py, T: Element + Default + Clone> Column<'py, T> {
     pub fn slice(&mut self) -> PyResult<&mut [T]> {
         match self {
             Self::Given(array) => array.slice(),
@@ -61,12 +75,27 @@ impl<'py, T: Element> Column<'py, T> {
         }
     }
 
+    /// Those of the caller's array. Ours has none that matter.
+    pub fn addresses(&self) -> Range<usize> {
+        if let Self::Given(array) = self { array.addresses() } else { 0..0 }
+    }
+
     /// The array, once it has been written.
-    pub fn finish(&self, py: Python<'py>) -> Object<'py> {
+    pub fn finish(&self, py: Python<'py>) -> PyResult<Object<'py>> {
         match self {
-            Self::Given(array) => array.object(),
-            Self::New(numbers) => PyArray1::from_slice(py, numbers).into_any(),
+            Self::Given(array) => Ok(array.object()),
+            Self::New(numbers) => array_of(py, &[numbers.len()], numbers.iter().cloned()),
         }
+    }
+}
+
+/// Refuses arrays that share memory. Borrowing them finds that only among the views of one array.
+pub fn check_apart<'a>(arrays: impl IntoIterator<Item = (&'a str, Range<usize>)>) -> PyResult<()> {
+    let mut arrays: Vec<_> = arrays.into_iter().filter(|(_, at)| !at.is_empty()).collect();
+    arrays.sort_by_key(|(_, at)| at.start);
+    match arrays.windows(2).find(|pair| pair[1].1.start < pair[0].1.end) {
+        Some(pair) => Err(value_error(format!("{} overlaps {}", pair[1].0, pair[0].0))),
+        None => Ok(()),
     }
 }
 
@@ -89,13 +118,18 @@ fn check_buffer(
     Ok(())
 }
 
-/// A new array with these elements.
-pub fn array_of<'py, T: Element>(
+/// A new, aligned array with these elements.
+pub fn array_of<'py, T: Element + Default + Clone>(
     py: Python<'py>,
     shape: &[usize],
     elements: impl Iterator<Item = T>,
 ) -> PyResult<Object<'py>> {
-    PyArray1::from_slice(py, &elements.collect::<Vec<_>>()).reshape(shape)?.into_bound_py_any(py)
+    let mut padded = with_room::<T>(shape.iter().product::<usize>() + ALIGNMENT / size_of::<T>())?;
+    let gap = gap_to_alignment(padded.as_ptr());
+    padded.resize(gap, T::default());
+    padded.extend(elements);
+    let array = Array1::from_vec(padded).slice_axis_move(Axis(0), (gap..).into());
+    Ok(array.into_shape_with_order(shape).map_err(value_error)?.into_pyarray(py).into_any())
 }
 
 /// What a network is shown: the planes, with the features if the encoder has any.
@@ -128,6 +162,18 @@ pub enum Planes<'py> {
     F16(Writable<'py, u16>),
     Bf16(Writable<'py, u16>),
     F32(Writable<'py, f32>),
+}
+
+impl Planes<'_> {
+    pub fn addresses(&self) -> Range<usize> {
+        match self {
+            Self::U8(array) => array.addresses(),
+            Self::I8(array) => array.addresses(),
+            Self::Bool(array) => array.addresses(),
+            Self::F16(array) | Self::Bf16(array) => array.addresses(),
+            Self::F32(array) => array.addresses(),
+        }
+    }
 }
 
 /// Evaluates `$body` with `$out` as the planes' elements, whatever their type.

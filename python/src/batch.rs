@@ -1,17 +1,23 @@
 //! An environment's steps, as Gymnasium's vector API returns them.
 
+use std::iter::repeat_n;
+use std::ops::Range;
+
 use numpy::{Element, PyArray1};
-use pyo3::exceptions::PyMemoryError;
+use pyo3::exceptions::{PyMemoryError, PyRuntimeError};
+use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
-use pyo3::{IntoPyObjectExt, intern};
 use rowbits::go::{Encoder, Position};
 use rowbits::{Outputs, go, othello};
 
 use crate::arguments::{Object, integers, parse, type_error, value_error, within};
-use crate::arrays::{Column, PlaneArrays, Planes, Writable, observation, with_elements};
+use crate::arrays::{
+    Column, PlaneArrays, Planes, Writable, array_of, check_apart, observation, with_elements,
+};
 use crate::games::Games;
 use crate::go::{read_rules, read_size};
+use crate::memory::{collected, filled, with_room};
 use crate::recycled::Recycled;
 use crate::workers::Workers;
 
@@ -34,8 +40,6 @@ pub struct Batch {
     final_planes: Py<PyAny>,
     final_features: Vec<f32>,
     scores: Vec<f32>,
-    /// Gymnasium's mask for an entry of `info` that every game has. It is read-only.
-    everywhere: Py<PyAny>,
 }
 
 /// The arrays for the games as they stand.
@@ -69,7 +73,8 @@ impl Batch {
             (parse::<Encoder>("encoder", encoder)?, parse("channels", channels)?);
         let shape = [encoder.planes(), size.height(), size.width()];
         let arrays = PlaneArrays::new(py, Some(dtype), channels, Some(count), shape)?;
-        let batch = go::Batch::try_new(count, Position::new(size), rules, encoder, channels);
+        let batch =
+            py.detach(|| go::Batch::try_new(count, Position::new(size), rules, encoder, channels));
         let mut batch = batch.map_err(|_| memory_error(count))?;
         if let Some(limit) = move_limit {
             batch = batch.with_move_limit(within("move_limit", limit, 1..=i32::MAX as usize)?);
@@ -87,22 +92,64 @@ impl Batch {
     }
 
     fn observe<'py>(
-        &mut self,
-        py: Python<'py>,
-        restart: Vec<usize>,
+        this: &Bound<'py, Self>,
+        restart: Option<&Object<'py>>,
         out: Given<'_, 'py>,
     ) -> PyResult<(Object<'py>, Bound<'py, PyDict>)> {
         check_keys("out", out, &KEYS[..3])?;
-        let mut state = self.state(py, out)?;
-        let (games, outputs) = (&mut self.games, state.outputs()?);
+        let restart = restart.map_or(Ok(Vec::new()), |games| integers("restart", games))?;
+        let (py, batch) = (this.py(), &mut *Self::exclusive(this)?);
+        let mut state = batch.state(py, out)?;
+        check_apart(state.addresses())?;
+        let (games, outputs) = (&mut batch.games, state.outputs()?);
         py.detach(|| {
-            restart.into_iter().try_for_each(|index| games.reset(index))?;
+            restart.into_iter().try_for_each(|index| games.reset(games.index(index)?))?;
             games.observe(outputs)
         })?;
-        Ok((state.obs.clone(), self.info(&state)?))
+        Ok((state.obs.clone(), batch.info(&state)?))
     }
 
     fn step<'py>(
+        this: &Bound<'py, Self>,
+        actions: &Object<'py>,
+        out: Given<'_, 'py>,
+    ) -> PyResult<Bound<'py, PyTuple>> {
+        Self::exclusive(this)?.play(actions, out)
+    }
+
+    fn game<'py>(this: &Bound<'py, Self>, index: i64) -> PyResult<Object<'py>> {
+        Self::shared(this)?.games.game(this.py(), index)
+    }
+
+    fn set_game(this: &Bound<'_, Self>, index: i64, game: &Object<'_>) -> PyResult<()> {
+        Self::exclusive(this)?.games.set_game(index, game)
+    }
+
+    fn copy(
+        this: &Bound<'_, Self>,
+        targets: &Object<'_>,
+        sources: &Object<'_>,
+        source: Option<&Bound<'_, Self>>,
+    ) -> PyResult<()> {
+        let (targets, sources) = (integers("targets", targets)?, integers("sources", sources)?);
+        let source = source.filter(|source| !source.is(this)).map(Self::shared).transpose()?;
+        let source = source.as_ref().map(|source| &source.games);
+        let games = &mut Self::exclusive(this)?.games;
+        this.py().detach(|| games.copy(&targets, &sources, source))
+    }
+}
+
+impl Batch {
+    /// Calls give up the GIL, so another thread's may be under way.
+    pub fn exclusive<'py>(this: &Bound<'py, Self>) -> PyResult<PyRefMut<'py, Self>> {
+        this.try_borrow_mut().map_err(|_| in_use())
+    }
+
+    pub fn shared<'py>(this: &Bound<'py, Self>) -> PyResult<PyRef<'py, Self>> {
+        this.try_borrow().map_err(|_| in_use())
+    }
+
+    fn play<'py>(
         &mut self,
         actions: &Object<'py>,
         out: Given<'_, 'py>,
@@ -115,6 +162,8 @@ impl Batch {
         let mut reward = column::<f32>(out, "reward", count)?;
         let mut terminated = column::<bool>(out, "terminated", count)?;
         let mut truncated = column::<bool>(out, "truncated", count)?;
+        let columns = [reward.addresses(), terminated.addresses(), truncated.addresses()];
+        check_apart(state.addresses().into_iter().chain(KEYS[3..].iter().copied().zip(columns)))?;
         let mut last = self.arrays.of("final_obs", self.final_planes.bind(py))?;
 
         let mut outputs = state.outputs()?.rewards(reward.slice()?).scores(&mut self.scores);
@@ -127,36 +176,15 @@ impl Batch {
 
         let info = self.info(&state)?;
         let flags = terminated.slice()?.iter().zip(truncated.slice()?.iter());
-        let ended: Vec<bool> =
-            flags.map(|(terminated, truncated)| terminated | truncated).collect();
+        let ended = collected(flags.map(|(terminated, truncated)| terminated | truncated))?;
         if ended.contains(&true) {
             self.add_endings(&info, &ended)?;
         }
         let [reward, terminated, truncated] =
-            [reward.finish(py), terminated.finish(py), truncated.finish(py)];
+            [reward.finish(py)?, terminated.finish(py)?, truncated.finish(py)?];
         (&state.obs, reward, terminated, truncated, info).into_pyobject(py)
     }
 
-    fn game<'py>(&self, py: Python<'py>, index: i64) -> PyResult<Object<'py>> {
-        self.games.game(py, index)
-    }
-
-    fn set_game(&mut self, index: i64, game: &Object<'_>) -> PyResult<()> {
-        self.games.set_game(index, game)
-    }
-
-    fn copy(
-        &mut self,
-        targets: &Object<'_>,
-        sources: &Object<'_>,
-        source: Option<PyRef<'_, Self>>,
-    ) -> PyResult<()> {
-        let source = source.as_ref().map(|source| &source.games);
-        self.games.copy(&integers("targets", targets)?, &integers("sources", sources)?, source)
-    }
-}
-
-impl Batch {
     fn new(
         py: Python<'_>,
         games: Games,
@@ -165,14 +193,11 @@ impl Batch {
         features: usize,
         actions: usize,
     ) -> PyResult<Self> {
-        let everywhere = PyArray1::from_slice(py, &vec![true; games.len()]);
-        everywhere.call_method1("setflags", (false,))?;
         Ok(Self {
             workers: Workers::new(within("threads", threads, 1..=MOST_THREADS)?),
             final_planes: arrays.allocate(py)?.unbind(),
-            final_features: vec![0.0; games.len() * features],
-            scores: vec![0.0; games.len()],
-            everywhere: everywhere.into_py_any(py)?,
+            final_features: filled(0.0, games.len() * features)?,
+            scores: filled(0.0, games.len())?,
             masks: Recycled::new(bool::get_dtype(py), vec![games.len(), actions]),
             games,
             arrays,
@@ -191,7 +216,7 @@ impl Batch {
             let shape = [count, self.features];
             features = Some(match item(parts, "features")? {
                 Some(array) => Writable::of("features", &array, &shape)?,
-                None => Writable::zeros(py, &shape),
+                None => Writable::zeros(py, &shape)?,
             });
             planes = item(parts, "planes")?;
         }
@@ -213,38 +238,51 @@ impl Batch {
 
     fn info<'py>(&self, state: &State<'py>) -> PyResult<Bound<'py, PyDict>> {
         let py = state.obs.py();
-        let info = PyDict::new(py);
+        let (info, count) = (PyDict::new(py), self.games.len());
+        // Gymnasium's mask for an entry that every game has.
+        let everywhere = || array_of(py, &[count], repeat_n(true, count));
         info.set_item(intern!(py, "action_mask"), state.legal.object())?;
-        info.set_item(intern!(py, "_action_mask"), &self.everywhere)?;
-        info.set_item(intern!(py, "to_move"), state.to_move.finish(py))?;
-        info.set_item(intern!(py, "_to_move"), &self.everywhere)?;
+        info.set_item(intern!(py, "_action_mask"), everywhere()?)?;
+        info.set_item(intern!(py, "to_move"), state.to_move.finish(py)?)?;
+        info.set_item(intern!(py, "_to_move"), everywhere()?)?;
         Ok(info)
     }
 
     fn add_endings(&self, info: &Bound<'_, PyDict>, ended: &[bool]) -> PyResult<()> {
-        let py = info.py();
-        let games: Vec<usize> = (0..ended.len()).filter(|&game| ended[game]).collect();
-        let places: Vec<isize> = games.iter().map(|&game| game as isize).collect();
-        let take = (PyArray1::from_slice(py, &places), 0);
-        let planes = self.final_planes.bind(py).call_method1(intern!(py, "take"), take)?;
-        let mut last: Vec<_> = ended.iter().map(|_| py.None()).collect();
+        let (py, count) = (info.py(), ended.len());
+        let mut games = with_room(count)?;
+        games.extend((0..count).filter(|&game| ended[game]));
+        let places = array_of(py, &[games.len()], games.iter().map(|&game| game as isize))?;
+        let planes = self.final_planes.bind(py).call_method1(intern!(py, "take"), (places, 0))?;
+        let mut last = collected(ended.iter().map(|_| py.None()))?;
         for (row, game) in games.into_iter().enumerate() {
             let features = &self.final_features[game * self.features..][..self.features];
-            let features =
-                (self.features > 0).then(|| PyArray1::from_slice(py, features).into_any());
-            last[game] = observation(planes.get_item(row)?, features)?.unbind();
+            let features = (self.features > 0)
+                .then(|| array_of(py, &[self.features], features.iter().copied()));
+            last[game] = observation(planes.get_item(row)?, features.transpose()?)?.unbind();
         }
-        let (mask, final_info) = (PyArray1::from_slice(py, ended), PyDict::new(py));
-        final_info.set_item(intern!(py, "score"), PyArray1::from_slice(py, &self.scores))?;
-        final_info.set_item(intern!(py, "_score"), &mask)?;
+        let (mask, final_info) =
+            (|| array_of(py, &[count], ended.iter().copied()), PyDict::new(py));
+        final_info
+            .set_item(intern!(py, "score"), array_of(py, &[count], self.scores.iter().copied())?)?;
+        final_info.set_item(intern!(py, "_score"), mask()?)?;
         info.set_item(intern!(py, "final_obs"), PyArray1::from_vec(py, last))?;
-        info.set_item(intern!(py, "_final_obs"), &mask)?;
+        info.set_item(intern!(py, "_final_obs"), mask()?)?;
         info.set_item(intern!(py, "final_info"), final_info)?;
-        info.set_item(intern!(py, "_final_info"), mask)
+        info.set_item(intern!(py, "_final_info"), mask()?)
     }
 }
 
 impl State<'_> {
+    fn addresses(&self) -> [(&'static str, Range<usize>); 4] {
+        [
+            ("obs", self.planes.addresses()),
+            ("features", self.features.as_ref().map_or(0..0, Writable::addresses)),
+            ("action_mask", self.legal.addresses()),
+            ("to_move", self.to_move.addresses()),
+        ]
+    }
+
     fn outputs(&mut self) -> PyResult<Outputs<'_>> {
         let outputs =
             Outputs::new().legal(self.legal.slice()?).white_to_move(self.to_move.slice()?);
@@ -254,6 +292,12 @@ impl State<'_> {
             None => outputs,
         })
     }
+}
+
+fn in_use() -> PyErr {
+    PyRuntimeError::new_err(
+        "the environment is in use by another call: give each thread its own, or hold a lock",
+    )
 }
 
 fn memory_error(games: usize) -> PyErr {
@@ -271,7 +315,7 @@ fn column<'py, T: Element + Default + Clone>(
 ) -> PyResult<Column<'py, T>> {
     match item(given, key)? {
         Some(array) => Writable::of(key, &array, &[count]).map(Column::Given),
-        None => Ok(Column::New(vec![T::default(); count])),
+        None => Ok(Column::New(filled(T::default(), count)?)),
     }
 }
 

@@ -6,9 +6,10 @@ use pyo3::prelude::*;
 use rowbits::{Outputs, go, othello};
 
 use crate::arguments::{Object, value_error};
+use crate::copies::{self, Copying};
+use crate::memory::{memory_error, with_room};
 use crate::workers::Workers;
 
-#[derive(Clone)]
 pub enum Games {
     Go(Box<go::Batch>),
     Othello(othello::Batch),
@@ -89,29 +90,44 @@ impl Games {
             let (targets, sources) = (targets.len(), sources.len());
             return Err(value_error(format!("there are {targets} targets for {sources} sources")));
         }
-        let pair = |(&to, &from)| Ok((self.index(to)?, source.unwrap_or(self).index(from)?));
-        let pairs: Vec<_> = targets.iter().zip(sources).map(pair).collect::<PyResult<_>>()?;
-        let snapshot = (source.is_none() && self.overwrites_a_source(&pairs)).then(|| self.clone());
-        for (to, from) in pairs {
-            match (&mut *self, source.or(snapshot.as_ref())) {
-                (games, None) => either!(games, |batch| batch.copy(to, from)),
-                (Self::Go(batch), Some(Self::Go(source))) => batch.copy_from(to, source, from),
-                (Self::Othello(batch), Some(Self::Othello(source))) => {
-                    batch.copy_from(to, source, from)
-                }
-                _ => return Err(PyTypeError::new_err("the source plays another game")),
-            }
-            .map_err(value_error)?;
+        let mut pairs = with_room(targets.len())?;
+        for (&to, &from) in targets.iter().zip(sources) {
+            pairs.push((self.index(to)?, source.unwrap_or(self).index(from)?));
         }
-        Ok(())
+        if let Some(source) = source {
+            return pairs.into_iter().try_for_each(|(to, from)| self.copy_from(to, source, from));
+        }
+        let steps = copies::in_order(&pairs, self.len())?;
+        let has_cycle = steps.iter().any(|step| matches!(step, Copying::ToSpare { .. }));
+        let mut spare = has_cycle.then(|| self.spare()).transpose()?;
+        steps.into_iter().try_for_each(|step| match (step, &mut spare) {
+            (Copying::Within { to, from }, _) => {
+                either!(self, |batch| batch.copy(to, from)).map_err(value_error)
+            }
+            (Copying::ToSpare { from }, Some(spare)) => spare.copy_from(0, self, from),
+            (Copying::FromSpare { to }, Some(spare)) => self.copy_from(to, spare, 0),
+            (_, None) => unreachable!("only a cycle uses the spare"),
+        })
     }
 
-    fn overwrites_a_source(&self, pairs: &[(usize, usize)]) -> bool {
-        let mut changed = vec![false; self.len()];
-        pairs.iter().any(|&(to, from)| {
-            let is_stale = changed[from];
-            changed[to] |= to != from;
-            is_stale
-        })
+    fn copy_from(&mut self, to: usize, source: &Self, from: usize) -> PyResult<()> {
+        match (self, source) {
+            (Self::Go(batch), Self::Go(source)) => batch.copy_from(to, source, from),
+            (Self::Othello(batch), Self::Othello(source)) => batch.copy_from(to, source, from),
+            _ => return Err(PyTypeError::new_err("the source plays another game")),
+        }
+        .map_err(value_error)
+    }
+
+    /// Room for one more game of this kind.
+    fn spare(&self) -> PyResult<Self> {
+        match self {
+            Self::Go(like) => {
+                go::Batch::try_new(1, *like.start(), like.rules(), like.encoder(), like.channels())
+                    .map(|batch| Self::Go(batch.into()))
+            }
+            Self::Othello(like) => othello::Batch::try_new(1, like.channels()).map(Self::Othello),
+        }
+        .map_err(memory_error)
     }
 }

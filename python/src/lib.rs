@@ -6,8 +6,10 @@
 mod arguments;
 mod arrays;
 mod batch;
+mod copies;
 mod games;
 mod go;
+mod memory;
 mod othello;
 mod playouts;
 mod reader;
@@ -51,7 +53,8 @@ fn warn(py: Python<'_>, message: &str) -> PyResult<()> {
     py.import("warnings")?.call_method1("warn_explicit", arguments).map(drop)
 }
 
-#[pymodule]
+// An array is recycled when its reference count says that nobody holds it. Only the GIL makes that exact.
+#[pymodule(gil_used = true)]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     let py = module.py();
     // The numpy crate would panic later if NumPy could not be imported.

@@ -1,11 +1,10 @@
 //! Many playouts from one position, in stretches that Ctrl-C can come between.
 
-use numpy::PyArray1;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::arguments::within;
-use crate::arrays::array_of;
+use crate::arrays::{Writable, array_of};
 
 const STRETCH: usize = 512;
 const MOST: usize = 100_000_000;
@@ -19,14 +18,14 @@ pub fn summary<'py>(
     run: impl Fn(u64, &mut [i32], &mut [i32]) + Sync,
 ) -> PyResult<Bound<'py, PyDict>> {
     let count = within("count", count, 1..=MOST)?;
-    let (mut scores, mut owners) = (vec![0; count], vec![0; shape[0] * shape[1]]);
-    for (first, scores) in (0..).step_by(STRETCH).zip(scores.chunks_mut(STRETCH)) {
+    let (mut scores, mut owners) = (Writable::zeros(py, &[count])?, vec![0; shape[0] * shape[1]]);
+    for (first, scores) in (0..).step_by(STRETCH).zip(scores.slice()?.chunks_mut(STRETCH)) {
         py.check_signals()?;
         py.detach(|| run(first, scores, &mut owners));
     }
     let ownership = owners.iter().map(|&sum| (f64::from(sum) / count as f64) as f32);
     let summary = PyDict::new(py);
-    summary.set_item("scores", PyArray1::from_vec(py, scores))?;
+    summary.set_item("scores", scores.object())?;
     summary.set_item("ownership", array_of(py, &shape, ownership)?)?;
     Ok(summary)
 }

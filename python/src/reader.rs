@@ -27,8 +27,8 @@ impl Files {
         this
     }
 
-    fn __next__(&mut self) -> Option<(std::ffi::OsString, Option<String>)> {
-        let (path, file) = self.0.next()?;
+    fn __next__(&mut self, py: Python<'_>) -> Option<(std::ffi::OsString, Option<String>)> {
+        let (path, file) = py.detach(|| self.0.next())?;
         Some((path.into(), file.err().map(|error| error.to_string())))
     }
 }
@@ -41,13 +41,16 @@ pub struct Reader(Mutex<Box<dyn Iterator<Item = Result<Record, Error>> + Send>>)
 impl Reader {
     #[new]
     fn new(py: Python<'_>, path: PathBuf, is_go: bool) -> PyResult<Self> {
-        let file = py.detach(|| File::open(path))?;
-        Ok(Self(Mutex::new(if is_go {
-            Box::new(records::go::Reader::new(file).map(|one| Ok(Record(Either::Go(one?)))))
-        } else {
-            let games = records::othello::Reader::new(file);
-            Box::new(games.map(|one| Ok(Record(Either::Othello(one?)))))
-        })))
+        // Making a reader already reads, and a pipe's writer may need the GIL.
+        py.detach(|| {
+            let file = File::open(path)?;
+            Ok(Self(Mutex::new(if is_go {
+                Box::new(records::go::Reader::new(file).map(|one| Ok(Record(Either::Go(one?)))))
+            } else {
+                let games = records::othello::Reader::new(file);
+                Box::new(games.map(|one| Ok(Record(Either::Othello(one?)))))
+            })))
+        })
     }
 
     fn __iter__(this: PyRef<'_, Self>) -> PyRef<'_, Self> {

@@ -1,22 +1,32 @@
 //! Memory for large results. A new array's page faults and zeros cost more than filling it.
 
-use numpy::PyArrayDescr;
+use numpy::{PyArray1, PyArrayDescr, PyArrayDescrMethods, PyArrayMethods};
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::PyTuple;
 
 use crate::arguments::Object;
+use crate::memory::{ALIGNMENT, gap_to_alignment};
 
 const KEPT: usize = 4;
 
-/// Makes arrays of one type and shape. The last few are kept, and one is used again once Python
+/// Makes aligned arrays of one type and shape. The last few are kept, and one is used again once Python
 /// holds neither it nor any view of it.
 pub struct Recycled {
     dtype: Py<PyArrayDescr>,
     shape: Vec<usize>,
-    /// Each with the reference count that it has while nobody else holds it.
-    kept: Vec<(Py<PyAny>, isize)>,
+    kept: Vec<Kept>,
+}
+
+struct Kept {
+    /// Callers get views of it, and cannot reach it. So what they do to a shape or a flag, even of
+    /// their array's `base`, does not come back.
+    array: Py<PyAny>,
+    /// The owner of the bytes, which NumPy makes the `base` of every view.
+    base: Py<PyAny>,
+    /// The reference count of `base` while nobody else holds it.
+    alone: isize,
 }
 
 impl Recycled {
@@ -42,29 +52,30 @@ impl Recycled {
 
     /// An array that nobody else can see, with any contents.
     pub fn unused<'py>(&mut self, py: Python<'py>) -> PyResult<Object<'py>> {
-        // Callers get views, so what they do to a shape or a flag does not come back.
-        self.unused_memory(py)?.call_method0(intern!(py, "view"))
-    }
-
-    fn unused_memory<'py>(&mut self, py: Python<'py>) -> PyResult<Object<'py>> {
-        for (array, alone) in &self.kept {
-            if references(array.bind(py))? == *alone {
-                return Ok(array.bind(py).clone());
+        for Kept { array, base, alone } in &self.kept {
+            if references(base.bind(py))? == *alone {
+                return array.bind(py).call_method0(intern!(py, "view"));
             }
         }
         let array = self.allocate(py)?;
+        let base = array.getattr(intern!(py, "base"))?;
         if self.kept.len() == KEPT {
             self.kept.remove(0);
         }
-        let alone = references(&array)?;
-        self.kept.push((array.clone().unbind(), alone));
-        Ok(array)
+        let alone = references(&base)?;
+        self.kept.push(Kept { array: array.clone().unbind(), base: base.unbind(), alone });
+        array.call_method0(intern!(py, "view"))
     }
 
-    /// Through NumPy's own call, which raises `MemoryError` where the numpy crate would panic.
+    /// Zeros, through NumPy's own calls, which raise `MemoryError` where the numpy crate would panic.
     pub fn allocate<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
         static ZEROS: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
-        ZEROS.import(py, "numpy", "zeros")?.call1((PyTuple::new(py, &self.shape)?, &self.dtype))
+        static ARRAY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+        let length = self.shape.iter().product::<usize>() * self.dtype(py).itemsize() + ALIGNMENT;
+        let bytes = ZEROS.import(py, "numpy", "zeros")?.call1((length, numpy::dtype::<u8>(py)))?;
+        let gap = gap_to_alignment(bytes.cast::<PyArray1<u8>>()?.data());
+        let arguments = (PyTuple::new(py, &self.shape)?, &self.dtype, bytes, gap);
+        ARRAY.import(py, "numpy", "ndarray")?.call1(arguments)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::mem;
 
 use fastrand::Rng;
-use numpy::{Element, PyArray1};
+use numpy::Element;
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -11,7 +11,7 @@ use rowbits::Symmetry;
 use rowbits::go::{Encoder, Layout};
 
 use crate::arguments::{Object, parse, within};
-use crate::arrays::{PlaneArrays, Planes, Writable, observation};
+use crate::arrays::{PlaneArrays, Planes, Writable, array_of, observation};
 use crate::reader::{Either, Record};
 use crate::recycled::Recycled;
 use crate::{go, othello};
@@ -39,6 +39,9 @@ pub trait Source: Send + Sync {
     fn advance(&mut self, pick: &mut Picker<'_>, notes: &mut Vec<String>) -> bool;
 
     fn waiting(&self) -> usize;
+
+    /// Makes room for `count` more samples.
+    fn reserve(&mut self, count: usize) -> PyResult<()>;
 
     /// Takes out as many samples as the arrays hold.
     fn write(&mut self, random: Option<&mut Rng>, arrays: Arrays<'_, '_>) -> PyResult<Vec<Target>>;
@@ -118,6 +121,7 @@ impl Sampler {
         while self.source.waiting() < full {
             py.check_signals()?;
             let count = STRETCH.min(full - self.source.waiting());
+            self.source.reserve(count)?;
             if !py.detach(|| self.advance(count)) {
                 return Ok(None);
             }
@@ -134,7 +138,7 @@ impl Sampler {
         self.arrays.set_leading(count);
         self.masks.set_leading(count);
         let (obs, mut planes) = self.arrays.unused(py)?;
-        let mut features = Writable::zeros(py, &[count, self.features]);
+        let mut features = Writable::zeros(py, &[count, self.features])?;
         let mut legal = Writable::unused(py, &mut self.masks)?;
         let arrays = Arrays {
             py,
@@ -150,10 +154,10 @@ impl Sampler {
         let are_known = targets.iter().map(|target| target.outcome.is_some());
         let (batch, features) = (PyDict::new(py), (self.features > 0).then(|| features.object()));
         batch.set_item(intern!(py, "obs"), observation(obs, features)?)?;
-        batch.set_item(intern!(py, "action"), PyArray1::from_iter(py, actions))?;
+        batch.set_item(intern!(py, "action"), array_of(py, &[count], actions)?)?;
         batch.set_item(intern!(py, "action_mask"), legal.object())?;
-        batch.set_item(intern!(py, "outcome"), PyArray1::from_iter(py, outcomes))?;
-        batch.set_item(intern!(py, "has_outcome"), PyArray1::from_iter(py, are_known))?;
+        batch.set_item(intern!(py, "outcome"), array_of(py, &[count], outcomes)?)?;
+        batch.set_item(intern!(py, "has_outcome"), array_of(py, &[count], are_known)?)?;
         Ok(Some(batch))
     }
 }

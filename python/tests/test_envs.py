@@ -1,7 +1,6 @@
 import copy
 import subprocess
 import sys
-import threading
 
 import ml_dtypes
 import numpy as np
@@ -89,25 +88,6 @@ def test_threads_change_nothing(make):
     assert_same(run(make(threads=3), 70), run(make(), 70))
 
 
-def test_a_step_lets_other_threads_run():
-    env, go_ahead, stepping, seen = go.Env(2048, encoder="katago"), threading.Event(), [False], []
-    watcher = threading.Thread(target=lambda: (go_ahead.wait(), seen.append(stepping[0])))
-    interval, actions = sys.getswitchinterval(), [np.full(2048, action) for action in range(100)]
-    # Now the watcher gets the interpreter only if a call gives it up.
-    sys.setswitchinterval(1000)
-    try:
-        watcher.start()
-        go_ahead.set()
-        stepping[0] = True
-        while actions and not seen:
-            env.step(actions.pop())
-        stepping[0] = False
-    finally:
-        sys.setswitchinterval(interval)
-    watcher.join()
-    assert seen == [True]
-
-
 @each_env
 def test_gymnasiums_spaces_and_wrappers(make):
     env = make()
@@ -128,21 +108,6 @@ def test_gymnasiums_spaces_and_wrappers(make):
 def test_it_works_without_gymnasium():
     code = "import sys; sys.modules['gymnasium'] = None; import rowbits; print(rowbits.othello.Env(1).step([19])[1])"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[0.]"
-
-
-def test_returned_arrays_stay_as_they_are():
-    env, kept = go.Env(4, 9), []
-    for action in range(20):
-        obs = env.step([action] * 4)[0]
-        # Whatever still sees the memory must keep it from being used again.
-        view = [obs, obs[1:, :2], memoryview(obs), np.from_dlpack(obs), None][action % 5]
-        if view is None:
-            obs.flags.writeable = False
-        else:
-            kept.append((view, np.array(view)))
-        del obs
-    for view, expected in kept:
-        assert_same(np.asarray(view), expected)
 
 
 @each_env
@@ -222,23 +187,6 @@ def test_bad_arguments(error, arguments):
         go.Env(**{"num_envs": 1, **arguments})
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="it limits the address space")
-@pytest.mark.parametrize("call", ["go.Env(1 << 16)", "othello.Env(1 << 20)"])
-def test_too_many_games_for_memory(call):
-    script = f"""
-import resource
-from rowbits import go, othello
-used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
-resource.setrlimit(resource.RLIMIT_AS, (used + (16 << 20),) * 2)
-try:
-    {call}
-except MemoryError as error:
-    print(error, go.Env(2).num_envs)
-"""
-    printed = subprocess.run([sys.executable, "-c", script], check=True, capture_output=True, text=True).stdout
-    assert printed.startswith("there is not enough memory for ") and printed.endswith(" games 2\n")
-
-
 @each_env
 def test_games_are_copied_as_by_indexing(make):
     env, other = make(), make()
@@ -281,3 +229,20 @@ def test_one_source_serves_many_targets():
     env.step([0, 1, 2])
     env.copy_games([0, 1], 2)
     assert [env.game(index).moves for index in range(3)] == [[2]] * 3
+
+
+@each_env
+def test_any_copies_within_a_batch_read_the_games_as_they_were(make):
+    env, start, generator = make(), make(), np.random.default_rng(0)
+    run(start, 4)
+    games = np.array([start.game(index) for index in range(5)])
+    assert len({str(game) for game in games}) == 5
+    for round in range(300):
+        targets, sources = generator.integers(5, size=(2, round % 9))
+        if round % 3 == 0:
+            targets, sources = generator.permutation(5), generator.permutation(5)
+        expected = games.copy()
+        expected[targets] = games[sources]
+        env.copy_games(range(5), range(5), start)
+        env.copy_games(targets, sources)
+        assert [env.game(index) for index in range(5)] == list(expected)

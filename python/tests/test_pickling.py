@@ -1,3 +1,4 @@
+import json
 import multiprocessing
 import pickle
 
@@ -72,3 +73,16 @@ def test_added_attributes_are_kept():
     env.episodes = 7
     copy = pickle.loads(pickle.dumps(env))
     assert copy.episodes == 7 and copy.observe()[0].dtype == "uint8"
+
+
+def test_a_damaged_environment_is_a_value_error_and_changes_nothing():
+    for env in envs():
+        state, before = env.__getstate__(), env.observe()
+        stored = json.loads(state[1:])
+        parts = [[], {}, {"arguments": stored["arguments"]}, {**stored, "arguments": {"dtype": "uint8"}}]
+        parts += [{**stored, "games": games} for games in (None, [], [1, 2, 3], ["zz"] * 3, stored["games"][1:])]
+        parts += [{**stored, "arguments": {**stored["arguments"], "num_envs": count}} for count in ("3", 10**30)]
+        for bad in None, "text", (), (state, 1), state[:-9], *(state[:1] + json.dumps(one).encode() for one in parts):
+            with pytest.raises(ValueError):
+                env.__setstate__(bad)
+        assert_same(env.observe(), before)

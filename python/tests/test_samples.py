@@ -204,3 +204,14 @@ def test_othello_variants_have_no_outcome(tmp_path):
     with pytest.warns(RecordWarning, match="game 3: it is anti-Othello"):
         known = [sample["has_outcome"] for sample in each(othello.samples(tmp_path))]
     assert known == [True] * len(game.moves) + [False] * len(game.moves)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_names_control_characters_are_escaped(tmp_path):
+    (tmp_path / "碁\x1b[2J\n\x9b\u202e.sgf").write_text("(;AB[ab][ba];W[aa])(;SZ[99])")
+    with pytest.warns(RecordWarning) as caught:
+        list(go.samples(tmp_path))
+    with pytest.raises(ValueError) as raised:
+        list(go.samples(tmp_path, size=9, on_error="raise"))
+    texts = [str(warning.message) for warning in caught] + [str(raised.value)]
+    assert len(texts) == 3 and all(r"碁\x1b[2J\n\x9b\u202e.sgf" in text for text in texts)

@@ -90,14 +90,14 @@ class Env(Base, Generic[Game]):
             raise TypeError(f"reset_mask must have dtype bool, not {mask.dtype}")
         if mask.shape != (self.num_envs,):
             raise ValueError(f"reset_mask must have shape ({self.num_envs},), not {mask.shape}")
-        return self._batch.observe(np.flatnonzero(mask).tolist(), out)
+        return self._batch.observe(np.flatnonzero(mask), out)
 
     def observe(self, out: dict[str, Any] | None = None) -> tuple[Any, Info]:
         """The observation and `info` of the games as they stand.
 
         `out` may hold arrays of your own for "obs", "action_mask" and "to_move".
         """
-        return self._batch.observe((), out)
+        return self._batch.observe(None, out)
 
     def step(self, actions: ArrayLike, out: dict[str, Any] | None = None) -> Step:
         """Plays one action in each game, and returns `obs, reward, terminated, truncated, info`.
@@ -144,9 +144,18 @@ class Env(Base, Generic[Game]):
         return (state, added) if added else state
 
     def __setstate__(self, kept: bytes | tuple[bytes, dict[str, Any]]) -> None:
-        state, added = kept if isinstance(kept, tuple) else (kept, {})
+        opened = object.__new__(type(self))
+        try:
+            state, added = kept if isinstance(kept, tuple) else (kept, {})
+            opened._restore(state)
+            vars(opened).update(added)
+        except (LookupError, TypeError, OverflowError, RecursionError) as error:
+            raise ValueError(f"the stored environment is damaged: {error!r}") from None
+        vars(self).update(vars(opened))
+
+    def _restore(self, state: bytes) -> None:
         if state[:1] != bytes([STORED_VERSION]):
-            raise ValueError(f"the stored environment has unknown version {state[:1].hex()}")
+            raise ValueError(f"the stored environment has unknown version {bytes(state[:1]).hex()}")
         stored = json.loads(state[1:])
         if stored["arguments"]["dtype"] == "bfloat16":
             # NumPy knows that name only once this is imported.
@@ -154,4 +163,3 @@ class Env(Base, Generic[Game]):
         self._open(stored["arguments"])
         for index, game in zip(range(self.num_envs), stored["games"], strict=True):
             self.set_game(index, self._game_type._restore(bytes.fromhex(game)))
-        vars(self).update(added)

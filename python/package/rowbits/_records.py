@@ -3,6 +3,7 @@
 import operator
 import os
 import random
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Literal, TypeVar
 
@@ -130,8 +131,9 @@ def _note(path: str, number: int, notes: list[str]) -> None:
 
 
 def _printable(text: str) -> str:
-    """Escapes what a file's name has that is not Unicode."""
-    return text.encode(errors="backslashreplace").decode()
+    """Escapes what a file's name has that is not Unicode, or could steer a terminal or start a line of a log."""
+    unsafe = ("Cc", "Cf", "Cs", "Zl", "Zp")
+    return "".join(ascii(one)[1:-1] if unicodedata.category(one) in unsafe else one for one in text)
 
 
 def _shuffled(items: Iterator[Item], generator: random.Random) -> Iterator[Item]:

@@ -21,7 +21,7 @@ use crate::svg::Picture;
 ///
 /// A move is an action, `y * width + x` with the pass last, or a name such as "Q16" or "pass".
 /// Sets of points are arrays of shape `(height, width)`, top row first.
-#[pyclass(module = "rowbits.go", skip_from_py_object)]
+#[pyclass(module = "rowbits.go")]
 #[derive(Clone)]
 pub struct Game {
     pub game: go::Game,
@@ -196,8 +196,9 @@ impl Game {
 
     /// An estimate, by playouts, of the dead stones at the end of a game. Seki counts as alive.
     #[pyo3(signature = (seed=0))]
-    fn dead_stones<'py>(&self, py: Python<'py>, seed: u64) -> PyResult<Object<'py>> {
-        mask(py, self.size(), &py.detach(|| self.game.position().dead_stones(seed)))
+    fn dead_stones<'py>(this: &Bound<'py, Self>, seed: u64) -> PyResult<Object<'py>> {
+        let (py, position) = (this.py(), Self::position(this)?);
+        mask(py, position.size(), &py.detach(|| position.dead_stones(seed)))
     }
 
     /// Black's lead by area, after the rules' tax, handicap bonus and komi.
@@ -224,13 +225,13 @@ impl Game {
     /// owner, from 1 for Black to -1 for White.
     #[pyo3(signature = (count, seed=0))]
     fn playouts<'py>(
-        &self,
-        py: Python<'py>,
+        this: &Bound<'py, Self>,
         count: i64,
         seed: u64,
     ) -> PyResult<Bound<'py, PyDict>> {
-        let (position, size) = (self.game.position(), self.size());
-        crate::playouts::summary(py, count, shape(size), |first, scores, owners| {
+        let position = &Self::position(this)?;
+        let size = position.size();
+        crate::playouts::summary(this.py(), count, shape(size), |first, scores, owners| {
             let mut games = vec![Playout::default(); scores.len()];
             Playouts::new(seed).starting_at(first).run(position, &mut games);
             for (game, score) in games.iter().zip(scores) {
@@ -308,6 +309,11 @@ impl Game {
 impl Game {
     pub const fn with_result(game: go::Game, result: Option<String>) -> Self {
         Self { game, result }
+    }
+
+    /// A copy, for work without the GIL, during which another thread may play on.
+    fn position(this: &Bound<'_, Self>) -> PyResult<Position> {
+        Ok(*this.try_borrow()?.game.position())
     }
 
     fn size(&self) -> Size {

@@ -11,6 +11,7 @@ use super::points::action;
 use super::record::RecordRules;
 use crate::arguments::value_error;
 use crate::arrays::with_elements;
+use crate::memory::collected;
 use crate::reader::Either;
 use crate::reservoir::Reservoir;
 use crate::sampler::{Arrays, Picker, Source, Target};
@@ -132,14 +133,18 @@ impl Source for Samples {
         self.waiting.len()
     }
 
+    fn reserve(&mut self, count: usize) -> PyResult<()> {
+        self.waiting.reserve(count)
+    }
+
     fn write(&mut self, random: Option<&mut Rng>, arrays: Arrays<'_, '_>) -> PyResult<Vec<Target>> {
         let Arrays { py, count, planes, features, legal } = arrays;
         let (drawn, layout, encoder) =
-            (self.waiting.draw(count, random), self.layout, self.encoder);
+            (self.waiting.draw(count, random)?, self.layout, self.encoder);
         let samples = drawn.iter().map(|one| {
             Sample::new(one.size, &one.encoded.planes[..encoder.planes()]).under(one.symmetry)
         });
-        let samples: Vec<_> = samples.collect();
+        let samples = collected(samples)?;
         with_elements!(planes, |out| py.detach(|| layout.write(&samples, out)))
             .map_err(value_error)?;
         for (one, out) in drawn.iter().zip(legal.chunks_mut(self.network.area() + 1)) {
@@ -150,6 +155,6 @@ impl Source for Samples {
         for (one, out) in drawn.iter().zip(features.as_chunks_mut().0) {
             *out = one.encoded.features;
         }
-        Ok(drawn.iter().map(|one| one.target).collect())
+        collected(drawn.iter().map(|one| one.target))
     }
 }

@@ -135,14 +135,15 @@ impl Game {
     /// to -1 for White.
     #[pyo3(signature = (count, seed=0))]
     fn playouts<'py>(
-        &self,
-        py: Python<'py>,
+        this: &Bound<'py, Self>,
         count: i64,
         seed: u64,
     ) -> PyResult<Bound<'py, PyDict>> {
-        crate::playouts::summary(py, count, [8, 8], |first, scores, owners| {
+        // A copy, since another thread may play on meanwhile.
+        let position = this.try_borrow()?.position;
+        crate::playouts::summary(this.py(), count, [8, 8], |first, scores, owners| {
             let mut games = vec![Playout::default(); scores.len()];
-            Playouts::new(seed).starting_at(first).run(&self.position, &mut games);
+            Playouts::new(seed).starting_at(first).run(&position, &mut games);
             for (game, score) in games.iter().zip(scores) {
                 *score = game.score();
                 for (color, sign) in [(Color::Black, 1), (Color::White, -1)] {

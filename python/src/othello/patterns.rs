@@ -8,7 +8,8 @@ use rowbits::othello::{self, Board, Images, Square};
 
 use super::game::read_move;
 use crate::arguments::{Object, as_array, check_shape, type_error, value_error};
-use crate::arrays::Writable;
+use crate::arrays::{Writable, array_of};
+use crate::memory::with_room;
 use crate::stored::{self, Reduced};
 
 /// The boards between two looks for Ctrl-C.
@@ -54,8 +55,8 @@ impl Patterns {
 
     /// For each list, where its table starts among the weights.
     #[getter]
-    fn offsets<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<u32>> {
-        PyArray1::from_slice(py, self.0.offsets())
+    fn offsets<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        array_of(py, &[self.0.offsets().len()], self.0.offsets().iter().copied())
     }
 
     /// The number of weights in all tables.
@@ -67,18 +68,14 @@ impl Patterns {
     /// For a batch of observations in either channel order, each board's index for each list.
     fn indices<'py>(&self, obs: &Object<'py>) -> PyResult<Object<'py>> {
         let (py, boards) = (obs.py(), read_boards(obs)?);
-        let mut indices = Writable::zeros(py, &[boards.len(), self.0.offsets().len()]);
+        let mut indices = Writable::zeros(py, &[boards.len(), self.0.offsets().len()])?;
         let out = indices.slice()?;
         py.detach(|| self.0.indices_each(&boards, out)).map_err(value_error)?;
         Ok(indices.object())
     }
 
     /// For a batch of observations, each board's sum of `int16` weights, one from each list.
-    fn evaluate<'py>(
-        &self,
-        obs: &Object<'py>,
-        weights: &Object<'py>,
-    ) -> PyResult<Bound<'py, PyArray1<i32>>> {
+    fn evaluate<'py>(&self, obs: &Object<'py>, weights: &Object<'py>) -> PyResult<Object<'py>> {
         let (py, boards, weights) = (obs.py(), read_boards(obs)?, as_array(weights)?);
         check_shape("weights", &weights, &[self.0.weight_count()])?;
         let found = weights.dtype();
@@ -86,14 +83,16 @@ impl Patterns {
             PyTypeError::new_err(format!("weights must have dtype int16, not {found}"))
         })?;
         let weights = weights.try_readonly().map_err(value_error)?;
-        let (weights, mut sums) = (weights.as_slice().map_err(value_error)?, Vec::new());
-        for boards in boards.chunks(STRETCH) {
+        let weights = weights.as_slice().map_err(value_error)?;
+        let mut sums = Writable::zeros(py, &[boards.len()])?;
+        for (boards, sums) in boards.chunks(STRETCH).zip(sums.slice()?.chunks_mut(STRETCH)) {
             py.check_signals()?;
-            let sum = |&board| self.0.evaluate(&self.0.indices(board), weights);
-            let more = py.detach(|| boards.iter().map(sum).collect::<Result<Vec<_>, _>>());
-            sums.extend(more.map_err(value_error)?);
+            let write = |(&board, out): (_, &mut i32)| {
+                self.0.evaluate(&self.0.indices(board), weights).map(|sum| *out = sum)
+            };
+            py.detach(|| boards.iter().zip(sums).try_for_each(write)).map_err(value_error)?;
         }
-        Ok(PyArray1::from_vec(py, sums))
+        Ok(sums.object())
     }
 
     /// Each table is stored as whether it has images, its length, and its first list.
@@ -158,5 +157,9 @@ fn read_boards(obs: &Object<'_>) -> PyResult<Vec<Board>> {
         });
         Board::new(own, opponent).map_err(|error| value_error(format!("board {number}: {error}")))
     };
-    cells.as_slice().map_err(value_error)?.as_chunks().0.iter().enumerate().map(board).collect()
+    let mut boards = with_room(given.shape()[0])?;
+    for cells in cells.as_slice().map_err(value_error)?.as_chunks().0.iter().enumerate() {
+        boards.push(board(cells)?);
+    }
+    Ok(boards)
 }

@@ -12,6 +12,7 @@ use rowbits::{Channels, Color, Symmetry};
 
 use crate::arguments::value_error;
 use crate::arrays::with_elements;
+use crate::memory::collected;
 use crate::reader::Either;
 use crate::reservoir::Reservoir;
 use crate::sampler::{Arrays, Picker, Source, Target};
@@ -84,14 +85,18 @@ impl Source for Samples {
         self.waiting.len()
     }
 
+    fn reserve(&mut self, count: usize) -> PyResult<()> {
+        self.waiting.reserve(count)
+    }
+
     fn write(&mut self, random: Option<&mut Rng>, arrays: Arrays<'_, '_>) -> PyResult<Vec<Target>> {
-        let (drawn, layout) = (self.waiting.draw(arrays.count, random), self.layout);
-        let (boards, targets): (Vec<_>, _) = drawn.iter().map(|one| (one.0, one.1)).unzip();
+        let (drawn, layout) = (self.waiting.draw(arrays.count, random)?, self.layout);
+        let boards = collected(drawn.iter().map(|one| one.0))?;
         with_elements!(arrays.planes, |out| arrays.py.detach(|| layout.write(&boards, out)))
             .map_err(value_error)?;
         for (&board, out) in boards.iter().zip(arrays.legal.chunks_mut(65)) {
             layout.write_legal(Symmetry::Identity, board, out).map_err(value_error)?;
         }
-        Ok(targets)
+        collected(drawn.iter().map(|one| one.1))
     }
 }
