@@ -64,6 +64,7 @@ impl Task for BothForms {
             "go-liberty-count": position.board() => liberty_count | liberty_count_with(*stone, 2);
             "go-check": position => check | check_with(*free);
             "go-liberties-after": position => liberties_after | liberties_after_with(*free);
+            // Slower than `go-replay` in both forms: wide loads wait for the copy's narrower stores.
             "go-copy-and-play": { *position } => play | play_with(*free);
         }
 

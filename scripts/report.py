@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs the benchmarks, and rewrites the chart and the tables of docs/performance.md.
+"""Runs the benchmarks, and rewrites the chart and the tables of docs/performance.md and README.md.
 
 Usage: report.py [peers] [smith] [backends] [plain] [c]    (all of them by default)
 """
@@ -19,6 +19,12 @@ PAGE = ROOT / "docs/performance.md"
 FLATTERING = ("go-replay", "go-legal", "go-move-then-0")
 # These baselines do other work than the job, and only give it a scale.
 YARDSTICKS = ("yardstick", "fill", "magpie's moves")
+HEADLINES = {
+    "go-legal-table": "Find all legal moves of a 19x19 Go position",
+    "go-playout-19": "Play a move of one random 19x19 Go game",
+    "go-batch-9": "Play a move of many random 9x9 Go games",
+    "othello-playouts": "Play a move of many random Othello games",
+}
 
 
 def run(*command: str, **settings: str) -> list[list[str]]:
@@ -36,7 +42,7 @@ def chart(rows: list[tuple[str, str, float]]) -> None:
     shown = [row for row in rows if row not in hidden]
     panels = {
         "Against code that does the same job": [row for row in shown if row[1] not in YARDSTICKS],
-        "Jobs that no other crate does, against other work for scale": [row for row in shown if row[1] in YARDSTICKS],
+        "Jobs without a rival here, against other work for scale": [row for row in shown if row[1] in YARDSTICKS],
     }
     one, decade, pitch, y = 450, 150, 19, 30
     svg = ['<text x="10" y="20" font-weight="bold">Times as fast as the baseline on one core: the lower of two builds, on a log scale. Red is slower.</text>']
@@ -71,10 +77,10 @@ def replace_table(page: Path, name: str, text: str) -> None:
     page.write_text(changed)
 
 
-def table(name: str, header: list[str], rows: list[list[str]], labels: int) -> None:
+def table(name: str, header: list[str], rows: list[list[str]], labels: int, page: Path = PAGE) -> None:
     info = run("cargo", "run", "-q", "--features", "cli", "--", "info")
     detected = [line.removeprefix("Back end: ") for line, *_ in info if line.startswith("Back end: ")]
-    replace_table(PAGE, name, markdown(header, rows, labels, conditions(detected)))
+    replace_table(page, name, markdown(header, rows, labels, conditions(detected)))
 
 
 def peers() -> None:
@@ -84,7 +90,18 @@ def peers() -> None:
     pairs = list(zip(native, unflagged, strict=True))
     rows = [[job, base, nanoseconds(float(a)), nanoseconds(float(b)), ratio, other[4]] for (job, base, a, b, ratio), other in pairs]
     table("peers", ["Job", "Baseline", "Our ns", "Its ns", "Ratio", "Without flags"], rows, 2)
-    chart([(a[0], a[1], min(float(a[4]), float(b[4]))) for a, b in pairs])
+    lower = [min(pair, key=lambda row: float(row[4])) for pair in pairs]
+    chart([(job, base, float(ratio)) for job, base, _, _, ratio in lower])
+    headlines(lower)
+
+
+def headlines(results: list[list[str]]) -> None:
+    by_job = {job: rest for job, *rest in results}
+    rows = []
+    for job, words in HEADLINES.items():
+        base, ours, _, ratio = by_job[job]
+        rows.append([words, f"`{base.removesuffix('+table')}`", nanoseconds(float(ours)), f"{float(ratio):.1f}"])
+    table("headlines", ["Job", "Against the crate", "Our ns", "Times as fast"], rows, 2, ROOT / "README.md")
 
 
 def smith() -> None:

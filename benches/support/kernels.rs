@@ -275,11 +275,12 @@ impl Task for EachKernel<'_> {
             whole.iter().map(|game| game.moves().len()).sum()
         });
 
-        let mut batch = [go::Playout::default(); 64];
         pass!(
             "go-playout-19",
             go::Playouts::new(next_seed()).one_with(b, &Position::new(size)).moves()
         );
+        // Too few to keep 32 lanes busy to the end, but an emulator can trace them.
+        let mut batch = [go::Playout::default(); 64];
         pass!("go-batch-9-of-64", {
             go::Playouts::new(next_seed()).run_with(b, &Position::new(Size::S9), &mut batch);
             batch.iter().map(go::Playout::moves).sum()
