@@ -35,6 +35,23 @@ pub fn within(name: &str, value: i64, range: RangeInclusive<usize>) -> PyResult<
     })
 }
 
+/// For each of `known`, whether the collection `value` names it.
+pub fn choices<const N: usize>(
+    name: &str,
+    value: &Object<'_>,
+    known: [&str; N],
+) -> PyResult<[bool; N]> {
+    let items = value.try_iter().ok().filter(|_| !value.is_instance_of::<PyString>());
+    let mut chosen = [false; N];
+    for item in items.ok_or_else(|| type_error(name, "a list of names", value))? {
+        let item = item?;
+        let text = item.extract::<&str>().ok();
+        let unknown = || value_error(format!("{name} takes {}, not {item:?}", known.join(", ")));
+        chosen[known.iter().position(|&one| Some(one) == text).ok_or_else(unknown)?] = true;
+    }
+    Ok(chosen)
+}
+
 /// A sequence or an array of any integer type, with any strides.
 pub fn integers(name: &str, value: &Object<'_>) -> PyResult<Vec<i64>> {
     let copy = |array: &Bound<'_, PyArray1<i64>>| {

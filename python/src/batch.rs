@@ -3,7 +3,7 @@
 use std::iter::repeat_n;
 use std::ops::Range;
 
-use numpy::{Element, PyArray1};
+use numpy::Element;
 use pyo3::exceptions::{PyMemoryError, PyRuntimeError};
 use pyo3::intern;
 use pyo3::prelude::*;
@@ -15,9 +15,10 @@ use crate::arguments::{Object, integers, parse, type_error, value_error, within}
 use crate::arrays::{
     Column, PlaneArrays, Planes, Writable, array_of, check_apart, observation, with_elements,
 };
+use crate::endings::{Autoreset, Endings, Wishes};
 use crate::games::Games;
 use crate::go::{read_rules, read_size};
-use crate::memory::{collected, filled, with_room};
+use crate::memory::{collected, filled};
 use crate::recycled::Recycled;
 use crate::workers::Workers;
 
@@ -36,10 +37,7 @@ pub struct Batch {
     arrays: PlaneArrays,
     features: usize,
     masks: Recycled,
-    /// What a step writes of the games that end. Python gets copies of their rows.
-    final_planes: Py<PyAny>,
-    final_features: Vec<f32>,
-    scores: Vec<f32>,
+    endings: Endings,
 }
 
 /// The arrays for the games as they stand.
@@ -66,7 +64,10 @@ impl Batch {
         channels: &str,
         threads: i64,
         move_limit: Option<i64>,
+        autoreset: &str,
+        r#final: &Object<'_>,
     ) -> PyResult<Self> {
+        let wishes = Wishes::read(autoreset, r#final)?;
         let (py, count) = (dtype.py(), within("num_envs", num_envs, 1..=MOST_GO_GAMES)?);
         let (size, rules) = (read_size(size)?, read_rules(rules)?);
         let (encoder, channels) =
@@ -75,20 +76,36 @@ impl Batch {
         let arrays = PlaneArrays::new(py, Some(dtype), channels, Some(count), shape)?;
         let batch =
             py.detach(|| go::Batch::try_new(count, Position::new(size), rules, encoder, channels));
-        let mut batch = batch.map_err(|_| memory_error(count))?;
+        let mut batch =
+            batch.map_err(|_| memory_error(count))?.with_late_restart(wishes.need_late_restart());
         if let Some(limit) = move_limit {
             batch = batch.with_move_limit(within("move_limit", limit, 1..=i32::MAX as usize)?);
         }
-        Self::new(py, Games::Go(batch.into()), threads, arrays, encoder.features(), size.area() + 1)
+        Self::new(py, Games::Go(batch.into()), threads, arrays, encoder.features(), wishes)
     }
 
     #[staticmethod]
-    fn othello(num_envs: i64, dtype: &Object<'_>, channels: &str, threads: i64) -> PyResult<Self> {
+    fn othello(
+        num_envs: i64,
+        dtype: &Object<'_>,
+        channels: &str,
+        threads: i64,
+        autoreset: &str,
+        r#final: &Object<'_>,
+    ) -> PyResult<Self> {
+        let wishes = Wishes::read(autoreset, r#final)?;
         let (py, count) = (dtype.py(), within("num_envs", num_envs, 1..=MOST_OTHELLO_GAMES)?);
         let channels = parse("channels", channels)?;
         let arrays = PlaneArrays::new(py, Some(dtype), channels, Some(count), [3, 8, 8])?;
         let batch = othello::Batch::try_new(count, channels).map_err(|_| memory_error(count))?;
-        Self::new(py, Games::Othello(batch), threads, arrays, 0, 65)
+        Self::new(
+            py,
+            Games::Othello(batch.with_late_restart(wishes.need_late_restart())),
+            threads,
+            arrays,
+            0,
+            wishes,
+        )
     }
 
     fn observe<'py>(
@@ -101,7 +118,8 @@ impl Batch {
         let (py, batch) = (this.py(), &mut *Self::exclusive(this)?);
         let mut state = batch.state(py, out)?;
         check_apart(state.addresses())?;
-        let (games, outputs) = (&mut batch.games, state.outputs()?);
+        let count = batch.games.len();
+        let (games, outputs) = (&mut batch.games, state.outputs(0..count, count)?);
         py.detach(|| {
             restart.into_iter().try_for_each(|index| games.reset(games.index(index)?))?;
             games.observe(outputs)
@@ -118,7 +136,17 @@ impl Batch {
     }
 
     fn game<'py>(this: &Bound<'py, Self>, index: i64) -> PyResult<Object<'py>> {
-        Self::shared(this)?.games.game(this.py(), index)
+        let games = &Self::shared(this)?.games;
+        games.game(this.py(), games.index(index)?)
+    }
+
+    fn whole_game<'py>(this: &Bound<'py, Self>, index: i64) -> PyResult<Object<'py>> {
+        let games = &Self::shared(this)?.games;
+        games.whole_game(this.py(), games.index(index)?)
+    }
+
+    fn ended(this: &Bound<'_, Self>) -> PyResult<Vec<usize>> {
+        Ok(Self::shared(this)?.games.ended().collect())
     }
 
     fn set_game(this: &Bound<'_, Self>, index: i64, game: &Object<'_>) -> PyResult<()> {
@@ -157,6 +185,14 @@ impl Batch {
         let (py, count) = (actions.py(), self.games.len());
         let actions = integers("actions", actions)?;
         check_keys("out", out, &KEYS)?;
+        let wishes = self.endings.wishes;
+        if wishes.autoreset == Autoreset::Disabled
+            && let Some(index) = self.games.ended().next()
+        {
+            return Err(value_error(format!(
+                "game {index} has ended, and autoreset is disabled: reset it first"
+            )));
+        }
         self.workers.start()?;
         let mut state = self.state(py, out)?;
         let mut reward = column::<f32>(out, "reward", count)?;
@@ -164,21 +200,31 @@ impl Batch {
         let mut truncated = column::<bool>(out, "truncated", count)?;
         let columns = [reward.addresses(), terminated.addresses(), truncated.addresses()];
         check_apart(state.addresses().into_iter().chain(KEYS[3..].iter().copied().zip(columns)))?;
-        let mut last = self.arrays.of("final_obs", self.final_planes.bind(py))?;
+        let Endings { planes, features, scores, .. } = &mut self.endings;
+        let last = planes.as_ref().map(|planes| self.arrays.of("final_obs", planes.bind(py)));
+        let mut last = last.transpose()?;
 
-        let mut outputs = state.outputs()?.rewards(reward.slice()?).scores(&mut self.scores);
+        let mut outputs = state.outputs(0..count, count)?.rewards(reward.slice()?).scores(scores);
         outputs = outputs.terminated(terminated.slice()?).truncated(truncated.slice()?);
-        outputs = with_elements!(&mut last, |out| outputs.final_planes(out));
-        if self.features > 0 {
-            outputs = outputs.final_features(&mut self.final_features);
+        if let Some(last) = &mut last {
+            outputs =
+                with_elements!(last, |out| outputs.final_planes(out)).final_features(features);
         }
         py.detach(|| self.games.step(&actions, outputs, &self.workers))?;
 
-        let info = self.info(&state)?;
         let flags = terminated.slice()?.iter().zip(truncated.slice()?.iter());
         let ended = collected(flags.map(|(terminated, truncated)| terminated | truncated))?;
-        if ended.contains(&true) {
-            self.add_endings(&info, &ended)?;
+        let report = ended.contains(&true).then(|| self.endings.report(py, &self.games, &ended));
+        if wishes.autoreset == Autoreset::SameStep && wishes.need_late_restart() {
+            // They were left standing only for that report.
+            for index in (0..count).filter(|&index| ended[index]) {
+                self.games.reset(index)?;
+                self.games.observe_one(index, state.outputs(index..index + 1, count)?)?;
+            }
+        }
+        let info = self.info(&state)?;
+        if let Some(report) = report {
+            info.update(report?.as_mapping())?;
         }
         let [reward, terminated, truncated] =
             [reward.finish(py)?, terminated.finish(py)?, truncated.finish(py)?];
@@ -191,13 +237,12 @@ impl Batch {
         threads: i64,
         arrays: PlaneArrays,
         features: usize,
-        actions: usize,
+        wishes: Wishes,
     ) -> PyResult<Self> {
+        let actions = games.board_shape().iter().product::<usize>() + 1;
         Ok(Self {
             workers: Workers::new(within("threads", threads, 1..=MOST_THREADS)?),
-            final_planes: arrays.allocate(py)?.unbind(),
-            final_features: filled(0.0, games.len() * features)?,
-            scores: filled(0.0, games.len())?,
+            endings: Endings::new(py, wishes, &arrays, games.len(), features)?,
             masks: Recycled::new(bool::get_dtype(py), vec![games.len(), actions]),
             games,
             arrays,
@@ -247,30 +292,6 @@ impl Batch {
         info.set_item(intern!(py, "_to_move"), everywhere()?)?;
         Ok(info)
     }
-
-    fn add_endings(&self, info: &Bound<'_, PyDict>, ended: &[bool]) -> PyResult<()> {
-        let (py, count) = (info.py(), ended.len());
-        let mut games = with_room(count)?;
-        games.extend((0..count).filter(|&game| ended[game]));
-        let places = array_of(py, &[games.len()], games.iter().map(|&game| game as isize))?;
-        let planes = self.final_planes.bind(py).call_method1(intern!(py, "take"), (places, 0))?;
-        let mut last = collected(ended.iter().map(|_| py.None()))?;
-        for (row, game) in games.into_iter().enumerate() {
-            let features = &self.final_features[game * self.features..][..self.features];
-            let features = (self.features > 0)
-                .then(|| array_of(py, &[self.features], features.iter().copied()));
-            last[game] = observation(planes.get_item(row)?, features.transpose()?)?.unbind();
-        }
-        let (mask, final_info) =
-            (|| array_of(py, &[count], ended.iter().copied()), PyDict::new(py));
-        final_info
-            .set_item(intern!(py, "score"), array_of(py, &[count], self.scores.iter().copied())?)?;
-        final_info.set_item(intern!(py, "_score"), mask()?)?;
-        info.set_item(intern!(py, "final_obs"), PyArray1::from_vec(py, last))?;
-        info.set_item(intern!(py, "_final_obs"), mask()?)?;
-        info.set_item(intern!(py, "final_info"), final_info)?;
-        info.set_item(intern!(py, "_final_info"), mask()?)
-    }
 }
 
 impl State<'_> {
@@ -283,12 +304,19 @@ impl State<'_> {
         ]
     }
 
-    fn outputs(&mut self) -> PyResult<Outputs<'_>> {
+    /// The rows of some of the `count` games.
+    fn outputs(&mut self, games: Range<usize>, count: usize) -> PyResult<Outputs<'_>> {
+        fn rows<'a, T>(all: &'a mut [T], games: &Range<usize>, count: usize) -> &'a mut [T] {
+            let each = all.len() / count;
+            &mut all[games.start * each..games.end * each]
+        }
+        let outputs = Outputs::new()
+            .legal(rows(self.legal.slice()?, &games, count))
+            .white_to_move(rows(self.to_move.slice()?, &games, count));
         let outputs =
-            Outputs::new().legal(self.legal.slice()?).white_to_move(self.to_move.slice()?);
-        let outputs = with_elements!(&mut self.planes, |out| outputs.planes(out));
+            with_elements!(&mut self.planes, |out| outputs.planes(rows(out, &games, count)));
         Ok(match &mut self.features {
-            Some(features) => outputs.features(features.slice()?),
+            Some(features) => outputs.features(rows(features.slice()?, &games, count)),
             None => outputs,
         })
     }

@@ -3,7 +3,9 @@
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::{PyIndexError, PyTypeError};
 use pyo3::prelude::*;
-use rowbits::{Outputs, go, othello};
+use rowbits::go::{Ending, PointSet};
+use rowbits::records::go::Outcome;
+use rowbits::{Color, Outputs, go, othello};
 
 use crate::arguments::{Object, value_error};
 use crate::copies::{self, Copying};
@@ -41,6 +43,23 @@ impl Games {
         either!(self, |batch| batch.observe(out).map_err(value_error))
     }
 
+    pub fn observe_one(&self, index: usize, out: Outputs<'_>) -> PyResult<()> {
+        either!(self, |batch| batch.observe_one(index, out).map_err(value_error))
+    }
+
+    /// The games that stand at their end.
+    pub fn ended(&self) -> impl Iterator<Item = usize> {
+        (0..self.len()).filter(|&index| either!(self, |batch| batch.has_ended(index) == Ok(true)))
+    }
+
+    /// The height and the width.
+    pub fn board_shape(&self) -> [usize; 2] {
+        match self {
+            Self::Go(batch) => crate::go::shape(batch.start().size()),
+            Self::Othello(_) => [8, 8],
+        }
+    }
+
     pub fn reset(&mut self, index: usize) -> PyResult<()> {
         either!(self, |batch| batch.reset(index).map_err(value_error))
     }
@@ -51,18 +70,49 @@ impl Games {
         })
     }
 
-    pub fn game<'py>(&self, py: Python<'py>, index: i64) -> PyResult<Object<'py>> {
-        let index = self.index(index)?;
+    /// As [`whole_game`](Self::whole_game), but an Othello game starts at its current position.
+    pub fn game<'py>(&self, py: Python<'py>, index: usize) -> PyResult<Object<'py>> {
+        let Self::Othello(batch) = self else { return self.whole_game(py, index) };
+        let position = *batch.position(index).map_err(value_error)?;
+        crate::othello::Game::starting_at(position).into_bound_py_any(py)
+    }
+
+    /// A game with its moves. A Go game that stands at its end has the result that was rewarded.
+    pub fn whole_game<'py>(&self, py: Python<'py>, index: usize) -> PyResult<Object<'py>> {
         match self {
             Self::Go(batch) => {
-                crate::go::Game::with_result(batch.game(index).map_err(value_error)?, None)
-                    .into_bound_py_any(py)
+                let game = batch.game(index).map_err(value_error)?;
+                let result = (batch.has_ended(index) == Ok(true)).then(|| match game.ending() {
+                    Some(Ending::NoResult) => Outcome::Void.to_string(),
+                    _ => Outcome::of_lead(game.area_score()).to_string(),
+                });
+                crate::go::Game::with_result(game, result).into_bound_py_any(py)
             }
             Self::Othello(batch) => {
-                let position = *batch.position(index).map_err(value_error)?;
-                crate::othello::Game::starting_at(position).into_bound_py_any(py)
+                let (start, moves) = batch.game(index).map_err(value_error)?;
+                crate::othello::Game::of_moves(start, moves)?.into_bound_py_any(py)
             }
         }
+    }
+
+    /// Writes 1 on the points that count for Black, and -1 on White's. The others are left alone.
+    pub fn write_ownership(&self, index: usize, out: &mut [i8]) -> PyResult<()> {
+        match self {
+            Self::Go(batch) => {
+                let (game, size) = (batch.game(index).map_err(value_error)?, batch.start().size());
+                let owned = game.ownership(&PointSet::EMPTY).map_err(value_error)?;
+                for (points, sign) in owned.iter().zip([1, -1]) {
+                    points.iter().for_each(|point| out[crate::go::action(size, point)] = sign);
+                }
+            }
+            Self::Othello(batch) => {
+                let position = batch.position(index).map_err(value_error)?;
+                for (color, sign) in Color::ALL.into_iter().zip([1, -1]) {
+                    position.discs(color).iter().for_each(|square| out[square.index()] = sign);
+                }
+            }
+        }
+        Ok(())
     }
 
     pub fn set_game(&mut self, index: i64, game: &Object<'_>) -> PyResult<()> {
@@ -73,7 +123,7 @@ impl Games {
             }
             Self::Othello(batch) => {
                 let game = game.cast::<crate::othello::Game>()?.try_borrow()?;
-                batch.set_position(index, &game.position())
+                batch.set_game(index, &game.start(), &game.played().collect::<Vec<_>>())
             }
         }
         .map_err(value_error)

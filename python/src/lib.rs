@@ -7,6 +7,7 @@ mod arguments;
 mod arrays;
 mod batch;
 mod copies;
+mod endings;
 mod games;
 mod go;
 mod memory;

@@ -1,4 +1,13 @@
 import numpy as np
+import pytest
+
+from rowbits import go, othello
+
+each_env = pytest.mark.parametrize(
+    "make",
+    [lambda **more: go.Env(5, (4, 3), encoder="katago", **more), lambda **more: othello.Env(5, **more)],
+    ids=["go", "othello"],
+)
 
 
 def random_actions(generator, mask):

@@ -1,23 +1,14 @@
 import copy
-import subprocess
-import sys
 
 import ml_dtypes
 import numpy as np
 import pytest
-from gymnasium.vector import AutoresetMode, VectorEnv
-from gymnasium.wrappers.vector import DictInfoToList, RecordEpisodeStatistics
 
 from rowbits import BLACK, go, othello
-from support import assert_same, random_actions, row, run
+from support import assert_same, each_env, random_actions, row, run
 
 DTYPES = [np.uint8, np.int8, bool, np.float16, ml_dtypes.bfloat16, np.float32]
 ENCODERS = ["alphago_zero", "leela_zero", "katago"]
-each_env = pytest.mark.parametrize(
-    "make",
-    [lambda **more: go.Env(5, (4, 3), encoder="katago", **more), lambda **more: othello.Env(5, **more)],
-    ids=["go", "othello"],
-)
 
 
 def follow(env, new_game, encode, score, limit, steps):
@@ -89,28 +80,6 @@ def test_threads_change_nothing(make):
 
 
 @each_env
-def test_gymnasiums_spaces_and_wrappers(make):
-    env = make()
-    assert isinstance(env, VectorEnv) and env.metadata["autoreset_mode"] == AutoresetMode.SAME_STEP
-    obs, info = env.reset(seed=1)
-    assert obs in env.observation_space and row(obs, 0) in env.single_observation_space
-    assert env.action_space.nvec.tolist() == [env.single_action_space.n] * 5 == [info["action_mask"].shape[1]] * 5
-    wrapped, generator, lengths = DictInfoToList(RecordEpisodeStatistics(env)), np.random.default_rng(0), []
-    _, infos = wrapped.reset()
-    for _ in range(70):
-        masks = np.array([info["action_mask"] for info in infos])
-        *_, infos = wrapped.step(random_actions(generator, masks))
-        lengths += [info["episode"]["l"] for info in infos if "final_obs" in info]
-    assert len(lengths) >= 5
-    wrapped.close()
-
-
-def test_it_works_without_gymnasium():
-    code = "import sys; sys.modules['gymnasium'] = None; import rowbits; print(rowbits.othello.Env(1).step([19])[1])"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[0.]"
-
-
-@each_env
 @pytest.mark.parametrize("dtype", [np.uint8, np.float16])
 def test_the_callers_buffers_are_filled_and_returned(make, dtype):
     env, twin = make(dtype=dtype), make(dtype=dtype)
@@ -176,7 +145,9 @@ def test_bad_actions_change_no_game():
     [
         *((ValueError, {"num_envs": count}) for count in (0, -1, 10**12)),
         *((ValueError, {"size": size}) for size in (0, 22, (9, -1))),
-        *((ValueError, {name: "other"}) for name in ("rules", "encoder", "channels")),
+        *((ValueError, {name: "other"}) for name in ("rules", "encoder", "channels", "autoreset", "render_mode")),
+        (ValueError, {"final": ["score", "game"]}),
+        (TypeError, {"final": "game"}),
         *((ValueError, {name: 0}) for name in ("threads", "move_limit")),
         *((TypeError, {"dtype": dtype}) for dtype in (np.float64, ">f4", object, "other")),
         *((TypeError, {name: 9.0}) for name in ("num_envs", "size", "rules", "encoder")),

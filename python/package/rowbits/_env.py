@@ -3,84 +3,100 @@
 import importlib
 import json
 import operator
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from collections.abc import Callable, Iterable, Sequence
+from enum import Enum
+from functools import cached_property
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _native
-
-if TYPE_CHECKING:
-    from gymnasium.vector import VectorEnv
-
-    Base = VectorEnv[Any, Any, Any]
-else:
-    try:
-        from gymnasium.vector import VectorEnv as Base
-    except ImportError:
-
-        class Base:
-            closed = False
-
+from . import _gymnasium, _native
+from ._pictures import picture
 
 Game = TypeVar("Game", _native.GoGame, _native.OthelloGame)
 Info = dict[str, Any]
 Step = tuple[Any, NDArray[np.float32], NDArray[np.bool_], NDArray[np.bool_], Info]
 
 STORED_VERSION = 1
-# The attributes that `_open` makes anew, where a pickle keeps all others.
+# The attributes that are made anew, where a pickle keeps all others.
 REBUILT = {"_batch", "_arguments", "num_envs", "metadata"} | {
     f"{scope}{kind}_space" for scope in ("", "single_") for kind in ("action", "observation")
 }
+RENDER_MODES = ["ansi", "rgb_array"]
 
 
 def _plain(value: Any) -> int | list[int]:
     return [operator.index(side) for side in value] if np.iterable(value) else operator.index(value)
 
 
-class Env(Base, Generic[Game]):
-    """Games that each take one action at every step, and start again in the step that ends them."""
+def _entropy(seed: Any) -> int | list[int]:
+    """NumPy takes no negative seed, nor the `None` that Gymnasium's list of seeds may hold."""
+    if np.iterable(seed):
+        return [abs(operator.index(one)) for one in seed if one is not None]
+    return abs(operator.index(seed))
+
+
+class Env(_gymnasium.Base, Generic[Game]):
+    """Games that each take one action at every step."""
 
     _game_type: type[Game]
     _new_batch: Callable[..., _native.Batch]
+    render_mode: str | None = None
 
-    def _open(self, arguments: dict[str, Any]) -> None:
+    def _open(
+        self,
+        arguments: dict[str, Any],
+        autoreset: str | Enum = "same_step",
+        final: Iterable[str] = (),
+        render_mode: str | None = None,
+    ) -> None:
+        if render_mode is not None:
+            if render_mode not in RENDER_MODES:
+                raise ValueError(f"render_mode must be 'ansi', 'rgb_array' or None, not {render_mode!r}")
+            self.render_mode = render_mode
+        # Stored arguments have both, unless they are the first release's.
+        arguments.setdefault("autoreset", autoreset.name.lower() if isinstance(autoreset, Enum) else autoreset)
+        arguments.setdefault("final", final if isinstance(final, str) else list(final))
         self._batch = self._new_batch(**arguments)
         # Stored, they are JSON: plain numbers and text.
         arguments["dtype"] = "uint8" if arguments["dtype"] is None else np.dtype(arguments["dtype"]).name
         self._arguments = json.loads(json.dumps(arguments, default=_plain))
         self.num_envs = self._arguments["num_envs"]
-        if hasattr(Base, "metadata"):
-            self._add_spaces()
+        mode = _gymnasium.autoreset_mode(arguments["autoreset"])
+        self.metadata = {"autoreset_mode": mode, "render_modes": list(RENDER_MODES), "render_fps": 4}
 
-    def _add_spaces(self) -> None:
-        from gymnasium import spaces
-        from gymnasium.vector import AutoresetMode
-        from gymnasium.vector.utils import batch_space
+    def _batch_of_one(self, **changes: Any) -> _native.Batch:
+        return self._new_batch(**{**self._arguments, "num_envs": 1, "threads": 1, **changes})
 
-        def planes_space(planes: NDArray[Any]) -> spaces.Box:
-            # Gymnasium has no bfloat16. Its space of float32 contains such arrays.
-            dtype = np.float32 if planes.dtype.name == "bfloat16" else planes.dtype.type
-            return spaces.Box(0, 1, planes.shape[1:], dtype)
+    # The spaces are made when first read: that of a batch takes several times the memory of its observations.
 
-        obs, info = self.observe()
-        if isinstance(obs, dict):
-            features = spaces.Box(-np.inf, np.inf, obs["features"].shape[1:], np.float32)
-            self.single_observation_space = spaces.Dict(planes=planes_space(obs["planes"]), features=features)
-        else:
-            self.single_observation_space = planes_space(obs)
-        self.single_action_space = spaces.Discrete(info["action_mask"].shape[1])
-        self.observation_space = batch_space(self.single_observation_space, self.num_envs)
-        self.action_space = batch_space(self.single_action_space, self.num_envs)
-        self.metadata = {"autoreset_mode": AutoresetMode.SAME_STEP}
+    @cached_property
+    def single_observation_space(self) -> Any:  # type: ignore[override]
+        return _gymnasium.observation_space(self._batch_of_one().observe(None, None)[0])
+
+    @cached_property
+    def single_action_space(self) -> Any:  # type: ignore[override]
+        return _gymnasium.action_space(self._batch_of_one().observe(None, None)[1]["action_mask"].size)
+
+    @cached_property
+    def observation_space(self) -> Any:  # type: ignore[override]
+        return _gymnasium.batch_space(self.single_observation_space, self.num_envs)
+
+    @cached_property
+    def action_space(self) -> Any:  # type: ignore[override]
+        return _gymnasium.batch_space(self.single_action_space, self.num_envs)
 
     def reset(
-        self, *, seed: int | None = None, options: dict[str, Any] | None = None, out: dict[str, Any] | None = None
+        self,
+        *,
+        seed: int | Sequence[int | None] | None = None,
+        options: dict[str, Any] | None = None,
+        out: dict[str, Any] | None = None,
     ) -> tuple[Any, Info]:
         """Starts every game again, or those where `options["reset_mask"]` is true, and returns `observe(out)`.
 
-        The games have no chance in them, so `seed` changes nothing.
+        The games have no chance in them, so `seed` only seeds `np_random`, for wrappers and your own use.
         """
         options = dict(options or {})
         mask = np.asarray(options.pop("reset_mask", np.ones(self.num_envs, bool)))
@@ -90,7 +106,13 @@ class Env(Base, Generic[Game]):
             raise TypeError(f"reset_mask must have dtype bool, not {mask.dtype}")
         if mask.shape != (self.num_envs,):
             raise ValueError(f"reset_mask must have shape ({self.num_envs},), not {mask.shape}")
-        return self._batch.observe(np.flatnonzero(mask), out)
+        entropy = None if seed is None else _entropy(seed)
+        result = self._batch.observe(np.flatnonzero(mask), out)
+        if entropy is not None:
+            self._np_random = np.random.default_rng(entropy)
+            # Gymnasium's -1 stands for a generator that no one number gives.
+            self._np_random_seed = entropy if isinstance(entropy, int) else -1
+        return result
 
     def observe(self, out: dict[str, Any] | None = None) -> tuple[Any, Info]:
         """The observation and `info` of the games as they stand.
@@ -103,7 +125,9 @@ class Env(Base, Generic[Game]):
         """Plays one action in each game, and returns `obs, reward, terminated, truncated, info`.
 
         The reward is 1, -1 or 0 for the player who has just moved. `info` has "action_mask" and "to_move", and in
-        a step that ends any game also "final_obs" and "final_info", whose "score" is Black's lead.
+        a step that ends any game also "final_info", with "score", Black's lead, and what `final` names. Under
+        "same_step" it then has "final_obs" too. Under "next_step" the next action of such a game is ignored. Under
+        "disabled" a step raises `ValueError` until that game is reset.
 
         An illegal action raises `ValueError`, and no game changes. Returned arrays are never overwritten later.
         `out` may hold arrays of your own for "obs", "action_mask", "to_move", "reward", "terminated" and "truncated".
@@ -116,7 +140,7 @@ class Env(Base, Generic[Game]):
         return game
 
     def set_game(self, index: int, game: Game) -> None:
-        """Makes one game a copy of `game`. In Go it keeps that game's history, and its rules until it ends."""
+        """Makes one game a copy of `game`. It keeps that game's history, and in Go its rules until it ends."""
         if not isinstance(game, self._game_type):
             raise TypeError(f"game must be a {self._game_type.__module__}.Game, not {type(game)}")
         self._batch.set_game(index, game)
@@ -129,17 +153,30 @@ class Env(Base, Generic[Game]):
             sources = np.broadcast_to(sources, np.shape(targets))
         self._batch.copy(targets, sources, None if source is None or source is self else source._batch)
 
+    def render(self) -> tuple[Any, ...]:
+        """Each game's board as text, or as an image of `(height, width, 3)` if `render_mode` is "rgb_array"."""
+        games = map(self.game, range(self.num_envs))
+        if self.render_mode == "rgb_array":
+            return tuple(picture(game.board, isinstance(game, _native.GoGame)) for game in games)
+        return tuple(map(str, games))
+
     def close(self, **kwargs: Any) -> None:
-        """Does nothing but set `closed`: an environment holds only memory and idle threads, which go with it."""
-        self.closed = True
+        """Calls `close_extras` once, and sets `closed`."""
+        if not self.closed:
+            self.close_extras(**kwargs)
+            self.closed = True
+
+    def close_extras(self, **kwargs: Any) -> None:
+        """For subclasses. An environment itself holds only memory and idle threads, which go with it."""
 
     def __repr__(self) -> str:
         arguments = ", ".join(f"{name}={value!r}" for name, value in self._arguments.items())
         return f"{type(self).__module__}.{type(self).__name__}({arguments})"
 
     def __getstate__(self) -> bytes | tuple[bytes, dict[str, Any]]:
-        games = [self.game(index).__reduce__()[1][0].hex() for index in range(self.num_envs)]
-        state = bytes([STORED_VERSION]) + json.dumps({"arguments": self._arguments, "games": games}).encode()
+        games = [self._batch.whole_game(index).__reduce__()[1][0].hex() for index in range(self.num_envs)]
+        stored = {"arguments": self._arguments, "games": games, "ended": self._batch.ended()}
+        state = bytes([STORED_VERSION]) + json.dumps(stored).encode()
         added = {name: value for name, value in vars(self).items() if name not in REBUILT}
         return (state, added) if added else state
 
@@ -161,5 +198,20 @@ class Env(Base, Generic[Game]):
             # NumPy knows that name only once this is imported.
             importlib.import_module("ml_dtypes")
         self._open(stored["arguments"])
-        for index, game in zip(range(self.num_envs), stored["games"], strict=True):
-            self.set_game(index, self._game_type._restore(bytes.fromhex(game)))
+        ended = set(stored.get("ended", ()))
+        for index, text in zip(range(self.num_envs), stored["games"], strict=True):
+            game = self._game_type._restore(bytes.fromhex(text))
+            if index in ended:
+                self._set_ended_game(index, game)
+            else:
+                self.set_game(index, game)
+
+    def _set_ended_game(self, index: int, game: Game) -> None:
+        # Only a step leaves a game standing, so its last one is taken again, apart from the other games.
+        last = game.undo()
+        # A game that was copied here may have met a move limit other than ours.
+        limit = {"move_limit": 1} if "move_limit" in self._arguments else {}
+        one = self._batch_of_one(autoreset="next_step", **limit)
+        one.set_game(0, game)
+        one.step([last], None)
+        self._batch.copy([index], [0], one)

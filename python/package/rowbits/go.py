@@ -1,12 +1,13 @@
 """Go, on boards from 1x1 to 21x21. An action is `y * width + x` from the top left, and the pass comes last."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from enum import Enum
 from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike
 
-from . import _env, _native, _records
+from . import _env, _gymnasium, _native, _records
 from ._native import GoGame as Game
 from ._native import Rules
 
@@ -14,11 +15,14 @@ __all__ = ["Env", "Game", "Rules", "games", "samples"]
 
 
 class Env(_env.Env[Game]):
-    """`num_envs` games of Go, stepped together by Gymnasium's vector API with same-step reset.
+    """`num_envs` games of Go, stepped together by Gymnasium's vector API.
 
     `size` is a side or `(width, height)`. `encoder` is "alphago_zero", "leela_zero" or "katago", whose observation
     is `{"planes": ..., "features": ...}`. `dtype` is uint8, int8, bool, float16, bfloat16 or float32, and `channels`
     is "first" or "last". A game is truncated, and scored, at `move_limit` moves: by default twice the area.
+
+    `autoreset` says when a game that has ended starts again: "same_step", "next_step" or "disabled". `final` may name
+    "game" and "ownership", for `info["final_info"]`. `render_mode` is "ansi" or "rgb_array".
     """
 
     _game_type = Game
@@ -35,9 +39,16 @@ class Env(_env.Env[Game]):
         *,
         channels: str = "first",
         move_limit: int | None = None,
+        autoreset: str | Enum = "same_step",
+        final: Iterable[str] = (),
+        render_mode: str | None = None,
     ) -> None:
         games = {"num_envs": num_envs, "size": size, "rules": str(Rules(rules)), "move_limit": move_limit}
-        self._open({**games, "encoder": encoder, "dtype": dtype, "channels": channels, "threads": threads})
+        arrays = {"encoder": encoder, "dtype": dtype, "channels": channels}
+        self._open({**games, **arrays, "threads": threads}, autoreset, final, render_mode)
+
+
+_gymnasium.register("rowbits/Go-v0", Env)
 
 
 def samples(

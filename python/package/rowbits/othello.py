@@ -1,12 +1,13 @@
 """Othello. An action is `y * 8 + x` from a1 at the top left. The pass is 64, and is legal only when it is forced."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from enum import Enum
 from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike
 
-from . import _env, _native, _records
+from . import _env, _gymnasium, _native, _records
 from ._native import OthelloGame as Game
 from ._native import Patterns
 
@@ -14,19 +15,34 @@ __all__ = ["Env", "Game", "Patterns", "games", "samples"]
 
 
 class Env(_env.Env[Game]):
-    """`num_envs` games of Othello, stepped together by Gymnasium's vector API with same-step reset.
+    """`num_envs` games of Othello, stepped together by Gymnasium's vector API.
 
     The three planes are the discs of the player to move, the opponent's, and the legal moves. `dtype` is uint8,
     int8, bool, float16, bfloat16 or float32, and `channels` is "first" or "last". A pass is a step of its own.
+
+    `autoreset` says when a game that has ended starts again: "same_step", "next_step" or "disabled". `final` may name
+    "game" and "ownership", for `info["final_info"]`. `render_mode` is "ansi" or "rgb_array".
     """
 
     _game_type = Game
     _new_batch = staticmethod(_native.Batch.othello)
 
     def __init__(
-        self, num_envs: int, *, dtype: DTypeLike = np.uint8, threads: int = 1, channels: str = "first"
+        self,
+        num_envs: int,
+        *,
+        dtype: DTypeLike = np.uint8,
+        threads: int = 1,
+        channels: str = "first",
+        autoreset: str | Enum = "same_step",
+        final: Iterable[str] = (),
+        render_mode: str | None = None,
     ) -> None:
-        self._open({"num_envs": num_envs, "dtype": dtype, "channels": channels, "threads": threads})
+        arguments = {"num_envs": num_envs, "dtype": dtype, "channels": channels, "threads": threads}
+        self._open(arguments, autoreset, final, render_mode)
+
+
+_gymnasium.register("rowbits/Othello-v0", Env)
 
 
 def samples(

@@ -7,7 +7,7 @@ mod rules;
 mod samples;
 
 pub use game::Game;
-pub use points::read_size;
+pub use points::{action, read_size, shape};
 pub use record::{RecordRules, information, replay};
 pub use rules::{Rules, read_rules};
 pub use samples::Samples;

@@ -214,16 +214,20 @@ impl Game {
     }
 
     pub fn replay(record: &Record, moves: usize) -> PyResult<Self> {
-        let mut game = Self::starting_at(record.start());
-        record.moves().iter().take(moves).try_for_each(|&mv| game.push(mv))?;
+        Self::of_moves(record.start(), record.moves().iter().copied().take(moves))
+    }
+
+    pub fn of_moves(start: Position, mut moves: impl Iterator<Item = Move>) -> PyResult<Self> {
+        let mut game = Self::starting_at(start);
+        moves.try_for_each(|mv| game.push(mv))?;
         Ok(game)
     }
 
-    pub const fn position(&self) -> Position {
-        self.position
+    pub fn played(&self) -> impl Iterator<Item = Move> {
+        self.past.iter().map(|&(_, mv)| mv)
     }
 
-    fn start(&self) -> Position {
+    pub fn start(&self) -> Position {
         self.past.first().map_or(self.position, |&(start, _)| start)
     }
 
