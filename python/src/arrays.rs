@@ -233,6 +233,11 @@ impl PlaneArrays {
         Ok(Self { kind, memory: Recycled::new(dtype, shape) })
     }
 
+    /// For planes that are packed into rows of bytes.
+    pub fn of_bytes(py: Python<'_>, shape: [usize; 2]) -> Self {
+        Self { kind: Kind::U8, memory: Recycled::new(u8::get_dtype(py), shape.into()) }
+    }
+
     /// An array that nobody else can see, with any contents.
     pub fn unused<'py>(&mut self, py: Python<'py>) -> PyResult<(Object<'py>, Planes<'py>)> {
         let array = self.memory.unused(py)?;

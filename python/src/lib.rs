@@ -15,8 +15,7 @@ mod othello;
 mod playouts;
 mod reader;
 mod recycled;
-mod reservoir;
-mod sampler;
+mod samples;
 mod stored;
 mod svg;
 mod workers;
@@ -70,7 +69,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<reader::Files>()?;
     module.add_class::<reader::Reader>()?;
     module.add_class::<reader::Record>()?;
-    module.add_class::<sampler::Sampler>()?;
+    module.add_class::<samples::Sampler>()?;
     module.add_function(wrap_pyfunction!(backend, module)?)?;
     module.add_function(wrap_pyfunction!(force_backend, module)?)?;
     module.add_function(wrap_pyfunction!(warn, module)?)

@@ -1,12 +1,13 @@
 //! Record files, one game at a time. A fault is a value, so that reading can go on after it.
 
-use std::fs::File;
+use std::io::{self, Cursor, Read};
 use std::path::PathBuf;
 use std::sync::Mutex;
+use std::sync::mpsc::{Receiver, Sender, channel};
 
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pyo3::types::{PyBytes, PyDict};
 use rowbits::records::{self, Error};
 
 use crate::arguments::Object;
@@ -33,24 +34,48 @@ impl Files {
     }
 }
 
+/// The bytes that a Python function gives, a chunk at each call and none at the end.
+struct Chunks {
+    next: Py<PyAny>,
+    current: Cursor<Vec<u8>>,
+    /// What it raised, such as `KeyboardInterrupt`. The crate's reader would keep only the text.
+    raised: Sender<PyErr>,
+}
+
+impl Read for Chunks {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        if self.current.position() == self.current.get_ref().len() as u64 {
+            let chunk = Python::attach(|py| {
+                PyResult::Ok(self.next.bind(py).call0()?.cast::<PyBytes>()?.as_bytes().to_vec())
+            });
+            self.current = Cursor::new(chunk.map_err(|error| {
+                _ = self.raised.send(error);
+                io::ErrorKind::Other
+            })?);
+        }
+        self.current.read(out)
+    }
+}
+
+type Records = Box<dyn Iterator<Item = Result<Either, Error>> + Send>;
+
 /// A file's games: each a `Record`, or the text of its fault.
 #[pyclass(module = "rowbits._native", frozen)]
-pub struct Reader(Mutex<Box<dyn Iterator<Item = Result<Record, Error>> + Send>>);
+pub struct Reader(Mutex<(Records, Receiver<PyErr>)>);
 
 #[pymethods]
 impl Reader {
     #[new]
-    fn new(py: Python<'_>, path: PathBuf, is_go: bool) -> PyResult<Self> {
-        // Making a reader already reads, and a pipe's writer may need the GIL.
-        py.detach(|| {
-            let file = File::open(path)?;
-            Ok(Self(Mutex::new(if is_go {
-                Box::new(records::go::Reader::new(file).map(|one| Ok(Record(Either::Go(one?)))))
-            } else {
-                let games = records::othello::Reader::new(file);
-                Box::new(games.map(|one| Ok(Record(Either::Othello(one?)))))
-            })))
-        })
+    fn new(chunk: Py<PyAny>, is_go: bool) -> Self {
+        let (raised, errors) = channel();
+        let file = Chunks { next: chunk, current: Cursor::default(), raised };
+        let records: Records = match is_go {
+            true => Box::new(records::go::Reader::new(file).map(|one| one.map(Either::Go))),
+            false => {
+                Box::new(records::othello::Reader::new(file).map(|one| one.map(Either::Othello)))
+            }
+        };
+        Self(Mutex::new((records, errors)))
     }
 
     fn __iter__(this: PyRef<'_, Self>) -> PyRef<'_, Self> {
@@ -58,9 +83,13 @@ impl Reader {
     }
 
     fn __next__<'py>(&self, py: Python<'py>) -> PyResult<Option<Object<'py>>> {
-        let next = py.detach(|| self.0.lock().ok()?.next());
+        let next = py.detach(|| {
+            let Ok(mut reading) = self.0.lock() else { return Ok(None) };
+            let next = reading.0.next();
+            reading.1.try_recv().map_or(Ok(next), Err)
+        })?;
         next.map(|game| match game {
-            Ok(record) => record.into_bound_py_any(py),
+            Ok(record) => Record(record).into_bound_py_any(py),
             Err(error) => error.to_string().into_bound_py_any(py),
         })
         .transpose()
@@ -77,6 +106,14 @@ pub struct Record(pub Either);
 
 #[pymethods]
 impl Record {
+    #[new]
+    fn new(game: &Object<'_>) -> PyResult<Self> {
+        Ok(Self(match game.cast::<go::Game>() {
+            Ok(game) => Either::Go(go::of_game(&*game.try_borrow()?)?),
+            Err(_) => Either::Othello(game.cast::<othello::Game>()?.try_borrow()?.record()?),
+        }))
+    }
+
     fn info<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
         match &self.0 {
             Either::Go(record) => go::information(py, record),

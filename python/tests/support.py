@@ -46,3 +46,11 @@ def assert_same(found, expected):
             assert_same(one, other)
     else:
         assert found == expected
+
+
+def each(batches):
+    return [
+        {key: row(value, index) for key, value in batch.items()}
+        for batch in batches
+        for index in range(len(batch["action"]))
+    ]

@@ -1,3 +1,4 @@
+import io
 import multiprocessing
 import os
 import sys
@@ -7,7 +8,7 @@ import numpy as np
 import pytest
 
 from rowbits import BLACK, RecordWarning, go, othello
-from support import assert_same, play_randomly, row
+from support import assert_same, each, play_randomly
 
 
 @pytest.fixture(scope="module")
@@ -22,14 +23,6 @@ def folder(tmp_path_factory):
     for index, text in enumerate([*texts[:9], "".join(texts[9:])]):
         (folder / ("inner" if index > 4 else "") / f"{index}.sgf").write_text(text)
     return folder
-
-
-def each(batches):
-    return [
-        {key: row(value, index) for key, value in batch.items()}
-        for batch in batches
-        for index in range(len(batch["action"]))
-    ]
 
 
 def keys(batches):
@@ -141,7 +134,10 @@ def test_a_forbidden_move_is_kept_with_a_warning(tmp_path):
 def test_bad_arguments_raise_at_the_call(folder):
     for error, arguments in [
         (FileNotFoundError, {"paths": folder / "missing"}),
-        (TypeError, {"paths": [1]}),
+        *((TypeError, {"paths": source}) for source in [[1], None, io.StringIO("(;)"), othello.Game()]),
+        (TypeError, {"extras": "score"}),
+        (ValueError, {"extras": ["scores"]}),
+        (ValueError, {"member_limit": 0}),
         (TypeError, {"filter": "B+R"}),
         (TypeError, {"shuffle": 1000}),
         (TypeError, {"batch_size": 1.5}),

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike
 
-from . import _env, _gymnasium, _native, _records
+from . import _env, _gymnasium, _native, _records, _sources
 from ._native import GoGame as Game
 from ._native import Rules
 
@@ -52,7 +52,7 @@ _gymnasium.register("rowbits/Go-v0", Env)
 
 
 def samples(
-    paths: _records.Paths,
+    paths: _sources.Sources,
     encoder: str = "alphago_zero",
     batch_size: int = 256,
     *,
@@ -65,31 +65,37 @@ def samples(
     buffer_size: int = 32768,
     symmetries: bool = False,
     seed: int = 0,
+    extras: Iterable[str] = (),
     filter: _records.Filter | None = None,
     shard: tuple[int, int] = (0, 1),
     on_error: _records.OnError = "warn",
+    member_limit: int | None = _sources.MEMBER_LIMIT,
 ) -> Iterator[dict[str, Any]]:
     """One pass over SGF files and folders, with a sample for each move. The last batch may be short.
 
     A batch has "obs", "action", "action_mask", "outcome" (1, -1 or 0 for the player to move) and "has_outcome".
+    `extras` may name "score", "ownership", "next_action", "to_move", "komi" and "game". The first two come with
+    "has_score" and "has_ownership". `dtype="bits"` packs each sample's planes eight to a byte, lowest bit first.
 
     A game of another size than `size` is a bad game, unless `pad` lets a smaller one go in the top left corner.
     `rules` replace each record's own, but a preset's name leaves it its komi. `shuffle` mixes the files, and draws
     from `buffer_size` waiting samples. `symmetries` turns or mirrors each sample at random. `seed` fixes both. See
     `games` for the other arguments.
     """
-    options = _records.sampler_options(batch_size, dtype, channels, shuffle, buffer_size, symmetries, seed)
+    options = _records.sampler_options(batch_size, dtype, channels, shuffle, buffer_size, symmetries, seed, extras)
     sampler = _native.Sampler.go(options, size, pad, rules, encoder)
-    return _records.Stream(paths, True, filter, shard, on_error).batches(sampler, seed if shuffle else None)
+    part = _sources.Shard(paths, True, shard, member_limit)
+    return _records.Stream(part, filter, on_error).batches(sampler, seed if shuffle else None)
 
 
 def games(
-    paths: _records.Paths,
+    paths: _sources.Sources,
     *,
     rules: Rules | str | None = None,
     filter: _records.Filter | None = None,
     shard: tuple[int, int] = (0, 1),
     on_error: _records.OnError = "warn",
+    member_limit: int | None = _sources.MEMBER_LIMIT,
 ) -> Iterator[tuple[Game, dict[str, Any]]]:
     """Each game of SGF files and folders, played to its end, with its information.
 
@@ -97,10 +103,14 @@ def games(
     "date", "event", "black", "white", "black_rank" and "white_rank". `filter` takes it, and says whether to use
     the game.
 
+    `paths` is one source or several: a path, an open binary file or a `Game`. A file may be a zip, a tar, or
+    compressed with gzip, bzip2 or xz. Such a file, or a member of an archive, may expand to `member_limit` bytes.
+
     `shard=(index, count)` takes one of `count` disjoint parts, which together have every game. A bad game is
     skipped with a `RecordWarning`, or raises `ValueError` if `on_error` is "raise".
     """
     if rules is not None:
         # Bad rules are the caller's fault, and no bad game.
         Rules(rules)
-    return _records.Stream(paths, True, filter, shard, on_error).games(rules)
+    part = _sources.Shard(paths, True, shard, member_limit)
+    return _records.Stream(part, filter, on_error).games(rules)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike
 
-from . import _env, _gymnasium, _native, _records
+from . import _env, _gymnasium, _native, _records, _sources
 from ._native import OthelloGame as Game
 from ._native import Patterns
 
@@ -46,7 +46,7 @@ _gymnasium.register("rowbits/Othello-v0", Env)
 
 
 def samples(
-    paths: _records.Paths,
+    paths: _sources.Sources,
     *,
     batch_size: int = 256,
     dtype: DTypeLike = np.uint8,
@@ -55,35 +55,45 @@ def samples(
     buffer_size: int = 32768,
     symmetries: bool = False,
     seed: int = 0,
+    extras: Iterable[str] = (),
     filter: _records.Filter | None = None,
     shard: tuple[int, int] = (0, 1),
     on_error: _records.OnError = "warn",
+    member_limit: int | None = _sources.MEMBER_LIMIT,
 ) -> Iterator[dict[str, Any]]:
     """One pass over record files and folders, with a sample for each move or pass. The last batch may be short.
 
     A batch has "obs", "action", "action_mask", "outcome" (1, -1 or 0 for the player to move) and "has_outcome".
+    `extras` may name "score", "ownership", "next_action", "to_move", "komi" and "game". The first two come with
+    "has_score" and "has_ownership". `dtype="bits"` packs each sample's planes eight to a byte, lowest bit first.
 
     `shuffle` mixes the files, and draws from `buffer_size` waiting samples. `symmetries` turns or mirrors each
     sample at random. `seed` fixes both. See `games` for the other arguments.
     """
-    options = _records.sampler_options(batch_size, dtype, channels, shuffle, buffer_size, symmetries, seed)
+    options = _records.sampler_options(batch_size, dtype, channels, shuffle, buffer_size, symmetries, seed, extras)
     sampler = _native.Sampler.othello(options)
-    return _records.Stream(paths, False, filter, shard, on_error).batches(sampler, seed if shuffle else None)
+    part = _sources.Shard(paths, False, shard, member_limit)
+    return _records.Stream(part, filter, on_error).batches(sampler, seed if shuffle else None)
 
 
 def games(
-    paths: _records.Paths,
+    paths: _sources.Sources,
     *,
     filter: _records.Filter | None = None,
     shard: tuple[int, int] = (0, 1),
     on_error: _records.OnError = "warn",
+    member_limit: int | None = _sources.MEMBER_LIMIT,
 ) -> Iterator[tuple[Game, dict[str, Any]]]:
     """Each game of transcripts, OBF, PGN, GGF and WTHOR files and their folders, at its end, with its information.
 
     The information has "path", "number", "move_count", "winner", "score" (Black's lead), "is_over" and "variant".
     `filter` takes it, and says whether to use the game.
 
+    `paths` is one source or several: a path, an open binary file or a `Game`. A file may be a zip, a tar, or
+    compressed with gzip, bzip2 or xz. Such a file, or a member of an archive, may expand to `member_limit` bytes.
+
     `shard=(index, count)` takes one of `count` disjoint parts, which together have every game. A bad game is
     skipped with a `RecordWarning`, or raises `ValueError` if `on_error` is "raise".
     """
-    return _records.Stream(paths, False, filter, shard, on_error).games(None)
+    part = _sources.Shard(paths, False, shard, member_limit)
+    return _records.Stream(part, filter, on_error).games(None)

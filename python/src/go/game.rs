@@ -9,8 +9,8 @@ use rowbits::go::{
 };
 use rowbits::records::go::Reader;
 
+use super::format::Encoded;
 use super::points::{action, mask, read_mask, read_move, read_point, read_size, shape, signs};
-use super::samples::Encoded;
 use super::{Rules, read_rules, record};
 use crate::arguments::{Object, one_record, parse, value_error, within};
 use crate::arrays::{PlaneArrays, array_of, observation, with_elements};

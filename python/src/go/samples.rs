@@ -3,128 +3,100 @@
 use fastrand::Rng;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use rowbits::Symmetry;
-use rowbits::go::{Encoder, Game, KataGo, Layout, Move, PointSet, Sample, Size};
-use rowbits::records::go::{Outcome, Pairs, ReplayOptions};
+use pyo3::types::PyDict;
+use rowbits::Color;
+use rowbits::go::{Ending, Game, PointSet, Rules, Scoring, Tax};
+use rowbits::records::go::{Margin, Outcome, Pairs, Record, ReplayOptions};
 
-use super::points::action;
+use super::format::{Facts, Format, Sample};
 use super::record::RecordRules;
 use crate::arguments::value_error;
-use crate::arrays::with_elements;
-use crate::memory::collected;
 use crate::reader::Either;
-use crate::reservoir::Reservoir;
-use crate::sampler::{Arrays, Picker, Source, Target};
+use crate::samples::{Extras, Picker, Reservoir, Source, Writer};
 
-/// A position as any encoder sees it. An encoder fills only the planes and features that it has.
-#[derive(Default)]
-pub struct Encoded {
-    pub planes: [PointSet; Encoder::KataGo.planes()],
-    pub features: [f32; Encoder::KataGo.features()],
-    legal: PointSet,
+/// Black's lead, and each player's points, on the last board of a game less its dead stones. Those
+/// are estimated by playouts, which cost far more than the game's samples.
+pub fn count(game: &Game) -> PyResult<(f32, [PointSet; 2])> {
+    let (position, rules) = (game.position(), game.rules());
+    let dead = position.dead_stones(0);
+    let score = match rules.scoring() {
+        Scoring::Area => game.area_score_without(&dead),
+        _ => position.territory_score(rules.komi().into(), &dead).map(|lead| lead as f32),
+    };
+    // A tax would take every group beside an unfilled neutral point for a seki.
+    let owned = Game::with_rules(*position, rules.with_tax(Tax::None)).ownership(&dead);
+    Ok((score.map_err(value_error)?, owned.map_err(value_error)?))
 }
 
-impl Encoded {
-    pub fn set(&mut self, game: &Game, encoder: Encoder, katago: &mut KataGo) {
-        const HAS_A_POSITION: &str = "a game has positions, all of one size";
-        let planes = &mut self.planes[..encoder.planes()];
-        match encoder {
-            Encoder::AlphaGoZero => planes.copy_from_slice(
-                Sample::alphago_zero(game.positions()).expect(HAS_A_POSITION).sets(),
-            ),
-            Encoder::LeelaZero => planes.copy_from_slice(
-                Sample::leela_zero(game.positions()).expect(HAS_A_POSITION).sets(),
-            ),
-            _ => {
-                let input = katago.encode(game);
-                planes.copy_from_slice(input.sample().sets());
-                self.features.copy_from_slice(input.features());
-                return self.legal = input.legal_moves();
-            }
+fn facts(record: &Record, rules: Rules, id: i64, extras: Extras) -> PyResult<Facts> {
+    let sign = |winner| if winner == Color::Black { 1 } else { -1 };
+    // The third says whether the last board may be one to count.
+    let (outcome, score, may_count) = match record.outcome() {
+        Some(Outcome::Win(winner, Margin::Points(points))) => {
+            (Some(sign(winner)), Some(f32::from(sign(winner)) * points as f32), true)
         }
-        self.legal = game.legal_moves();
+        Some(Outcome::Win(winner, margin)) => (Some(sign(winner)), None, margin == Margin::Unknown),
+        Some(Outcome::Draw) => (Some(0), Some(0.0), true),
+        other => (None, None, other.is_none()),
+    };
+    let moves = record.moves().collect();
+    let mut facts = Facts { id, moves, outcome, score, komi: rules.komi(), owned: None };
+    if may_count && (extras.ownership || extras.score && score.is_none()) {
+        let replay = record.replay(ReplayOptions::new().rules(rules)).map_err(value_error)?;
+        // Many records of a counted game leave out its passes.
+        if score.is_some() || replay.game().ending().is_some_and(|end| end != Ending::NoResult) {
+            let (lead, owned) = count(replay.game())?;
+            let agrees = outcome.is_none_or(|outcome| f32::from(outcome) * lead > 0.0);
+            (facts.score, facts.owned) = (score.or(agrees.then_some(lead)), Some(owned));
+        }
     }
-}
-
-struct Waiting {
-    encoded: Encoded,
-    size: Size,
-    symmetry: Symmetry,
-    target: Target,
-}
-
-impl Default for Waiting {
-    fn default() -> Self {
-        let (encoded, symmetry, target) = Default::default();
-        Self { encoded, size: Size::S19, symmetry, target }
-    }
+    Ok(facts)
 }
 
 pub struct Samples {
-    network: Size,
-    layout: Layout,
+    format: Format,
     pad: bool,
     rules: RecordRules,
-    encoder: Encoder,
-    katago: KataGo,
-    pairs: Option<Pairs>,
-    waiting: Reservoir<Waiting>,
+    game: Option<(Pairs, Facts)>,
+    waiting: Reservoir<Sample>,
 }
 
 impl Samples {
-    pub fn new(
-        network: Size,
-        layout: Layout,
-        pad: bool,
-        rules: RecordRules,
-        encoder: Encoder,
-    ) -> Self {
-        let (katago, waiting) = (KataGo::with_capacity(8), Reservoir::new());
-        Self { network, layout, pad, rules, encoder, katago, pairs: None, waiting }
+    pub const fn new(format: Format, pad: bool, rules: RecordRules) -> Self {
+        Self { format, pad, rules, game: None, waiting: Reservoir::new() }
     }
 }
 
-const fn fits(board: Size, network: Size) -> bool {
-    board.width() <= network.width() && board.height() <= network.height()
-}
-
 impl Source for Samples {
-    fn begin(&mut self, record: &Either, notes: &mut Vec<String>) -> PyResult<()> {
+    fn begin(
+        &mut self,
+        record: &Either,
+        id: i64,
+        extras: Extras,
+        notes: &mut Vec<String>,
+    ) -> PyResult<()> {
         let Either::Go(record) = record else {
             return Err(PyTypeError::new_err("not a Go record"));
         };
-        let (size, network) = (record.size(), self.network);
-        if size != network && !(self.pad && fits(size, network)) {
+        let (size, network) = (record.size(), self.format.network());
+        if size != network && !(self.pad && self.format.fits(size)) {
             return Err(value_error(format!("the board is {size}, and size is {network}")));
         }
         let rules = self.rules.of(record)?;
-        self.pairs = Some(record.pairs(ReplayOptions::new().rules(rules)).map_err(value_error)?);
+        let pairs = record.pairs(ReplayOptions::new().rules(rules)).map_err(value_error)?;
+        self.game = Some((pairs, facts(record, rules, id, extras)?));
         notes.extend(record.warnings().iter().map(ToString::to_string));
         Ok(())
     }
 
     fn advance(&mut self, pick: &mut Picker<'_>, notes: &mut Vec<String>) -> bool {
-        let Some(pairs) = &mut self.pairs else { return false };
+        let Some((pairs, facts)) = &mut self.game else { return false };
         let Some(pair) = pairs.next() else { return false };
-        let (size, (player, mv)) = (pair.position().size(), pair.played());
-        let may_transpose = fits(size.transformed(Symmetry::Transpose), self.network);
-        let symmetry = pick(&Symmetry::ALL[..if may_transpose { 8 } else { 4 }]);
-        let seen = mv.point().and_then(|point| size.transform_point(point, symmetry));
-        let outcome = match pair.outcome() {
-            Some(Outcome::Win(winner, _)) => Some(if winner == player { 1 } else { -1 }),
-            Some(Outcome::Draw) => Some(0),
-            _ => None,
-        };
-        let sample = self.waiting.push();
-        sample.encoded.set(pairs.game(), self.encoder, &mut self.katago);
-        (sample.size, sample.symmetry) = (size, symmetry);
-        sample.target =
-            Target { action: action(self.network, seen.map_or(Move::Pass, Move::Play)), outcome };
-        // A loss over the masked policy would be infinite if the target were masked out.
-        if let Some(point) = mv.point().filter(|&point| !sample.encoded.legal.contains(point)) {
-            sample.encoded.legal.insert(point);
-            let (number, name) = (pair.move_number(), size.name(mv));
-            notes.push(format!("move {number}, {player} {name}: the rules forbid it"));
+        let (size, number) = (pair.position().size(), pair.move_number());
+        let symmetry = pick(self.format.symmetries(size));
+        if !self.format.set(self.waiting.push(), pairs.game(), number - 1, facts, symmetry) {
+            let (player, mv) = pair.played();
+            notes.push(format!("move {number}, {player} {}: the rules forbid it", size.name(mv)));
         }
         true
     }
@@ -137,24 +109,13 @@ impl Source for Samples {
         self.waiting.reserve(count)
     }
 
-    fn write(&mut self, random: Option<&mut Rng>, arrays: Arrays<'_, '_>) -> PyResult<Vec<Target>> {
-        let Arrays { py, count, planes, features, legal } = arrays;
-        let (drawn, layout, encoder) =
-            (self.waiting.draw(count, random)?, self.layout, self.encoder);
-        let samples = drawn.iter().map(|one| {
-            Sample::new(one.size, &one.encoded.planes[..encoder.planes()]).under(one.symmetry)
-        });
-        let samples = collected(samples)?;
-        with_elements!(planes, |out| py.detach(|| layout.write(&samples, out)))
-            .map_err(value_error)?;
-        for (one, out) in drawn.iter().zip(legal.chunks_mut(self.network.area() + 1)) {
-            layout
-                .write_legal(one.size, one.symmetry, &one.encoded.legal, out)
-                .map_err(value_error)?;
-        }
-        for (one, out) in drawn.iter().zip(features.as_chunks_mut().0) {
-            *out = one.encoded.features;
-        }
-        collected(drawn.iter().map(|one| one.target))
+    fn write<'py>(
+        &mut self,
+        py: Python<'py>,
+        count: usize,
+        random: Option<&mut Rng>,
+        writer: &mut Writer,
+    ) -> PyResult<Bound<'py, PyDict>> {
+        writer.write(py, &self.format, &self.waiting.draw(count, random)?)
     }
 }

@@ -52,9 +52,7 @@ impl Game {
 
     /// The game as one line: a transcript, after an OBF board unless it has the usual start.
     fn to_text(&self) -> PyResult<String> {
-        let board = Record::from_position(self.start(), &[]).map_err(value_error)?;
-        let moves: String = self.past.iter().map(|(_, mv)| format!(" {mv}")).collect();
-        Ok(format!("{board}{moves}").parse::<Record>().map_err(value_error)?.to_string())
+        Ok(self.record()?.to_string())
     }
 
     /// `BLACK` (0) or `WHITE` (1).
@@ -221,6 +219,12 @@ impl Game {
         let mut game = Self::starting_at(start);
         moves.try_for_each(|mv| game.push(mv))?;
         Ok(game)
+    }
+
+    pub fn record(&self) -> PyResult<Record> {
+        let board = Record::from_position(self.start(), &[]).map_err(value_error)?;
+        let moves: String = self.played().map(|mv| format!(" {mv}")).collect();
+        format!("{board}{moves}").parse().map_err(value_error)
     }
 
     pub fn played(&self) -> impl Iterator<Item = Move> {
