@@ -91,22 +91,8 @@ impl Task for EachKernel<'_> {
     type Output = ();
 
     fn run<B: Backend>(self, b: B) {
-        let Self(
-            Inputs {
-                whole,
-                mid,
-                finished,
-                stones,
-                rows,
-                asked,
-                turns,
-                weights,
-                features,
-                updates,
-                scripts,
-            },
-            visit,
-        ) = self;
+        let Self(inputs, visit) = self;
+        let Inputs { whole, mid, finished, stones, rows, turns, weights, features, .. } = inputs;
         macro_rules! pass {
             ($name:literal, $operations:expr) => {
                 visit($name, &mut || {
@@ -206,7 +192,7 @@ impl Task for EachKernel<'_> {
             "go-game-superko": game.legal_moves_with(b);
             "go-katago-encode": katago.encode_with(b, &game);
         }
-        batches::visit_each(b, scripts, mid, visit);
+        batches::visit_each(b, &inputs.scripts, mid, visit);
 
         let mut patterns = [go::Pattern::default(); 361];
         each! { stones => |(position, point)|
@@ -219,7 +205,8 @@ impl Task for EachKernel<'_> {
         }
         let boards: Vec<_> =
             mid.iter().take(TRACKED).map(|game| go::TrackedBoard::new(game.position())).collect();
-        let beside: Vec<_> = asked.iter().map(|&(index, point)| (&boards[index], point)).collect();
+        let beside: Vec<_> =
+            inputs.asked.iter().map(|&(index, point)| (&boards[index], point)).collect();
         each! { beside => |&(board, point)|
             "tracked-chain": board.chain(point).map(|chain| (chain.stone_count(), chain.last_liberty()));
             "tracked-enemies": board.chain(point).map(|chain| chain.adjacent_enemies().count());
@@ -301,7 +288,7 @@ impl Task for EachKernel<'_> {
             "othello-evaluate": features.evaluate(&features.indices_with(b, board), &table);
             "othello-children": board.children_with(b).map(|child| child.mobility()).min();
         }
-        each! { updates => |(before, square, flips)|
+        each! { inputs.updates => |(before, square, flips)|
             "othello-patterns-update": features.after_with(b, before, othello::Side::Own, *square, *flips);
         }
         let (boards, moves): (Vec<_>, Vec<_>) =
