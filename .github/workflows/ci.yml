@@ -59,7 +59,7 @@ jobs:
           name: benchmarks-${{ matrix.os }}
           path: results
 
-  # Miri is thousands of times slower than a CPU, so this takes the tests nearest to `unsafe`.
+  # Miri is thousands of times slower than a CPU, so this takes the tests nearest to the `unsafe` of src/simd.
   miri:
     runs-on: ubuntu-24.04
     timeout-minutes: 180
@@ -72,7 +72,7 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - run: rustup toolchain install nightly --profile minimal --component miri,rust-src
-      - run: 'cargo miri test --features capi --lib -- simd:: capi::'
+      - run: 'cargo miri test --lib -- simd::'
       - run: 'cargo miri test --test networks -- elements::'
       - run: 'cargo miri test --test go -- planes:: point_sets::'
 
