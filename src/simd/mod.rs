@@ -30,6 +30,7 @@ mod cells;
 pub(crate) mod chosen;
 mod dispatch;
 mod expand;
+mod floats;
 mod native;
 #[cfg(has_neon)]
 mod neon;
@@ -48,6 +49,7 @@ mod x86;
 pub(crate) use cells::Cells;
 pub use dispatch::{AnyBackend, Backend, BackendError, Task};
 pub(crate) use dispatch::{of_target, on_backend};
+pub(crate) use floats::{Block, FLOAT_LANES, Floats};
 pub(crate) use native::{Native, Of256};
 pub use numbers::{Bf16, F16, I8};
 pub(crate) use pair::Pair;
@@ -70,11 +72,23 @@ pub(crate) fn align_frame() {
     core::hint::black_box(&mut expand::Aligned(0u8));
 }
 
+/// [`Simd::prefetch`] for each cache line of a slice.
+#[cfg(feature = "search")]
+#[inline(always)]
+pub(crate) fn prefetch_all<T>(b: AnyBackend, items: &[T]) {
+    on_backend!(b: AnyBackend, |s| {
+        for line in items.chunks((64 / size_of::<T>()).max(1)) {
+            s.prefetch(&line[0]);
+        }
+    }, else ());
+}
+
 /// A zero-sized proof that the CPU has a back end. Vectors come only from here: 256-bit ones
 /// directly, and the widest through [`native`](Self::native).
 pub(crate) trait Simd: Backend {
     type Words: FourWords;
     type Shorts: Shorts<Array = [u16; SHORT_LANES]>;
+    type Floats: Floats;
     type Native: Native + From<Self>;
 
     /// Whether lanes shift by different counts in one instruction.
@@ -138,6 +152,13 @@ pub(crate) trait Simd: Backend {
     fn words(self, lanes: [u64; 4]) -> Self::Words;
 
     fn shorts(self, lanes: [u16; 16]) -> Self::Shorts;
+
+    fn floats(self, lanes: Block) -> Self::Floats;
+
+    #[inline(always)]
+    fn splat_float(self, float: f32) -> Self::Floats {
+        self.floats([float; FLOAT_LANES])
+    }
 
     /// Starts to bring a value's first cache line near, where the back end has a way to.
     #[cfg(feature = "alloc")]

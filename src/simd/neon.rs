@@ -7,6 +7,7 @@ use core::arch::{aarch64::*, asm};
 use wide::bytemuck::cast;
 use wide::{i16x16, i64x4, u8x16, u16x8, u16x16, u32x4, u64x2, u64x4};
 
+use super::floats::WideFloats;
 use super::portable::{interleave, wide_lanes, wide_shorts};
 use super::{FourWords, Lanes, Of256, Shorts, Simd, Words, WriteOnly};
 
@@ -55,6 +56,7 @@ macro_rules! each_half {
 impl Simd for Neon {
     type Words = NeonWords;
     type Shorts = NeonShorts;
+    type Floats = WideFloats;
     type Native = Of256<Self>;
 
     const SHIFTS_EACH_LANE: bool = true;
@@ -67,6 +69,11 @@ impl Simd for Neon {
     #[inline(always)]
     fn words(self, lanes: [u64; 4]) -> NeonWords {
         NeonWords(lanes.into())
+    }
+
+    #[inline(always)]
+    fn floats(self, lanes: [f32; 16]) -> WideFloats {
+        WideFloats::new(lanes)
     }
 
     #[inline(always)]

@@ -3,6 +3,7 @@
 use wide::bytemuck::cast;
 use wide::{i16x16, i64x4, u16x16, u64x2, u64x4};
 
+use super::floats::WideFloats;
 use super::vectors::count_bytes_by_halving;
 use super::{FourWords, Lanes, Of256, Shorts, Simd, Words};
 
@@ -18,6 +19,7 @@ pub(crate) struct PortableShorts(u16x16);
 impl Simd for Portable {
     type Words = PortableWords;
     type Shorts = PortableShorts;
+    type Floats = WideFloats;
     type Native = Of256<Self>;
 
     const SHIFTS_EACH_LANE: bool = cfg!(any(target_feature = "avx2", target_feature = "neon"));
@@ -30,6 +32,11 @@ impl Simd for Portable {
     #[inline(always)]
     fn words(self, lanes: [u64; 4]) -> PortableWords {
         PortableWords(lanes.into())
+    }
+
+    #[inline(always)]
+    fn floats(self, lanes: [f32; 16]) -> WideFloats {
+        WideFloats::new(lanes)
     }
 
     #[inline(always)]

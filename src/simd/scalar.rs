@@ -1,5 +1,6 @@
 //! Plain integers: the back end that the others are checked against.
 
+use super::floats::ScalarFloats;
 use super::vectors::count_bytes_by_halving;
 use super::{FourWords, Lanes, Of256, Shorts, Simd, Words};
 
@@ -15,6 +16,7 @@ pub(crate) struct ScalarShorts([u16; 16]);
 impl Simd for Scalar {
     type Words = ScalarWords;
     type Shorts = ScalarShorts;
+    type Floats = ScalarFloats;
     type Native = Of256<Self>;
 
     const SHIFTS_EACH_LANE: bool = false;
@@ -34,6 +36,11 @@ impl Simd for Scalar {
     #[inline(always)]
     fn words(self, lanes: [u64; 4]) -> ScalarWords {
         ScalarWords(lanes)
+    }
+
+    #[inline(always)]
+    fn floats(self, lanes: [f32; 16]) -> ScalarFloats {
+        ScalarFloats(lanes)
     }
 
     #[inline(always)]

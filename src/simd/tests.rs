@@ -3,8 +3,8 @@
 use core::array::from_fn;
 
 use super::{
-    AnyBackend, FourWords, LaneArray, Lanes, Native, Of256, Pair, Shorts, Simd, Words, on_backend,
-    three_way,
+    AnyBackend, Floats, FourWords, LaneArray, Lanes, Native, Of256, Pair, Shorts, Simd, Words,
+    on_backend, three_way,
 };
 use crate::random::SplitMix;
 
@@ -154,13 +154,49 @@ fn check_width<N: Native>(n: N, words @ [a, b]: [[u64; 8]; 2], shift: u32) {
     assert_eq!(pairs, from_fn(|i| (i < N::WORD_LANES).then_some([a[i], b[i]])));
 }
 
+/// Any bits but a NaN's, whose sign and payload differ between CPUs. Every third lane is the same in both.
+fn check_floats<S: Simd>(s: S, words: [[u64; 8]; 2]) {
+    let [a, other]: [[f32; 16]; 2] = words.map(|words| {
+        from_fn(|i| f32::from_bits((words[i / 2] >> (i % 2 * 32)) as u32))
+            .map(|float| if float.is_nan() { f32::NEG_INFINITY } else { float })
+    });
+    let b: [f32; 16] = from_fn(|i| if i % 3 == 0 { a[i] } else { other[i] });
+    let (x, y, lanes) = (s.floats(a), s.floats(b), words[1][0] as u16);
+    let same = |found: f32, expected: f32| {
+        found.to_bits() == expected.to_bits() || found.is_nan() && expected.is_nan()
+    };
+    let check = |name: &str, found: S::Floats, lane: &dyn Fn(usize) -> f32| {
+        for (i, found) in found.to_array().into_iter().enumerate() {
+            assert!(same(found, lane(i)), "lane {i} of {name}: {found} for {}", lane(i));
+        }
+    };
+    check("floats", x, &|i| a[i]);
+    check("splat", s.splat_float(a[1]), &|_| a[1]);
+    check("+", x + y, &|i| a[i] + b[i]);
+    check("-", x - y, &|i| a[i] - b[i]);
+    check("*", x * y, &|i| a[i] * b[i]);
+    check("only", x.only(lanes, y), &|i| if lanes >> i & 1 == 1 { a[i] } else { b[i] });
+    check("marked", s.splat_float(7.0).marked_like(x, y), &|i| {
+        if a[i] == b[i] { b[i] } else { 7.0 }
+    });
+    check("exponent", x.low_bits_as_exponent(), &|i| f32::from_bits(a[i].to_bits() << 23));
+    assert_lanes!(x.max(y), |i| a[i].max(b[i]));
+    assert_eq!(x.equal_lanes(y), (0..16).map(|i| u16::from(a[i] == b[i]) << i).sum());
+    assert_eq!(x.greatest(), a.into_iter().fold(f32::NEG_INFINITY, f32::max));
+    // Near each other in size, so that the order of the additions shows in the last bit.
+    let near = a.map(|float| f32::from_bits(float.to_bits() & 0x80FF_FFFF | 0x3F00_0000));
+    let four = |i: usize| (near[i] + near[i + 8]) + (near[i + 4] + near[i + 12]);
+    assert!(same(s.floats(near).sum(), (four(0) + four(2)) + (four(1) + four(3))));
+}
+
 #[test]
-fn operations_mean_what_they_do_on_integers() {
+fn operations_mean_what_they_do_on_plain_numbers() {
     for b in AnyBackend::available() {
         for (shift, words) in (0..).zip(samples()) {
             on_backend!(b: AnyBackend, |s| {
                 check_four_words(s, words, shift % 64);
                 check_pair(s, words, shift % 64);
+                check_floats(s, words);
                 check_width(Of256(s), words, shift);
                 check_width(s.native(), words, shift);
             });

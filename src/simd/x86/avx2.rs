@@ -4,6 +4,7 @@
 use core::arch::x86_64::*;
 use core::mem::transmute;
 
+use super::floats::YmmFloats;
 use super::ymm::{YmmShorts, YmmWords, from_words, pin};
 use crate::simd::{Of256, Simd, Words, WriteOnly};
 
@@ -13,6 +14,7 @@ pub(crate) struct Avx2(pub(super) ());
 impl Simd for Avx2 {
     type Words = YmmWords<false>;
     type Shorts = YmmShorts<false>;
+    type Floats = YmmFloats;
     type Native = Of256<Self>;
 
     const SHIFTS_EACH_LANE: bool = true;
@@ -23,6 +25,11 @@ impl Simd for Avx2 {
     #[inline(always)]
     fn words(self, lanes: [u64; 4]) -> Self::Words {
         YmmWords(from_words(lanes))
+    }
+
+    #[inline(always)]
+    fn floats(self, lanes: [f32; 16]) -> YmmFloats {
+        YmmFloats(wide::bytemuck::cast(lanes))
     }
 
     #[inline(always)]

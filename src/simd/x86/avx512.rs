@@ -5,6 +5,7 @@ use core::arch::x86_64::*;
 use core::mem::transmute;
 
 use super::Avx2;
+use super::floats::ZmmFloats;
 use super::ymm::{YmmShorts, YmmWords};
 use super::zmm::{ZmmShorts, ZmmWords, from_words};
 use crate::simd::{AnyBackend, Native, Sealed, Simd, Words, WriteOnly};
@@ -22,6 +23,7 @@ impl Avx512 {
 impl Simd for Avx512 {
     type Words = YmmWords<true>;
     type Shorts = YmmShorts<true>;
+    type Floats = ZmmFloats;
     type Native = Of512;
 
     const SHIFTS_EACH_LANE: bool = true;
@@ -40,6 +42,12 @@ impl Simd for Avx512 {
     #[inline(always)]
     fn words(self, lanes: [u64; 4]) -> Self::Words {
         YmmWords(self.avx2().words(lanes).0)
+    }
+
+    #[inline(always)]
+    fn floats(self, lanes: [f32; 16]) -> ZmmFloats {
+        // SAFETY: both types are 16 floats.
+        ZmmFloats(unsafe { transmute::<[f32; 16], __m512>(lanes) })
     }
 
     #[inline(always)]

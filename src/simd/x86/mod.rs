@@ -89,6 +89,7 @@ macro_rules! features {
 mod avx2;
 #[cfg(has_avx512)]
 mod avx512;
+mod floats;
 mod ymm;
 #[cfg(has_avx512)]
 mod zmm;
