@@ -27,9 +27,10 @@
 //! | `alloc` | Go's game history, weighted playouts and KataGo's input; Othello's pattern features; batches of games |
 //! | `std` (default) | `alloc`, and detection of AVX2 and AVX-512 at run time |
 //! | `records` | Reading and writing SGF and diagrams; Othello transcripts, OBF, PGN, GGF and WTHOR |
+//! | `search` | PUCT and Gumbel tree search for a network, and self-play |
 //! | `serde` | `Serialize` and `Deserialize` for the value types, in the stable forms of `docs/formats.md` |
 //! | `force-backend` | `AnyBackend::force`, which overrides detection in the whole process. Each call that would detect then reads that choice, even in a native build |
-//! | `capi` | `force-backend`, and the C interface of `include/rowbits.h` |
+//! | `capi` | `force-backend`, `search`, and the C interface of `include/rowbits.h` |
 //! | `cli` | The `rowbits` command |
 
 #![no_std]
@@ -56,10 +57,13 @@ mod names;
 pub mod othello;
 mod padded;
 mod planes;
+mod priors;
 mod random;
 #[cfg(feature = "records")]
 pub mod records;
 pub mod runs;
+#[cfg(feature = "search")]
+pub mod search;
 #[cfg(feature = "serde")]
 mod serde_forms;
 mod simd;
@@ -71,5 +75,6 @@ pub use color::{Color, ParseColorError};
 pub use length::LengthError;
 pub use names::ParseNameError;
 pub use planes::{Channels, Element};
+pub use priors::{Logit, PriorError};
 pub use simd::{AnyBackend, Backend, BackendError, Bf16, F16, I8, Task};
 pub use symmetry::Symmetry;

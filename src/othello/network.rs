@@ -1,9 +1,10 @@
-//! Network inputs.
+//! Network inputs and outputs.
 
 use super::{Board, SquareSet};
 use crate::planes::Stream;
+use crate::priors::{Legal, Logits, Turn, write_priors};
 use crate::simd::{Cells, Sealed};
-use crate::{AnyBackend, Backend, Channels, Element, LengthError, Symmetry};
+use crate::{AnyBackend, Backend, Channels, Element, LengthError, Logit, PriorError, Symmetry};
 
 pub(super) const PLANES: usize = 3;
 
@@ -133,6 +134,54 @@ impl Layout {
         self.policy_to_network(symmetry.inverse(), network, policy)
     }
 
+    /// Turns the network's 65 logits into priors on the real board: undoes the `symmetry` that its input
+    /// was written under, and takes the softmax over the squares of `legal`. If there are none, the pass
+    /// gets 1. The rest is as for [Go](crate::go::Layout::priors).
+    ///
+    /// ```
+    /// use rowbits::{Channels, Symmetry, othello::{Board, Layout}};
+    ///
+    /// let (legal, mut priors) = (Board::START.legal_moves(), [0.0; 65]);
+    /// Layout::new(Channels::First).priors(Symmetry::Identity, legal, &[0.0; 65], &mut priors)?;
+    /// assert_eq!(priors[19], 0.25);
+    /// # Ok::<(), rowbits::PriorError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If a slice does not hold 65 elements, a legal action's logit is NaN or +inf, or those of all legal
+    /// actions are -inf.
+    #[inline]
+    pub fn priors<T: Logit>(
+        self,
+        symmetry: Symmetry,
+        legal: SquareSet,
+        logits: &[T],
+        out: &mut [f32],
+    ) -> Result<(), PriorError> {
+        self.priors_with(AnyBackend::detect(), symmetry, legal, logits, out)
+    }
+
+    /// [`priors`](Self::priors) on back end `b`.
+    ///
+    /// # Errors
+    ///
+    /// As for [`priors`](Self::priors).
+    #[inline]
+    pub fn priors_with<B: Backend, T: Logit>(
+        self,
+        b: B,
+        symmetry: Symmetry,
+        legal: SquareSet,
+        logits: &[T],
+        out: &mut [f32],
+    ) -> Result<(), PriorError> {
+        LengthError::check(65, logits.len())?;
+        LengthError::check(65, out.len())?;
+        let turn = Turn { board: (8, 8), network: (8, 8), symmetry };
+        write_priors(Sealed::erased(b), &turn, &legal_actions(legal), Logits::of(logits), out)
+    }
+
     pub(crate) fn write_cells(
         self,
         b: AnyBackend,
@@ -156,6 +205,12 @@ impl Layout {
         stream.finish();
         Ok(())
     }
+}
+
+/// The actions of these squares, or the pass if there are none.
+#[inline]
+pub(super) const fn legal_actions(squares: SquareSet) -> Legal {
+    [squares.0, (squares.0 == 0) as u64, 0, 0, 0, 0, 0]
 }
 
 pub(crate) fn write_legal(b: AnyBackend, board: Board, out: Cells<'_>) -> Result<(), LengthError> {
@@ -198,7 +253,7 @@ pub(super) fn push_planes<T>(
 }
 
 #[inline(always)]
-fn plane_words(channels: Channels, (board, legal): (Board, SquareSet)) -> [u64; PLANES] {
+pub(super) fn plane_words(channels: Channels, (board, legal): (Board, SquareSet)) -> [u64; PLANES] {
     let mut words = [board.own().0, board.opponent().0, legal.0];
     if channels == Channels::Last {
         // The three planes of a row fill each other's gaps, and make three bytes.

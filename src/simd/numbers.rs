@@ -1,6 +1,6 @@
 //! The number types that a caller's buffer can hold, besides Rust's own.
 
-use wide::bytemuck::{Pod, Zeroable, cast_slice_mut};
+use wide::bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 
 /// An `i8` as an [`Element`](crate::Element).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -39,6 +39,13 @@ macro_rules! wrappers {
             #[inline]
             pub fn wrap(buffer: &mut [$inner]) -> &mut [Self] {
                 cast_slice_mut(buffer)
+            }
+
+            /// [`wrap`](Self::wrap) for a buffer that is only read, such as a network's logits.
+            #[inline]
+            #[must_use]
+            pub fn view(buffer: &[$inner]) -> &[Self] {
+                cast_slice(buffer)
             }
         }
     )*};

@@ -243,7 +243,6 @@ fn transpose<S: Simd>(s: S, rows: &mut [S::Words; SIDE + 1], mirrored: bool, hei
 }
 
 /// One set as a plane of its own board, on plain words. It is [`View::planes`] without a symmetry.
-#[cfg(feature = "alloc")]
 #[inline(always)]
 pub(crate) fn plane(set: &PointSet, size: Size) -> [u64; PLANE_WORDS + 1] {
     let mut words = [0; PLANE_WORDS + 1];

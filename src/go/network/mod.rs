@@ -4,6 +4,7 @@
 pub(crate) mod katago;
 #[cfg(feature = "alloc")]
 mod ladder_cache;
+pub(crate) mod priors;
 mod sample;
 
 #[cfg(feature = "alloc")]
