@@ -26,7 +26,7 @@ pub struct Outputs<'a> {
 }
 
 /// The number of elements that a game takes in the buffers where it is not one.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Shape {
     pub(crate) planes: usize,
     pub(crate) features: usize,
@@ -132,6 +132,17 @@ impl<'a> Outputs<'a> {
             };
         }
         each_buffer!(take, shape)
+    }
+
+    /// The same buffers, for a while.
+    #[cfg(feature = "search")]
+    pub(crate) fn reborrow(&mut self) -> Outputs<'_> {
+        macro_rules! reborrow {
+            ($($buffer:ident: $each:expr),*) => {
+                Outputs { $($buffer: self.$buffer.as_mut().map(|out| out.reborrow())),* }
+            };
+        }
+        each_buffer!(reborrow, unused)
     }
 
     /// Splits off what one game's ending is written to, as the planes and features of the result.

@@ -27,6 +27,8 @@ pub(crate) mod network;
 mod patterns;
 mod playout;
 mod position;
+#[cfg(feature = "search")]
+mod search;
 mod set;
 
 #[cfg(feature = "alloc")]
@@ -40,4 +42,6 @@ pub use network::Layout;
 pub use patterns::{Images, Indices, PatternError, Patterns, Side};
 pub use playout::{Playout, Playouts};
 pub use position::Position;
+#[cfg(feature = "search")]
+pub use search::{Search, SelfPlay};
 pub use set::{SquareSet, Squares};

@@ -117,6 +117,17 @@ impl<'a> Cells<'a> {
         })
     }
 
+    /// The same buffer, for a while.
+    #[cfg(feature = "search")]
+    pub(crate) const fn reborrow(&mut self) -> Cells<'_> {
+        Cells(match &mut self.0 {
+            Typed::Bytes(out) => Typed::Bytes(out.reborrow()),
+            Typed::Halves(out, one) => Typed::Halves(out.reborrow(), *one),
+            Typed::Floats(out) => Typed::Floats(out.reborrow()),
+            Typed::Bits(out) => Typed::Bits(out.reborrow()),
+        })
+    }
+
     /// Writes the first elements from a range of bits, and leaves them behind. The range starts
     /// below 32, and `words` has a spare one after it.
     #[inline(never)]

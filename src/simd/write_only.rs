@@ -34,6 +34,12 @@ impl<'a, T: Copy> WriteOnly<'a, T> {
         Self(front)
     }
 
+    /// The same buffer, for a while.
+    #[cfg(feature = "search")]
+    pub(crate) const fn reborrow(&mut self) -> WriteOnly<'_, T> {
+        WriteOnly(self.0)
+    }
+
     /// Writes the first elements, and leaves them behind.
     #[inline(always)]
     pub(crate) fn push(&mut self, values: &[T]) {

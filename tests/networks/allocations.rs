@@ -1,44 +1,9 @@
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
-
 use rowbits::go::{Batch, Encoder, Game, KataGo, Position, Rules, Size};
 use rowbits::{Channels, othello};
 
+use crate::allocator::{allocations, refuse};
 use crate::games::any_move;
 use crate::go_batches::Buffers;
-
-thread_local! {
-    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
-    /// The number of the allocation that fails.
-    static REFUSED: Cell<usize> = const { Cell::new(0) };
-}
-
-struct Counting;
-
-// SAFETY: it hands every call on to the system's allocator, or reports a failure.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        if ALLOCATIONS.get() == REFUSED.get() {
-            return std::ptr::null_mut();
-        }
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
-
-fn allocations(work: impl FnOnce()) -> usize {
-    let before = ALLOCATIONS.get();
-    assert!(before > 0);
-    work();
-    ALLOCATIONS.get() - before
-}
 
 fn any_actions(legal: &[u8], random: &mut fastrand::Rng) -> [usize; 4] {
     let mut masks = legal.chunks(legal.len() / 4);
@@ -96,7 +61,7 @@ fn a_batch_that_memory_cannot_hold_is_an_error() {
     let [fixed, all] = [0, 4].map(|games| allocations(|| assert!(go(games).is_ok())));
     assert!(all > fixed + 4);
     for number in fixed + 1..=all {
-        REFUSED.set(ALLOCATIONS.get() + number);
+        refuse(number);
         assert!(go(4).is_err(), "{number}");
     }
 }

@@ -1,5 +1,8 @@
 //! What network engines use: rule sets, encoders, planes and batches of games.
 
+#[cfg(feature = "alloc")]
+#[path = "../support/allocator.rs"]
+mod allocator;
 mod rules;
 #[path = "../support/mod.rs"]
 mod support;
@@ -11,6 +14,7 @@ mod games;
 mod katago;
 #[cfg(feature = "records")]
 mod katago_outputs;
+mod priors;
 
 #[cfg(feature = "alloc")]
 mod allocations;

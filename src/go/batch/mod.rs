@@ -1,7 +1,7 @@
 //! Many games stepped together, for self-play and batched tree search.
 
 pub(crate) mod observe;
-mod past;
+pub(crate) mod past;
 pub(crate) mod slot;
 mod step;
 
@@ -11,6 +11,7 @@ use slot::Slot;
 pub use step::BatchPart;
 
 use crate::batch::{Shape, widened};
+use crate::go::kernel::PLANE_WORDS;
 use crate::go::{Encoder, Game, Move, MoveError, Position, Rules, Size};
 use crate::{AnyBackend, Channels, Outputs, SlotError, StepError};
 
@@ -45,16 +46,18 @@ pub struct Batch {
 /// What all games of a batch share.
 #[derive(Clone, Debug)]
 pub(crate) struct Setup {
-    size: Size,
-    encoder: Encoder,
-    channels: Channels,
-    move_limit: usize,
+    pub(crate) size: Size,
+    pub(crate) encoder: Encoder,
+    pub(crate) channels: Channels,
+    pub(crate) move_limit: usize,
     restarts_late: bool,
     pub(crate) shape: Shape,
     /// Each action's move. Looking it up is faster than dividing by the width.
-    moves: Vec<Move>,
+    pub(crate) moves: Vec<Move>,
+    /// The plane of all points.
+    board: [u64; PLANE_WORDS + 1],
     /// What a game is when it starts again.
-    fresh: Slot,
+    pub(crate) fresh: Slot,
 }
 
 impl Batch {
@@ -102,6 +105,7 @@ impl Batch {
             restarts_late: false,
             shape,
             moves,
+            board: past::any_plane(&size.points(), size),
             fresh,
         };
         Ok(Self { backend, setup, slots })

@@ -2,7 +2,7 @@
 
 use core::array::from_fn;
 
-use super::past::{any_plane, plane_words};
+use super::past::plane_words;
 use super::slot::Slot;
 use super::{Encoder, Setup};
 use crate::batch::write_flags;
@@ -13,7 +13,7 @@ use crate::planes::Stream;
 use crate::simd::{Cells, WriteOnly};
 use crate::{AnyBackend, Backend, Channels, Color, Outputs, Symmetry};
 
-const MOST_PLANES: usize = Encoder::LeelaZero.planes();
+pub(crate) const MOST_PLANES: usize = Encoder::LeelaZero.planes();
 
 /// Writes the planes, features, legal moves and players, as far as `outputs` has them.
 pub(crate) fn write(b: AnyBackend, setup: &Setup, slots: &[Slot], mut outputs: Outputs<'_>) {
@@ -48,7 +48,7 @@ fn write_katago(
     let view = View::new(setup.size, setup.size, Symmetry::Identity);
     let mut stream = planes.map(|out| Stream::new(b, out));
     for slot in slots {
-        let input = slot.katago_input(b);
+        let input = slot.katago_input(b, &mut |age, _| slot.ladders[age]);
         if let Some(stream) = &mut stream {
             push_planes(b, stream, (&view, setup.channels), input.sample().sets());
         }
@@ -67,28 +67,11 @@ fn write_sized<const IS_9X9: bool>(
     planes: Option<Cells<'_>>,
     legal: Option<Cells<'_>>,
 ) {
-    let (area, words) = (size.area(), plane_words(size));
+    let area = size.area();
     if let Some(out) = planes {
-        let (mut stream, count) = (Stream::new(b, out), setup.encoder.planes());
-        let board = any_plane(&size.points(), size);
+        let mut stream = Stream::new(b, out);
         for slot in slots {
-            let planes = ZeroPlanes::new(slot, &board[..words]);
-            stream.make_room(count * area);
-            match (setup.channels, setup.encoder) {
-                (Channels::Last, encoder) => {
-                    let planes: [_; MOST_PLANES] = from_fn(|index| planes.get(encoder, index));
-                    push_planes_last(b, &mut stream, area, &planes[..count]);
-                }
-                (_, Encoder::AlphaGoZero) if IS_9X9 => {
-                    planes.push_9x9(&mut stream, Encoder::AlphaGoZero)
-                }
-                (_, _) if IS_9X9 => planes.push_9x9(&mut stream, Encoder::LeelaZero),
-                (_, encoder) => {
-                    for index in 0..count {
-                        stream.push_words(planes.get(encoder, index), area);
-                    }
-                }
-            }
+            push_zero_planes::<IS_9X9>(b, (setup, size), slot, &mut stream);
         }
         stream.finish();
     }
@@ -101,6 +84,32 @@ fn write_sized<const IS_9X9: bool>(
             stream.push_words(&mask[..=area / 64], area + 1);
         }
         stream.finish();
+    }
+}
+
+/// Pushes one game's planes under AlphaGo Zero's or Leela Zero's encoder.
+#[inline(always)]
+pub(crate) fn push_zero_planes<const IS_9X9: bool>(
+    b: AnyBackend,
+    (setup, size): (&Setup, Size),
+    slot: &Slot,
+    stream: &mut Stream<'_>,
+) {
+    let (area, count) = (size.area(), setup.encoder.planes());
+    let planes = ZeroPlanes::new(slot, &setup.board[..plane_words(size)]);
+    stream.make_room(count * area);
+    match (setup.channels, setup.encoder) {
+        (Channels::Last, encoder) => {
+            let planes: [_; MOST_PLANES] = from_fn(|index| planes.get(encoder, index));
+            push_planes_last(b, stream, area, &planes[..count]);
+        }
+        (_, Encoder::AlphaGoZero) if IS_9X9 => planes.push_9x9(stream, Encoder::AlphaGoZero),
+        (_, _) if IS_9X9 => planes.push_9x9(stream, Encoder::LeelaZero),
+        (_, encoder) => {
+            for index in 0..count {
+                stream.push_words(planes.get(encoder, index), area);
+            }
+        }
     }
 }
 

@@ -25,16 +25,16 @@ use crate::{AnyBackend, Backend, Color};
 
 /// The move that led to a position, and what [`Game`](crate::go::Game) would know of it.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Turn {
-    pub(super) played: (Color, Move),
-    pub(super) ending: Option<Ending>,
-    pub(super) to_move: Color,
-    pub(super) has_ko: bool,
+pub(crate) struct Turn {
+    pub(crate) played: (Color, Move),
+    pub(crate) ending: Option<Ending>,
+    pub(crate) to_move: Color,
+    pub(crate) has_ko: bool,
 }
 
 impl Turn {
     #[inline(always)]
-    pub(super) const fn new(
+    pub(crate) const fn new(
         played: (Color, Move),
         ending: Option<Ending>,
         after: &Position,
@@ -57,19 +57,19 @@ const fn weight(index: usize) -> u16 {
 
 /// The number of words in a plane.
 #[inline(always)]
-pub(super) const fn plane_words(size: Size) -> usize {
+pub(crate) const fn plane_words(size: Size) -> usize {
     size.area().div_ceil(64)
 }
 
 /// [`plane`], compiled once for the callers that do not know the size.
 #[inline(never)]
-pub(super) fn any_plane(set: &PointSet, size: Size) -> [u64; PLANE_WORDS + 1] {
+pub(crate) fn any_plane(set: &PointSet, size: Size) -> [u64; PLANE_WORDS + 1] {
     plane(set, size)
 }
 
 /// A position is added in two steps: its board, and after any questions about it, its turn.
 #[derive(Debug, Default)]
-pub(super) struct Past {
+pub(crate) struct Past {
     /// For each position, Black's plane and then White's. Empty boards come before the first, so
     /// that there are always [`AGES`].
     boards: Vec<u64>,
@@ -95,7 +95,7 @@ impl Clone for Past {
 }
 
 impl Past {
-    pub(super) fn try_clone(&self) -> Result<Self, TryReserveError> {
+    pub(crate) fn try_clone(&self) -> Result<Self, TryReserveError> {
         let mut copy = Self {
             boards: with_room(self.boards.capacity())?,
             turns: with_room(self.turns.capacity())?,
@@ -107,14 +107,14 @@ impl Past {
     }
 
     /// The bytes that a copy allocates.
-    pub(super) const fn heap_size(&self) -> usize {
+    pub(crate) const fn heap_size(&self) -> usize {
         self.boards.capacity() * size_of::<u64>()
             + self.turns.capacity() * size_of::<Turn>()
             + self.sums.capacity() * size_of::<Sums>()
     }
 
     /// Makes room for this many positions in all.
-    pub(super) fn reserve(&mut self, size: Size, positions: usize) {
+    pub(crate) fn reserve(&mut self, size: Size, positions: usize) {
         let more = positions.saturating_sub(self.turns.len());
         self.boards.reserve_exact(2 * plane_words(size) * more);
         self.turns.reserve_exact(more);
@@ -123,7 +123,7 @@ impl Past {
 
     /// The last [`AGES`] boards, oldest first.
     #[inline(always)]
-    pub(super) fn latest_boards(&self, words: usize) -> &[u64] {
+    pub(crate) fn latest_boards(&self, words: usize) -> &[u64] {
         &self.boards[self.boards.len() - 2 * words * AGES..][..2 * words * AGES]
     }
 
@@ -134,7 +134,7 @@ impl Past {
     /// Prefetches what the next move will read, since writing a step's outputs has pushed it out of
     /// the cache.
     #[inline(always)]
-    pub(super) fn prefetch<S: Simd>(&self, s: S) {
+    pub(crate) fn prefetch<S: Simd>(&self, s: S) {
         self.boards.last().inspect(|word| s.prefetch(*word));
         self.turns.last().inspect(|turn| s.prefetch(*turn));
         self.sums.iter().take(8).for_each(|sums| s.prefetch(sums));
@@ -142,12 +142,12 @@ impl Past {
 
     /// A turn for each move.
     #[inline(always)]
-    pub(super) fn moves(&self) -> &[Turn] {
+    pub(crate) fn moves(&self) -> &[Turn] {
         &self.turns[1..]
     }
 
     /// Forgets everything, and adds any board.
-    pub(super) fn restart(&mut self, position: &Position) {
+    pub(crate) fn restart(&mut self, position: &Position) {
         let size = position.size();
         self.clone_from(&Self::default());
         self.boards.resize(2 * plane_words(size) * (AGES - 1), 0);
@@ -160,7 +160,7 @@ impl Past {
 
     /// Adds the board after a move, from the one before.
     #[inline(always)]
-    pub(super) fn push_move(&mut self, size: Size, (color, mv): (Color, Move), removed: &PointSet) {
+    pub(crate) fn push_move(&mut self, size: Size, (color, mv): (Color, Move), removed: &PointSet) {
         let (words, end) = (plane_words(size), self.boards.len());
         match self.boards.last_chunk::<4>() {
             // The board of 9x9 is too short to be worth a call to copy it.
@@ -184,7 +184,7 @@ impl Past {
 
     /// Completes the last position.
     #[inline(always)]
-    pub(super) fn push_turn(&mut self, turn: Turn) {
+    pub(crate) fn push_turn(&mut self, turn: Turn) {
         let (block, lane) = (self.turns.len() / SHORT_LANES, self.turns.len() % SHORT_LANES);
         if lane == 0 {
             self.sums.push(Sums::default());
@@ -196,7 +196,7 @@ impl Past {
 
     /// The visits of all completed positions to the last board.
     #[inline(always)]
-    pub(super) fn visits<S: Simd>(&self, s: S, size: Size) -> Visits {
+    pub(crate) fn visits<S: Simd>(&self, s: S, size: Size) -> Visits {
         let (black, white) = (s.splat_short(self.current[0]), s.splat_short(self.current[1]));
         let mut same = s.splat_short(0);
         for Sums(sums) in &self.sums {
@@ -206,7 +206,7 @@ impl Past {
     }
 
     /// [`visits`](Self::visits), position by position.
-    pub(super) fn count_visits(&self, size: Size) -> Visits {
+    pub(crate) fn count_visits(&self, size: Size) -> Visits {
         let (mut visits, words) = (Visits::default(), 2 * plane_words(size));
         let last = &self.boards[self.boards.len() - words..];
         for (index, (turn, board)) in
@@ -228,7 +228,7 @@ impl Past {
 
     /// Takes out of `legal` the points that superko forbids in `position`, whose board is the last.
     #[inline(always)]
-    pub(super) fn forbid<S: Simd>(
+    pub(crate) fn forbid<S: Simd>(
         &self,
         s: S,
         ko: KoRule,
@@ -326,5 +326,53 @@ impl Past {
 
     fn sums_at(&self, index: usize) -> [u16; 2] {
         self.sums[index / SHORT_LANES].0.map(|sums| sums[index % SHORT_LANES])
+    }
+}
+
+/// Where a [`Past`] once ended.
+#[cfg(feature = "search")]
+#[derive(Clone, Copy)]
+pub(crate) struct End {
+    boards: usize,
+    turns: usize,
+    current: [u16; 2],
+}
+
+/// For a search, which plays moves and takes them back.
+#[cfg(feature = "search")]
+impl Past {
+    /// Makes room for this many more positions.
+    #[inline]
+    pub(crate) fn try_reserve(&mut self, size: Size, more: usize) -> Result<(), TryReserveError> {
+        self.boards.try_reserve(2 * plane_words(size) * more)?;
+        self.turns.try_reserve(more)?;
+        self.sums.try_reserve((self.turns.len() + more).div_ceil(SHORT_LANES) - self.sums.len())
+    }
+
+    #[inline(always)]
+    pub(crate) const fn end(&self) -> End {
+        End { boards: self.boards.len(), turns: self.turns.len(), current: self.current }
+    }
+
+    /// Forgets the positions that were added since.
+    #[inline(always)]
+    pub(crate) fn cut_back(&mut self, end: End) {
+        self.boards.truncate(end.boards);
+        self.turns.truncate(end.turns);
+        self.sums.truncate(end.turns.div_ceil(SHORT_LANES));
+        self.current = end.current;
+        // The sums that are left over would often pass for boards one move away.
+        let kept = ((end.turns - 1) % SHORT_LANES) as u16;
+        for sums in self.sums.last_mut().into_iter().flat_map(|Sums(sums)| sums) {
+            *sums = core::array::from_fn(|lane| if lane as u16 <= kept { sums[lane] } else { 0 });
+        }
+    }
+
+    /// [`prefetch`](Self::prefetch), and the earlier boards that the planes will show.
+    #[inline(always)]
+    pub(crate) fn prefetch_with_planes(&self, b: AnyBackend, size: Size) {
+        crate::simd::prefetch_all(b, self.latest_boards(plane_words(size)));
+        crate::simd::prefetch_all(b, &self.sums[..self.sums.len().min(16)]);
+        crate::simd::prefetch_all(b, &self.turns[self.turns.len() - 1..]);
     }
 }

@@ -5,42 +5,46 @@ use core::hint::black_box;
 
 use super::past::{Past, Turn};
 use super::{Encoder, Setup};
-use crate::AnyBackend;
 use crate::batch::Outcome;
 use crate::go::network::katago;
 use crate::go::{
-    Ending, Game, KataGoInput, KoRule, Ladders, Move, PointSet, Position, Rules, Standing, Visits,
+    Ending, Game, KataGoInput, KoRule, Ladders, LibertyClasses, Move, PointSet, Position, Rules,
+    Standing, Visits,
 };
 use crate::memory::with_room;
 use crate::simd::Simd;
+use crate::{AnyBackend, Color};
 
 /// The fields that every step touches come first, so that they share few cache lines.
 #[derive(Clone, Debug)]
 #[repr(C, align(64))]
 pub(crate) struct Slot {
     /// Exact under the ko rule.
-    pub(super) legal: PointSet,
+    pub(crate) legal: PointSet,
     /// The move that has been checked for the next step.
-    pub(super) pending: Move,
-    pub(super) outcome: Outcome,
+    pub(crate) pending: Move,
+    pub(crate) outcome: Outcome,
     /// Whether it stands at its end, and waits to start again.
-    pub(super) has_ended: bool,
-    pub(super) rules: Rules,
-    pub(super) past: Past,
-    pub(super) position: Position,
-    pub(super) start: Position,
+    pub(crate) has_ended: bool,
+    pub(crate) rules: Rules,
+    /// How often this place has begun another game. A search tells games apart by it.
+    pub(crate) restarts: u64,
+    pub(crate) past: Past,
+    pub(crate) position: Position,
+    pub(crate) start: Position,
     /// The ladders of the last three positions, newest first. Only KataGo's encoder keeps them.
-    ladders: [Ladders; 3],
+    pub(crate) ladders: [Ladders; 3],
 }
 
 impl Slot {
-    pub(super) fn new(b: AnyBackend, encoder: Encoder, game: &Game) -> Self {
+    pub(crate) fn new(b: AnyBackend, encoder: Encoder, game: &Game) -> Self {
         let mut slot = Self {
             legal: PointSet::EMPTY,
             pending: Move::Pass,
             outcome: Outcome::default(),
             has_ended: false,
             rules: game.rules(),
+            restarts: 0,
             past: Past::default(),
             position: *game.position(),
             start: *game.position(),
@@ -51,23 +55,24 @@ impl Slot {
     }
 
     /// `count` copies, each with the same room.
-    pub(super) fn copies(&self, count: usize) -> Result<Vec<Self>, TryReserveError> {
+    pub(crate) fn copies(&self, count: usize) -> Result<Vec<Self>, TryReserveError> {
         // A system that overcommits grants any number of small histories, and later kills the
         // process. It does refuse one request for more than it has, so ask for the total first.
         let total = count.saturating_mul(size_of::<Self>() + self.past.heap_size());
         drop(black_box(with_room::<u8>(total)?));
         let mut copies = with_room(count)?;
         for _ in 0..count {
-            copies.push(Self { past: self.past.try_clone()?, ..*self });
+            copies.push(Self { past: self.past.try_clone()?, restarts: 0, ..*self });
         }
         Ok(copies)
     }
 
     /// Becomes `game`, in the room that it has.
-    pub(super) fn set(&mut self, b: AnyBackend, encoder: Encoder, game: &Game) {
+    pub(crate) fn set(&mut self, b: AnyBackend, encoder: Encoder, game: &Game) {
         let positions = game.positions();
         (self.rules, self.start, self.position) = (game.rules(), positions[0], *game.position());
         (self.legal, self.has_ended) = (game.legal_moves_with(b), false);
+        self.restarts += 1;
         self.past.restart(&self.start);
         self.past.push_turn(Turn::new((!self.start.to_move, Move::Pass), None, &self.start));
         for (index, (pair, &played)) in positions.windows(2).zip(game.moves()).enumerate() {
@@ -85,13 +90,14 @@ impl Slot {
     }
 
     /// Becomes a copy of `other`, in the room that it has.
-    pub(super) fn copy_from(&mut self, other: &Self) {
+    pub(crate) fn copy_from(&mut self, other: &Self) {
         (self.legal, self.rules, self.position) = (other.legal, other.rules, other.position);
         (self.start, self.ladders, self.has_ended) = (other.start, other.ladders, other.has_ended);
+        self.restarts += 1;
         self.past.clone_from(&other.past);
     }
 
-    pub(super) fn to_game(&self) -> Game {
+    pub(crate) fn to_game(&self) -> Game {
         let mut game = Game::with_rules(self.start, self.rules);
         game.reserve(self.past.moves().len());
         for turn in self.past.moves() {
@@ -102,10 +108,33 @@ impl Slot {
 
     /// Plays the pending move, and says how it has ended the game.
     #[inline(always)]
-    pub(super) fn play<S: Simd>(&mut self, s: S, setup: &Setup) -> Option<Ending> {
-        let (played, ko) = ((self.position.to_move, self.pending), self.rules.ko());
-        let removed = self.position.play_unchecked_with(s, self.pending);
+    pub(crate) fn play<S: Simd>(&mut self, s: S, setup: &Setup) -> Option<Ending> {
+        let played = self.move_stones(s, setup, self.pending);
+        let ending = self.complete(s, setup, played);
+        if setup.encoder == Encoder::KataGo {
+            self.read_ladders(s.erased());
+        }
+        ending
+    }
+
+    /// The first half of a move: the position and its board in the history.
+    #[inline(always)]
+    pub(crate) fn move_stones<S: Simd>(&mut self, s: S, setup: &Setup, mv: Move) -> (Color, Move) {
+        let played = (self.position.to_move, mv);
+        let removed = self.position.play_unchecked_with(s, mv);
         self.past.push_move(setup.size, played, &removed);
+        played
+    }
+
+    /// The second half: the legal moves, the ending, and the turn in the history.
+    #[inline(always)]
+    pub(crate) fn complete<S: Simd>(
+        &mut self,
+        s: S,
+        setup: &Setup,
+        played: (Color, Move),
+    ) -> Option<Ending> {
+        let ko = self.rules.ko();
         self.legal = self.position.legal_moves_with(s);
         let visits = if ko == KoRule::Simple {
             self.past.visits(s, setup.size)
@@ -114,24 +143,33 @@ impl Slot {
             // Under superko no ending depends on earlier visits, so they are not counted.
             Visits::default()
         };
-        let ending = visits.ending(ko, self.pending, &self.position);
+        let ending = visits.ending(ko, played.1, &self.position);
         self.past.push_turn(Turn::new(played, ending, &self.position));
-        if setup.encoder == Encoder::KataGo {
-            self.read_ladders(s.erased());
-        }
         ending
     }
 
+    /// How the game has turned out, if it stops here with this ending or, without one, at the move limit.
+    pub(crate) fn final_outcome(&self, b: AnyBackend, ending: Option<Ending>) -> Outcome {
+        let (score, mover) = (self.standing().area_score(b), !self.position.to_move);
+        let outcome = Outcome::of_end(score, mover, ending.is_none());
+        if ending == Some(Ending::NoResult) { Outcome { reward: 0, ..outcome } } else { outcome }
+    }
+
     #[inline(never)]
-    fn read_ladders(&mut self, b: AnyBackend) {
+    pub(crate) fn read_ladders(&mut self, b: AnyBackend) {
         self.ladders = [self.position.ladders_with(b), self.ladders[0], self.ladders[1]];
     }
 
-    pub(super) const fn standing(&self) -> Standing<'_> {
+    pub(crate) const fn standing(&self) -> Standing<'_> {
         Standing { rules: self.rules, start: &self.start, position: &self.position }
     }
 
-    pub(super) fn katago_input(&self, b: AnyBackend) -> KataGoInput {
+    /// `ladders` gives those of the position 0, 1 or 2 moves ago.
+    pub(crate) fn katago_input(
+        &self,
+        b: AnyBackend,
+        ladders: &mut dyn FnMut(usize, Option<&LibertyClasses>) -> Ladders,
+    ) -> KataGoInput {
         let (position, ko) = (&self.position, self.rules.ko());
         let playable = position.legal_moves_with(b);
         let past = katago::Past {
@@ -144,7 +182,7 @@ impl Slot {
                 .iter()
                 .rev()
                 .map(|turn| (turn.played, turn.ending)),
-            ladders: &mut |age, _| self.ladders[age],
+            ladders,
         };
         KataGoInput::new(b, self.standing(), &playable, past)
     }

@@ -93,11 +93,7 @@ fn finish(
     ending: Option<Ending>,
     last: Outputs<'_>,
 ) {
-    let (score, mover) = (slot.standing().area_score(b), !slot.position.to_move);
-    slot.outcome = Outcome::of_end(score, mover, ending.is_none());
-    if ending == Some(Ending::NoResult) {
-        slot.outcome.reward = 0;
-    }
+    slot.outcome = slot.final_outcome(b, ending);
     observe::write(b, setup, core::slice::from_ref(slot), last);
     if setup.restarts_late {
         slot.has_ended = true;

@@ -33,7 +33,7 @@ impl LadderCache {
             ring: filled(unused, capacity)?,
             buckets: filled(0, 2 * capacity)?,
             reads: 0,
-            memory: LadderMemory::new(),
+            memory: LadderMemory::new()?,
         })
     }
 

@@ -4,27 +4,27 @@ use crate::othello::{Move, Position, Square, SquareSet};
 
 /// Only squares are kept. A pass is always forced, so playing them again finds it.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct History {
-    pub(super) start: Position,
+pub(crate) struct History {
+    pub(crate) start: Position,
     count: u8,
     squares: [u8; 64],
 }
 
 impl History {
-    pub(super) const fn new(start: Position) -> Self {
+    pub(crate) const fn new(start: Position) -> Self {
         Self { start, count: 0, squares: [0; 64] }
     }
 
     /// Adds the one square of `played`, or nothing for a pass. A board has at most 62 empty squares
     /// while anybody can move, so the place after the last is always free.
     #[inline(always)]
-    pub(super) const fn push(&mut self, played: SquareSet) {
+    pub(crate) const fn push(&mut self, played: SquareSet) {
         self.squares[self.count as usize % 64] = played.0.trailing_zeros() as u8;
         self.count += (played.0 != 0) as u8;
     }
 
     /// The moves that lead to `end`, with the passes.
-    pub(super) fn moves(self, end: Position) -> impl Iterator<Item = Move> {
+    pub(crate) fn moves(self, end: Position) -> impl Iterator<Item = Move> {
         let (mut position, mut squares) = (self.start, self.squares.into_iter());
         core::iter::from_fn(move || {
             if position == end {

@@ -49,18 +49,20 @@ pub(crate) struct Setup {
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub(crate) struct Slot {
-    position: Position,
-    legal: SquareSet,
+    pub(crate) position: Position,
+    pub(crate) legal: SquareSet,
     /// The square that has been checked for the next step, or none for a pass.
     pending: SquareSet,
     outcome: Outcome,
     /// Whether it stands at its end, and waits to start again. No other game is over.
-    has_ended: bool,
-    history: History,
+    pub(crate) has_ended: bool,
+    pub(crate) history: History,
+    /// How often this place has begun another game. A search tells games apart by it.
+    pub(crate) restarts: u64,
 }
 
 impl Slot {
-    fn new(position: Position) -> Self {
+    pub(crate) fn new(position: Position) -> Self {
         let (legal, outcome) = (position.legal_moves(), Outcome::default());
         Self {
             position,
@@ -69,7 +71,13 @@ impl Slot {
             outcome,
             has_ended: false,
             history: History::new(position),
+            restarts: 0,
         }
+    }
+
+    /// Puts another game in this place.
+    pub(crate) const fn replace(&mut self, game: Self) {
+        *self = Self { restarts: self.restarts + 1, ..game };
     }
 }
 
@@ -244,7 +252,8 @@ impl Batch {
 
     /// Starts every game again.
     pub fn reset_all(&mut self) {
-        self.slots.fill(Slot::new(Position::START));
+        let start = Slot::new(Position::START);
+        self.slots.iter_mut().for_each(|slot| slot.replace(start));
     }
 
     /// Starts one game again.
@@ -285,7 +294,7 @@ impl Batch {
         if position.is_over() {
             return Err(SlotError::GameOver);
         }
-        self.slots[index] = Slot { history, ..Slot::new(position) };
+        self.slots[index].replace(Slot { history, ..Slot::new(position) });
         Ok(())
     }
 
@@ -296,7 +305,9 @@ impl Batch {
     /// If either is not a game of the batch.
     pub fn copy(&mut self, to: usize, from: usize) -> Result<(), SlotError> {
         self.position(to).and(self.position(from))?;
-        self.slots[to] = self.slots[from];
+        if let Ok([to, from]) = self.slots.get_disjoint_mut([to, from]) {
+            to.replace(*from);
+        }
         Ok(())
     }
 
@@ -307,7 +318,7 @@ impl Batch {
     /// If either game is not in its batch.
     pub fn copy_from(&mut self, to: usize, source: &Self, from: usize) -> Result<(), SlotError> {
         self.position(to).and(source.position(from))?;
-        self.slots[to] = source.slots[from];
+        self.slots[to].replace(source.slots[from]);
         Ok(())
     }
 

@@ -99,14 +99,14 @@ fn judge(position: &Position, action: i64) -> Result<(), MoveError> {
 #[inline(never)]
 fn finish(b: AnyBackend, setup: Setup, slot: &mut Slot, last: Outputs<'_>) {
     if slot.has_ended {
-        return *slot = Slot::new(Position::START);
+        return slot.replace(Slot::new(Position::START));
     }
     observe::write(b, setup.channels, core::slice::from_ref(slot), last);
     let (score, mover) = (slot.position.final_score(), !slot.position.to_move());
     if setup.restarts_late {
         slot.has_ended = true;
     } else {
-        *slot = Slot::new(Position::START);
+        slot.replace(Slot::new(Position::START));
     }
     slot.outcome = Outcome::of_end(score as f32, mover, false);
 }

@@ -1,9 +1,10 @@
 //! Reading one board after another, where most ladders stay as they were.
 
-use alloc::vec::Vec;
+use alloc::{collections::TryReserveError, vec::Vec};
 
 use super::{Ladders, Reading, read};
 use crate::go::{Board, LibertyClasses, PointSet, Position, Size};
+use crate::memory::with_room;
 use crate::simd::on_backend;
 use crate::{AnyBackend, Color};
 
@@ -19,8 +20,8 @@ pub(crate) struct LadderMemory {
 }
 
 impl LadderMemory {
-    pub(crate) fn new() -> Self {
-        Self { board: Board::new(Size::S19), readings: Vec::with_capacity(CAPACITY) }
+    pub(crate) fn new() -> Result<Self, TryReserveError> {
+        Ok(Self { board: Board::new(Size::S19), readings: with_room(CAPACITY)? })
     }
 
     /// [`Position::ladders`], given the position's liberty classes.
@@ -69,7 +70,7 @@ mod tests {
     #[test]
     fn remembered_ladders_equal_fresh_ones_through_whole_games() {
         let (b, mut memory, mut random) =
-            (AnyBackend::detect(), LadderMemory::new(), SplitMix::new(1));
+            (AnyBackend::detect(), LadderMemory::new().unwrap(), SplitMix::new(1));
         let games = if std::env::var_os("ROWBITS_EMULATED").is_some() { 6 } else { 60 };
         let mut kept = 0;
         for side in [5, 7, 9, 9, 13, 21].into_iter().cycle().take(games) {

@@ -29,7 +29,7 @@ use search::Search;
 /// The chains that ladders catch, and the moves that start them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Ladders {
-    stones: PointSet,
+    pub(crate) stones: PointSet,
     moves: PointSet,
 }
 

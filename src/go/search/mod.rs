@@ -1,0 +1,184 @@
+//! Go's side of the [search](crate::search): its moves and endings.
+
+mod input;
+
+use alloc::collections::TryReserveError;
+use core::fmt;
+
+use super::batch::past::{Turn, plane_words};
+use super::batch::{Setup, slot::Slot};
+use super::{Batch, Encoder, Ending, Game, LadderMemory, Move, MoveError, Rules, Size};
+use crate::search::game::{self, Form, Found, Moment};
+use crate::search::{self, inputs::Inputs, tree::Path};
+use crate::simd::{on_backend, prefetch_all};
+use crate::{AnyBackend, Color, Outputs, StepError};
+
+/// A tree search for each game of a [`Batch`].
+pub type Search = search::Search<Batch>;
+
+/// The games of a [`Batch`], playing themselves.
+pub type SelfPlay = search::SelfPlay<Batch>;
+
+impl search::Games for Batch {
+    type MoveError = MoveError;
+    type Record = Game;
+}
+
+impl game::Batch for Batch {
+    type Slot = Slot;
+
+    fn form(&self) -> Form {
+        let Setup { size, shape, encoder, .. } = self.setup;
+        let memo_words = if encoder == Encoder::KataGo { plane_words(size) } else { 0 };
+        Form { games: self.len(), shape, board: (size.width(), size.height()), memo_words }
+    }
+
+    fn slots(&self) -> (AnyBackend, &Setup, &[Slot]) {
+        (self.backend, &self.setup, &self.slots)
+    }
+
+    fn slots_mut(&mut self) -> (&Setup, &mut [Slot]) {
+        (&self.setup, &mut self.slots)
+    }
+
+    fn step_all<A: Copy + TryInto<i64>>(
+        &mut self,
+        actions: &[A],
+        outputs: Outputs<'_>,
+    ) -> Result<(), StepError<MoveError>> {
+        self.step(actions, outputs)
+    }
+
+    fn record(slot: &Slot) -> Game {
+        slot.to_game()
+    }
+}
+
+/// In one batch the first two tell games apart. The rest guard against a search being given another batch.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Mark {
+    restarts: u64,
+    moves: usize,
+    stones: u64,
+    rules: Rules,
+    move_limit: usize,
+}
+
+impl game::Game for Slot {
+    type Setup = Setup;
+    type Mark = Mark;
+    /// For KataGo's input. A tree's leaves have most ladders in common.
+    type Scratch = Option<LadderMemory>;
+
+    fn scratch(setup: &Setup) -> Result<Self::Scratch, TryReserveError> {
+        (setup.encoder == Encoder::KataGo).then(LadderMemory::new).transpose()
+    }
+
+    #[inline]
+    fn mark(&self, setup: &Setup) -> Mark {
+        let (restarts, moves, stones) =
+            (self.restarts, self.past.moves().len(), self.position.hash);
+        Mark { restarts, moves, stones, rules: self.rules, move_limit: setup.move_limit }
+    }
+
+    fn action_since(&self, setup: &Setup, mark: &Mark) -> Option<usize> {
+        let is_next =
+            self.mark(setup) == Mark { moves: mark.moves + 1, stones: self.position.hash, ..*mark };
+        self.past.moves().last().filter(|_| is_next && !self.has_ended)?.played.1.index(setup.size)
+    }
+
+    #[inline]
+    fn moment(&self) -> Moment {
+        Moment {
+            restarts: self.restarts,
+            move_number: self.past.moves().len(),
+            key: self.position.key(),
+        }
+    }
+
+    #[inline]
+    fn prefetch(&self, b: AnyBackend) {
+        self.past.prefetch_with_planes(b, self.position.size());
+        prefetch_all(b, &self.position.board.stones);
+    }
+
+    #[inline]
+    fn make_room(&mut self, moves: usize) -> Result<(), TryReserveError> {
+        self.past.try_reserve(self.position.size(), moves)
+    }
+
+    fn visit(
+        &mut self,
+        b: AnyBackend,
+        setup: &Setup,
+        scratch: &mut Self::Scratch,
+        path: Path<'_>,
+        inputs: &mut Inputs<'_>,
+    ) -> Found {
+        let (position, legal, end) = (self.position, self.legal, self.past.end());
+        let found = match scratch {
+            Some(memory) => self.visit_with_ladders(b, setup, memory, path, inputs),
+            None => match self.play_on(b, setup, &mut path.actions()) {
+                Some(value) => Found::End(value),
+                None => self.show_zero(b, setup, inputs),
+            },
+        };
+        (self.position, self.legal) = (position, legal);
+        self.past.cut_back(end);
+        found
+    }
+
+    fn advance(&mut self, b: AnyBackend, setup: &Setup, action: usize) -> Option<Option<i8>> {
+        let value = self.play_on(b, setup, &mut [action].into_iter());
+        if setup.encoder == Encoder::KataGo {
+            self.read_ladders(b);
+        }
+        self.has_ended = value.is_some();
+        let blacks = if self.position.to_move == Color::Black { value? } else { -value? };
+        Some((self.past.moves().last()?.ending != Some(Ending::NoResult)).then_some(blacks as i8))
+    }
+
+    #[inline]
+    fn has_ended(&self) -> bool {
+        self.has_ended
+    }
+
+    fn restart(&mut self, setup: &Setup) {
+        self.copy_from(&setup.fresh);
+    }
+
+    fn name(
+        (width, height): (usize, usize),
+        action: usize,
+        f: &mut fmt::Formatter<'_>,
+    ) -> fmt::Result {
+        let size = Size::new(width, height).map_err(|_| fmt::Error)?;
+        fmt::Display::fmt(&size.name(Move::from_index(size, action).ok_or(fmt::Error)?), f)
+    }
+}
+
+impl Slot {
+    /// Plays actions of which only the last may end the game. If it does, the result is the value for the
+    /// player who would move. The ladders are left as they were.
+    #[inline(never)]
+    fn play_on(
+        &mut self,
+        b: AnyBackend,
+        setup: &Setup,
+        actions: &mut dyn ExactSizeIterator<Item = usize>,
+    ) -> Option<f64> {
+        let (slot, count) = (&mut *self, actions.len());
+        let ending = on_backend!(b: AnyBackend, |s| {
+            for left in (0..count).rev() {
+                let played = slot.move_stones(s, setup, setup.moves[actions.next()?]);
+                if left == 0 {
+                    return Some(slot.complete(s, setup, played));
+                }
+                slot.past.push_turn(Turn::new(played, None, &slot.position));
+            }
+            None
+        })?;
+        let has_ended = ending.is_some() || self.past.moves().len() >= setup.move_limit;
+        has_ended.then(|| (-self.final_outcome(b, ending).reward).into())
+    }
+}

@@ -1,0 +1,396 @@
+//! One game's tree, and the way that values go up it. Choosing actions is left to the policies.
+//!
+//! A node holds no position: the game plays a path again when it needs one. It has statistics, a list of
+//! its children, and a [row](super::row) for its other actions. All of those look alike to a policy but
+//! for their priors, so only the best one is ever weighed against the children. A descent therefore reads
+//! a few dozen small nodes, and one row at its end.
+
+use alloc::{collections::TryReserveError, vec::Vec};
+use core::{hint::black_box, iter::successors, mem::replace};
+
+use wide::bytemuck::{cast_slice, cast_slice_mut};
+
+use super::game::Form;
+use super::{Options, Policy, row};
+use crate::AnyBackend;
+use crate::memory::with_room;
+use crate::priors::{CLOSED, Line};
+use crate::simd::{Block, FLOAT_LANES, prefetch_all};
+
+/// A node's place in its tree.
+pub(super) type Id = u32;
+
+/// In place of an [`Id`], at the end of a list.
+const END: Id = Id::MAX;
+
+/// The bytes that a node may take, besides 4 for each action.
+const NODE_BUDGET: usize = 128;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum State {
+    /// The network has not answered yet.
+    Waiting,
+    /// Its row holds logits. Most nodes never get a child, and so never need their softmax.
+    Logits,
+    /// Its row holds priors. Under Gumbel none does.
+    Priors,
+    /// Its game is over.
+    Ended,
+}
+
+#[derive(Clone, Copy, Debug)]
+#[repr(align(32))]
+pub(super) struct Node {
+    /// `W`, for the player to move in it.
+    pub(super) total: f64,
+    /// `N`, without leaves that wait.
+    pub(super) visits: u32,
+    /// The number that its action had in its parent's row.
+    pub(super) prior: f32,
+    /// The greatest number in its own row.
+    pub(super) best_open: f32,
+    /// Children are listed by rising action.
+    first_child: Id,
+    next_sibling: Id,
+    pub(super) action: u16,
+    pub(super) state: State,
+}
+
+impl Node {
+    /// `Q` of its action, for its parent's player.
+    #[inline(always)]
+    pub(super) fn q(&self) -> f64 {
+        -self.total / f64::from(self.visits)
+    }
+
+    #[inline(always)]
+    pub(super) const fn has_children(&self) -> bool {
+        self.first_child != END
+    }
+}
+
+/// What Gumbel keeps beside a node.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Note {
+    /// The network's value.
+    pub(super) own_value: f64,
+    /// Its action's prior over that of its parent's likeliest.
+    pub(super) weight: f32,
+    /// The [mass](row::mass) of its row, once it has a child.
+    pub(super) open_mass: f32,
+}
+
+/// How many items a node has in each of a tree's arrays.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Widths {
+    lines: usize,
+    notes: usize,
+    waiting: usize,
+    memo: usize,
+}
+
+impl Widths {
+    pub(super) fn new(form: &Form, options: &Options) -> Self {
+        let plain = Self {
+            lines: form.shape.actions.div_ceil(FLOAT_LANES),
+            notes: usize::from(options.policy == Policy::Gumbel),
+            waiting: usize::from(options.leaves_per_game > 1),
+            memo: 0,
+        };
+        let with_memo = Self { memo: form.memo_words, ..plain };
+        if with_memo.bytes() <= 4 * form.shape.actions + NODE_BUDGET { with_memo } else { plain }
+    }
+
+    const fn bytes(self) -> usize {
+        size_of::<Node>()
+            + self.lines * size_of::<Line>()
+            + self.notes * size_of::<Note>()
+            + self.waiting * size_of::<u32>()
+            + self.memo * size_of::<u64>()
+    }
+
+    /// Whether there could be memory for so many nodes. A system that overcommits grants any number of
+    /// small trees, and later kills the process. It does refuse one request for more than it has.
+    pub(super) fn probe(self, nodes: usize) -> Result<(), TryReserveError> {
+        with_room::<u8>(nodes.saturating_mul(self.bytes())).map(|room| drop(black_box(room)))
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Tree {
+    pub(super) nodes: Vec<Node>,
+    lines: Vec<Line>,
+    /// By node, under Gumbel.
+    pub(super) notes: Vec<Note>,
+    /// By node, with several leaves a game: how many wait below it.
+    pub(super) waiting: Vec<u32>,
+    memos: Vec<u64>,
+    widths: Widths,
+    /// The nodes that all arrays have room for.
+    room: usize,
+    /// Nodes from this one on are not in use, though they may have been.
+    used: usize,
+    /// A list of subtrees that were cut off. Their nodes are taken apart as they are needed.
+    discarded: Id,
+    root: Id,
+}
+
+impl Tree {
+    pub(super) const fn new(widths: Widths) -> Self {
+        Self {
+            nodes: Vec::new(),
+            lines: Vec::new(),
+            notes: Vec::new(),
+            waiting: Vec::new(),
+            memos: Vec::new(),
+            widths,
+            room: 0,
+            used: 0,
+            discarded: END,
+            root: END,
+        }
+    }
+
+    pub(super) const fn room(&self) -> usize {
+        self.room
+    }
+
+    #[inline(always)]
+    pub(super) const fn is_full(&self) -> bool {
+        self.used == self.room && self.discarded == END
+    }
+
+    /// Makes room for this many nodes in all.
+    pub(super) fn reserve(&mut self, nodes: usize) -> Result<(), TryReserveError> {
+        let more = nodes.saturating_sub(self.nodes.len());
+        self.nodes.try_reserve_exact(more)?;
+        self.lines.try_reserve_exact(more.saturating_mul(self.widths.lines))?;
+        self.notes.try_reserve_exact(more * self.widths.notes)?;
+        self.waiting.try_reserve_exact(more * self.widths.waiting)?;
+        self.memos.try_reserve_exact(more * self.widths.memo)?;
+        self.room = self.room.max(nodes);
+        Ok(())
+    }
+
+    pub(super) const fn clear(&mut self) {
+        (self.used, self.discarded, self.root) = (0, END, END);
+    }
+
+    #[inline(always)]
+    pub(super) const fn root(&self) -> Option<Id> {
+        if self.root == END { None } else { Some(self.root) }
+    }
+
+    #[inline(always)]
+    pub(super) fn node(&self, id: Id) -> &Node {
+        &self.nodes[id as usize]
+    }
+
+    #[inline(always)]
+    pub(super) fn node_mut(&mut self, id: Id) -> &mut Node {
+        &mut self.nodes[id as usize]
+    }
+
+    #[inline(always)]
+    pub(super) fn row(&self, id: Id) -> &[Block] {
+        cast_slice(&self.lines[id as usize * self.widths.lines..][..self.widths.lines])
+    }
+
+    #[inline(always)]
+    pub(super) fn row_mut(&mut self, id: Id) -> &mut [Block] {
+        cast_slice_mut(&mut self.lines[id as usize * self.widths.lines..][..self.widths.lines])
+    }
+
+    /// By rising action.
+    #[inline(always)]
+    pub(super) fn children(&self, parent: Id) -> impl Iterator<Item = (Id, &Node)> + Clone {
+        let mut next = self.node(parent).first_child;
+        core::iter::from_fn(move || {
+            let child = self.nodes.get(next as usize)?;
+            Some((replace(&mut next, child.next_sibling), child))
+        })
+    }
+
+    /// Replaces the prior of each legal action, with a child or without, by rising action.
+    pub(super) fn change_priors(&mut self, parent: Id, mut change: impl FnMut(f32) -> f32) {
+        let (mut next, mut best_open) = (self.node(parent).first_child, CLOSED);
+        let lines = &mut self.lines[parent as usize * self.widths.lines..][..self.widths.lines];
+        for (action, prior) in cast_slice_mut::<_, f32>(lines).iter_mut().enumerate() {
+            let child = self.nodes.get_mut(next as usize);
+            if let Some(child) = child.filter(|child| usize::from(child.action) == action) {
+                (child.prior, next) = (change(child.prior), child.next_sibling);
+            } else if *prior != CLOSED {
+                *prior = change(*prior);
+                best_open = best_open.max(*prior);
+            }
+        }
+        self.node_mut(parent).best_open = best_open;
+    }
+
+    /// The most visited child, then that one's, and so on. A tie goes to the lowest action.
+    pub(super) fn most_visited_line(&self, from: Id) -> impl Iterator<Item = Id> {
+        successors(Some(from), |&parent| {
+            let visited = self.children(parent).filter(|(_, child)| child.visits > 0);
+            visited.min_by_key(|(_, child)| !child.visits).map(|(id, _)| id)
+        })
+    }
+
+    /// Starts an empty tree, which has room.
+    pub(super) fn add_root(&mut self) -> Id {
+        self.root = self.add_node(0, CLOSED, END);
+        self.root
+    }
+
+    /// Gives an open action a child that waits. The tree is not full.
+    #[inline]
+    pub(super) fn add_child(&mut self, b: AnyBackend, parent: Id, action: usize) -> Id {
+        let prior = self.row(parent).as_flattened()[action];
+        self.node_mut(parent).best_open = row::close(b, self.row_mut(parent), action);
+        let link = self.link_to(parent, action);
+        let next_sibling = *self.link_mut(parent, link);
+        let child = self.add_node(action as u16, prior, next_sibling);
+        *self.link_mut(parent, link) = child;
+        child
+    }
+
+    /// Undoes [`add_child`](Self::add_child).
+    pub(super) fn remove_child(&mut self, parent: Id, child: Id) {
+        let Node { action, prior, .. } = *self.node(child);
+        self.unlink(parent, child);
+        self.discard(child);
+        self.row_mut(parent).as_flattened_mut()[usize::from(action)] = prior;
+        self.node_mut(parent).best_open = self.node(parent).best_open.max(prior);
+    }
+
+    /// Keeps only the subtree of one of the root's children. No leaf is waiting.
+    pub(super) fn keep(&mut self, child: Id) {
+        let old_root = replace(&mut self.root, child);
+        self.unlink(old_root, child);
+        self.discard(old_root);
+    }
+
+    /// Adds a visit to each node of a path, and the last one's value with the sign changed at each level.
+    #[inline]
+    pub(super) fn back_up(&mut self, path: &[Id], mut value: f64) {
+        for &id in path.iter().rev() {
+            let node = self.node_mut(id);
+            (node.visits, node.total, value) = (node.visits + 1, node.total + value, -value);
+        }
+    }
+
+    /// Counts a leaf as waiting along its path, or with -1 as no longer waiting.
+    #[inline]
+    pub(super) fn add_waiting(&mut self, path: &[Id], change: i32) {
+        if self.widths.waiting > 0 {
+            for &id in path {
+                self.waiting[id as usize] = self.waiting[id as usize].wrapping_add_signed(change);
+            }
+        }
+    }
+
+    /// A path that starts at the root, for the game to play.
+    #[inline]
+    pub(super) fn path<'a>(&'a mut self, ids: &'a [Id]) -> Path<'a> {
+        Path { nodes: &self.nodes, ids: &ids[1..], memos: &mut self.memos, words: self.widths.memo }
+    }
+
+    /// Starts to fetch the first nodes. In a small tree that is sooner done than following its lists.
+    #[inline]
+    pub(super) fn prefetch(&self, b: AnyBackend) {
+        prefetch_all(b, &self.nodes[..self.used.min(256)]);
+    }
+
+    /// The last child with a lower action, whose link leads to this one's place.
+    #[inline]
+    fn link_to(&self, parent: Id, action: usize) -> Option<Id> {
+        let lower =
+            self.children(parent).take_while(|(_, child)| usize::from(child.action) < action);
+        lower.last().map(|(id, _)| id)
+    }
+
+    #[inline]
+    fn link_mut(&mut self, parent: Id, sibling: Option<Id>) -> &mut Id {
+        match sibling {
+            Some(sibling) => &mut self.node_mut(sibling).next_sibling,
+            None => &mut self.node_mut(parent).first_child,
+        }
+    }
+
+    fn unlink(&mut self, parent: Id, child: Id) {
+        let Node { action, next_sibling, .. } = *self.node(child);
+        *self.link_mut(parent, self.link_to(parent, action.into())) = next_sibling;
+    }
+
+    fn discard(&mut self, subtree: Id) {
+        self.node_mut(subtree).next_sibling = replace(&mut self.discarded, subtree);
+    }
+
+    #[inline]
+    fn add_node(&mut self, action: u16, prior: f32, next_sibling: Id) -> Id {
+        let node = Node {
+            total: 0.0,
+            visits: 0,
+            prior,
+            best_open: CLOSED,
+            first_child: END,
+            next_sibling,
+            action,
+            state: State::Waiting,
+        };
+        let id = if self.discarded == END {
+            if self.used == self.nodes.len() {
+                self.extend(node);
+            }
+            self.used += 1;
+            self.used as Id - 1
+        } else {
+            self.take_discarded()
+        };
+        *self.node_mut(id) = node;
+        if let Some(waiting) = self.waiting.get_mut(id as usize) {
+            *waiting = 0;
+        }
+        id
+    }
+
+    /// The top of a discarded subtree, whose children take its place in the list.
+    fn take_discarded(&mut self) -> Id {
+        let (id, rest) = (self.discarded, self.node(self.discarded).next_sibling);
+        *self.link_mut(id, self.children(id).last().map(|(last, _)| last)) = rest;
+        self.discarded = self.node(id).first_child;
+        id
+    }
+
+    #[inline(never)]
+    fn extend(&mut self, node: Node) {
+        self.nodes.push(node);
+        let (len, widths) = (self.nodes.len(), self.widths);
+        self.lines.resize(len * widths.lines, Line::ZERO);
+        self.notes.resize(len * widths.notes, Note::default());
+        self.waiting.resize(len * widths.waiting, 0);
+        self.memos.resize(len * widths.memo, 0);
+    }
+}
+
+/// The nodes from below the root down to a leaf.
+pub(crate) struct Path<'a> {
+    nodes: &'a [Node],
+    ids: &'a [Id],
+    memos: &'a mut [u64],
+    words: usize,
+}
+
+impl Path<'_> {
+    #[inline(always)]
+    pub(crate) fn actions(&self) -> impl ExactSizeIterator<Item = usize> {
+        self.ids.iter().map(|&id| self.nodes[id as usize].action.into())
+    }
+
+    /// Words that belong to the game, in the node this many moves above the leaf. There are none if they
+    /// would take a node over its budget.
+    #[inline]
+    pub(crate) fn memo(&mut self, age: usize) -> &mut [u64] {
+        let id = self.ids[self.ids.len() - 1 - age];
+        &mut self.memos[id as usize * self.words..][..self.words]
+    }
+}

@@ -1,0 +1,17 @@
+//! The tree search and self-play.
+
+#[path = "../support/allocator.rs"]
+mod allocator;
+#[path = "../support/mod.rs"]
+mod support;
+
+mod driver;
+mod games;
+mod plain;
+
+mod calls;
+mod chance;
+mod limits;
+mod lockstep;
+mod self_play;
+mod strength;
