@@ -6,7 +6,7 @@
 pub mod recorded;
 
 use rowbits::Color;
-use rowbits::go::{Game, KoRule, Move, Point, Position, Size};
+use rowbits::go::{Game, KoRule, Move, Point, Position, Rules, Size};
 use rowbits::othello::{self, Board, Square};
 
 /// One game a line, with only moves after its first node.
@@ -19,6 +19,26 @@ pub fn go_games() -> Vec<Game> {
         return recorded::go_games(&corpus);
     }
     OWN_GO_GAMES.lines().filter(|line| line.starts_with('(')).map(own_go_game).collect()
+}
+
+/// Real 9x9 games, or else random ones of a real length.
+#[allow(dead_code, reason = "only some benchmarks use it")]
+pub fn small_go_games() -> Vec<Game> {
+    #[cfg(feature = "records")]
+    if let Some(corpus) = recorded::corpus() {
+        let files = recorded::go_files(&corpus, "9x9");
+        return recorded::replays(&files).map(|replay| replay.into_game()).collect();
+    }
+    let mut random = fastrand::Rng::with_seed(1);
+    let random_game = |_| {
+        let mut game = Game::with_rules(Position::new(Size::S9), Rules::TROMP_TAYLOR);
+        for _ in 0..random.usize(40..70) {
+            let point = game.legal_moves().pick(random.u64(..));
+            game.play(point.map_or(Move::Pass, Move::Play)).expect("a legal move");
+        }
+        game
+    };
+    (0..400).map(random_game).collect()
 }
 
 fn own_go_game(line: &str) -> Game {

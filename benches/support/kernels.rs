@@ -154,6 +154,11 @@ impl Task for EachKernel<'_> {
         }
         let last = go::Layout::new(size, Channels::Last);
         let (mut halves, mut mask) = (vec![F16::default(); 17 * 361], [false; 362]);
+        let logits: Vec<_> =
+            (0..362u16).map(|action| f32::from(action * 37 % 100) / 10.0).collect();
+        let half_logits: Vec<_> =
+            (0..362).map(|action| F16(F16::ONE.0 + action * 37 % 3000)).collect();
+        let mut priors = [0.0; 362];
         let any_symmetry = |game: &Game| Symmetry::ALL[game.position().key() as usize % 8];
         each! { mid => |game|
             "go-planes-last": go::Sample::alphago_zero(game.positions())
@@ -166,6 +171,14 @@ impl Task for EachKernel<'_> {
             "go-legal-mask": {
                 let points = game.position().board().empty();
                 layout.write_legal_with(b, size, any_symmetry(game), &points, black_box(&mut mask))
+            };
+            "go-priors-upright": {
+                let points = game.position().board().empty();
+                layout.priors_with(b, size, Symmetry::Identity, &points, &logits, black_box(&mut priors))
+            };
+            "go-priors-f16": {
+                let points = game.position().board().empty();
+                layout.priors_with(b, size, any_symmetry(game), &points, &half_logits, black_box(&mut priors))
             };
             "go-game-score": game.area_score_with(b);
         }
@@ -282,6 +295,9 @@ impl Task for EachKernel<'_> {
             "othello-both-stable": board.stable_with(b);
             "othello-own-stable": board.own_stable_with(b);
             "othello-last-flip-mid": board.last_flip_count_with(b, square);
+            "othello-priors": othello::Layout::new(Channels::First).priors_with(
+                b, Symmetry::ALL[square.index() % 8], board.empty(), &logits[..65], black_box(&mut priors[..65]),
+            );
             "othello-parity": board.odd_quadrants();
             "othello-shift": board.own().shifted(othello::Compass::NorthEast);
             "othello-patterns": features.indices_with(b, board);

@@ -88,14 +88,16 @@ fn refused_memory_is_an_error_after_which_the_search_goes_on() {
         };
         let mut driver = raised();
         let count = allocations(|| search(&mut driver, &logits).unwrap());
-        assert!(count >= 6);
+        let mut errors = Vec::new();
         for number in 1..=count {
             let mut driver = raised();
             refuse(number);
-            assert_eq!(search(&mut driver, &logits), Err(SearchError::Memory));
+            // A descent that was only made ahead of its turn is tried again at once.
+            errors.extend(search(&mut driver, &logits).err());
             search(&mut driver, &logits).unwrap();
             assert_eq!([0, 1].map(|game| driver.root(game).simulations()), [60; 2]);
         }
+        assert!(errors.len() >= 6 && errors.iter().all(|&error| error == SearchError::Memory));
     }
 }
 

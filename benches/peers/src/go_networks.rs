@@ -6,7 +6,7 @@ use std::hint::black_box;
 use rowbits::go::{Batch, Encoder, Game, KataGo, Layout, Move, Position, Rules, Sample, Size};
 use rowbits::{Backend, Channels, Outputs, Symmetry};
 
-use crate::games::recorded;
+use crate::games::small_go_games;
 use crate::timing::{Jobs, each};
 use crate::{GoInputs, libego};
 
@@ -21,7 +21,7 @@ pub fn run<B: Backend>(b: B, jobs: &Jobs, inputs: &GoInputs) {
         steps(b, jobs, inputs, "go-step-19", &inputs.whole);
     }
     if jobs.wants("go-step-9") {
-        steps(b, jobs, inputs, "go-step-9", &small_games());
+        steps(b, jobs, inputs, "go-step-9", &small_go_games());
     }
 }
 
@@ -71,24 +71,6 @@ fn katago<B: Backend>(b: B, jobs: &Jobs, inputs: &GoInputs) {
     };
     let ours = || inputs.whole.iter().map(&mut follow).sum();
     jobs.compare(b, ["go-katago", "yardstick"], ours, libego::yardstick(&inputs.whole));
-}
-
-/// Real 9x9 games from `ROWBITS_CORPUS`, or else random ones of a real length.
-fn small_games() -> Vec<Game> {
-    let Some(corpus) = recorded::corpus() else {
-        let mut random = fastrand::Rng::with_seed(1);
-        let random_game = |_| {
-            let mut game = Game::with_rules(Position::new(Size::S9), Rules::TROMP_TAYLOR);
-            for _ in 0..random.usize(40..70) {
-                let point = game.legal_moves().pick(random.u64(..));
-                game.play(point.map_or(Move::Pass, Move::Play)).expect("a legal move");
-            }
-            game
-        };
-        return (0..400).map(random_game).collect();
-    };
-    let files = recorded::go_files(&corpus, "9x9");
-    recorded::replays(&files).map(|replay| replay.into_game()).collect()
 }
 
 /// The actions of a game from the empty board, as far as they are legal, and passes to end it.

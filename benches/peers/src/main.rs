@@ -18,6 +18,9 @@ mod libego;
 mod mailbox;
 mod othello_jobs;
 mod othello_patterns;
+mod search_jobs;
+#[path = "../../support/searches.rs"]
+mod searches;
 mod timing;
 
 use std::process::ExitCode;
@@ -50,6 +53,7 @@ impl Task for Everything<'_> {
         go_tactics::run(b, self.0, &go);
         go_records::run(b, self.0, &go);
         go_networks::run(b, self.0, &go);
+        search_jobs::run(b, self.0, &go);
     }
 }
 
