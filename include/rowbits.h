@@ -994,6 +994,14 @@ rowbits_status rowbits_go_game_area_score(const struct rowbits_go_game *game,
                                           float *out);
 
 /**
+ * Black's lead by the game's own rules, once the `dead` chains are taken off.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_game_final_score(const struct rowbits_go_game *game,
+                                           const struct rowbits_go_set *dead,
+                                           float *out);
+
+/**
  * `rowbits_go_game_ending` on a branch.
  */
 ROWBITS_MUST_USE
@@ -1479,13 +1487,32 @@ rowbits_status rowbits_go_area_score(const struct rowbits_go_position *position,
                                      double *score);
 
 /**
- * Black's margin by territory and prisoners, after komi. `dead` holds whole chains.
+ * Black's margin by territory and prisoners, after komi. `dead` holds whole chains. Points in seki
+ * count too, unlike in `rowbits_go_japanese_score`.
  */
 ROWBITS_MUST_USE
 rowbits_status rowbits_go_territory_score(const struct rowbits_go_position *position,
                                           double komi,
                                           const struct rowbits_go_set *dead,
                                           double *score);
+
+/**
+ * The territory under Japanese rules, without points in seki and those that must be filled. `dead`
+ * holds whole chains. The output is two sets, Black's first.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_territory(const struct rowbits_go_position *position,
+                                    const struct rowbits_go_set *dead,
+                                    struct rowbits_go_set *two_territories);
+
+/**
+ * Black's margin by `rowbits_go_territory`, prisoners and dead stones, after komi.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_japanese_score(const struct rowbits_go_position *position,
+                                         double komi,
+                                         const struct rowbits_go_set *dead,
+                                         double *score);
 
 /**
  * Benson's pass-alive stones, and those with their territory, under the position's suicide rule.

@@ -165,6 +165,18 @@ fn dead_stones_are_listed_and_drawn_on_request() {
 }
 
 #[test]
+fn the_count_without_dead_stones_follows_the_rules() {
+    let seki = "(;SZ[10:3]KM[0.5]RU[Japanese]AB[ba][ab:cc][ga][ia][gb:jc]AW[da][fa][db:fc])";
+    let found = object("go analyze --dead --rules record", seki);
+    assert_eq!(found["counted"], json!([".......X.X", "..........", ".........."]));
+    assert_eq!(found["score"], json!(1.5));
+    let found = object("go analyze --dead --rules chinese", seki);
+    assert_eq!(found["counted"], json!(["XX.OOOXXXX", "XXXOOOXXXX", "XXXOOOXXXX"]));
+    assert_eq!(found["score"], json!(10.5));
+    assert!(run("go analyze --dead --rules korean", seki).out.contains("Under japanese rules: "));
+}
+
+#[test]
 fn a_folder_stands_for_its_records() {
     assert!(object("go analyze examples", "")["file"].as_str().unwrap().ends_with("game.sgf"));
     let boards = objects(&run("othello analyze --json examples/endgame.obf", ""));

@@ -145,7 +145,10 @@ impl Task for EachKernel<'_> {
             "rows-area": board.area_with(b);
             "go-flood3": board.planes().flood_with(b, seeds);
         }
-        each! { finished => |position| "go-pass-alive": position.pass_alive_with(b); }
+        each! { finished => |position|
+            "go-pass-alive": position.pass_alive_with(b);
+            "go-territory": position.territory_with(b, &go::PointSet::EMPTY);
+        }
         let (layout, mut input) = (go::Layout::new(size, Channels::First), vec![0f32; 17 * 361]);
         each! { mid => |game|
             "go-ladders": game.position().ladders_with(b);

@@ -84,6 +84,8 @@ fn check_tactics(position: &Position, point: Point) {
         agreed(|b| position.board().liberty_count_with(b, point, 4))
     );
     agreed(|b| position.pass_alive_with(b));
+    let dead = position.board().chain(point).stones();
+    agreed(|b| position.territory_with(b, &dead)).expect("a whole chain");
     assert!(
         agreed(|b| position.ladder_with(b, point)).stones().is_subset(&position.ladders().stones())
     );

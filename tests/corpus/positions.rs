@@ -5,13 +5,31 @@ use rowbits::records::go::{Reader, ReplayOptions};
 use crate::support::{agreed, is_emulated};
 use crate::{read, table};
 
-crate::tests!(go_positions_give_their_grids, dead_stones_match_the_lists_of_96_percent_of_games);
+crate::tests!(
+    go_positions_give_their_grids,
+    territories_match_goscorer,
+    dead_stones_match_the_lists_of_96_percent_of_games
+);
 
 fn grid(size: Size, layers: &[(PointSet, char)]) -> String {
     let symbol =
         |point| layers.iter().find(|(set, _)| set.contains(point)).map_or('.', |layer| layer.1);
     let symbols: Vec<char> = size.iter().map(symbol).collect();
     symbols.chunks(size.width()).map(String::from_iter).collect::<Vec<_>>().join("/")
+}
+
+fn territories_match_goscorer() {
+    let rows: Vec<_> =
+        table("go/territory.tsv").into_iter().filter(|row| row[6] == "yes").collect();
+    assert_eq!(rows.len(), 1133);
+    for row in rows {
+        let board: Board = row[2].replace('/', "\n").parse().unwrap();
+        let names = row[3].split_whitespace().filter(|&name| name != "-");
+        let dead = names.map(|name| board.size().parse_point(name).unwrap()).collect();
+        let position = Position::from_board(board, Color::Black).unwrap();
+        let [black, white] = agreed(|b| position.territory_with(b, &dead)).unwrap();
+        assert_eq!(grid(board.size(), &[(black, 'X'), (white, 'O')]), row[4], "{}", row[0]);
+    }
 }
 
 fn go_positions_give_their_grids() {

@@ -9,6 +9,7 @@ mod rules;
 #[path = "../support/mod.rs"]
 mod support;
 mod tactics;
+mod territory;
 mod text;
 mod tracked;
 mod weighted;

@@ -3,6 +3,7 @@
 pub mod mailbox;
 pub mod shapes;
 pub mod tactics;
+pub mod territory;
 pub mod tracked;
 
 use std::{env, sync::LazyLock};

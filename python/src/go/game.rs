@@ -212,11 +212,29 @@ impl Game {
 
     /// Black's lead by surrounded points, those in seki too, and prisoners, after komi.
     ///
-    /// `dead` marks whole chains to take off as prisoners first.
+    /// `dead` marks whole chains to take off as prisoners first. For the count of Japanese rules,
+    /// see `final_score` and `territory`.
     #[pyo3(signature = (dead=None))]
     fn territory_score(&self, dead: Option<&Object<'_>>) -> PyResult<f64> {
         let komi = self.game.rules().komi().into();
         self.game.position().territory_score(komi, &self.dead(dead)?).map_err(value_error)
+    }
+
+    /// The territory under Japanese rules once the `dead` chains are off: 1 Black, -1 White.
+    ///
+    /// Groups in seki get none, and nobody gets a point that must be filled to connect.
+    #[pyo3(signature = (dead=None))]
+    fn territory<'py>(&self, py: Python<'py>, dead: Option<&Object<'_>>) -> PyResult<Object<'py>> {
+        let territory = self.game.position().territory(&self.dead(dead)?).map_err(value_error)?;
+        signs(py, self.size(), |color| territory[color as usize])
+    }
+
+    /// Black's lead by the game's own rules, once the `dead` chains are off.
+    ///
+    /// Under Japanese rules that is `territory` and prisoners, after komi.
+    #[pyo3(signature = (dead=None))]
+    fn final_score(&self, dead: Option<&Object<'_>>) -> PyResult<f32> {
+        self.game.final_score(&self.dead(dead)?).map_err(value_error)
     }
 
     /// Plays `count` random games from here, which fill no own eye.

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use rowbits::go::{Chain, Game, Point, PointSet, Position, Rules, ScoreError, Size};
+use rowbits::go::{Chain, Game, Point, PointSet, Rules, ScoreError, Scoring, Size};
 use rowbits::records::go::{self, Reader, Record, Replay, ReplayOptions};
 use rowbits::{AnyBackend, Color};
 use serde_json::{Value, json};
@@ -27,7 +27,7 @@ pub fn run(backend: AnyBackend, options: &GoAnalyze, output: &mut Output) -> Res
             let preset = chosen.and_then(|_| replay.game().rules().name());
             let chain = at.map(|at| (at, replay.game().position().board().chain_with(backend, at)));
             let grids = grids(backend, replay.game());
-            let dead = options.dead.then(|| dead_stones(backend, replay.game().position()));
+            let dead = options.dead.then(|| Count::new(backend, replay.game()));
             let dead = dead.transpose().map_err(|error| error.to_string())?;
             let analysis = Analysis { backend, place, record, replay, preset, chain, dead, grids };
             output.report(|| analysis.json(), || analysis.text(&options.show))
@@ -35,10 +35,28 @@ pub fn run(backend: AnyBackend, options: &GoAnalyze, output: &mut Output) -> Res
     )
 }
 
-/// The stones estimated to be dead, and the area without them.
-fn dead_stones(backend: AnyBackend, position: &Position) -> Result<(PointSet, i32), ScoreError> {
-    let dead = position.dead_stones_with(backend, 0);
-    Ok((dead, position.without_dead(&dead)?.board().area_with(backend)))
+/// A game's count without the stones that are estimated to be dead.
+struct Count {
+    dead: PointSet,
+    area: i32,
+    /// What the rules count for each side.
+    points: Grid,
+    /// Black's lead by the rules, before komi.
+    lead: f64,
+}
+
+impl Count {
+    fn new(backend: AnyBackend, game: &Game) -> Result<Self, ScoreError> {
+        let (position, rules) = (game.position(), game.rules());
+        let dead = position.dead_stones_with(backend, 0);
+        let symbols = Color::ALL.map(|color| draw::stone(Some(color)));
+        let layers = game.final_points(&dead)?.into_iter().zip(symbols).collect();
+        let caption = if rules.scoring() == Scoring::Area { "Area" } else { "Territory" };
+        // The record's komi replaces the preset's. Without any, a lead is a number of half points.
+        let lead = (2.0 * f64::from(game.final_score(&dead)? + rules.komi())).round() / 2.0;
+        let area = position.without_dead(&dead)?.board().area_with(backend);
+        Ok(Self { dead, area, points: Grid { key: "counted", caption, show: None, layers }, lead })
+    }
 }
 
 fn chosen_rules(
@@ -166,7 +184,7 @@ struct Analysis<'a> {
     replay: Replay,
     preset: Option<&'static str>,
     chain: Option<(Point, Chain)>,
-    dead: Option<(PointSet, i32)>,
+    dead: Option<Count>,
     grids: [Grid; 7],
 }
 
@@ -191,7 +209,7 @@ impl Analysis<'_> {
             "white": board.stones(Color::White).len(),
             "area": board.area_with(self.backend),
         }));
-        for grid in &self.grids {
+        for grid in self.grids.iter().chain(self.dead.as_ref().map(|count| &count.points)) {
             let symbols: Vec<char> = size.iter().map(|point| grid.cell(point).0).collect();
             object[grid.key] = symbols.chunks(size.width()).map(String::from_iter).collect();
         }
@@ -200,7 +218,8 @@ impl Analysis<'_> {
                 [chain.stones(), chain.liberties()].map(|set| names(size, set));
             object["chain"] = json!({ "stones": stones, "liberties": liberties });
         }
-        if let Some((dead, area)) = self.dead {
+        if let Some(Count { dead, area, lead, .. }) = self.dead {
+            object["score"] = (lead - self.record.komi().unwrap_or(0.0)).into();
             (object["dead"], object["dead_area"]) = (names(size, dead).into(), area.into());
         }
         object
@@ -233,13 +252,15 @@ impl Analysis<'_> {
             text += &format!("\n\n{}:\n{}", grid.caption, draw::go_board(size, |at| grid.cell(at)));
         }
 
-        if let Some((dead, _)) = self.dead {
+        if let Some(Count { dead, points, .. }) = &self.dead {
             let drawn = draw::go_board(size, |point| match self.grids[0].cell(point) {
                 _ if dead.contains(point) => ('#', draw::MARK),
                 cell => cell,
             });
-            let list = draw::list(&names(size, dead));
+            let list = draw::list(&names(size, *dead));
             text += &format!("\n\nStones estimated to be dead (drawn as #): {list}\n{drawn}");
+            let drawn = draw::go_board(size, |point| points.cell(point));
+            text += &format!("\n\n{} without them:\n{drawn}", points.caption);
         }
 
         let (reach, area) = (board.reach_with(self.backend), board.area_with(self.backend));
@@ -255,9 +276,14 @@ impl Analysis<'_> {
             "\nArea score: {area:+}; with komi {komi} and every stone alive, {}",
             margin(area)
         );
-        text.extend(self.dead.map(|(_, area)| {
-            format!("\nWithout the dead stones: {area:+}; with komi, {}", margin(area))
-        }));
+        if let Some(Count { area, lead, .. }) = self.dead {
+            text += &format!("\nWithout the dead stones: {area:+}; with komi, {}", margin(area));
+            if let Some(name) = self.preset {
+                text += &format!("\nUnder {name} rules: {}", draw::margin(lead - komi));
+            } else if lead != f64::from(area) {
+                text += &format!("\nUnder the game's rules: {}", draw::margin(lead - komi));
+            }
+        }
         text
     }
 

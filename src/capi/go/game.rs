@@ -370,6 +370,19 @@ pub unsafe extern "C" fn rowbits_go_game_area_score(
     })
 }
 
+/// Black's lead by the game's own rules, once the `dead` chains are taken off.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_game_final_score(
+    game: *const rowbits_go_game,
+    dead: *const rowbits_go_set,
+    out: *mut f32,
+) -> rowbits_status {
+    call!({
+        let (out, game, dead) = unsafe { (output(out)?, shared(game)?, shared(dead)?) };
+        out.set(game.game.final_score(&dead.points())?);
+    })
+}
+
 /// `rowbits_go_game_ending` on a branch.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rowbits_go_branch_ending(

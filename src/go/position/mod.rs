@@ -7,6 +7,7 @@ mod packed;
 mod patterns;
 mod play;
 mod score;
+mod territory;
 pub(crate) mod zobrist;
 
 pub use diagram::DiagramError;

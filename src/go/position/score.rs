@@ -41,19 +41,25 @@ impl Position {
     /// Black's margin by territory and prisoners, after komi.
     ///
     /// `dead` holds whole chains of either colour, which are taken off as prisoners first. Then
-    /// every empty point that reaches one colour alone counts for it, in seki too.
+    /// every empty point that reaches one colour alone counts for it, in seki too. For the count of
+    /// Japanese rules, see [`japanese_score`](Self::japanese_score).
     ///
     /// # Errors
     ///
     /// If `dead` is not a set of whole chains.
     pub fn territory_score(&self, komi: f64, dead: &PointSet) -> Result<f64, ScoreError> {
-        let cleared = self.without_dead(dead)?;
-        let reach = cleared.board.reach();
+        let reach = self.without_dead(dead)?.board.reach();
+        Ok(self.lead_with_prisoners(&Color::ALL.map(|color| reach.territory(color)), dead) - komi)
+    }
+
+    /// Black's lead in territory, prisoners and dead stones.
+    pub(crate) fn lead_with_prisoners(&self, territory: &[PointSet; 2], dead: &PointSet) -> f64 {
         let points = |color: Color| {
             let taken = self.board.stones(!color) & *dead;
-            (reach.territory(color).len() + taken.len()) as f64 + f64::from(self.prisoners(color))
+            (territory[color as usize].len() + taken.len()) as f64
+                + f64::from(self.prisoners(color))
         };
-        Ok(points(Color::Black) - points(Color::White) - komi)
+        points(Color::Black) - points(Color::White)
     }
 
     /// The position once the `dead` stones are taken off as prisoners, ready for

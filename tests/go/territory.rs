@@ -1,0 +1,43 @@
+use proptest::prelude::*;
+use rowbits::Color;
+use rowbits::go::{Game, PointSet, Position, Rules, Tax};
+
+use crate::support::territory::territory;
+use crate::support::{agreed, any_position, at, seeded};
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn territory_is_that_of_the_plain_definition(position in any_position(), seed: u64) {
+        let (board, mut random) = (position.board(), fastrand::Rng::with_seed(seed));
+        let chains = Color::ALL.into_iter().flat_map(|color| board.stones(color).components());
+        let dead: PointSet = chains.filter(|_| random.u8(..4) == 0).flatten().collect();
+        let expected = Color::ALL.map(|color| territory(board, &dead, color));
+        prop_assert_eq!(agreed(|b| position.territory_with(b, &dead)), Ok(expected));
+    }
+}
+
+#[test]
+fn a_false_eye_that_must_be_filled_is_no_territory() {
+    let position: Position = "
+        X . X . X . X O . O .
+        O X X X X X X O O O O
+        O O O O O O O O O O O"
+        .parse()
+        .unwrap();
+    let [black, _] = position.territory(&PointSet::EMPTY).unwrap();
+    assert_eq!(black, [at("da"), at("fa")].into_iter().collect());
+    assert!(position.territory(&at("ba").into()).is_err());
+}
+
+#[test]
+fn the_final_score_follows_the_scoring_and_the_tax() {
+    let mut position: Position = ". X . O . O X . X O .\nX X X O O O X X X X X".parse().unwrap();
+    position.set_prisoners(Color::White, 3);
+    let score = |rules| Game::with_rules(position, rules).final_score(&at("ja").into()).unwrap();
+    assert_eq!(score(Rules::JAPANESE), 3.0 + 1.0 - 3.0 - 6.5);
+    assert_eq!(score(Rules::JAPANESE.with_tax(Tax::None)), 4.0 - 1.0 + 1.0 - 3.0 - 6.5);
+    assert_eq!(score(Rules::ANCIENT_TERRITORY), 3.0 - 2.0 + 1.0 - 3.0 - 6.5);
+    assert_eq!(score(Rules::CHINESE), 15.0 - 6.0 - 7.5);
+}
