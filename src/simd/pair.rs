@@ -5,7 +5,8 @@
 //!
 //! Nor does this type join the halves in passing. While any 512-bit instruction is under way,
 //! Intel's cores close one of their three vector ports, which slows the 256-bit code around it.
-//! `PointSet`'s own operators, and copies, take whatever width the compiler picks.
+//! `PointSet`'s own operators, and copies, take whatever width the compiler picks. A 512-bit copy then
+//! waits for the narrower stores that made the set, which can leave `avx512` behind `avx2`.
 
 use super::{FourWords, Lanes, Simd, Words};
 
