@@ -4,8 +4,8 @@
  *
  * Errors. A function that returns rowbits_status gives ROWBITS_OK or the reason for a refusal, and a
  * refused call changes nothing. Null pointers, bad sizes, bad points and buffers of the wrong length
- * are refused. Nothing unwinds into the caller. A batch or a KataGo encoder that is too large for
- * memory is refused. Running out of memory anywhere else ends the process.
+ * are refused. Nothing unwinds into the caller. A batch, a search or a KataGo encoder that is too
+ * large for memory is refused. Running out of memory anywhere else ends the process.
  *
  * Direct calls. Those with _direct_ in their name return their result, not a status. A bad point or
  * a null pointer gives 0, false or the value stated, and overlapping Othello discs give a result
@@ -114,6 +114,15 @@ typedef struct rowbits_go_katago rowbits_go_katago;
 typedef struct rowbits_go_sampler rowbits_go_sampler;
 
 /**
+ * A tree for each game of a batch, guided by the caller's network. The games stay in their batch. One
+ * that is changed, other than by a step that the search follows, gets a new tree.
+ *
+ * With the network's answers, the seed fixes every bit of a result, on any CPU and any number of
+ * threads.
+ */
+typedef struct rowbits_go_search rowbits_go_search;
+
+/**
  * A position that keeps its chains up to date, so that questions about them take constant time.
  * The library owns it. Only making it allocates.
  */
@@ -134,6 +143,11 @@ typedef struct rowbits_othello_batch rowbits_othello_batch;
  * digit: 0 empty, 1 own, 2 the opponent's. It takes 256 KB, never changes, and threads may share it.
  */
 typedef struct rowbits_othello_patterns rowbits_othello_patterns;
+
+/**
+ * `rowbits_go_search` for Othello.
+ */
+typedef struct rowbits_othello_search rowbits_othello_search;
 
 /**
  * ROWBITS_OK, or why a call was refused. Later releases may add codes.
@@ -363,6 +377,130 @@ typedef struct rowbits_go_info {
   uint64_t reserved[4];
 } rowbits_go_info;
 
+/**
+ * How a search chooses the action to try in a node.
+ */
+typedef int32_t rowbits_search_policy;
+
+/**
+ * The settings of a search of either game. Start from `rowbits_search_options_init`. Each policy
+ * ignores those of the other, though they too must be in range.
+ */
+typedef struct rowbits_search_options {
+  /**
+   * What all draws follow from. The default is 0.
+   */
+  uint64_t seed;
+  /**
+   * For each move: from 1 to 2^31 - 1.
+   */
+  uint32_t simulations;
+  /**
+   * The default is PUCT.
+   */
+  rowbits_search_policy policy;
+  /**
+   * The threads that share the games, with the caller's: from 1, the default, to 1024. Their
+   * number changes no result.
+   */
+  uint32_t threads;
+  /**
+   * 1 shows each leaf under a random symmetry, and turns its logits back. The default is 0.
+   */
+  uint32_t symmetries;
+  /**
+   * 1 gives the network the same number of rows each time. Spare rows come last and are zero, and
+   * their answers are not read. The default is 0.
+   */
+  uint32_t fixed_rows;
+  /**
+   * PUCT: 1, the default, keeps the subtree of a step's move, and 0 does not.
+   */
+  uint32_t reuse;
+  /**
+   * PUCT: the most leaves that one game gives the network at once. The default is 1.
+   */
+  uint32_t leaves_per_game;
+  /**
+   * Gumbel: the most actions that the root tries. The default is 16.
+   */
+  uint32_t considered;
+  /**
+   * Gumbel: the factor on the root's noise. The default is 1, and 0 is for playing its best.
+   */
+  double gumbel_scale;
+  /**
+   * PUCT: the weight of the prior against the value. The default is 1.25.
+   */
+  double c_puct;
+  /**
+   * PUCT: how much worse than its parent an action without visits is taken to be. The default
+   * is 0.2.
+   */
+  double fpu_reduction;
+  /**
+   * PUCT: the parameter of the root's Dirichlet noise, above 0.
+   */
+  double dirichlet_alpha;
+  /**
+   * PUCT: the noise's share of the root's prior, from 0 to 1. By default both are 0, for none.
+   */
+  double dirichlet_weight;
+  /**
+   * PUCT: the temperature by move number, whose last entry holds from then on. Above 0, the move
+   * is drawn in proportion to visits ^ (1 / temperature). Othello's move number is its discs less
+   * four. A new search copies the array.
+   */
+  const double *temperature;
+  /**
+   * Its number of entries, 65536 at most. The default is 0, for a temperature of 0 throughout.
+   */
+  size_t temperature_len;
+  /**
+   * Must be zero.
+   */
+  uint64_t reserved[20];
+} rowbits_search_options;
+
+/**
+ * One game's search as it stands, without the leaves that wait.
+ */
+typedef struct rowbits_search_result {
+  /**
+   * The action to play. Before the first simulation it is the policy's first choice.
+   */
+  int32_t action;
+  /**
+   * The simulations so far, with those that a step has kept.
+   */
+  uint32_t simulations;
+  /**
+   * For the player to move: the mean of the position's own value and those of all simulations.
+   */
+  double value;
+  uint64_t reserved[6];
+} rowbits_search_result;
+
+/**
+ * What a search knows of an action that it has visited.
+ */
+typedef struct rowbits_search_candidate {
+  int32_t action;
+  /**
+   * The simulations that began with it.
+   */
+  uint32_t visits;
+  /**
+   * Their mean value, for the player to move.
+   */
+  double q;
+  /**
+   * Its prior, with any Dirichlet noise.
+   */
+  float prior;
+  uint32_t reserved[7];
+} rowbits_search_candidate;
+
 typedef int32_t rowbits_go_direction;
 
 /**
@@ -562,6 +700,16 @@ typedef struct rowbits_othello_indices {
 
 #define ROWBITS_GO_WEST 3
 
+/**
+ * AlphaZero's. It trains towards the visit counts.
+ */
+#define ROWBITS_SEARCH_PUCT 0
+
+/**
+ * That of Danihelka and others (2022). It starts each search afresh, with one leaf a game.
+ */
+#define ROWBITS_SEARCH_GUMBEL 1
+
 #define ROWBITS_OK 0
 
 #define ROWBITS_ERROR_POINTER 1
@@ -611,6 +759,16 @@ typedef struct rowbits_othello_indices {
 #define ROWBITS_ERROR_ALIASED 23
 
 #define ROWBITS_ERROR_MEMORY 24
+
+#define ROWBITS_ERROR_LOGIT 25
+
+#define ROWBITS_ERROR_NO_ACTION 26
+
+#define ROWBITS_ERROR_VALUE 27
+
+#define ROWBITS_ERROR_NO_LEAVES 28
+
+#define ROWBITS_ERROR_NOT_SEARCHED 29
 
 #ifdef __cplusplus
 extern "C" {
@@ -1075,6 +1233,29 @@ rowbits_status rowbits_go_katago_encode_branch(struct rowbits_go_katago *katago,
                                                float *features,
                                                size_t features_len,
                                                struct rowbits_go_set *legal);
+
+/**
+ * Turns a network's logits into priors on a width x height board: undoes the `symmetry` that its
+ * input was written under, and takes the softmax over the points of `legal` and the pass. Other
+ * points get 0. The result is the same to the bit on every CPU.
+ *
+ * `logits` has one element for each of the layout's points and then the pass, and `priors` the same
+ * for the board. `format`, not the layout's, is the logits' type: ROWBITS_F32, ROWBITS_F16 or
+ * ROWBITS_BF16. An illegal point's logit may be anything, and one of -inf rules its action out. With
+ * ROWBITS_ERROR_LOGIT, `refused`, unless it is null, gets that logit's index.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_priors(const struct rowbits_go_layout *layout,
+                                 int32_t width,
+                                 int32_t height,
+                                 rowbits_symmetry symmetry,
+                                 const struct rowbits_go_set *legal,
+                                 rowbits_format format,
+                                 const void *logits,
+                                 size_t logits_len,
+                                 float *priors,
+                                 size_t len,
+                                 size_t *refused);
 
 /**
  * Expands `samples` x `planes` sets of a width x height board, with one symmetry for each sample.
@@ -1554,6 +1735,172 @@ ROWBITS_MUST_USE
 rowbits_status rowbits_go_rules_text(const struct rowbits_go_rules *rules,
                                      char *out,
                                      size_t capacity);
+
+/**
+ * Makes a search for the games of `batch`. It keeps no pointer to the batch or the options. Free it
+ * with `rowbits_go_search_free`. An option that is out of range gives ROWBITS_ERROR_ARGUMENT, and
+ * trees that memory cannot hold give ROWBITS_ERROR_MEMORY.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_search_new(const struct rowbits_go_batch *batch,
+                                     const struct rowbits_search_options *options,
+                                     struct rowbits_go_search **search);
+
+/**
+ * Frees a search. Null is allowed.
+ */
+extern rowbits_status rowbits_go_search_free(struct rowbits_go_search *search);
+
+/**
+ * The rows that a buffer for leaves holds: the number of games times the leaves of each.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_search_most_rows(const struct rowbits_go_search *search,
+                                           size_t *rows);
+
+/**
+ * Runs simulations until each game has leaves for the network or is done. `rows` gets the number of
+ * leaves, which is 0 when all games are done. Until an update it repeats the same leaves.
+ *
+ * They are written as `rowbits_go_batch_observe` writes games, in buffers for the most rows. Rows
+ * after the leaves may hold anything, or zeros with `fixed_rows`. The games are played forward and
+ * back, so no other thread may use the batch meanwhile. A batch with another number of games, size
+ * or encoder gives ROWBITS_ERROR_SIZE. After ROWBITS_ERROR_MEMORY the buffers may hold anything, and
+ * the call can be made again.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_search_leaves(struct rowbits_go_search *search,
+                                        struct rowbits_go_batch *batch,
+                                        const struct rowbits_outputs *outputs,
+                                        size_t *rows);
+
+/**
+ * Writes the game of each leaf that waits, in the order of the rows, in which it never falls. `len`
+ * is at least their number, and any further elements get -1.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_search_games(const struct rowbits_go_search *search,
+                                       int32_t *games,
+                                       size_t len);
+
+/**
+ * Takes the network's answers: for each leaf a logit for every action, and a value for the player to
+ * move, with 1 for a win and -1 for a loss. With `fixed_rows` they are for the most rows. `format` is
+ * ROWBITS_F32, ROWBITS_F16 or ROWBITS_BF16, and `logits_len` is `rows` x actions.
+ *
+ * An illegal action's logit may be anything, and one of -inf rules its action out. A bad answer gives
+ * ROWBITS_ERROR_LOGIT, ROWBITS_ERROR_NO_ACTION or ROWBITS_ERROR_VALUE, and `refused`, unless it is
+ * null, gets the first such row. The same leaves then still wait.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_search_update(struct rowbits_go_search *search,
+                                        rowbits_format format,
+                                        const void *logits,
+                                        size_t logits_len,
+                                        const float *values,
+                                        size_t rows,
+                                        size_t *refused);
+
+/**
+ * One game's move and value so far. Until the network has answered for its present position, this
+ * and the other calls that take a game give ROWBITS_ERROR_NOT_SEARCHED.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_search_result(const struct rowbits_go_search *search,
+                                        const struct rowbits_go_batch *batch,
+                                        size_t game,
+                                        struct rowbits_search_result *result);
+
+/**
+ * Writes the policy to train towards, with a number for each action: its share of the visits under
+ * PUCT, and the improved policy under Gumbel. Before the first simulation it is the prior.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_search_target(const struct rowbits_go_search *search,
+                                        const struct rowbits_go_batch *batch,
+                                        size_t game,
+                                        float *policy,
+                                        size_t len);
+
+/**
+ * Writes the actions that have visits, in rising order, and their number to `len`. With null and a
+ * `capacity` of 0 it writes only that number.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_search_candidates(const struct rowbits_go_search *search,
+                                            const struct rowbits_go_batch *batch,
+                                            size_t game,
+                                            struct rowbits_search_candidate *candidates,
+                                            size_t capacity,
+                                            size_t *len);
+
+/**
+ * Writes the line of play that the search expects: its best action, which no temperature changes,
+ * and then the most visited reply at each level. `capacity` and `len` are as for the candidates.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_search_principal_variation(const struct rowbits_go_search *search,
+                                                     const struct rowbits_go_batch *batch,
+                                                     size_t game,
+                                                     int32_t *actions,
+                                                     size_t capacity,
+                                                     size_t *len);
+
+/**
+ * Writes the best `moves` actions as a table for people, with the line that is expected after each.
+ * `capacity` and `len` are as for the candidates, and count the terminating zero.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_search_table(const struct rowbits_go_search *search,
+                                       const struct rowbits_go_batch *batch,
+                                       size_t game,
+                                       size_t moves,
+                                       char *text,
+                                       size_t capacity,
+                                       size_t *len);
+
+/**
+ * `rowbits_go_batch_step` for all `count` games, with any legal actions and at any time, and then
+ * `rowbits_go_search_follow`.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_search_step(struct rowbits_go_search *search,
+                                      struct rowbits_go_batch *batch,
+                                      const int32_t *actions,
+                                      size_t count,
+                                      const struct rowbits_outputs *outputs,
+                                      size_t *refused);
+
+/**
+ * Keeps the subtree of each game that is one move past its root, if the options allow it. All other
+ * trees are dropped, and so are leaves that wait. Call it after stepping the batch yourself.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_search_follow(struct rowbits_go_search *search,
+                                        const struct rowbits_go_batch *batch);
+
+/**
+ * Drops all trees, as is right when the network has changed.
+ */
+ROWBITS_MUST_USE rowbits_status rowbits_go_search_clear(struct rowbits_go_search *search);
+
+/**
+ * Writes each game's number of simulations a move.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_search_simulations(const struct rowbits_go_search *search,
+                                             uint32_t *simulations,
+                                             size_t len);
+
+/**
+ * Sets the number of simulations: one for all games, or one for each. Under PUCT the trees go on
+ * towards it. Under Gumbel a game whose number changes starts again, and the leaves must be asked
+ * for again before an update.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_search_set_simulations(struct rowbits_go_search *search,
+                                                 const uint32_t *simulations,
+                                                 size_t len);
 
 /**
  * Reads a GTP name such as "Q16", or "pass".
@@ -2360,6 +2707,19 @@ ROWBITS_MUST_USE uint64_t rowbits_othello_direct_own_stable(struct rowbits_othel
 ROWBITS_MUST_USE uint64_t rowbits_othello_direct_odd_quadrants(struct rowbits_othello_board board);
 
 /**
+ * `rowbits_go_priors` for the squares of `legal`. If there are none, the pass gets 1, and otherwise
+ * 0. Both arrays have `len` elements, which is 65.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_priors(rowbits_symmetry symmetry,
+                                      uint64_t legal,
+                                      rowbits_format format,
+                                      const void *logits,
+                                      float *priors,
+                                      size_t len,
+                                      size_t *refused);
+
+/**
  * The patterns of `count` lists. Free them with `rowbits_othello_patterns_free`.
  */
 ROWBITS_MUST_USE
@@ -2475,6 +2835,154 @@ rowbits_status rowbits_othello_legal_mask(struct rowbits_othello_board board,
                                           rowbits_format format,
                                           void *out,
                                           size_t len);
+
+/**
+ * `rowbits_go_search_new` for Othello.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_search_new(const struct rowbits_othello_batch *batch,
+                                          const struct rowbits_search_options *options,
+                                          struct rowbits_othello_search **search);
+
+/**
+ * Frees a search. Null is allowed.
+ */
+extern rowbits_status rowbits_othello_search_free(struct rowbits_othello_search *search);
+
+/**
+ * `rowbits_go_search_most_rows` for Othello.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_search_most_rows(const struct rowbits_othello_search *search,
+                                                size_t *rows);
+
+/**
+ * `rowbits_go_search_leaves` for Othello.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_search_leaves(struct rowbits_othello_search *search,
+                                             struct rowbits_othello_batch *batch,
+                                             const struct rowbits_outputs *outputs,
+                                             size_t *rows);
+
+/**
+ * `rowbits_go_search_games` for Othello.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_search_games(const struct rowbits_othello_search *search,
+                                            int32_t *games,
+                                            size_t len);
+
+/**
+ * `rowbits_go_search_update` for Othello.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_search_update(struct rowbits_othello_search *search,
+                                             rowbits_format format,
+                                             const void *logits,
+                                             size_t logits_len,
+                                             const float *values,
+                                             size_t rows,
+                                             size_t *refused);
+
+/**
+ * `rowbits_go_search_result` for Othello.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_search_result(const struct rowbits_othello_search *search,
+                                             const struct rowbits_othello_batch *batch,
+                                             size_t game,
+                                             struct rowbits_search_result *result);
+
+/**
+ * `rowbits_go_search_target` for Othello.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_search_target(const struct rowbits_othello_search *search,
+                                             const struct rowbits_othello_batch *batch,
+                                             size_t game,
+                                             float *policy,
+                                             size_t len);
+
+/**
+ * `rowbits_go_search_candidates` for Othello.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_search_candidates(const struct rowbits_othello_search *search,
+                                                 const struct rowbits_othello_batch *batch,
+                                                 size_t game,
+                                                 struct rowbits_search_candidate *candidates,
+                                                 size_t capacity,
+                                                 size_t *len);
+
+/**
+ * `rowbits_go_search_principal_variation` for Othello.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_search_principal_variation(const struct rowbits_othello_search *search,
+                                                          const struct rowbits_othello_batch *batch,
+                                                          size_t game,
+                                                          int32_t *actions,
+                                                          size_t capacity,
+                                                          size_t *len);
+
+/**
+ * `rowbits_go_search_table` for Othello.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_search_table(const struct rowbits_othello_search *search,
+                                            const struct rowbits_othello_batch *batch,
+                                            size_t game,
+                                            size_t moves,
+                                            char *text,
+                                            size_t capacity,
+                                            size_t *len);
+
+/**
+ * `rowbits_go_search_step` for Othello.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_search_step(struct rowbits_othello_search *search,
+                                           struct rowbits_othello_batch *batch,
+                                           const int32_t *actions,
+                                           size_t count,
+                                           const struct rowbits_outputs *outputs,
+                                           size_t *refused);
+
+/**
+ * `rowbits_go_search_follow` for Othello.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_search_follow(struct rowbits_othello_search *search,
+                                             const struct rowbits_othello_batch *batch);
+
+/**
+ * `rowbits_go_search_clear` for Othello.
+ */
+ROWBITS_MUST_USE rowbits_status rowbits_othello_search_clear(struct rowbits_othello_search *search);
+
+/**
+ * `rowbits_go_search_simulations` for Othello.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_search_simulations(const struct rowbits_othello_search *search,
+                                                  uint32_t *simulations,
+                                                  size_t len);
+
+/**
+ * `rowbits_go_search_set_simulations` for Othello.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_search_set_simulations(struct rowbits_othello_search *search,
+                                                      const uint32_t *simulations,
+                                                      size_t len);
+
+/**
+ * Fills in the defaults, with this many simulations a move.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_search_options_init(struct rowbits_search_options *options,
+                                           uint32_t simulations);
 
 /**
  * A status in words. The text is static, and any number has one.

@@ -21,7 +21,9 @@ macro_rules! call {
 
 mod common;
 mod go;
+mod logits;
 mod othello;
 mod outputs;
 mod pointers;
+mod search;
 mod status;

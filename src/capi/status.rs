@@ -4,7 +4,8 @@ use alloc::collections::TryReserveError;
 use core::ffi::{CStr, c_char};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use crate::{BackendError, LengthError, SlotError, go, othello};
+use crate::search::SearchError;
+use crate::{BackendError, LengthError, PriorError, SlotError, go, othello};
 
 /// ROWBITS_OK, or why a call was refused. Later releases may add codes.
 pub type rowbits_status = i32;
@@ -34,6 +35,11 @@ pub const ROWBITS_ERROR_IN_USE: rowbits_status = 21;
 pub const ROWBITS_ERROR_INTERNAL: rowbits_status = 22;
 pub const ROWBITS_ERROR_ALIASED: rowbits_status = 23;
 pub const ROWBITS_ERROR_MEMORY: rowbits_status = 24;
+pub const ROWBITS_ERROR_LOGIT: rowbits_status = 25;
+pub const ROWBITS_ERROR_NO_ACTION: rowbits_status = 26;
+pub const ROWBITS_ERROR_VALUE: rowbits_status = 27;
+pub const ROWBITS_ERROR_NO_LEAVES: rowbits_status = 28;
+pub const ROWBITS_ERROR_NOT_SEARCHED: rowbits_status = 29;
 
 /// A status in words. The text is static, and any number has one.
 #[unsafe(no_mangle)]
@@ -64,6 +70,11 @@ pub extern "C" fn rowbits_status_message(status: rowbits_status) -> *const c_cha
         ROWBITS_ERROR_INTERNAL => c"internal error in rowbits",
         ROWBITS_ERROR_ALIASED => c"two arrays overlap",
         ROWBITS_ERROR_MEMORY => c"there is not enough memory",
+        ROWBITS_ERROR_LOGIT => c"a legal action's logit is NaN or +inf",
+        ROWBITS_ERROR_NO_ACTION => c"the logits of all legal actions are -inf",
+        ROWBITS_ERROR_VALUE => c"a value is not finite",
+        ROWBITS_ERROR_NO_LEAVES => c"no leaves are waiting for answers",
+        ROWBITS_ERROR_NOT_SEARCHED => c"the game has no answer for its position yet",
         _ => c"unknown status",
     };
     message.as_ptr()
@@ -107,6 +118,22 @@ statuses! {
         SlotError::Index { .. } | SlotError::Move(_) => ROWBITS_ERROR_ARGUMENT,
         SlotError::Size { .. } => ROWBITS_ERROR_SIZE,
         SlotError::GameOver => ROWBITS_ERROR_PASS,
+    }
+    PriorError {
+        PriorError::Length(_) => ROWBITS_ERROR_LENGTH,
+        PriorError::TooLarge => ROWBITS_ERROR_SIZE,
+        PriorError::Logit { .. } => ROWBITS_ERROR_LOGIT,
+        PriorError::NoAction => ROWBITS_ERROR_NO_ACTION,
+    }
+    SearchError {
+        SearchError::Option { .. } | SearchError::Game(_) => ROWBITS_ERROR_ARGUMENT,
+        SearchError::Memory => ROWBITS_ERROR_MEMORY,
+        SearchError::OtherBatch => ROWBITS_ERROR_SIZE,
+        SearchError::Length { .. } => ROWBITS_ERROR_LENGTH,
+        SearchError::Logits { error, .. } => Self::from(error).0,
+        SearchError::Value { .. } => ROWBITS_ERROR_VALUE,
+        SearchError::NoLeaves => ROWBITS_ERROR_NO_LEAVES,
+        SearchError::NotSearched { .. } => ROWBITS_ERROR_NOT_SEARCHED,
     }
     go::RulesError { _ => ROWBITS_ERROR_ARGUMENT, }
     go::UnpackGameError { _ => ROWBITS_ERROR_PACKED, }

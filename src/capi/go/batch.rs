@@ -15,7 +15,7 @@ use crate::go::{Batch, BatchPart, Encoder, MoveError};
 
 /// Games of one size that take a move each at every step, and start again when they end.
 pub struct rowbits_go_batch {
-    batch: Batch,
+    pub(super) batch: Batch,
     /// The batch's games, which never move.
     slots: *mut [Slot],
 }
@@ -23,7 +23,7 @@ pub struct rowbits_go_batch {
 /// # Safety
 ///
 /// As for [`exclusive`].
-unsafe fn whole<'a>(batch: *mut rowbits_go_batch) -> Checked<&'a mut Batch> {
+pub(super) unsafe fn whole<'a>(batch: *mut rowbits_go_batch) -> Checked<&'a mut Batch> {
     // SAFETY: passed on to the caller.
     let batch = &mut unsafe { exclusive(batch) }?.batch;
     batch.backend = backend();

@@ -8,15 +8,25 @@ use crate::capi::common::{
 };
 use crate::capi::outputs::{check_games, refusal, rowbits_outputs, some_of, to_outputs};
 use crate::capi::pointers::{Span, array, exclusive, free, optional, output, shared};
-use crate::capi::status::rowbits_status;
+use crate::capi::status::{Checked, rowbits_status};
 use crate::othello::batch::{SHAPE, Slot, observe};
 use crate::othello::{Batch, BatchPart, MoveError, Position};
 
 /// Games that take a move each at every step, and start again when they end.
 pub struct rowbits_othello_batch {
-    batch: Batch,
+    pub(super) batch: Batch,
     /// The batch's games, which never move.
     slots: *mut [Slot],
+}
+
+/// # Safety
+///
+/// As for [`exclusive`].
+pub(super) unsafe fn whole<'a>(batch: *mut rowbits_othello_batch) -> Checked<&'a mut Batch> {
+    // SAFETY: passed on to the caller.
+    let batch = &mut unsafe { exclusive(batch) }?.batch;
+    batch.backend = backend();
+    Ok(batch)
 }
 
 /// Makes `games` games (2^24 at most), with the planes of `rowbits_othello_planes`. `order` is 0 or

@@ -4,6 +4,8 @@ mod batch;
 mod board;
 mod boards;
 mod direct;
+mod logits;
 mod patterns;
 mod planes;
+mod search;
 mod types;

@@ -1,0 +1,133 @@
+//! A search's options as C holds them.
+
+use crate::capi::common::choice;
+use crate::capi::pointers::{array, output};
+use crate::capi::status::{Checked, ROWBITS_ERROR_ARGUMENT, require, rowbits_status};
+use crate::search::{Options, Policy};
+
+/// How a search chooses the action to try in a node.
+pub type rowbits_search_policy = i32;
+/// AlphaZero's. It trains towards the visit counts.
+pub const ROWBITS_SEARCH_PUCT: rowbits_search_policy = 0;
+/// That of Danihelka and others (2022). It starts each search afresh, with one leaf a game.
+pub const ROWBITS_SEARCH_GUMBEL: rowbits_search_policy = 1;
+
+/// The settings of a search of either game. Start from `rowbits_search_options_init`. Each policy
+/// ignores those of the other, though they too must be in range.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct rowbits_search_options {
+    /// What all draws follow from. The default is 0.
+    pub seed: u64,
+    /// For each move: from 1 to 2^31 - 1.
+    pub simulations: u32,
+    /// The default is PUCT.
+    pub policy: rowbits_search_policy,
+    /// The threads that share the games, with the caller's: from 1, the default, to 1024. Their
+    /// number changes no result.
+    pub threads: u32,
+    /// 1 shows each leaf under a random symmetry, and turns its logits back. The default is 0.
+    pub symmetries: u32,
+    /// 1 gives the network the same number of rows each time. Spare rows come last and are zero, and
+    /// their answers are not read. The default is 0.
+    pub fixed_rows: u32,
+    /// PUCT: 1, the default, keeps the subtree of a step's move, and 0 does not.
+    pub reuse: u32,
+    /// PUCT: the most leaves that one game gives the network at once. The default is 1.
+    pub leaves_per_game: u32,
+    /// Gumbel: the most actions that the root tries. The default is 16.
+    pub considered: u32,
+    /// Gumbel: the factor on the root's noise. The default is 1, and 0 is for playing its best.
+    pub gumbel_scale: f64,
+    /// PUCT: the weight of the prior against the value. The default is 1.25.
+    pub c_puct: f64,
+    /// PUCT: how much worse than its parent an action without visits is taken to be. The default
+    /// is 0.2.
+    pub fpu_reduction: f64,
+    /// PUCT: the parameter of the root's Dirichlet noise, above 0.
+    pub dirichlet_alpha: f64,
+    /// PUCT: the noise's share of the root's prior, from 0 to 1. By default both are 0, for none.
+    pub dirichlet_weight: f64,
+    /// PUCT: the temperature by move number, whose last entry holds from then on. Above 0, the move
+    /// is drawn in proportion to visits ^ (1 / temperature). Othello's move number is its discs less
+    /// four. A new search copies the array.
+    pub temperature: *const f64,
+    /// Its number of entries, 65536 at most. The default is 0, for a temperature of 0 throughout.
+    pub temperature_len: usize,
+    /// Must be zero.
+    pub reserved: [u64; 20],
+}
+
+impl rowbits_search_options {
+    const fn new(simulations: u32) -> Self {
+        Self {
+            seed: 0,
+            simulations,
+            policy: ROWBITS_SEARCH_PUCT,
+            threads: 1,
+            symmetries: 0,
+            fixed_rows: 0,
+            reuse: 1,
+            leaves_per_game: 1,
+            considered: 16,
+            gumbel_scale: 1.0,
+            c_puct: 1.25,
+            fpu_reduction: 0.2,
+            dirichlet_alpha: 0.0,
+            dirichlet_weight: 0.0,
+            temperature: core::ptr::null(),
+            temperature_len: 0,
+            reserved: [0; 20],
+        }
+    }
+
+    /// The search checks the numbers' ranges itself.
+    ///
+    /// # Safety
+    ///
+    /// As for [`array()`], for the temperatures.
+    pub(super) unsafe fn checked(&self) -> Checked<Options> {
+        // The temperatures are copied by an allocation that cannot report a failure.
+        let is_known = self.reserved == [0; 20] && self.temperature_len <= 1 << 16;
+        require(is_known, ROWBITS_ERROR_ARGUMENT)?;
+        let flag = |number: u32| choice(&[false, true], number.cast_signed());
+        let mut options = Options::new(self.simulations)
+            .with_seed(self.seed)
+            .with_policy(choice(&[Policy::Puct, Policy::Gumbel], self.policy)?)
+            .with_threads(self.threads as usize)
+            .with_symmetries(flag(self.symmetries)?)
+            .with_fixed_rows(flag(self.fixed_rows)?)
+            .with_reuse(flag(self.reuse)?)
+            .with_leaves_per_game(self.leaves_per_game as usize)
+            .with_considered(self.considered as usize)
+            .with_gumbel_scale(self.gumbel_scale)
+            .with_c_puct(self.c_puct)
+            .with_fpu_reduction(self.fpu_reduction);
+        if (self.dirichlet_alpha, self.dirichlet_weight) != (0.0, 0.0) {
+            options = options.with_dirichlet(self.dirichlet_alpha, self.dirichlet_weight);
+        }
+        // SAFETY: passed on to the caller.
+        Ok(match unsafe { array(self.temperature, self.temperature_len) }? {
+            [] => options,
+            by_move => options.with_temperature(by_move),
+        })
+    }
+}
+
+/// Fills in the defaults, with this many simulations a move.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_search_options_init(
+    options: *mut rowbits_search_options,
+    simulations: u32,
+) -> rowbits_status {
+    call!({
+        unsafe { output(options) }?.set(rowbits_search_options::new(simulations));
+    })
+}
+
+#[test]
+fn the_defaults_are_those_of_rust() {
+    // SAFETY: there are no temperatures.
+    let defaults = unsafe { rowbits_search_options::new(7).checked() };
+    assert_eq!(defaults.ok(), Some(Options::new(7)));
+}
