@@ -201,9 +201,21 @@ typedef struct rowbits_go_rules {
    */
   float komi;
   /**
+   * 0 or 1: under territory scoring, KataGo's two cleanup phases come before the end.
+   */
+  int32_t encore;
+  /**
+   * 0 or 1: the first pass is worth half a point, and counts towards no ending.
+   */
+  int32_t button;
+  /**
+   * 0 or 1: the area score counts stones inside the other side's pass-alive territory as alive.
+   */
+  int32_t plain_scoring;
+  /**
    * Must be zero.
    */
-  uint32_t reserved[9];
+  uint32_t reserved[6];
 } rowbits_go_rules;
 
 /**
@@ -1061,6 +1073,14 @@ rowbits_status rowbits_go_branch_new(const struct rowbits_go_game *game,
                                      struct rowbits_go_branch **branch);
 
 /**
+ * `rowbits_go_branch_new` with the encore on, whether or not the game has it.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_branch_new_with_encore(const struct rowbits_go_game *game,
+                                                 size_t max_depth,
+                                                 struct rowbits_go_branch **branch);
+
+/**
  * Frees a branch. Null is allowed.
  */
 extern rowbits_status rowbits_go_branch_free(struct rowbits_go_branch *branch);
@@ -1144,34 +1164,11 @@ rowbits_status rowbits_go_game_ending(const struct rowbits_go_game *game,
                                       rowbits_go_ending *out);
 
 /**
- * Black's lead by area as the board stands, after the rules' tax, handicap bonus and komi. Stones
- * inside the other side's pass-alive territory count for that side.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_game_area_score(const struct rowbits_go_game *game,
-                                          float *out);
-
-/**
- * Black's lead by the game's own rules, once the `dead` chains are taken off.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_game_final_score(const struct rowbits_go_game *game,
-                                           const struct rowbits_go_set *dead,
-                                           float *out);
-
-/**
  * `rowbits_go_game_ending` on a branch.
  */
 ROWBITS_MUST_USE
 rowbits_status rowbits_go_branch_ending(const struct rowbits_go_branch *branch,
                                         rowbits_go_ending *out);
-
-/**
- * `rowbits_go_game_area_score` on a branch.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_branch_area_score(const struct rowbits_go_branch *branch,
-                                            float *out);
 
 /**
  * Writes the rules, the start and the moves as bytes that every later release reads, and their
@@ -1735,6 +1732,57 @@ ROWBITS_MUST_USE
 rowbits_status rowbits_go_rules_text(const struct rowbits_go_rules *rules,
                                      char *out,
                                      size_t capacity);
+
+/**
+ * Black's lead by area as the board stands, after the rules' tax, handicap bonus and komi. Stones
+ * inside the other side's pass-alive territory count for that side, unless scoring is plain.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_game_area_score(const struct rowbits_go_game *game,
+                                          float *out);
+
+/**
+ * Black's lead by the game's own rules, once the `dead` chains are taken off.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_game_final_score(const struct rowbits_go_game *game,
+                                           const struct rowbits_go_set *dead,
+                                           float *out);
+
+/**
+ * `rowbits_go_game_area_score` on a branch.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_branch_area_score(const struct rowbits_go_branch *branch,
+                                            float *out);
+
+/**
+ * 0, or in the encore 1 or 2. There a legal move may be on a stone: it is a pass for ko.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_game_phase(const struct rowbits_go_game *game,
+                                     int32_t *out);
+
+/**
+ * Black's lead as the board stands, by the game's own scoring: area, or KataGo's territory score.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_game_score(const struct rowbits_go_game *game,
+                                     float *out);
+
+/**
+ * `rowbits_go_game_phase` on a branch.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_branch_phase(const struct rowbits_go_branch *branch,
+                                       int32_t *out);
+
+/**
+ * `rowbits_go_game_score` on a branch.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_branch_score(const struct rowbits_go_branch *branch,
+                                       float *out);
 
 /**
  * Makes a search for the games of `batch`. It keeps no pointer to the batch or the options. Free it

@@ -14,6 +14,7 @@ pub struct Scripts {
     othello: Script,
     go_9: Script,
     go_19: Script,
+    go_encore: Script,
 }
 
 fn othello_batch() -> othello::Batch {
@@ -23,6 +24,16 @@ fn othello_batch() -> othello::Batch {
 fn go_batch(size: Size) -> go::Batch {
     let (rules, encoder) = (go::Rules::TROMP_TAYLOR, go::Encoder::AlphaGoZero);
     go::Batch::new(GAMES, Position::new(size), rules, encoder, Channels::First)
+}
+
+/// Its games are four passes old, so their moves are those of the encore's last phase.
+fn encore_batch() -> go::Batch {
+    let (rules, start) = (go::Rules::JAPANESE.with_encore(true), Position::new(Size::S9));
+    let mut batch = go::Batch::new(GAMES, start, rules, go::Encoder::AlphaGoZero, Channels::First);
+    for _ in 0..4 {
+        batch.step(&[81; GAMES], Outputs::new()).expect("a pass is legal");
+    }
+    batch
 }
 
 impl Scripts {
@@ -47,6 +58,7 @@ impl Scripts {
             othello: script!(othello_batch(), 65),
             go_9: script!(go_batch(Size::S9), 82),
             go_19: script!(go_batch(Size::S19), 362),
+            go_encore: [vec![vec![81; GAMES]; 4], script!(encore_batch(), 82)].concat(),
         }
     }
 }
@@ -71,6 +83,7 @@ pub fn visit_each<B: Backend>(b: B, scripts: &Scripts, mid: &[Game], visit: Visi
     steps!("othello-step-of-16", othello_batch(), scripts.othello, 192, 65);
     steps!("go-step-9-of-16", go_batch(Size::S9), scripts.go_9, 17 * 81, 82);
     steps!("go-step-19-of-16", go_batch(Size::S19), scripts.go_19, 17 * 361, 362);
+    steps!("go-step-encore-9-of-16", encore_batch(), scripts.go_encore, 17 * 81, 82);
 
     let mut batch = go_batch(Size::S19).with_backend(backend);
     let mut set_each = |games: &[Game]| {

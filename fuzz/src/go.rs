@@ -1,6 +1,6 @@
 use rowbits::go::{
     Batch, Direction, Encoder, Game, KataGo, KoRule, Layout, Move, Playout, Playouts, Point,
-    Position, RowBoard, Sample, Size,
+    PointSet, Position, RowBoard, Sample, Scoring, Size,
 };
 use rowbits::{AnyBackend, Channels, Color, Outputs, Symmetry};
 
@@ -32,6 +32,7 @@ pub fn go_operations(data: &[u8]) {
             3 => assert_eq!(agreed(|b| game.legal_moves_with(b)), reference.legal_moves()),
             4 => check_planes(&game, x),
             8 => check_networks(&game, &mut katago, point),
+            9 => check_phases(&game, &mut katago, seed),
             5 => {
                 // A playout's end, thinned out, reaches crowded boards in one step.
                 let mut board = *check_playouts(&position, seed).board();
@@ -127,6 +128,33 @@ fn check_networks(game: &Game, used: &mut KataGo, point: Point) {
     layout.write(&[used.encode(&next).sample()], &mut planes).expect("the right length");
     layout.write_legal(size, Symmetry::Identity, &next.legal_moves(), &mut legal).expect("a mask");
     assert_eq!(found, next.ending().is_none().then_some((planes, legal)));
+}
+
+/// Plays on with the encore, the button or both, in a game and on a branch.
+fn check_phases(from: &Game, used: &mut KataGo, mut seed: u64) {
+    let scoring = if seed & 12 == 0 { Scoring::Area } else { Scoring::Territory };
+    let rules = from.rules().with_scoring(scoring).with_encore(seed & 3 != 0);
+    let rules = rules.with_button(seed & 1 == 0).with_plain_scoring(seed & 16 != 0);
+    let trunk = Game::with_rules(*from.position(), rules);
+    let (mut game, mut branch) = (trunk.clone(), trunk.branch(24));
+    let mut last = None;
+    for _ in 0..24 {
+        seed = seed.wrapping_mul(0x9E37_79B9_7F4A_7C15).wrapping_add(1);
+        // Moves near the last one fight kos.
+        let legal = agreed(|b| branch.legal_moves_with(b));
+        assert_eq!(legal, game.legal_moves());
+        let near =
+            last.map_or(legal, |at| legal & PointSet::from(at).dilated(from.position().size()));
+        let point = near.pick(seed).or(legal.pick(seed)).filter(|_| (seed >> 32) % 5 > 1);
+        let mv = point.map_or(Move::Pass, Move::Play);
+        assert_eq!(Ok(game.play(mv).expect("a legal move")), branch.play(mv));
+        last = point.or(last);
+    }
+    assert_eq!((agreed(|b| branch.score_with(b)), branch.phase()), (game.score(), game.phase()));
+    assert_eq!(used.encode_branch(&branch), used.encode(&game));
+    if let Some(point) = last {
+        check_networks(&game, used, point);
+    }
 }
 
 fn check_playouts(position: &Position, seed: u64) -> Playout {

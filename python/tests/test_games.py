@@ -25,7 +25,7 @@ def test_rules():
     for bad in [{"preset": "other"}, {"ko": "other"}, {"tax": "seki,komi=1"}, {"komi": float("nan")}, {"komi": 1e99}]:
         with pytest.raises(ValueError):
             go.Rules(**bad)
-    for bad in [{"preset": 1}, {"suicide": "no"}, {"komi": "7"}, {"button": True}]:
+    for bad in [{"preset": 1}, {"suicide": "no"}, {"komi": "7"}, {"button": "yes"}]:
         with pytest.raises(TypeError):
             go.Rules(**bad)
 

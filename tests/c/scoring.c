@@ -42,7 +42,36 @@ static void test_territory(void) {
     OK(go_game_free(game));
 }
 
+static void test_switches(void) {
+    rowbits_go_position position = seki();
+    rowbits_go_game *game = game_of(&position, "japanese"), *other;
+    rowbits_go_branch *branch;
+    rowbits_go_rules rules;
+    int32_t phase;
+    float score, plain;
+    OK(go_game_play(game, ROWBITS_PASS, NULL));
+    OK(go_game_phase(game, &phase)), EXPECT(phase == 0);
+    OK(go_game_score(game, &score));
+    OK(go_branch_new_with_encore(game, 3, &branch));
+    for (int passes = 0; passes < 3; passes++) OK(go_branch_play(branch, ROWBITS_PASS, NULL));
+    OK(go_branch_phase(branch, &phase)), EXPECT(phase == 2);
+    OK(go_branch_score(branch, &plain)), EXPECT(plain == score && score == -2.5f);
+    OK(go_branch_free(branch));
+    OK(go_game_free(game));
+
+    OK(go_rules_parse("aga-button", &rules));
+    EXPECT(rules.button == 1 && rules.encore == 0 && rules.plain_scoring == 0);
+    OK(go_game_new_with_rules(&position, &rules, &game));
+    rules.plain_scoring = 1;
+    OK(go_game_new_with_rules(&position, &rules, &other));
+    OK(go_game_score(game, &score)), OK(go_game_score(other, &plain));
+    EXPECT(score == 2.5f && plain == -0.5f);
+    OK(go_game_free(game)), OK(go_game_free(other));
+    rules.encore = 2;
+    REFUSED(ARGUMENT, go_game_new_with_rules(&position, &rules, &game));
+}
+
 int main(void) {
-    FOR_EACH_BACKEND(test_territory());
+    FOR_EACH_BACKEND(test_territory(), test_switches());
     return report();
 }

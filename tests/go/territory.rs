@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 use rowbits::Color;
-use rowbits::go::{Game, PointSet, Position, Rules, Tax};
+use rowbits::go::{Game, Move, PointSet, Position, Rules, Tax};
 
 use crate::support::territory::territory;
 use crate::support::{agreed, any_position, at, seeded};
@@ -40,4 +40,24 @@ fn the_final_score_follows_the_scoring_and_the_tax() {
     assert_eq!(score(Rules::JAPANESE.with_tax(Tax::None)), 4.0 - 1.0 + 1.0 - 3.0 - 6.5);
     assert_eq!(score(Rules::ANCIENT_TERRITORY), 3.0 - 2.0 + 1.0 - 3.0 - 6.5);
     assert_eq!(score(Rules::CHINESE), 15.0 - 6.0 - 7.5);
+}
+
+#[test]
+fn plain_scoring_counts_every_stone_as_alive() {
+    let position: Position = ". X . X O .\nX X X X X X".parse().unwrap();
+    let score = |rules| Game::with_rules(position, rules).area_score();
+    assert_eq!(score(Rules::TROMP_TAYLOR), 12.0 - 7.5);
+    assert_eq!(score(Rules::TROMP_TAYLOR.with_plain_scoring(true)), 10.0 - 1.0 - 7.5);
+}
+
+#[test]
+fn capturing_dead_stones_in_the_last_phase_changes_no_score() {
+    let position: Position = ". X . X O . . .\nX X X X X X X X".parse().unwrap();
+    let mut game = Game::with_rules(position, Rules::JAPANESE.with_encore(true));
+    let agreed = game.final_score(&at("ea").into()).unwrap();
+    for mv in [Move::Pass, Move::Pass, Move::Pass, Move::Pass, at("fa").into()] {
+        game.play(mv).unwrap();
+    }
+    assert_eq!((game.phase(), agreed), (2, 6.0 + 1.0 - 6.5));
+    assert_eq!((game.score(), game.final_score(&PointSet::EMPTY)), (agreed, Ok(agreed)));
 }

@@ -2,10 +2,14 @@ use proptest::prelude::*;
 use rowbits::Color;
 use rowbits::go::{Ending, Game, KoRule, Move, Position, Rules, Size, UnpackGameError};
 
-use crate::rules::all_rules;
+use crate::rules::{all_rules, with_switches};
 use crate::support::{agreed, mailbox, seeded};
 
 pub fn any_rules(random: &mut fastrand::Rng) -> Rules {
+    with_switches(rules_without_switches(random), random.u8(..8))
+}
+
+fn rules_without_switches(random: &mut fastrand::Rng) -> Rules {
     random.choice(all_rules()).unwrap().with_komi(f32::from(random.i8(-9..9)) / 2.0).unwrap()
 }
 
@@ -64,7 +68,8 @@ fn plain_ending(game: &Game) -> Option<Ending> {
 fn games_end_as_defined() {
     let (random, mut seen) = (&mut fastrand::Rng::with_seed(1), std::collections::HashSet::new());
     for _ in 0..crate::support::thinned(300, 300, 60) {
-        let mut game = Game::with_rules(Position::new(tiny_size(random)), any_rules(random));
+        let mut game =
+            Game::with_rules(Position::new(tiny_size(random)), rules_without_switches(random));
         for _ in 0..60 {
             // Here a change of turn could rewrite the situation that an ending was judged on.
             let (mv, anywhere) = (any_move(&game, 12, random), game.position().board().empty());
@@ -101,13 +106,14 @@ proptest! {
             let found = agreed(|b| (branch.legal_moves_with(b), branch.area_score_with(b)));
             prop_assert_eq!(found, (game.legal_moves(), game.area_score()));
             prop_assert_eq!((branch.ending(), branch.rules()), (game.ending(), game.rules()));
+            prop_assert_eq!((branch.phase(), agreed(|b| branch.score_with(b))), (game.phase(), game.score()));
         }
     }
 
     #[test]
     fn superko_survives_undo_and_growth(seed: u64) {
         let random = &mut fastrand::Rng::with_seed(seed);
-        let mut game = Game::with_rules(Position::new(tiny_size(random)), any_rules(random));
+        let mut game = Game::with_rules(Position::new(tiny_size(random)), rules_without_switches(random));
         let mut reference = mailbox::Rules::new(game.position(), game.ko_rule());
         for _ in 0..80 {
             if random.u8(..5) == 0 && game.undo().is_some() {

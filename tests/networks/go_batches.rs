@@ -1,6 +1,6 @@
 use rowbits::go::{
     Batch, Encoder, Ending, Game, KataGo, KoRule, Layout, Move, MoveError, Position, Rules, Sample,
-    Size,
+    Scoring, Size,
 };
 use rowbits::{AnyBackend, Channels, Color, Outputs, SlotError, StepError, Symmetry};
 
@@ -82,7 +82,11 @@ fn step_alone(batch: &Batch, game: &mut Game, mv: Move, out: &mut Buffers) {
     game.play(mv).unwrap();
     let truncated = game.ending().is_none() && game.moves().len() >= batch.move_limit();
     let is_over = truncated || game.ending().is_some();
-    let score = if is_over { game.area_score() } else { 0.0 };
+    let score = match (is_over, game.rules().encore()) {
+        (false, _) => 0.0,
+        (true, false) => game.area_score(),
+        (true, true) => game.score(),
+    };
     let is_decided = score != 0.0 && game.ending() != Some(Ending::NoResult);
     let has_won = (score > 0.0) == (mover == Color::Black);
     out.rewards.push(if is_decided { [-1.0, 1.0][usize::from(has_won)] } else { 0.0 });
@@ -152,6 +156,16 @@ fn small_games_equal_lone_ones_under_all_rules() {
     for _ in 0..crate::support::thinned(90, 15, 3) {
         let batch = any_batch(3, tiny_size(random), any_rules(random), random);
         let batch = batch.with_move_limit(random.usize(..100));
+        assert!(follow(&batch, &mut fresh_games(&batch), 100, random) >= 3);
+    }
+}
+
+#[test]
+fn games_with_the_encore_equal_lone_ones() {
+    let random = &mut fastrand::Rng::with_seed(3);
+    for _ in 0..crate::support::thinned(40, 8, 2) {
+        let rules = any_rules(random).with_scoring(Scoring::Territory).with_encore(true);
+        let batch = any_batch(3, tiny_size(random), rules, random).with_move_limit(100);
         assert!(follow(&batch, &mut fresh_games(&batch), 100, random) >= 3);
     }
 }

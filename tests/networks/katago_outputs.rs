@@ -3,9 +3,10 @@
 //! A line of a table has a game, its rules, and from `to_move` on KataGo's output. The game is SGF,
 //! or `FILE@MOVES`. Planes and legal points are in reading order, four points to a hexadecimal
 //! digit. The games of `katago.tsv` are random ones, chosen to show every rule, plane and ending.
+//! The lines of `encore.tsv` have the encore on, and end with the button rule and the phase.
 
 use rowbits::go::{Ending, Game, KataGo, Layout, Rules};
-use rowbits::records::go::{Reader, ReplayOptions};
+use rowbits::records::go::{Reader, Record, ReplayOptions};
 use rowbits::{Channels, Color, Symmetry};
 
 use crate::support::backends;
@@ -13,6 +14,11 @@ use crate::support::backends;
 #[test]
 fn generated_games_match_katago() {
     assert_eq!(check_table(include_str!("katago.tsv"), |file| panic!("{file} is no SGF")), 42);
+}
+
+#[test]
+fn generated_games_match_katago_in_the_encore() {
+    assert_eq!(check_table(include_str!("encore.tsv"), |file| panic!("{file} is no SGF")), 30);
 }
 
 type ReadFile = fn(&str) -> Vec<u8>;
@@ -30,12 +36,20 @@ fn game(row: &[&str], read: ReadFile) -> Game {
         }
         None => (row[0].into(), ReplayOptions::new()),
     };
-    let played =
-        Reader::new(&text[..]).next().unwrap().unwrap().replay(options).unwrap().into_game();
+    let record = Reader::new(&text[..]).next().unwrap().unwrap();
     let keys = ["ko", "suicide", "scoring", "tax", "handicap-bonus", "friendly-pass", "komi"];
     let pairs: Vec<_> =
         keys.iter().zip(&row[2..]).map(|(key, value)| format!("{key}={value}")).collect();
     let rules: Rules = pairs.join(",").parse().unwrap();
+    if let Some(&button) = row.get(15) {
+        let rules = rules.with_encore(true).with_button(button == "yes");
+        let game = record.replay(options.rules(rules)).unwrap().into_game();
+        let again: Record = Record::from_game(&game).to_string().parse().unwrap();
+        let again = again.replay(options.rules(again.rules().unwrap())).unwrap().into_game();
+        assert_eq!((again.rules(), again.moves()), (rules, game.moves()));
+        return game;
+    }
+    let played = record.replay(options).unwrap().into_game();
     let mut game = Game::with_rules(played.positions()[0], rules);
     for &(color, mv) in played.moves() {
         if game.play_as(color, mv).is_err() {
@@ -80,7 +94,9 @@ pub fn check_table(table: &str, read: ReadFile) -> usize {
                 (Some(1), row[12].into()),
                 "line {line}"
             );
-            assert_eq!(Ok(-game.area_score_with(*b)), row[14].parse(), "line {line}");
+            let score = if row.len() > 15 { game.score_with(*b) } else { game.area_score_with(*b) };
+            assert_eq!(Ok(-score), row[14].parse(), "line {line}");
+            assert_eq!(Ok(game.phase()), row.get(16).unwrap_or(&"0").parse(), "line {line}");
         }
     }
     rows.len()

@@ -16,6 +16,11 @@ pub fn all_rules() -> Vec<Rules> {
     (0..216).map(choose).collect()
 }
 
+/// The rules with one of the eight settings of the encore, the button and plain scoring.
+pub fn with_switches(rules: Rules, bits: u8) -> Rules {
+    rules.with_encore(bits & 1 != 0).with_button(bits & 2 != 0).with_plain_scoring(bits & 4 != 0)
+}
+
 #[test]
 fn presets_have_their_rules() {
     let table = [
@@ -28,6 +33,7 @@ fn presets_have_their_rules() {
         ("stone-scoring ancient-area", "simple false area all 0 true 7.5"),
         ("japanese korean", "simple false territory seki 0 false 6.5"),
         ("ancient-territory", "simple false territory all 0 false 6.5"),
+        ("aga-button", "situational false area none N-1 true 7"),
     ];
     for (names, expected) in table {
         for name in names.split(' ') {
@@ -37,6 +43,7 @@ fn presets_have_their_rules() {
             let (friendly, komi) = (rules.friendly_pass(), rules.komi());
             let found = format!("{ko} {suicide} {scoring} {tax} {bonus} {friendly} {komi}");
             assert_eq!(found, expected);
+            assert_eq!(rules, with_switches(rules, if name == "aga-button" { 2 } else { 0 }));
             assert_eq!(rules.name(), names.split(' ').next());
         }
     }
@@ -47,7 +54,9 @@ fn presets_have_their_rules() {
 
 #[test]
 fn all_rules_read_back_from_their_text() {
-    for rules in all_rules() {
+    for rules in
+        (0..8).flat_map(|bits| all_rules().into_iter().map(move |rules| with_switches(rules, bits)))
+    {
         for komi in [0.0, -0.0, 7.5, -0.1, f32::MAX, f32::MIN_POSITIVE] {
             let rules = rules.with_komi(komi).unwrap();
             assert_eq!(rules.to_string().parse(), Ok(rules));
@@ -57,6 +66,7 @@ fn all_rules_read_back_from_their_text() {
         "ko=simple,suicide=no,scoring=area,tax=none,handicap-bonus=0,friendly-pass=no,komi=0";
     assert_eq!(Rules::default().with_komi(-0.0).unwrap().to_string(), plain);
     assert_eq!(Rules::AGA.with_komi(0.5).unwrap().to_string(), "aga,komi=0.5");
+    assert_eq!(with_switches(Rules::JAPANESE, 3).to_string(), "japanese,button=yes,encore=yes");
 }
 
 #[test]
@@ -64,7 +74,7 @@ fn bad_rules_say_what_is_wrong() {
     let message = |text: &str| text.parse::<Rules>().unwrap_err().to_string();
     assert!(message("").starts_with("unknown rules: expected one of tromp-taylor, chinese, "));
     assert!(message("aga,japanese").starts_with("expected key=value"));
-    assert!(message("button=yes").starts_with("expected key=value"));
+    assert!(message("spight=yes").starts_with("expected key=value"));
     assert_eq!(message("aga,tax=some"), "invalid tax: expected one of none, seki, all");
     for komi in ["komi=nan", "komi=1e39", "komi="] {
         assert_eq!(komi.parse::<Rules>(), Err(RulesError::Komi));

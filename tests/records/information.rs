@@ -1,5 +1,6 @@
+use rowbits::Channels;
 use rowbits::Color::{Black, White};
-use rowbits::go::{KoRule, Rules, Size};
+use rowbits::go::{Batch, Encoder, Game, KoRule, Rules, Size};
 use rowbits::records::go::{Margin, Outcome, Record, ReplayOptions};
 
 use crate::{end, read};
@@ -103,6 +104,37 @@ fn a_record_gives_its_rules_with_its_komi() {
     let expected = ["japanese", "new-zealand", "new-zealand", "tromp-taylor", "japanese"];
     assert_eq!(names.map(|name| rules(name).unwrap().name().unwrap()), expected);
     assert_eq!((rules("aga").unwrap().komi(), rules("house"), rules("")), (0.5, None, None));
+}
+
+#[test]
+fn rules_are_read_as_katago_and_servers_write_them() {
+    let rules = |name: &str| read(format!("(;RU[{name}]KM[7.5])")).rules();
+    for name in ["TrompTaylor", "tromp.taylor", "Tromp - Taylor"] {
+        assert_eq!(rules(name), Some(Rules::TROMP_TAYLOR));
+    }
+    let with_button = Rules::TROMP_TAYLOR.with_button(true);
+    assert_eq!(rules("koPOSITIONALscoreAREAtaxNONEsui1button1"), Some(with_button));
+    assert_eq!(rules("koPOSITIONALscoreAREAsui1button0"), Some(Rules::TROMP_TAYLOR));
+    assert_eq!(rules("koSIMPLEscoreTERRITORYsui0").unwrap().name(), Some("japanese"));
+    assert_eq!((rules("koSIMPLEsui2"), rules("koSPIGHT")), (None, None));
+}
+
+#[test]
+fn a_handicap_that_is_played_as_moves_counts_in_the_score() {
+    let moves = ";B[bb];B[bc];B[bd];W[cb];B[ba];W[cc];B[be];W[cd];B[];W[ca];B[];W[ce];B[];W[]";
+    let game_of = |record: Record| {
+        record.replay(ReplayOptions::new().rules(record.rules().unwrap())).unwrap().into_game()
+    };
+    let game = |handicap| game_of(read(format!("(;SZ[5]HA[{handicap}]KM[0.5]RU[Chinese]{moves})")));
+    assert_eq!([0, 3, 4].map(|handicap| game(handicap).area_score()), [-5.5, -8.5, -5.5]);
+    let game = game(3);
+    assert_eq!(game.moves().len(), 14);
+    assert_eq!(Game::unpack(&game.pack()).unwrap().area_score(), -8.5);
+    assert_eq!(game_of(read(Record::from_game(&game).to_string())).area_score(), -8.5);
+    let mut batch =
+        Batch::new(1, game.positions()[0], game.rules(), Encoder::LeelaZero, Channels::First);
+    batch.set_game(0, &game).unwrap();
+    assert_eq!(batch.game(0).unwrap().area_score(), -8.5);
 }
 
 #[test]

@@ -139,10 +139,18 @@ proptest! {
 
 #[test]
 fn a_games_rules_and_komi_read_back() {
-    for name in ["chinese,komi=3.75", "tromp-taylor", "aga,tax=all,komi=0.1"] {
+    for (name, written) in [
+        ("chinese,komi=3.75", "RU[chinese]"),
+        ("tromp-taylor", "RU[tromp-taylor]"),
+        ("aga,tax=all,komi=0.1", "RU[koSITUATIONALscoreAREAtaxALLsui0whbN-1fpok1]"),
+        ("aga,button=yes", "RU[aga-button]"),
+        ("japanese,tax=none,button=yes", "RU[koSIMPLEscoreTERRITORYtaxNONEsui0button1]"),
+        ("japanese,encore=yes,plain-scoring=yes", "RU[japanese]RX[encore,plain-scoring]"),
+    ] {
         let rules: Rules = name.parse().unwrap();
         let record = Record::from_game(&Game::with_rules(Position::new(Size::S9), rules));
         assert_eq!(record.to_string().parse::<Record>().unwrap().rules(), Some(rules));
+        assert!(record.to_string().contains(written), "{record}");
     }
 }
 

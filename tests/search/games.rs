@@ -80,7 +80,9 @@ impl Game for Go {
             Some(Ending::NoResult) => Some(0.0),
             None if self.game.moves().len() < self.move_limit => None,
             _ => {
-                let blacks = f64::from(self.game.area_score().partial_cmp(&0.0).unwrap() as i8);
+                let game = &self.game;
+                let score = if game.rules().encore() { game.score() } else { game.area_score() };
+                let blacks = f64::from(score.partial_cmp(&0.0).unwrap() as i8);
                 Some(if self.game.position().to_move() == Color::Black { blacks } else { -blacks })
             }
         }

@@ -141,12 +141,15 @@ fn spread<G: Game>(start: G, moves: usize) -> [G; 3] {
     [0, moves / 2, moves].map(|moves| advanced(start.clone(), moves, random))
 }
 
-fn every_kind_of_rules() -> [Rules; 4] {
+fn every_kind_of_rules() -> [Rules; 7] {
     [
         Rules::TROMP_TAYLOR,
         Rules::JAPANESE,
         Rules::AGA,
         Rules::CHINESE.with_ko(KoRule::Simple).with_suicide(true),
+        Rules::JAPANESE.with_encore(true),
+        Rules::AGA_BUTTON,
+        Rules::ANCIENT_TERRITORY.with_ko(KoRule::Positional).with_encore(true).with_button(true),
     ]
 }
 

@@ -60,7 +60,7 @@ impl Game {
     /// The game as SGF, with its rules, komi and result. `properties` go in the root: `{"PB": "Ann"}`.
     ///
     /// The result is that of the record that it was read from, until a move is played or undone.
-    /// Otherwise a game has one once it has ended under area scoring.
+    /// Otherwise a game has one once it has ended under area scoring or after an encore.
     #[pyo3(signature = (properties=None))]
     fn to_sgf(&self, properties: Option<&Bound<'_, PyDict>>) -> PyResult<String> {
         let pairs = properties.map(|properties| properties.items().extract::<Vec<_>>());
@@ -118,6 +118,12 @@ impl Game {
     #[getter]
     fn ending(&self) -> Option<String> {
         self.game.ending().map(|ending| ending.to_string())
+    }
+
+    /// 0, or in the encore 1 or 2. There a legal move may be on a stone: it is a pass for ko.
+    #[getter]
+    fn phase(&self) -> u8 {
+        self.game.phase()
     }
 
     /// The action of a move.
@@ -201,10 +207,17 @@ impl Game {
         mask(py, position.size(), &py.detach(|| position.dead_stones(seed)))
     }
 
+    /// Black's lead as the board stands, by the game's own scoring: area, or KataGo's territory score.
+    ///
+    /// The latter is meant for the end of an encore. For agreed dead stones, see `final_score`.
+    fn score(&self) -> f32 {
+        self.game.score()
+    }
+
     /// Black's lead by area, after the rules' tax, handicap bonus and komi.
     ///
     /// `dead` marks whole chains to take off first. Stones inside the other side's pass-alive
-    /// territory count as dead anyway.
+    /// territory count as dead anyway, unless the rules have `plain_scoring`.
     #[pyo3(signature = (dead=None))]
     fn area_score(&self, dead: Option<&Object<'_>>) -> PyResult<f32> {
         self.game.area_score_without(&self.dead(dead)?).map_err(value_error)

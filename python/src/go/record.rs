@@ -40,6 +40,16 @@ impl RecordRules {
             Self::Exactly(rules) => Ok(rules),
         }
     }
+
+    /// What is odd about a record, before any move is played.
+    pub fn notes(self, record: &Record) -> impl Iterator<Item = String> {
+        let is_unknown = matches!(self, Self::Own) && record.rules().is_none();
+        let unknown = record.property("RU").filter(|_| is_unknown).map(|name| {
+            let name: String = name.chars().take(40).collect();
+            format!("RU {name:?}: these rules are unknown, so simple ko and area scoring apply")
+        });
+        record.warnings().iter().map(ToString::to_string).chain(unknown)
+    }
 }
 
 /// The game after `moves` moves, and what is odd about its record.
@@ -52,7 +62,7 @@ pub fn replay(
     let options = moves.map_or(options, |moves| options.stop_after(moves));
     let replay = record.replay(options).map_err(value_error)?;
     let broken = replay.warnings().iter().map(ToString::to_string);
-    let notes = record.warnings().iter().map(ToString::to_string).chain(broken).collect();
+    let notes = rules.notes(record).chain(broken).collect();
     let is_whole = moves.is_none_or(|moves| moves == record.moves().count());
     let result = record.result().filter(|_| is_whole).map(String::from);
     Ok((Game::with_result(replay.into_game(), result), notes))
@@ -60,11 +70,8 @@ pub fn replay(
 
 /// The record of a game, with its rules, komi and result.
 pub fn of_game(Game { game, result }: &Game) -> PyResult<Record> {
-    let (mut record, rules) = (Record::from_game(game), game.rules());
-    // By way of its digits, so that 6.1 does not become 6.099999904632568.
-    record.set_komi(rules.komi().to_string().parse()?).map_err(value_error)?;
-    let name = rules.name().map_or_else(|| rules.to_string(), String::from);
-    record.set_property("RU", &name).map_err(value_error)?;
+    let mut record = Record::from_game(game);
+    record.set_rules(game.rules());
     if let Some(result) = result.clone().or_else(|| Some(Outcome::of_game(game)?.to_string())) {
         record.set_result(&result);
     }

@@ -27,9 +27,11 @@ impl Rules {
     #[new]
     #[pyo3(
         signature = (preset=None, *, ko=None, suicide=None, scoring=None, tax=None,
-            handicap_bonus=None, friendly_pass=None, komi=None),
+            handicap_bonus=None, friendly_pass=None, komi=None, encore=None, button=None,
+            plain_scoring=None),
         text_signature = "(preset='tromp-taylor', *, ko=None, suicide=None, scoring=None, \
-            tax=None, handicap_bonus=None, friendly_pass=None, komi=None)"
+            tax=None, handicap_bonus=None, friendly_pass=None, komi=None, encore=None, \
+            button=None, plain_scoring=None)"
     )]
     #[expect(clippy::too_many_arguments, reason = "they are keywords in Python")]
     fn new(
@@ -41,6 +43,9 @@ impl Rules {
         handicap_bonus: Option<&str>,
         friendly_pass: Option<bool>,
         komi: Option<f32>,
+        encore: Option<bool>,
+        button: Option<bool>,
+        plain_scoring: Option<bool>,
     ) -> PyResult<Self> {
         let base = preset.map_or(Ok(go::Rules::TROMP_TAYLOR), read_rules)?;
         let bonus = handicap_bonus.map(|text| parse("handicap_bonus", text)).transpose()?;
@@ -50,6 +55,9 @@ impl Rules {
             .with_tax(tax.map_or(Ok(base.tax()), |text| parse("tax", text))?)
             .with_handicap_bonus(bonus.unwrap_or(base.handicap_bonus()))
             .with_friendly_pass(friendly_pass.unwrap_or(base.friendly_pass()))
+            .with_encore(encore.unwrap_or(base.encore()))
+            .with_button(button.unwrap_or(base.button()))
+            .with_plain_scoring(plain_scoring.unwrap_or(base.plain_scoring()))
             .with_komi(komi.unwrap_or(base.komi()))
             .map(Self)
             .map_err(value_error)
@@ -95,6 +103,24 @@ impl Rules {
     #[getter]
     fn komi(&self) -> f32 {
         self.0.komi()
+    }
+
+    /// Whether, under territory scoring, KataGo's two cleanup phases come before the end.
+    #[getter]
+    fn encore(&self) -> bool {
+        self.0.encore()
+    }
+
+    /// Whether the first pass is worth half a point, and counts towards no ending.
+    #[getter]
+    fn button(&self) -> bool {
+        self.0.button()
+    }
+
+    /// Whether the area score counts stones inside the other side's pass-alive territory as alive.
+    #[getter]
+    fn plain_scoring(&self) -> bool {
+        self.0.plain_scoring()
     }
 
     fn __str__(&self) -> String {

@@ -208,11 +208,32 @@ pub unsafe extern "C" fn rowbits_go_branch_new(
 ) -> rowbits_status {
     call!({
         let (game, out) = unsafe { (shared(game)?, output(branch)?) };
-        let branch =
-            game.game.branch(max_depth.try_into().map_err(|_| Refusal(ROWBITS_ERROR_ARGUMENT))?);
-        game.branches.fetch_add(1, Ordering::Relaxed);
-        out.set(Box::into_raw(Box::new(rowbits_go_branch { branch, siblings: &game.branches })));
+        out.set(new_branch(game, max_depth, Game::branch)?);
     })
+}
+
+/// `rowbits_go_branch_new` with the encore on, whether or not the game has it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_branch_new_with_encore(
+    game: *const rowbits_go_game,
+    max_depth: usize,
+    branch: *mut *mut rowbits_go_branch,
+) -> rowbits_status {
+    call!({
+        let (game, out) = unsafe { (shared(game)?, output(branch)?) };
+        out.set(new_branch(game, max_depth, Game::branch_with_encore)?);
+    })
+}
+
+fn new_branch(
+    game: &'static rowbits_go_game,
+    max_depth: usize,
+    start: fn(&Game, u16) -> Branch<'_>,
+) -> Checked<*mut rowbits_go_branch> {
+    let branch =
+        start(&game.game, max_depth.try_into().map_err(|_| Refusal(ROWBITS_ERROR_ARGUMENT))?);
+    game.branches.fetch_add(1, Ordering::Relaxed);
+    Ok(Box::into_raw(Box::new(rowbits_go_branch { branch, siblings: &game.branches })))
 }
 
 /// Frees a branch. Null is allowed.
@@ -357,32 +378,6 @@ pub unsafe extern "C" fn rowbits_go_game_ending(
     })
 }
 
-/// Black's lead by area as the board stands, after the rules' tax, handicap bonus and komi. Stones
-/// inside the other side's pass-alive territory count for that side.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn rowbits_go_game_area_score(
-    game: *const rowbits_go_game,
-    out: *mut f32,
-) -> rowbits_status {
-    call!({
-        let (out, game) = unsafe { (output(out)?, shared(game)?) };
-        out.set(game.game.area_score_with(backend()));
-    })
-}
-
-/// Black's lead by the game's own rules, once the `dead` chains are taken off.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn rowbits_go_game_final_score(
-    game: *const rowbits_go_game,
-    dead: *const rowbits_go_set,
-    out: *mut f32,
-) -> rowbits_status {
-    call!({
-        let (out, game, dead) = unsafe { (output(out)?, shared(game)?, shared(dead)?) };
-        out.set(game.game.final_score(&dead.points())?);
-    })
-}
-
 /// `rowbits_go_game_ending` on a branch.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rowbits_go_branch_ending(
@@ -392,18 +387,6 @@ pub unsafe extern "C" fn rowbits_go_branch_ending(
     call!({
         let (out, branch) = unsafe { (output(out)?, shared(branch)?) };
         out.set(ending_code(branch.branch.ending()));
-    })
-}
-
-/// `rowbits_go_game_area_score` on a branch.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn rowbits_go_branch_area_score(
-    branch: *const rowbits_go_branch,
-    out: *mut f32,
-) -> rowbits_status {
-    call!({
-        let (out, branch) = unsafe { (output(out)?, shared(branch)?) };
-        out.set(branch.branch.area_score_with(backend()));
     })
 }
 

@@ -11,6 +11,7 @@ mod position;
 mod priors;
 mod queries;
 mod rules;
+mod scores;
 mod search;
 mod sets;
 mod tracked;

@@ -47,8 +47,14 @@ pub struct rowbits_go_rules {
     pub friendly_pass: i32,
     /// Any finite number.
     pub komi: f32,
+    /// 0 or 1: under territory scoring, KataGo's two cleanup phases come before the end.
+    pub encore: i32,
+    /// 0 or 1: the first pass is worth half a point, and counts towards no ending.
+    pub button: i32,
+    /// 0 or 1: the area score counts stones inside the other side's pass-alive territory as alive.
+    pub plain_scoring: i32,
     /// Must be zero.
-    pub reserved: [u32; 9],
+    pub reserved: [u32; 6],
 }
 
 pub(super) fn to_ko_rule(code: rowbits_go_ko_rule) -> Checked<KoRule> {
@@ -57,7 +63,7 @@ pub(super) fn to_ko_rule(code: rowbits_go_ko_rule) -> Checked<KoRule> {
 
 impl rowbits_go_rules {
     pub(super) fn checked(&self) -> Checked<Rules> {
-        require(self.reserved == [0; 9], ROWBITS_ERROR_ARGUMENT)?;
+        require(self.reserved == [0; 6], ROWBITS_ERROR_ARGUMENT)?;
         let bonuses = [Compensation::None, Compensation::N, Compensation::NMinusOne];
         Ok(Rules::default()
             .with_ko(to_ko_rule(self.ko)?)
@@ -66,6 +72,9 @@ impl rowbits_go_rules {
             .with_tax(choice(&[Tax::None, Tax::Seki, Tax::All], self.tax)?)
             .with_handicap_bonus(choice(&bonuses, self.handicap_bonus)?)
             .with_friendly_pass(choice(&[false, true], self.friendly_pass)?)
+            .with_encore(choice(&[false, true], self.encore)?)
+            .with_button(choice(&[false, true], self.button)?)
+            .with_plain_scoring(choice(&[false, true], self.plain_scoring)?)
             .with_komi(self.komi)?)
     }
 }
@@ -80,7 +89,10 @@ impl From<Rules> for rowbits_go_rules {
             handicap_bonus: rules.handicap_bonus() as i32,
             friendly_pass: rules.friendly_pass().into(),
             komi: rules.komi(),
-            reserved: [0; 9],
+            encore: rules.encore().into(),
+            button: rules.button().into(),
+            plain_scoring: rules.plain_scoring().into(),
+            reserved: [0; 6],
         }
     }
 }

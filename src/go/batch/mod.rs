@@ -96,6 +96,9 @@ impl Batch {
         let move_limit = 2 * size.area();
         let mut fresh = Slot::new(backend, encoder, &Game::with_rules(start, rules));
         fresh.past.reserve(size, move_limit + 1);
+        if rules.plays_encore() {
+            fresh.phases.reserve(move_limit);
+        }
         let slots = fresh.copies(games)?;
         let setup = Setup {
             size,

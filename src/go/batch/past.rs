@@ -78,6 +78,8 @@ pub(crate) struct Past {
     sums: Vec<Sums>,
     /// The sums of the last board.
     current: [u16; 2],
+    /// The first position that ko and the endings know of. Taking the button forgets the others.
+    pub(crate) first: u32,
 }
 
 /// The copy has the same room, so that playing on it allocates no sooner.
@@ -90,7 +92,7 @@ impl Clone for Past {
         self.boards.clone_from(&other.boards);
         self.turns.clone_from(&other.turns);
         self.sums.clone_from(&other.sums);
-        self.current = other.current;
+        (self.current, self.first) = (other.current, other.first);
     }
 }
 
@@ -101,6 +103,7 @@ impl Past {
             turns: with_room(self.turns.capacity())?,
             sums: with_room(self.sums.capacity())?,
             current: self.current,
+            first: self.first,
         };
         copy.clone_from(self);
         Ok(copy)
@@ -194,6 +197,11 @@ impl Past {
         self.turns.push(turn);
     }
 
+    /// Takes back the ending of the last move, which has opened the encore instead.
+    pub(crate) fn reopen(&mut self) {
+        self.turns.last_mut().into_iter().for_each(|turn| turn.ending = None);
+    }
+
     /// The visits of all completed positions to the last board.
     #[inline(always)]
     pub(crate) fn visits<S: Simd>(&self, s: S, size: Size) -> Visits {
@@ -209,14 +217,18 @@ impl Past {
     pub(crate) fn count_visits(&self, size: Size) -> Visits {
         let (mut visits, words) = (Visits::default(), 2 * plane_words(size));
         let last = &self.boards[self.boards.len() - words..];
-        for (index, (turn, board)) in
-            self.turns.iter().zip(self.boards.chunks(words).skip(AGES - 1)).enumerate()
+        for (index, (turn, board)) in self
+            .turns
+            .iter()
+            .zip(self.boards.chunks(words).skip(AGES - 1))
+            .skip(self.first as usize)
+            .enumerate()
         {
             let is_pass = index > 0 && turn.played.1 == Move::Pass;
             if is_pass {
                 visits.restart_count();
             }
-            if self.sums_at(index) == self.current && board == last {
+            if self.sums_at(self.first as usize + index) == self.current && board == last {
                 visits.add_turn(turn.to_move);
                 if is_pass {
                     visits.add_pass(turn.played.0);
@@ -285,7 +297,8 @@ impl Past {
             let index = SHORT_LANES * block + suspects.trailing_zeros() as usize;
             suspects &= suspects - 1;
             let Some(turn) = self.turns.get(index) else { return };
-            if ko == KoRule::Situational && turn.to_move == position.to_move {
+            let is_forgotten = index < self.first as usize;
+            if is_forgotten || ko == KoRule::Situational && turn.to_move == position.to_move {
                 continue;
             }
             let earlier = self.board(words, index);
@@ -336,6 +349,7 @@ pub(crate) struct End {
     boards: usize,
     turns: usize,
     current: [u16; 2],
+    first: u32,
 }
 
 /// For a search, which plays moves and takes them back.
@@ -351,7 +365,12 @@ impl Past {
 
     #[inline(always)]
     pub(crate) const fn end(&self) -> End {
-        End { boards: self.boards.len(), turns: self.turns.len(), current: self.current }
+        End {
+            boards: self.boards.len(),
+            turns: self.turns.len(),
+            current: self.current,
+            first: self.first,
+        }
     }
 
     /// Forgets the positions that were added since.
@@ -360,7 +379,7 @@ impl Past {
         self.boards.truncate(end.boards);
         self.turns.truncate(end.turns);
         self.sums.truncate(end.turns.div_ceil(SHORT_LANES));
-        self.current = end.current;
+        (self.current, self.first) = (end.current, end.first);
         // The sums that are left over would often pass for boards one move away.
         let kept = ((end.turns - 1) % SHORT_LANES) as u16;
         for sums in self.sums.last_mut().into_iter().flat_map(|Sums(sums)| sums) {

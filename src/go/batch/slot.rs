@@ -8,11 +8,11 @@ use super::{Encoder, Setup};
 use crate::batch::Outcome;
 use crate::go::network::katago;
 use crate::go::{
-    Ending, Game, KataGoInput, KoRule, Ladders, LibertyClasses, Move, PointSet, Position, Rules,
-    Standing, Visits,
+    Ending, Game, KataGoInput, KoRule, Ladders, LibertyClasses, Move, Phases, PointSet, Position,
+    Rules, Standing, Visits,
 };
 use crate::memory::with_room;
-use crate::simd::Simd;
+use crate::simd::{Simd, on_backend};
 use crate::{AnyBackend, Color};
 
 /// The fields that every step touches come first, so that they share few cache lines.
@@ -34,6 +34,9 @@ pub(crate) struct Slot {
     pub(crate) start: Position,
     /// The ladders of the last three positions, newest first. Only KataGo's encoder keeps them.
     pub(crate) ladders: [Ladders; 3],
+    pub(crate) phases: Phases,
+    /// As in [`Game`].
+    handicap: u16,
 }
 
 impl Slot {
@@ -49,6 +52,8 @@ impl Slot {
             position: *game.position(),
             start: *game.position(),
             ladders: [Ladders::default(); 3],
+            phases: Phases::default(),
+            handicap: 0,
         };
         slot.set(b, encoder, game);
         slot
@@ -58,11 +63,13 @@ impl Slot {
     pub(crate) fn copies(&self, count: usize) -> Result<Vec<Self>, TryReserveError> {
         // A system that overcommits grants any number of small histories, and later kills the
         // process. It does refuse one request for more than it has, so ask for the total first.
-        let total = count.saturating_mul(size_of::<Self>() + self.past.heap_size());
+        let each = size_of::<Self>() + self.past.heap_size() + self.phases.heap_size();
+        let total = count.saturating_mul(each);
         drop(black_box(with_room::<u8>(total)?));
         let mut copies = with_room(count)?;
         for _ in 0..count {
-            copies.push(Self { past: self.past.try_clone()?, restarts: 0, ..*self });
+            let (past, phases) = (self.past.try_clone()?, self.phases.try_clone()?);
+            copies.push(Self { past, phases, restarts: 0, ..*self });
         }
         Ok(copies)
     }
@@ -73,13 +80,20 @@ impl Slot {
         (self.rules, self.start, self.position) = (game.rules(), positions[0], *game.position());
         (self.legal, self.has_ended) = (game.legal_moves_with(b), false);
         self.restarts += 1;
+        self.handicap = game.handicap;
+        self.phases.clone_from(game.phases());
         self.past.restart(&self.start);
+        if self.phases.button.is_some() {
+            let before_pass = game.moves().iter().take_while(|(_, mv)| *mv != Move::Pass);
+            self.past.first = before_pass.count() as u32 + 1;
+        }
         self.past.push_turn(Turn::new((!self.start.to_move, Move::Pass), None, &self.start));
         for (index, (pair, &played)) in positions.windows(2).zip(game.moves()).enumerate() {
             let (before, after) = (&pair[0].board, &pair[1].board);
             let mut removed = before.occupied();
-            removed.extend(played.1.point());
-            self.past.push_move(after.size, played, &(removed - after.occupied()));
+            let placed = if game.is_pass_for_ko(index) { Move::Pass } else { played.1 };
+            removed.extend(placed.point());
+            self.past.push_move(after.size, (played.0, placed), &(removed - after.occupied()));
             self.past.push_turn(Turn::new(played, game.ending_at(index + 1), &pair[1]));
         }
         if encoder == Encoder::KataGo {
@@ -95,10 +109,13 @@ impl Slot {
         (self.start, self.ladders, self.has_ended) = (other.start, other.ladders, other.has_ended);
         self.restarts += 1;
         self.past.clone_from(&other.past);
+        self.phases.clone_from(&other.phases);
+        self.handicap = other.handicap;
     }
 
     pub(crate) fn to_game(&self) -> Game {
         let mut game = Game::with_rules(self.start, self.rules);
+        game.handicap = self.handicap;
         game.reserve(self.past.moves().len());
         for turn in self.past.moves() {
             game.retrace(turn.played, turn.to_move, turn.has_ko);
@@ -109,11 +126,51 @@ impl Slot {
     /// Plays the pending move, and says how it has ended the game.
     #[inline(always)]
     pub(crate) fn play<S: Simd>(&mut self, s: S, setup: &Setup) -> Option<Ending> {
-        let played = self.move_stones(s, setup, self.pending);
-        let ending = self.complete(s, setup, played);
+        let ending = if self.rules.has_phases() {
+            self.play_in_phases(s.erased(), setup, self.pending)
+        } else {
+            let played = self.move_stones(s, setup, self.pending);
+            self.complete(s, setup, played)
+        };
         if setup.encoder == Encoder::KataGo {
             self.read_ladders(s.erased());
         }
+        ending
+    }
+
+    /// A whole legal move under rules with the button or the encore, without the ladders.
+    #[inline(never)]
+    pub(crate) fn play_in_phases(
+        &mut self,
+        b: AnyBackend,
+        setup: &Setup,
+        mv: Move,
+    ) -> Option<Ending> {
+        let (rules, played) = (self.rules, (self.position.to_move, mv));
+        let ending = if self.phases.in_encore() {
+            let (removed, ending) =
+                self.phases.play(b, (rules, false), &mut self.position, played).ok()?;
+            let placed = if self.phases.was_pass_for_ko(0) { Move::Pass } else { mv };
+            self.past.push_move(setup.size, (played.0, placed), &removed);
+            self.past.push_turn(Turn::new(played, ending, &self.position));
+            ending
+        } else {
+            let slot = &mut *self;
+            let ending = on_backend!(b: AnyBackend, |s| {
+                slot.move_stones(s, setup, mv);
+                if mv == Move::Pass && slot.phases.button_is_free(rules) {
+                    slot.phases.take_button(&mut slot.position);
+                    slot.past.first = slot.past.moves().len() as u32 + 1;
+                }
+                slot.complete(s, setup, played)
+            });
+            if self.phases.go_on(rules, &mut self.position, ending) == ending {
+                return ending;
+            }
+            self.past.reopen();
+            None
+        };
+        self.legal = self.phases.legal_moves(b, &self.position, &self.position.legal_moves_with(b));
         ending
     }
 
@@ -150,7 +207,9 @@ impl Slot {
 
     /// How the game has turned out, if it stops here with this ending or, without one, at the move limit.
     pub(crate) fn final_outcome(&self, b: AnyBackend, ending: Option<Ending>) -> Outcome {
-        let (score, mover) = (self.standing().area_score(b), !self.position.to_move);
+        // Without the encore, dead stones could not be taken off for free, so only area is fair.
+        let (standing, mover) = (self.standing(), !self.position.to_move);
+        let score = if self.rules.encore() { standing.score(b) } else { standing.area_score(b) };
         let outcome = Outcome::of_end(score, mover, ending.is_none());
         if ending == Some(Ending::NoResult) { Outcome { reward: 0, ..outcome } } else { outcome }
     }
@@ -161,7 +220,8 @@ impl Slot {
     }
 
     pub(crate) const fn standing(&self) -> Standing<'_> {
-        Standing { rules: self.rules, start: &self.start, position: &self.position }
+        let Self { rules, start, position, handicap, phases, .. } = self;
+        Standing { rules: *rules, start, position, handicap: *handicap, phases }
     }
 
     /// `ladders` gives those of the position 0, 1 or 2 moves ago.
@@ -173,9 +233,13 @@ impl Slot {
         let (position, ko) = (&self.position, self.rules.ko());
         let playable = position.legal_moves_with(b);
         let past = katago::Past {
-            repeating: playable - self.legal,
-            pass_would_repeat: ko == KoRule::Simple
-                && self.past.count_visits(position.size()).repeat_pass(ko, position.to_move),
+            legal: self.legal,
+            pass_would_repeat: if self.phases.in_encore() {
+                self.phases.pass_would_repeat(position)
+            } else {
+                ko == KoRule::Simple
+                    && self.past.count_visits(position.size()).repeat_pass(ko, position.to_move)
+            },
             latest_moves: &mut self
                 .past
                 .moves()

@@ -81,7 +81,8 @@ impl BatchPart<'_> {
 /// The reason for refusing a move that is not among the legal ones.
 #[cold]
 fn reason(slot: &Slot, mv: Option<Move>) -> MoveError {
-    mv.map_or(MoveError::OffBoard, |mv| slot.position.check(mv).err().unwrap_or(MoveError::Superko))
+    let repetition = if slot.phases.in_encore() { MoveError::Ko } else { MoveError::Superko };
+    mv.map_or(MoveError::OffBoard, |mv| slot.position.check(mv).err().unwrap_or(repetition))
 }
 
 /// Scores a game, writes its last observation, and starts it again or leaves it standing.

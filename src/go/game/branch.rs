@@ -29,6 +29,7 @@ const RECENT: usize = 8;
 #[derive(Debug)]
 pub struct Branch<'game> {
     game: &'game Game,
+    rules: Rules,
     history: History,
     max_depth: usize,
 }
@@ -37,7 +38,7 @@ pub struct Branch<'game> {
 impl Clone for Branch<'_> {
     fn clone(&self) -> Self {
         let mut copy = Self { history: self.history.clone(), ..*self };
-        copy.history.reserve(self.max_depth - self.moves().len());
+        copy.history.reserve(self.rules, self.max_depth - self.moves().len());
         copy
     }
 }
@@ -46,15 +47,31 @@ impl Game {
     /// A branch from the current position, with room for `max_depth` moves.
     #[must_use]
     pub fn branch(&self, max_depth: u16) -> Branch<'_> {
+        self.branch_under(self.rules, max_depth)
+    }
+
+    /// A [`branch`](Self::branch) with the [encore](Rules::encore) on, whether or not the game has
+    /// it. KataGo searches like this in games that two passes end.
+    #[must_use]
+    pub fn branch_with_encore(&self, max_depth: u16) -> Branch<'_> {
+        self.branch_under(self.rules.with_encore(true), max_depth)
+    }
+
+    fn branch_under(&self, rules: Rules, max_depth: u16) -> Branch<'_> {
         let max_depth = usize::from(max_depth);
-        Branch { game: self, history: self.history.branch(RECENT, max_depth), max_depth }
+        Branch {
+            game: self,
+            rules,
+            history: self.history.branch(rules, RECENT, max_depth),
+            max_depth,
+        }
     }
 }
 
 impl Branch<'_> {
-    /// The game's rules.
+    /// The game's rules, and the encore if the branch was made with it.
     pub const fn rules(&self) -> Rules {
-        self.game.rules
+        self.rules
     }
 
     /// The current position.
@@ -128,7 +145,7 @@ impl Branch<'_> {
         if self.moves().len() == self.max_depth {
             return Err(MoveError::BranchFull);
         }
-        let past = (self.game.ko_rule(), Some(&self.game.history));
+        let past = (&self.rules, Some(&self.game.history));
         self.history.play::<B, true>(b, past, color, mv.into())
     }
 
@@ -185,6 +202,25 @@ impl Branch<'_> {
         self.history.endings().next().flatten()
     }
 
+    /// See [`Game::phase`].
+    #[inline]
+    #[must_use]
+    pub fn phase(&self) -> u8 {
+        self.history.phases.phase()
+    }
+
+    /// See [`Game::score`].
+    #[must_use]
+    pub fn score(&self) -> f32 {
+        self.score_with(AnyBackend::detect())
+    }
+
+    /// [`score`](Self::score) on back end `b`.
+    #[must_use]
+    pub fn score_with<B: Backend>(&self, b: B) -> f32 {
+        self.referee().standing().score(Sealed::erased(b))
+    }
+
     /// See [`Game::area_score`].
     #[must_use]
     pub fn area_score(&self) -> f32 {
@@ -199,6 +235,6 @@ impl Branch<'_> {
 
     #[inline(always)]
     pub(crate) const fn referee(&self) -> Referee<'_> {
-        Referee::new(self.game, Some(&self.history))
+        Referee::new(self.game, &self.rules, Some(&self.history))
     }
 }

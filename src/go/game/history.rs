@@ -7,8 +7,10 @@
 use alloc::{vec, vec::Vec};
 
 use super::ending::{Ending, Visits};
-use crate::go::{KoRule, Move, MoveError, PointSet, Position};
-use crate::{Backend, Color};
+use super::phases::Phases;
+use crate::go::{KoRule, Move, MoveError, PointSet, Position, Rules};
+use crate::simd::Sealed;
+use crate::{AnyBackend, Backend, Color};
 
 /// In place of a position's index, at the end of a bucket's list.
 const END: u32 = u32::MAX;
@@ -20,8 +22,8 @@ enum Place {
     First { next: u32, latest: u32 },
     /// Its board was listed already, with `previous` as the latest visit.
     Again { first: u32, previous: u32 },
-    /// A branch has copied it from its game, whose table lists it.
-    Copied,
+    /// A branch has copied it from its game, whose table lists it. Or it is in the encore.
+    Unlisted,
 }
 
 /// What is kept beside each position.
@@ -50,6 +52,8 @@ pub(super) struct History {
     vacated: [PointSet; 2],
     /// For each move that removed stones, the loser's `vacated` set before it, for undo.
     vacated_before: Vec<PointSet>,
+    /// A branch has a copy of its trunk's.
+    pub(super) phases: Phases,
 }
 
 impl History {
@@ -65,13 +69,16 @@ impl History {
 
     /// A history that starts with the last `recent` positions of this one, and takes `moves` moves
     /// without allocating.
-    pub(super) fn branch(&self, recent: usize, moves: usize) -> Self {
+    pub(super) fn branch(&self, rules: Rules, recent: usize, moves: usize) -> Self {
         let first = self.positions.len().saturating_sub(recent);
         let mut branch = Self::with_room(recent + moves, self.vacated);
         branch.positions.extend(&self.positions[first..]);
-        let copied = |&entry| Entry { place: Place::Copied, ..entry };
+        let copied = |&entry| Entry { place: Place::Unlisted, ..entry };
         branch.entries.extend(self.entries[first..].iter().map(copied));
         branch.vacated_before.reserve_exact(moves);
+        if rules.has_phases() {
+            branch.phases = self.phases.with_room_for(if rules.plays_encore() { moves } else { 0 });
+        }
         branch
     }
 
@@ -83,11 +90,15 @@ impl History {
             buckets: vec![END; (2 * positions).next_power_of_two()],
             vacated,
             vacated_before: Vec::new(),
+            phases: Phases::default(),
         }
     }
 
     /// Makes room for `moves` more moves.
-    pub(super) fn reserve(&mut self, moves: usize) {
+    pub(super) fn reserve(&mut self, rules: Rules, moves: usize) {
+        if rules.plays_encore() {
+            self.phases.reserve(moves);
+        }
         self.vacated_before.reserve(moves);
         self.reserve_quiet(moves);
     }
@@ -158,6 +169,56 @@ impl History {
     /// Plays a move and returns the stones that it removed. `CHECKED` enforces the rules.
     #[inline(always)]
     pub(super) fn play<B: Backend, const CHECKED: bool>(
+        &mut self,
+        b: B,
+        (rules, trunk): (&Rules, Option<&Self>),
+        color: Color,
+        mv: Move,
+    ) -> Result<PointSet, MoveError> {
+        if rules.has_phases() {
+            return self.play_in_phases(Sealed::erased(b), (rules, trunk), CHECKED, (color, mv));
+        }
+        self.play_plainly::<B, CHECKED>(b, (rules.ko(), trunk), color, mv)
+    }
+
+    /// [`play`](Self::play) under rules with the button or the encore.
+    #[cold]
+    #[inline(never)]
+    fn play_in_phases(
+        &mut self,
+        b: AnyBackend,
+        (&rules, trunk): (&Rules, Option<&Self>),
+        checked: bool,
+        (color, mv): (Color, Move),
+    ) -> Result<PointSet, MoveError> {
+        if self.phases.in_encore() {
+            let mut next = *self.current();
+            let (removed, ending) =
+                self.phases.play(b, (rules, checked), &mut next, (color, mv))?;
+            let (place, visits, passes) = (Place::Unlisted, Visits::default(), self.passes());
+            self.entries.push(Entry { place, visits, passes, ending, loser: None });
+            self.positions.push(next);
+            self.moves.push((color, mv));
+            return Ok(removed);
+        }
+        let removed = if checked {
+            self.play_plainly::<_, true>(b, (rules.ko(), trunk), color, mv)
+        } else {
+            self.play_plainly::<_, false>(b, (rules.ko(), trunk), color, mv)
+        }?;
+        let last = self.positions.len() - 1;
+        let (position, entry) = (&mut self.positions[last], &mut self.entries[last]);
+        if mv == Move::Pass && self.phases.button_is_free(rules) {
+            self.phases.take_button(position);
+            (entry.visits, entry.ending) = (Visits::default(), None);
+        }
+        entry.ending = self.phases.go_on(rules, position, entry.ending);
+        Ok(removed)
+    }
+
+    /// [`play`](Self::play) without the button and the encore.
+    #[inline(always)]
+    fn play_plainly<B: Backend, const CHECKED: bool>(
         &mut self,
         b: B,
         (ko, trunk): (KoRule, Option<&Self>),
@@ -242,6 +303,11 @@ impl History {
         if let Some(loser) = entry.loser {
             self.vacated[loser as usize] = self.vacated_before.pop()?;
         }
+        if self.phases.in_encore() {
+            self.phases.cut_back(self.phases.len() - 1);
+        } else if last.1 == Move::Pass && entry.passes == 1 {
+            self.phases.button = None;
+        }
         self.positions.pop();
         Some(last)
     }
@@ -258,6 +324,10 @@ impl History {
         else {
             return Visits::default();
         };
+        // Taking the button, which the first pass does, makes the game forget what came before.
+        if passes == 0 && self.phases.button.is_some() {
+            return Visits::default();
+        }
         visits.add_turn(to_move);
         if passes != self.passes() {
             visits.restart_count();

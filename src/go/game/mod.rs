@@ -5,6 +5,7 @@ mod ending;
 mod history;
 mod packed;
 mod perft;
+mod phases;
 mod referee;
 mod score;
 mod without_dead;
@@ -14,6 +15,7 @@ pub use ending::Ending;
 pub(crate) use ending::Visits;
 use history::History;
 pub use packed::UnpackGameError;
+pub(crate) use phases::Phases;
 pub(crate) use referee::Referee;
 pub(crate) use score::Standing;
 
@@ -41,6 +43,8 @@ use crate::{AnyBackend, Backend, Color};
 pub struct Game {
     history: History,
     rules: Rules,
+    /// The number of handicap stones that a record has as Black's first moves, or 0.
+    pub(crate) handicap: u16,
 }
 
 impl Game {
@@ -55,12 +59,16 @@ impl Game {
     #[must_use]
     pub fn with_rules(mut start: Position, rules: Rules) -> Self {
         start.set_suicide(rules.allows_suicide());
-        Self { history: History::new(&start), rules }
+        if rules.button() {
+            // The button is free, so no pass has been made that counts.
+            start.passes = 0;
+        }
+        Self { history: History::new(&start), rules, handicap: 0 }
     }
 
     /// Makes room for `moves` more moves, so that playing them does not allocate.
     pub fn reserve(&mut self, moves: usize) {
-        self.history.reserve(moves);
+        self.history.reserve(self.rules, moves);
     }
 
     /// The rules.
@@ -146,7 +154,7 @@ impl Game {
         color: Color,
         mv: impl Into<Move>,
     ) -> Result<PointSet, MoveError> {
-        self.history.play::<B, true>(b, (self.rules.ko(), None), color, mv.into())
+        self.history.play::<B, true>(b, (&self.rules, None), color, mv.into())
     }
 
     /// [`Position::play_unchecked`], which ignores superko too.
@@ -169,7 +177,7 @@ impl Game {
         color: Color,
         mv: Move,
     ) -> Result<PointSet, MoveError> {
-        self.history.play::<B, false>(b, (self.rules.ko(), None), color, mv)
+        self.history.play::<B, false>(b, (&self.rules, None), color, mv)
     }
 
     /// Takes the last move back and returns it, if there is one.
@@ -224,12 +232,64 @@ impl Game {
         self.history.ending_at(moves)
     }
 
-    /// Black's lead by area as the board stands, after the rules' tax, handicap bonus and komi. It
-    /// counts area under territory scoring too.
+    /// 0, or in the [encore](Rules::encore) 1 or 2. Passes that would end the game open the next phase.
+    ///
+    /// In the encore a stone that has captured a ko is blocked. A move that would retake it, or a
+    /// move on the stone itself, is a *pass for ko*: it only lifts the block. So a legal move may
+    /// be on an occupied point.
+    ///
+    /// ```
+    /// use rowbits::go::{Game, Move, Position, Rules, Size};
+    ///
+    /// let mut game = Game::with_rules(Position::new(Size::S9), Rules::JAPANESE.with_encore(true));
+    /// for phase in [0, 1, 1, 2, 2, 2] {
+    ///     assert_eq!(game.ending(), None);
+    ///     game.play(Move::Pass)?;
+    ///     assert_eq!(game.phase(), phase);
+    /// }
+    /// assert_eq!((game.ending().is_some(), game.score()), (true, -6.5));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[inline]
+    #[must_use]
+    pub fn phase(&self) -> u8 {
+        self.history.phases.phase()
+    }
+
+    /// Whether the move with this index in [`moves`](Self::moves) was a [pass for ko](Self::phase).
+    #[must_use]
+    pub fn is_pass_for_ko(&self, index: usize) -> bool {
+        let later = self.moves().len().checked_sub(index.saturating_add(1));
+        later.is_some_and(|age| self.history.phases.was_pass_for_ko(age))
+    }
+
+    pub(crate) const fn phases(&self) -> &Phases {
+        &self.history.phases
+    }
+
+    /// Black's lead as the board stands, by the game's own scoring: the
+    /// [`area_score`](Self::area_score), or KataGo's territory score.
+    ///
+    /// The latter takes stones for alive unless pass-alive territory holds them, so it is meant for
+    /// the end of an [encore](Rules::encore). For agreed dead stones see [`final_score`](Self::final_score).
+    #[must_use]
+    pub fn score(&self) -> f32 {
+        self.score_with(AnyBackend::detect())
+    }
+
+    /// [`score`](Self::score) on back end `b`.
+    #[must_use]
+    pub fn score_with<B: Backend>(&self, b: B) -> f32 {
+        self.referee().standing().score(Sealed::erased(b))
+    }
+
+    /// Black's lead by area as the board stands, after the rules' tax, handicap bonus, button and
+    /// komi. It counts area under territory scoring too.
     ///
     /// Unlike [`Position::area_score`], it gives stones inside the other side's
-    /// [pass-alive](Position::pass_alive) territory to that side. The handicap is the number of
-    /// stones at the start, if there are two or more and all are black.
+    /// [pass-alive](Position::pass_alive) territory to that side, unless the rules have
+    /// [plain scoring](Rules::plain_scoring). The handicap is the number of stones at the start, if
+    /// there are two or more and all are black, or that of a record which has them as moves.
     ///
     /// ```
     /// use rowbits::go::{Game, Rules};
@@ -251,6 +311,6 @@ impl Game {
 
     #[inline(always)]
     pub(crate) const fn referee(&self) -> Referee<'_> {
-        Referee::new(self, None)
+        Referee::new(self, &self.rules, None)
     }
 }

@@ -9,6 +9,9 @@ use crate::{AnyBackend, Color};
 
 const VERSION: u8 = 1;
 
+/// Added to the number of moves if a handicap follows it.
+const HAS_HANDICAP: u32 = 1 << 31;
+
 /// The flags above a move's index.
 const WHITE_MOVED: u16 = 1 << 9;
 const WHITE_IS_NEXT: u16 = 1 << 10;
@@ -41,7 +44,11 @@ impl Game {
             bytes.push(part.len() as u8);
             bytes.extend(part);
         }
-        bytes.extend((self.moves().len() as u32).to_le_bytes());
+        let flag = if self.handicap > 0 { HAS_HANDICAP } else { 0 };
+        bytes.extend((self.moves().len() as u32 | flag).to_le_bytes());
+        if self.handicap > 0 {
+            bytes.extend(self.handicap.to_le_bytes());
+        }
         for (&(color, mv), after) in self.moves().iter().zip(&self.positions()[1..]) {
             let index = mv.index(size).unwrap_or(size.area()) as u16;
             bytes.extend((index | flags(color, after)).to_le_bytes());
@@ -69,8 +76,16 @@ impl Game {
         let start = Position::unpack(part()?).map_err(|_| Field("starting position"))?;
         let mut game = Self::with_rules(start, rules.ok_or(Field("rules"))?);
 
-        let (count, moves) = rest.split_first_chunk().ok_or(Field("length"))?;
-        if moves.len() as u64 != 2 * u64::from(u32::from_le_bytes(*count)) {
+        let (count, mut moves) = rest.split_first_chunk().ok_or(Field("length"))?;
+        let count = u32::from_le_bytes(*count);
+        if count & HAS_HANDICAP != 0 {
+            let (handicap, rest) = moves.split_first_chunk().ok_or(Field("length"))?;
+            (game.handicap, moves) = (u16::from_le_bytes(*handicap), rest);
+            if game.handicap < 2 {
+                return Err(Field("handicap"));
+            }
+        }
+        if moves.len() as u64 != 2 * u64::from(count & !HAS_HANDICAP) {
             return Err(Field("length"));
         }
         for &code in moves.as_chunks().0 {

@@ -4,7 +4,7 @@ use super::history::History;
 use super::score::Standing;
 use super::{Ending, Game};
 use crate::go::kernel::{Bits, on_grid, with_two};
-use crate::go::{KoRule, Move, MoveError, PointSet, Position, zobrist};
+use crate::go::{KoRule, Move, MoveError, PointSet, Position, Rules, zobrist};
 use crate::simd::Sealed;
 use crate::{AnyBackend, Backend, Color};
 
@@ -12,6 +12,7 @@ use crate::{AnyBackend, Backend, Color};
 #[derive(Clone, Copy)]
 pub(crate) struct Referee<'a> {
     game: &'a Game,
+    rules: &'a Rules,
     /// The game's history, if `tip` is a branch's.
     trunk: Option<&'a History>,
     tip: &'a History,
@@ -19,10 +20,10 @@ pub(crate) struct Referee<'a> {
 
 impl<'a> Referee<'a> {
     #[inline(always)]
-    pub(super) const fn new(game: &'a Game, branch: Option<&'a History>) -> Self {
+    pub(super) const fn new(game: &'a Game, rules: &'a Rules, branch: Option<&'a History>) -> Self {
         match branch {
-            Some(tip) => Self { game, trunk: Some(&game.history), tip },
-            None => Self { game, trunk: None, tip: &game.history },
+            Some(tip) => Self { game, rules, trunk: Some(&game.history), tip },
+            None => Self { game, rules, trunk: None, tip: &game.history },
         }
     }
 
@@ -32,8 +33,9 @@ impl<'a> Referee<'a> {
     }
 
     pub(crate) fn standing(self) -> Standing<'a> {
-        let (rules, start) = (self.game.rules, &self.game.positions()[0]);
-        Standing { rules, start, position: self.tip.current() }
+        let (rules, start) = (*self.rules, &self.game.positions()[0]);
+        let (handicap, phases) = (self.game.handicap, &self.tip.phases);
+        Standing { rules, start, position: self.tip.current(), handicap, phases }
     }
 
     /// The latest moves from the last back, each with its player and how it ended the game.
@@ -45,11 +47,17 @@ impl<'a> Referee<'a> {
     /// Whether a pass now would be a [repeated](Ending::RepeatedPass) one.
     pub(crate) fn pass_would_repeat(self) -> bool {
         let position = self.tip.current();
+        if self.tip.phases.in_encore() {
+            return self.tip.phases.pass_would_repeat(position);
+        }
         self.tip.visits(self.trunk, position).repeat_pass(self.game.ko_rule(), position.to_move)
     }
 
     #[inline(always)]
     pub(super) fn check<B: Backend>(self, b: B, mv: Move) -> Result<(), MoveError> {
+        if self.tip.phases.in_encore() {
+            return self.tip.phases.check(Sealed::erased(b), self.tip.current(), mv);
+        }
         let (ko, mut next) = (self.game.ko_rule(), *self.tip.current());
         next.play_with(b, mv)?;
         let can_repeat = ko != KoRule::Simple && mv != Move::Pass;
@@ -65,14 +73,23 @@ impl<'a> Referee<'a> {
             #[inline(always)]
             move || {
                 let playable = self.tip.current().legal_moves_with(b);
-                playable - self.repeating(Sealed::erased(b), &playable)
+                self.legal_among(Sealed::erased(b), &playable)
             },
         )
     }
 
+    /// The legal points, given those that are `playable` under simple ko.
+    #[inline(always)]
+    pub(crate) fn legal_among(self, b: AnyBackend, playable: &PointSet) -> PointSet {
+        if self.tip.phases.in_encore() {
+            return self.tip.phases.legal_moves(b, self.tip.current(), playable);
+        }
+        *playable - self.repeating(b, playable)
+    }
+
     /// The points that superko forbids, of those that are `playable` under simple ko.
     #[inline(always)]
-    pub(crate) fn repeating(self, b: AnyBackend, playable: &PointSet) -> PointSet {
+    fn repeating(self, b: AnyBackend, playable: &PointSet) -> PointSet {
         if self.game.ko_rule() == KoRule::Simple {
             return PointSet::EMPTY;
         }

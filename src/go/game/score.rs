@@ -1,7 +1,8 @@
-//! Who owns what, and the area score under a rule set.
+//! Who owns what, and the scores under a rule set.
 
+use super::Phases;
 use crate::go::kernel::{Bits, Grid, on_grid};
-use crate::go::{Compensation, PassAlive, PointSet, Position, Rules, Tax};
+use crate::go::{Compensation, PassAlive, PointSet, Position, Rules, Scoring, Tax};
 use crate::{AnyBackend, Color};
 
 /// All that a game's score depends on.
@@ -10,6 +11,9 @@ pub(crate) struct Standing<'a> {
     pub(crate) rules: Rules,
     pub(crate) start: &'a Position,
     pub(crate) position: &'a Position,
+    /// The number of handicap stones that were played as moves, or 0.
+    pub(crate) handicap: u16,
+    pub(crate) phases: &'a Phases,
 }
 
 /// Each array is by colour.
@@ -20,10 +24,12 @@ pub(crate) struct Ownership {
 }
 
 impl Standing<'_> {
-    /// White's points for the handicap: a start of two or more stones, all of them black.
+    /// White's points for the handicap: a start of two or more stones, all of them black,
+    /// or as many moves.
     pub(crate) fn handicap_bonus(self) -> i32 {
         let [black, white] = &self.start.board.stones;
-        let handicap = || Some(black.len() as i32).filter(|&count| count >= 2 && white.is_empty());
+        let set_up = || if white.is_empty() { black.len() as i32 } else { 0 };
+        let handicap = || Some(set_up().max(self.handicap.into())).filter(|&count| count >= 2);
         match self.rules.handicap_bonus() {
             Compensation::None => 0,
             Compensation::N => handicap().unwrap_or(0),
@@ -31,13 +37,53 @@ impl Standing<'_> {
         }
     }
 
+    /// White's half point for the button, or the loss of it, once it has been taken.
+    pub(crate) fn taken_button(self) -> f32 {
+        self.phases.button.map_or(0.0, whites_half_point)
+    }
+
+    /// The same for a score, in which a free button goes to the player to move.
+    pub(crate) fn button(self) -> f32 {
+        if self.phases.button_is_free(self.rules) {
+            return whites_half_point(self.position.to_move);
+        }
+        self.taken_button()
+    }
+
+    /// Black's stones less White's, of those at the start and those played before the last phase.
+    /// Territory scoring is area scoring in which each of them costs its player a point.
+    pub(crate) fn blacks_extra_stones(self) -> i64 {
+        let position = self.phases.base().unwrap_or(self.position);
+        let stones = |color: Color| {
+            let captured = position.prisoners(!color) - self.start.prisoners(!color);
+            position.board.stones(color).len() as i64 + i64::from(captured)
+        };
+        stones(Color::Black) - stones(Color::White)
+    }
+
+    /// Who owns what by area.
     pub(crate) fn ownership(self, b: AnyBackend) -> Ownership {
+        if self.rules.plain_scoring() {
+            return self.owners(b, &PassAlive::default(), None);
+        }
+        self.owners(b, &self.position.pass_alive_with(b), None)
+    }
+
+    /// Who owns what in KataGo's territory score.
+    pub(crate) fn territory_ownership(self, b: AnyBackend) -> Ownership {
+        // Stones of the last phase were free, so in seki they earn nothing either.
+        let paid = &self.phases.base().unwrap_or(self.position).board.stones;
+        self.owners(b, &self.position.pass_alive_with(b), Some(paid))
+    }
+
+    /// By area, or by territory if it is given the points where a stone has been `paid` for.
+    fn owners(self, b: AnyBackend, alive: &PassAlive, paid: Option<&[PointSet; 2]>) -> Ownership {
         let (position, tax) = (self.position, self.rules.tax());
-        let alive = &position.pass_alive_with(b);
-        let in_atari = &if tax == Tax::None { PointSet::EMPTY } else { in_atari(b, position) };
+        let ignores_seki = tax == Tax::None && paid.is_none();
+        let in_atari = &if ignores_seki { PointSet::EMPTY } else { in_atari(b, position) };
         on_grid!(
             b: AnyBackend, position.size().is_full_width(),
-            |g, position: &Position, alive: &PassAlive, in_atari: &PointSet, tax: Tax| -> Ownership {
+            |g, position: &Position, alive: &PassAlive, in_atari: &PointSet, tax: Tax, paid: Option<&[PointSet; 2]>| -> Ownership {
                 let [black, white, empty] = position.board.load(g, Color::Black);
                 let alive = [g.load(&alive.owned(Color::Black)), g.load(&alive.owned(Color::White))];
                 let reach = Bits::sweep_both([black.beside(), white.beside()], empty);
@@ -47,15 +93,26 @@ impl Standing<'_> {
                 ];
                 let mut found =
                     Ownership { owned: [held[0].store(), held[1].store()], taxed_groups: [0; 2] };
-                if tax == Tax::None {
+                if tax == Tax::None && paid.is_none() {
                     return found;
                 }
                 let beside_dame = (empty - (held[0] | held[1])).beside();
                 for (color, stones) in [black, white].into_iter().enumerate() {
                     let in_seki = (beside_dame | (stones & g.load(in_atari))).flood(held[color]);
-                    found.owned[color] = (held[color] - (in_seki - stones)).store();
+                    let owned = match paid {
+                        None => held[color] - (in_seki - stones),
+                        Some(_) if tax == Tax::None => held[color] - (in_seki & stones),
+                        Some(_) => held[color] - in_seki,
+                    };
+                    found.owned[color] = owned.store();
                     if tax == Tax::All {
                         found.taxed_groups[color] = count_groups(held[color] - in_seki);
+                    }
+                }
+                if let Some(paid) = paid {
+                    let settled = g.load(&found.owned[0]) | g.load(&found.owned[1]);
+                    for (color, stones) in [black, white].into_iter().enumerate() {
+                        found.owned[color] |= ((stones & g.load(&paid[color])) - settled).store();
                     }
                 }
                 found
@@ -65,10 +122,28 @@ impl Standing<'_> {
 
     /// Black's lead.
     pub(crate) fn area_score(self, b: AnyBackend) -> f32 {
-        let Ownership { owned, taxed_groups } = self.ownership(b);
-        let points = |color: usize| owned[color].len() as i32 - 2 * taxed_groups[color] as i32;
-        (points(0) - points(1) - self.handicap_bonus()) as f32 - self.rules.komi()
+        self.lead(&self.ownership(b), 0)
     }
+
+    /// Black's lead by the rules' own scoring.
+    pub(crate) fn score(self, b: AnyBackend) -> f32 {
+        match self.rules.scoring() {
+            Scoring::Area => self.area_score(b),
+            Scoring::Territory => {
+                self.lead(&self.territory_ownership(b), self.blacks_extra_stones())
+            }
+        }
+    }
+
+    fn lead(self, Ownership { owned, taxed_groups }: &Ownership, stones: i64) -> f32 {
+        let points = |color: usize| owned[color].len() as i64 - 2 * taxed_groups[color] as i64;
+        let whole = points(0) - points(1) - stones - i64::from(self.handicap_bonus());
+        whole as f32 - self.button() - self.rules.komi()
+    }
+}
+
+fn whites_half_point(taker: Color) -> f32 {
+    if taker == Color::White { 0.5 } else { -0.5 }
 }
 
 /// Not inlined: only rules with a tax call it, and the others need not carry its code.

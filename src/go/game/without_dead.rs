@@ -1,7 +1,7 @@
 //! A game's score once its dead stones are agreed.
 
 use super::{Game, Standing};
-use crate::go::{PointSet, ScoreError, Scoring, Tax};
+use crate::go::{PointSet, Position, ScoreError, Scoring, Tax};
 use crate::{AnyBackend, Color};
 
 impl Game {
@@ -59,7 +59,17 @@ impl Game {
             return self.area_score_without(dead);
         }
         let (position, territory) = (self.position(), self.final_points(dead)?);
-        let mut whites_extra = self.referee().standing().handicap_bonus();
+        let standing = self.referee().standing();
+        let mut whites_extra = standing.handicap_bonus();
+        if let Some(base) = self.phases().base() {
+            // Stones of the encore's last phase are free: they cost neither a point nor a prisoner.
+            let played = |color: Color| {
+                let stones = |at: &Position| at.board.stones(color).len() as i32;
+                let lost = position.prisoners(!color) - base.prisoners(!color);
+                stones(position) - stones(base) + lost as i32
+            };
+            whites_extra += played(Color::White) - played(Color::Black);
+        }
         if self.rules.tax() == Tax::All {
             let living = position.without_dead(dead)?.board;
             let reach = living.reach();
@@ -70,7 +80,7 @@ impl Game {
             whites_extra += 2 * (black - white);
         }
         let lead = position.lead_with_prisoners(&territory, dead) - f64::from(whites_extra);
-        Ok(lead as f32 - self.rules.komi())
+        Ok(lead as f32 - standing.button() - self.rules.komi())
     }
 
     /// The points that [`final_score`](Self::final_score) counts for Black and for White.

@@ -5,8 +5,8 @@ use alloc::collections::TryReserveError;
 use super::ladder_cache::LadderCache;
 use super::{Encoder, Sample};
 use crate::go::{
-    Branch, Ending, Game, KoRule, Ladders, LibertyClasses, Move, PointSet, Position, Referee,
-    Scoring, Size, Standing, Tax,
+    Branch, Ending, Game, KoRule, Ladders, LibertyClasses, Move, PointSet, Referee, Scoring, Size,
+    Standing, Tax,
 };
 use crate::simd::Sealed;
 use crate::{AnyBackend, Backend, Color};
@@ -108,7 +108,7 @@ impl KataGo {
         let (standing, positions) = (line.standing(), line.positions());
         let playable = standing.position.legal_moves_with(b);
         let past = Past {
-            repeating: line.repeating(b, &playable),
+            legal: line.legal_among(b, &playable),
             pass_would_repeat: line.pass_would_repeat(),
             latest_moves: &mut line.latest_moves(),
             ladders: &mut |age, classes| {
@@ -121,8 +121,8 @@ impl KataGo {
 
 /// What the input needs to know of a game's history.
 pub(crate) struct Past<'a> {
-    /// The points that superko forbids.
-    pub(crate) repeating: PointSet,
+    /// Exact under the ko rule, and in the encore.
+    pub(crate) legal: PointSet,
     pub(crate) pass_would_repeat: bool,
     /// From the last back, each with its player and how it ended the game.
     pub(crate) latest_moves: &'a mut dyn Iterator<Item = ((Color, Move), Option<Ending>)>,
@@ -167,7 +167,10 @@ impl KataGoInput {
         playable: &PointSet,
         past: Past<'_>,
     ) -> Self {
-        let Standing { rules, position, .. } = standing;
+        // KataGo knows no plain scoring, and by default takes no moves for a handicap.
+        let rules = standing.rules.with_plain_scoring(false);
+        let standing = Standing { rules, handicap: 0, ..standing };
+        let Standing { position, phases, .. } = standing;
         let (own, opponent) = (position.to_move as usize, !position.to_move as usize);
         let is_area = rules.scoring() == Scoring::Area;
         let (mut planes, mut features) = ([PointSet::EMPTY; PLANES], rule_features(standing));
@@ -176,14 +179,19 @@ impl KataGoInput {
         (planes[1], planes[2]) = (position.board.stones[own], position.board.stones[opponent]);
         let classes = position.board.liberty_classes_with(b);
         planes[3..6].copy_from_slice(&classes.sets()[..3]);
-        planes[6] = past.repeating | position.banned(position.to_move);
+        if phases.in_encore() {
+            (planes[6], planes[7]) = (phases.banned(position), phases.blocked());
+        } else {
+            planes[6] = (*playable - past.legal) | position.banned(position.to_move);
+        }
 
         // Under friendly passes KataGo hides the history after one pass. Otherwise the network
         // would expect a second pass to end the game with the dead stones counted as alive.
         let hides_pass =
             is_area && rules.friendly_pass() && position.passes == 1 && !past.pass_would_repeat;
         let (mut shown, mut player) = (0, !position.to_move);
-        for ((color, mv), ending) in past.latest_moves.take(if hides_pass { 0 } else { SHOWN }) {
+        let most = if hides_pass { 0 } else { phases.moves_in_phase().unwrap_or(SHOWN).min(SHOWN) };
+        for ((color, mv), ending) in past.latest_moves.take(most) {
             if color != player {
                 break;
             }
@@ -207,18 +215,22 @@ impl KataGoInput {
         if is_area {
             let owned = standing.ownership(b).owned;
             (planes[18], planes[19]) = (owned[own], owned[opponent]);
+        } else if let Some(base) = phases.base() {
+            let owned = standing.territory_ownership(b).owned;
+            (planes[18], planes[19]) = (owned[own], owned[opponent]);
+            (planes[20], planes[21]) = (base.board.stones[own], base.board.stones[opponent]);
         }
-        Self { planes, features, legal: *playable - past.repeating, size: position.size() }
+        Self { planes, features, legal: past.legal, size: position.size() }
     }
 }
 
 /// The features that follow from the rules and the komi.
 fn rule_features(standing: Standing<'_>) -> [f32; FEATURES] {
-    let Standing { rules, start, position } = standing;
+    let Standing { rules, position, phases, .. } = standing;
     let (area, is_area) = (position.size().area(), rules.scoring() == Scoring::Area);
-    // Territory scoring is area scoring in which each stone costs its player a point.
-    let stones = if is_area { 0 } else { blacks_extra_stones(start, position) };
-    let whites_komi = (stones + i64::from(standing.handicap_bonus())) as f32 + rules.komi();
+    let stones = if is_area { 0 } else { standing.blacks_extra_stones() };
+    let whole = stones + i64::from(standing.handicap_bonus());
+    let whites_komi = whole as f32 + standing.taken_button() + rules.komi();
     let komi = if position.to_move == Color::White { whites_komi } else { -whites_komi };
     let komi = komi.clamp(-(area as f32 + 20.0), area as f32 + 20.0);
 
@@ -233,17 +245,11 @@ fn rule_features(standing: Standing<'_>) -> [f32; FEATURES] {
     features[9] = (!is_area).into();
     features[10] = (rules.tax() != Tax::None).into();
     features[11] = (rules.tax() == Tax::All).into();
-    features[18] = if is_area { parity_wave(komi, (area % 2) as f32) } else { 0.0 };
+    (features[12], features[13]) = (phases.in_encore().into(), (phases.phase() == 2).into());
+    features[17] = phases.button_is_free(rules).into();
+    features[18] =
+        if is_area || phases.phase() == 2 { parity_wave(komi, (area % 2) as f32) } else { 0.0 };
     features
-}
-
-/// Black's stones less White's: those on the board, and those captured since the start.
-fn blacks_extra_stones(start: &Position, position: &Position) -> i64 {
-    let stones = |color: Color| {
-        let captured = position.prisoners(!color) - start.prisoners(!color);
-        position.board.stones(color).len() as i64 + i64::from(captured)
-    };
-    stones(Color::Black) - stones(Color::White)
 }
 
 /// Area scores move in steps of two, so only every other whole komi allows a draw. This triangle

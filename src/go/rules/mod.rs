@@ -76,6 +76,9 @@ pub struct Rules {
     tax: Tax,
     handicap_bonus: Compensation,
     friendly_pass: bool,
+    encore: bool,
+    button: bool,
+    plain_scoring: bool,
     /// Finite and never -0.0, so equal values have equal bits.
     komi: f32,
 }
@@ -84,13 +87,14 @@ impl Eq for Rules {}
 
 impl Hash for Rules {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        let Self { ko, suicide, scoring, tax, handicap_bonus, friendly_pass, komi } = *self;
+        let Self { ko, suicide, scoring, tax, handicap_bonus, friendly_pass, komi, .. } = *self;
         (ko, suicide, scoring, tax, handicap_bonus, friendly_pass, komi.to_bits()).hash(state);
+        (self.encore, self.button, self.plain_scoring).hash(state);
     }
 }
 
 /// Of several names for the same rules, the usual one comes first.
-const PRESETS: [(&str, Rules); 16] = [
+const PRESETS: [(&str, Rules); 17] = [
     ("tromp-taylor", Rules::TROMP_TAYLOR),
     ("chinese", Rules::CHINESE),
     ("chinese-ogs", Rules::CHINESE_OGS),
@@ -107,6 +111,7 @@ const PRESETS: [(&str, Rules); 16] = [
     ("japanese", Rules::JAPANESE),
     ("korean", Rules::JAPANESE),
     ("ancient-territory", Rules::ANCIENT_TERRITORY),
+    ("aga-button", Rules::AGA_BUTTON),
 ];
 
 impl Rules {
@@ -118,6 +123,9 @@ impl Rules {
         tax: Tax::None,
         handicap_bonus: Compensation::None,
         friendly_pass: false,
+        encore: false,
+        button: false,
+        plain_scoring: false,
         komi: 7.5,
     };
     /// `chinese`: simple ko, area scoring, a handicap bonus of N, friendly passes and komi 7.5.
@@ -129,6 +137,8 @@ impl Rules {
     /// handicap bonus of N - 1.
     pub const AGA: Self =
         Self::CHINESE.with_ko(KoRule::Situational).with_handicap_bonus(Compensation::NMinusOne);
+    /// `aga-button`: [`AGA`](Self::AGA) with the [button](Self::button) and komi 7.
+    pub const AGA_BUTTON: Self = Self { button: true, komi: 7.0, ..Self::AGA };
     /// `new-zealand` or `nz`: [`ING`](Self::ING) with situational superko and komi 7.
     pub const NEW_ZEALAND: Self = Self { ko: KoRule::Situational, komi: 7.0, ..Self::ING };
     /// `ing` or `goe`: [`TROMP_TAYLOR`](Self::TROMP_TAYLOR) with friendly passes.
@@ -207,6 +217,27 @@ impl Rules {
         self.friendly_pass
     }
 
+    /// Whether, under territory scoring, passes lead into KataGo's two cleanup
+    /// [phases](crate::go::Game::phase) before they end the game. There, dead stones are captured
+    /// at no cost, so the [score](crate::go::Game::score) needs no agreement.
+    #[must_use]
+    pub const fn encore(self) -> bool {
+        self.encore
+    }
+
+    /// Whether the game's first pass takes a button worth half a point, and counts towards no ending.
+    #[must_use]
+    pub const fn button(self) -> bool {
+        self.button
+    }
+
+    /// Whether the area score counts every stone as alive, as the Tromp-Taylor rules are written.
+    /// Otherwise stones inside the other side's pass-alive territory are dead, as in KataGo.
+    #[must_use]
+    pub const fn plain_scoring(self) -> bool {
+        self.plain_scoring
+    }
+
     /// The points that White gets for moving second.
     #[must_use]
     pub const fn komi(self) -> f32 {
@@ -241,6 +272,21 @@ impl Rules {
     /// These rules with or without [friendly passes](Self::friendly_pass).
     pub const fn with_friendly_pass(self, friendly_pass: bool) -> Self {
         Self { friendly_pass, ..self }
+    }
+
+    /// These rules with or without the [encore](Self::encore).
+    pub const fn with_encore(self, encore: bool) -> Self {
+        Self { encore, ..self }
+    }
+
+    /// These rules with or without the [button](Self::button).
+    pub const fn with_button(self, button: bool) -> Self {
+        Self { button, ..self }
+    }
+
+    /// These rules with or without [plain scoring](Self::plain_scoring).
+    pub const fn with_plain_scoring(self, plain_scoring: bool) -> Self {
+        Self { plain_scoring, ..self }
     }
 
     /// These rules with another [komi](Self::komi).

@@ -5,7 +5,8 @@ use core::{fmt, str::FromStr};
 use super::{Rules, RulesError};
 use crate::names::names;
 
-pub(super) const KEYS: &str = "ko, suicide, scoring, tax, handicap-bonus, friendly-pass, komi";
+pub(super) const KEYS: &str =
+    "ko, suicide, scoring, tax, handicap-bonus, friendly-pass, komi, button, encore, plain-scoring";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Answer {
@@ -35,21 +36,29 @@ impl fmt::Display for PresetNames {
     }
 }
 
-/// Writes the preset's [name](Rules::name), and the komi if it differs. Other rules list every key:
+/// Writes the preset's name, and the komi if it differs. Other rules list these keys:
 /// `ko=simple,suicide=no,scoring=area,tax=none,handicap-bonus=0,friendly-pass=no,komi=0`.
+/// Then come `button=yes`, `encore=yes` and `plain-scoring=yes`, where they apply.
 impl fmt::Display for Rules {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { ko, suicide, scoring, tax, handicap_bonus, friendly_pass, komi } = *self;
+        let Self { ko, suicide, scoring, tax, handicap_bonus, friendly_pass, komi, .. } = *self;
         let (suicide, friendly_pass) = (answer(suicide), answer(friendly_pass));
-        match self.nearest_preset() {
-            Some((name, preset)) if preset == *self => f.write_str(name),
+        let base = self.with_encore(false).with_plain_scoring(false);
+        let preset = base.nearest_preset().or_else(|| base.with_button(false).nearest_preset());
+        match preset {
+            Some((name, preset)) if preset.komi == komi => f.write_str(name),
             Some((name, _)) => write!(f, "{name},komi={komi}"),
             None => write!(
                 f,
                 "ko={ko},suicide={suicide},scoring={scoring},tax={tax},\
                  handicap-bonus={handicap_bonus},friendly-pass={friendly_pass},komi={komi}"
             ),
-        }
+        }?;
+        let adds_button = self.button && !preset.is_some_and(|(_, preset)| preset.button);
+        [("button", adds_button), ("encore", self.encore), ("plain-scoring", self.plain_scoring)]
+            .iter()
+            .filter(|(_, is_on)| *is_on)
+            .try_for_each(|(key, _)| write!(f, ",{key}=yes"))
     }
 }
 
@@ -80,6 +89,9 @@ fn with_pair(rules: Rules, pair: &str) -> Result<Rules, RulesError> {
         "tax" => value.parse().map(|tax| rules.with_tax(tax)),
         "handicap-bonus" => value.parse().map(|bonus| rules.with_handicap_bonus(bonus)),
         "friendly-pass" => is_yes().map(|friendly| rules.with_friendly_pass(friendly)),
+        "button" => is_yes().map(|button| rules.with_button(button)),
+        "encore" => is_yes().map(|encore| rules.with_encore(encore)),
+        "plain-scoring" => is_yes().map(|plain| rules.with_plain_scoring(plain)),
         _ => return rules.with_komi(value.parse().map_err(|_| RulesError::Komi)?),
     };
     changed.map_err(|error| RulesError::Value(key, error))

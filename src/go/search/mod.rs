@@ -104,6 +104,9 @@ impl game::Game for Slot {
 
     #[inline]
     fn make_room(&mut self, moves: usize) -> Result<(), TryReserveError> {
+        if self.rules.plays_encore() {
+            self.phases.try_reserve(moves)?;
+        }
         self.past.try_reserve(self.position.size(), moves)
     }
 
@@ -116,6 +119,7 @@ impl game::Game for Slot {
         inputs: &mut Inputs<'_>,
     ) -> Found {
         let (position, legal, end) = (self.position, self.legal, self.past.end());
+        let phases = self.rules.has_phases().then(|| (self.phases.button, self.phases.len()));
         let found = match scratch {
             Some(memory) => self.visit_with_ladders(b, setup, memory, path, inputs),
             None => match self.play_on(b, setup, &mut path.actions()) {
@@ -125,6 +129,10 @@ impl game::Game for Slot {
         };
         (self.position, self.legal) = (position, legal);
         self.past.cut_back(end);
+        if let Some((button, len)) = phases {
+            self.phases.button = button;
+            self.phases.cut_back(len);
+        }
         found
     }
 
@@ -168,16 +176,21 @@ impl Slot {
         actions: &mut dyn ExactSizeIterator<Item = usize>,
     ) -> Option<f64> {
         let (slot, count) = (&mut *self, actions.len());
-        let ending = on_backend!(b: AnyBackend, |s| {
-            for left in (0..count).rev() {
-                let played = slot.move_stones(s, setup, setup.moves[actions.next()?]);
-                if left == 0 {
-                    return Some(slot.complete(s, setup, played));
+        let ending = if slot.rules.has_phases() {
+            // Any of the moves may open a phase, so each is judged in full.
+            actions.fold(None, |_, action| Some(slot.play_in_phases(b, setup, setup.moves[action])))
+        } else {
+            on_backend!(b: AnyBackend, |s| {
+                for left in (0..count).rev() {
+                    let played = slot.move_stones(s, setup, setup.moves[actions.next()?]);
+                    if left == 0 {
+                        return Some(slot.complete(s, setup, played));
+                    }
+                    slot.past.push_turn(Turn::new(played, None, &slot.position));
                 }
-                slot.past.push_turn(Turn::new(played, None, &slot.position));
-            }
-            None
-        })?;
+                None
+            })
+        }?;
         let has_ended = ending.is_some() || self.past.moves().len() >= setup.move_limit;
         has_ended.then(|| (-self.final_outcome(b, ending).reward).into())
     }

@@ -34,14 +34,15 @@ pub enum Margin {
 }
 
 impl Outcome {
-    /// The result of a game that has ended, unless its rules count territory, which needs the
-    /// players to agree on the dead stones.
+    /// The result of a game that has ended, unless its rules count territory without the
+    /// encore, which needs the players to agree on the dead stones.
     #[must_use]
     pub fn of_game(game: &Game) -> Option<Self> {
         match game.ending()? {
             Ending::NoResult => Some(Self::Void),
             _ => {
-                (game.rules().scoring() == Scoring::Area).then(|| Self::of_lead(game.area_score()))
+                let is_settled = game.rules().scoring() == Scoring::Area || game.rules().encore();
+                is_settled.then(|| Self::of_lead(game.score()))
             }
         }
     }

@@ -1,12 +1,12 @@
 //! Training pairs: each position of a record, with the move played from it.
 
-use alloc::vec;
+use alloc::{collections::BTreeMap, vec};
 use core::iter::FusedIterator;
 
 use super::outcome::Outcome;
 use super::record::{Record, Step};
-use super::replay::{ReplayOptions, arrange};
-use crate::go::{Game, Move, Position};
+use super::replay::{ReplayOptions, arrange, meant};
+use crate::go::{Game, Move, Point, Position};
 use crate::records::Error;
 use crate::{AnyBackend, Color};
 
@@ -65,6 +65,7 @@ impl Pair {
 pub struct Pairs {
     game: Game,
     steps: vec::IntoIter<(usize, Step)>,
+    marked_passes: BTreeMap<usize, Point>,
     backend: AnyBackend,
     outcome: Option<Outcome>,
     /// The last pair's move, and whose turn it was by the record.
@@ -84,6 +85,7 @@ impl Record {
             total: self.replay(options)?.moves(),
             game: self.empty_game(options),
             steps: self.steps.clone().into_iter(),
+            marked_passes: self.marked_passes.clone(),
             backend: options.chosen_backend(),
             outcome: self.outcome(),
             unplayed: None,
@@ -124,6 +126,8 @@ impl Iterator for Pairs {
         loop {
             match self.steps.next()?.1 {
                 Step::Move(player, mv) => {
+                    let mark = || self.marked_passes.get(&(self.yielded + 1));
+                    let mv = meant(self.backend, &self.game, (player, mv), mark);
                     self.unplayed = Some((mv, self.game.position().to_move()));
                     self.give_turn(player);
                     self.yielded += 1;

@@ -40,6 +40,8 @@ pub struct Record {
     /// Each step with the line that it was read from, or 0.
     pub(super) steps: Vec<(usize, Step)>,
     pub(super) move_count: usize,
+    /// By move number, the point that `TR` marks beside a pass: KataGo's way to write a pass for ko.
+    pub(super) marked_passes: BTreeMap<usize, Point>,
     pub(super) warnings: Vec<Error>,
 }
 
@@ -73,6 +75,7 @@ impl Record {
             comments: BTreeMap::new(),
             steps: Vec::new(),
             move_count: 0,
+            marked_passes: BTreeMap::new(),
             warnings: Vec::new(),
         }
     }
@@ -90,19 +93,22 @@ impl Record {
         }
         steps.push(Step::Player(start.to_move()));
         steps.extend(start.ko().map(Step::Ko));
-        for (&(color, mv), after) in game.moves().iter().zip(&game.positions()[1..]) {
-            steps.push(Step::Move(color, mv));
+        let mut marked_passes = BTreeMap::new();
+        for (index, (&(color, mv), after)) in
+            game.moves().iter().zip(&game.positions()[1..]).enumerate()
+        {
+            let mark = mv.point().filter(|_| game.is_pass_for_ko(index));
+            marked_passes.extend(mark.map(|point| (index + 1, point)));
+            steps.push(Step::Move(color, if mark.is_some() { Move::Pass } else { mv }));
             steps.extend((after.to_move() == color).then_some(Step::Player(color)));
         }
         let steps = steps.into_iter().map(|step| (0, step)).collect();
-        let mut record = Self { steps, move_count: game.moves().len(), ..Self::new(start.size()) };
+        let (move_count, handicap) = (game.moves().len(), game.handicap.into());
+        let mut record =
+            Self { steps, move_count, marked_passes, handicap, ..Self::new(start.size()) };
         let rules = game.rules();
         if rules != Rules::default().with_ko(rules.ko()).with_suicide(rules.allows_suicide()) {
-            record.put("RU", &rules.name().map_or_else(|| rules.to_string(), String::from));
-            // By way of text, so that a komi of 0.1 does not become 0.10000000149.
-            let komi = rules.komi().to_string();
-            record.put("KM", &komi);
-            record.komi = komi.parse().ok();
+            record.set_rules(rules);
             if let Some(outcome) = Outcome::of_game(game) {
                 record.set_result(&outcome.to_string());
             }
@@ -153,7 +159,24 @@ impl Record {
     #[must_use]
     pub fn rules(&self) -> Option<Rules> {
         let rules = rule_names::read(self.property("RU")?)?;
+        let switches = self.property(rule_names::SWITCHES).unwrap_or("");
+        let rules = rule_names::with_switches(rules, switches);
         self.komi.map_or(Some(rules), |komi| rules.with_komi(komi as f32).ok())
+    }
+
+    /// Sets the [rules](Self::rules) and the komi. `RU` gets a preset's name or else KataGo's form,
+    /// and `RX` the switches that KataGo has no words for.
+    pub fn set_rules(&mut self, rules: Rules) {
+        self.put("RU", &rule_names::write(rules));
+        // By way of text, so that a komi of 0.1 does not become 0.10000000149.
+        let komi = rules.komi().to_string();
+        self.put("KM", &komi);
+        self.komi = komi.parse().ok();
+        self.properties.retain(|(name, _)| name != rule_names::SWITCHES);
+        let switches = rule_names::write_switches(rules);
+        if !switches.is_empty() {
+            self.put(rule_names::SWITCHES, &switches);
+        }
     }
 
     /// The result as written (`RE`), such as `B+2.5`. It may hold control characters.
@@ -263,7 +286,8 @@ impl Record {
         &self.warnings
     }
 
-    /// The moves of the main line, each with its player.
+    /// The moves of the main line, each with its player. A pass for ko is a pass here, as it is
+    /// written: only a replay with the encore can tell.
     pub fn moves(&self) -> impl Iterator<Item = (Color, Move)> {
         self.steps.iter().filter_map(|(_, step)| match *step {
             Step::Move(color, mv) => Some((color, mv)),

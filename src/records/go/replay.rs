@@ -5,7 +5,7 @@ use core::{cell::LazyCell, fmt};
 
 use super::record::{Record, Step};
 use crate::go::{
-    Board, Game, KoRule, Move, MoveError, PointSet, Position, Rules, SetupError, Size,
+    Board, Game, KoRule, Move, MoveError, Point, PointSet, Position, Rules, SetupError, Size,
 };
 use crate::records::Error;
 use crate::{AnyBackend, Color};
@@ -157,6 +157,7 @@ impl Record {
                 Step::Move(..) if moves == wanted => break,
                 Step::Move(color, mv) => {
                     moves += 1;
+                    let mv = meant(backend, &game, (color, mv), || self.marked_passes.get(&moves));
                     if let Err(reason) = game.play_as_with(backend, color, mv) {
                         let warning = Warning { number: moves, color, mv, size: self.size, reason };
                         let removed = game.force(backend, color, mv);
@@ -178,15 +179,43 @@ impl Record {
         let by_handicap = if self.handicap >= 2 { Color::White } else { Color::Black };
         let mut start = Position::new(self.size);
         start.set_to_move(self.moves().next().map_or(by_handicap, |(color, _)| color));
-        Game::with_rules(start, options.rules)
+        let mut game = Game::with_rules(start, options.rules);
+        game.handicap = self.handicap_as_moves().unwrap_or(0);
+        game
     }
+
+    /// `HA`, if no stone is set up and Black begins with that many.
+    fn handicap_as_moves(&self) -> Option<u16> {
+        let count = u16::try_from(self.handicap).ok().filter(|&count| count >= 2)?;
+        let is_black_stone = |played: &_| matches!(played, (Color::Black, Move::Play(_)));
+        let sets_stones = |(_, step): &(usize, Step)| matches!(step, Step::Setup(sets) if !(sets[0] | sets[1]).is_empty());
+        let is_played = self.moves().take_while(is_black_stone).count() >= count.into();
+        (is_played && !self.steps.iter().any(sets_stones)).then_some(count)
+    }
+}
+
+/// The move as it was written, or a pass for ko if it is a pass that has a `mark` on such a point.
+#[inline]
+pub(super) fn meant<'a>(
+    backend: AnyBackend,
+    game: &Game,
+    (color, mv): (Color, Move),
+    mark: impl FnOnce() -> Option<&'a Point>,
+) -> Move {
+    if mv != Move::Pass {
+        return mv;
+    }
+    let frees = |&point: &Point| game.phases().freed_by(backend, game.position(), (color, point));
+    mark().copied().filter(|point| frees(point).is_some()).map_or(mv, Move::Play)
 }
 
 /// Takes a step that is no move.
 pub(super) fn arrange(game: &mut Game, step: &Step) -> Result<(), SetupError> {
     match *step {
         Step::Setup(ref sets) => {
-            *game = Game::with_rules(set_up(game.position(), sets)?, game.rules())
+            let handicap = game.handicap;
+            *game = Game::with_rules(set_up(game.position(), sets)?, game.rules());
+            game.handicap = handicap;
         }
         Step::Ko(point) => {
             let mut position = *game.position();

@@ -1,33 +1,80 @@
 //! Rules as records name them.
 
-use alloc::{format, string::String};
+use alloc::{format, string::String, vec::Vec};
 
-use crate::go::Rules;
+use crate::go::{Compensation, Rules, Scoring, Tax};
 
-/// A preset, with any mark between its words as in `Tromp/Taylor`; rules as they print; or the
-/// form of KataGo's own games.
+/// Our own root property for the switches that KataGo would refuse in `RU`: `RX[encore]`.
+pub(super) const SWITCHES: &str = "RX";
+
+/// A preset, with any mark or none between its words as in `Tromp/Taylor`; rules as they print; or
+/// the form of KataGo's own games.
 pub(super) fn read(name: &str) -> Option<Rules> {
-    let preset = Rules::preset(&name.replace('/', "-"));
-    preset.or_else(|| name.parse().ok()).or_else(|| from_katago(name))
+    let letters = |text: &str| text.replace(|c: char| !c.is_alphanumeric(), "").to_lowercase();
+    let wanted = letters(name);
+    let preset = Rules::presets().find(|(known, _)| letters(known) == wanted);
+    preset
+        .map(|(_, rules)| rules)
+        .or_else(|| name.parse().ok())
+        .or_else(|| from_katago(name.trim()))
 }
 
 /// Reads text such as `koSIMPLEscoreAREAtaxNONEsui0whbN`: keys in lower case, values in none.
 fn from_katago(mut text: &str) -> Option<Rules> {
-    let mut pairs = String::new();
+    let (mut pairs, mut has_tax) = (String::new(), false);
     while !text.is_empty() {
         let (key, rest) = text.split_at(text.find(|c: char| !c.is_ascii_lowercase())?);
         let (value, rest) =
             rest.split_at(rest.find(|c: char| c.is_ascii_lowercase()).unwrap_or(rest.len()));
-        let answer = if value == "0" { "no" } else { "yes" };
+        let answer = match value {
+            "0" => "no",
+            "1" => "yes",
+            other => other,
+        };
         pairs += &match key {
             "ko" | "tax" => format!(",{key}={value}"),
             "score" => format!(",scoring={value}"),
             "whb" => format!(",handicap-bonus={value}"),
             "sui" => format!(",suicide={answer}"),
             "fpok" => format!(",friendly-pass={answer}"),
+            "button" => format!(",button={answer}"),
             _ => return None,
         };
-        text = rest;
+        (text, has_tax) = (rest, has_tax || key == "tax");
     }
-    pairs.strip_prefix(',')?.parse().ok()
+    let rules: Rules = pairs.strip_prefix(',')?.parse().ok()?;
+    let implies_tax = !has_tax && rules.scoring() == Scoring::Territory;
+    Some(if implies_tax { rules.with_tax(Tax::Seki) } else { rules })
+}
+
+/// The text of `RU`, which KataGo reads: a preset's name, or else its own form.
+pub(super) fn write(rules: Rules) -> String {
+    if let Some(name) = rules.with_encore(false).with_plain_scoring(false).name() {
+        return name.into();
+    }
+    let [ko, scoring, tax] =
+        [&rules.ko() as &dyn core::fmt::Display, &rules.scoring(), &rules.tax()]
+            .map(|value| format!("{value}").to_uppercase());
+    let mut text = format!("ko{ko}score{scoring}tax{tax}sui{}", u8::from(rules.allows_suicide()));
+    text.extend(rules.button().then_some("button1"));
+    let bonus = rules.handicap_bonus();
+    text.extend((bonus != Compensation::None).then(|| format!("whb{bonus}")));
+    text.extend(rules.friendly_pass().then_some("fpok1"));
+    text
+}
+
+/// The text of [`SWITCHES`], which is empty if they are off.
+pub(super) fn write_switches(rules: Rules) -> String {
+    let switches = [("encore", rules.encore()), ("plain-scoring", rules.plain_scoring())];
+    let names: Vec<_> =
+        switches.iter().filter(|(_, is_on)| *is_on).map(|(name, _)| *name).collect();
+    names.join(",")
+}
+
+pub(super) fn with_switches(rules: Rules, text: &str) -> Rules {
+    text.split(',').fold(rules, |rules, name| match name.trim() {
+        "encore" => rules.with_encore(true),
+        "plain-scoring" => rules.with_plain_scoring(true),
+        _ => rules,
+    })
 }

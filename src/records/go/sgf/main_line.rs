@@ -39,6 +39,8 @@ pub(super) struct MainLine {
 struct Waiting {
     setup: Option<(usize, [PointSet; 3])>,
     player: Option<(usize, Color)>,
+    /// The first point of `TR`.
+    mark: Option<Coordinates>,
     moves: Vec<(usize, Color, Option<Coordinates>)>,
 }
 
@@ -86,6 +88,7 @@ impl MainLine {
             b"AW" => self.add_setup(line, 1, rectangle(bytes)?),
             b"AE" => self.add_setup(line, 2, rectangle(bytes)?),
             _ if !value.is_first => {}
+            b"TR" => self.waiting.get_or_insert_default().mark = coordinates(bytes).ok(),
             b"PL" => self.set_player(value),
             b"GM" if String::from_utf8_lossy(bytes).parse() != Ok(1) => {
                 return Err("the game is not Go".into());
@@ -208,6 +211,11 @@ impl MainLine {
             }
         }
         waiting.moves.iter().for_each(|&(line, color, at)| self.push_move(line, color, at));
+        if let Some((x, y)) = waiting.mark.filter(|&(x, y)| x < size.width() && y < size.height())
+            && let [.., (_, Step::Move(_, Move::Pass))] = self.record.steps[self.node_start..]
+        {
+            self.record.marked_passes.insert(self.record.move_count, Point::at(x, y));
+        }
     }
 
     pub(super) fn finish(mut self) -> Result<Record, Error> {

@@ -27,6 +27,10 @@ impl fmt::Display for Record {
             write_step(f, self, step)?;
             if matches!(step, Step::Move(..)) {
                 moves += 1;
+                if let Some(&point) = self.marked_passes.get(&moves) {
+                    f.write_str("TR")?;
+                    write_point(f, Some(point))?;
+                }
                 write_text(f, "C", self.comment(moves))?;
             }
         }
