@@ -6,7 +6,7 @@ use std::ops::Range;
 use numpy::ndarray::{Array1, Axis};
 use numpy::{
     Element, IntoPyArray, PyArrayDescr, PyArrayDescrMethods, PyArrayDyn, PyArrayMethods,
-    PyReadwriteArrayDyn, PyUntypedArray, PyUntypedArrayMethods,
+    PyReadonlyArrayDyn, PyReadwriteArrayDyn, PyUntypedArray, PyUntypedArrayMethods,
 };
 use pyo3::exceptions::PyTypeError;
 use pyo3::intern;
@@ -15,7 +15,7 @@ use pyo3::types::PyDict;
 use rowbits::Channels;
 
 use crate::arguments::{Object, check_shape, type_error, value_error};
-use crate::memory::{ALIGNMENT, gap_to_alignment, with_room};
+use crate::memory::{ALIGNMENT, collected, gap_to_alignment, with_room};
 use crate::recycled::Recycled;
 
 /// An array that only we may write to, for as long as this lives.
@@ -130,6 +130,20 @@ pub fn array_of<'py, T: Element + Default + Clone>(
     padded.extend(elements);
     let array = Array1::from_vec(padded).slice_axis_move(Axis(0), (gap..).into());
     Ok(array.into_shape_with_order(shape).map_err(value_error)?.into_pyarray(py).into_any())
+}
+
+/// The elements of an array of `T`, row after row. Only one that does not lie so is copied.
+pub fn in_place<'py, T: Element>(array: &Object<'py>) -> PyResult<PyReadonlyArrayDyn<'py, T>> {
+    let mut array = array.cast::<PyArrayDyn<T>>()?.clone();
+    if !array.is_c_contiguous() || !array.is_aligned() {
+        array = array.call_method1("copy", ("C",))?.cast_into()?;
+    }
+    array.try_readonly().map_err(value_error)
+}
+
+/// The elements of an array of `T`, which no other thread can then change.
+pub fn copied<T: Element + Copy>(array: &Object<'_>) -> PyResult<Vec<T>> {
+    collected(in_place::<T>(array)?.as_slice().map_err(value_error)?.iter().copied())
 }
 
 /// What a network is shown: the planes, with the features if the encoder has any.
@@ -261,6 +275,13 @@ impl PlaneArrays {
             Kind::Bf16 => Planes::Bf16(Writable::borrow(name, &bits()?)?),
             Kind::F32 => Planes::F32(Writable::borrow(name, array)?),
         })
+    }
+
+    /// Makes the same arrays, with another number in the batch's dimension.
+    pub fn with_leading(&self, py: Python<'_>, count: usize) -> Self {
+        let mut memory = Recycled::new(self.memory.dtype(py).clone(), self.memory.shape().into());
+        memory.set_leading(count);
+        Self { kind: self.kind, memory }
     }
 
     /// Changes the batch's dimension.

@@ -9,6 +9,7 @@ use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 use rowbits::go::{Encoder, Position};
+use rowbits::search::Threads;
 use rowbits::{Outputs, go, othello};
 
 use crate::arguments::{Object, integers, parse, type_error, value_error, within};
@@ -20,7 +21,6 @@ use crate::games::Games;
 use crate::go::{read_rules, read_size};
 use crate::memory::{collected, filled};
 use crate::recycled::Recycled;
-use crate::workers::Workers;
 
 /// Not every allocation can report a failure, so a mistyped number must be refused first.
 const MOST_GO_GAMES: usize = 1 << 16;
@@ -32,10 +32,10 @@ const KEYS: [&str; 6] = ["obs", "action_mask", "to_move", "reward", "terminated"
 
 #[pyclass(module = "rowbits._native")]
 pub struct Batch {
-    games: Games,
-    workers: Workers,
-    arrays: PlaneArrays,
-    features: usize,
+    pub games: Games,
+    threads: Threads,
+    pub arrays: PlaneArrays,
+    pub features: usize,
     masks: Recycled,
     endings: Endings,
 }
@@ -193,7 +193,7 @@ impl Batch {
                 "game {index} has ended, and autoreset is disabled: reset it first"
             )));
         }
-        self.workers.start()?;
+        self.threads.start().map_err(|_| PyRuntimeError::new_err("the system refused a thread"))?;
         let mut state = self.state(py, out)?;
         let mut reward = column::<f32>(out, "reward", count)?;
         let mut terminated = column::<bool>(out, "terminated", count)?;
@@ -210,7 +210,7 @@ impl Batch {
             outputs =
                 with_elements!(last, |out| outputs.final_planes(out)).final_features(features);
         }
-        py.detach(|| self.games.step(&actions, outputs, &self.workers))?;
+        py.detach(|| self.games.step(&actions, outputs, &self.threads))?;
 
         let flags = terminated.slice()?.iter().zip(truncated.slice()?.iter());
         let ended = collected(flags.map(|(terminated, truncated)| terminated | truncated))?;
@@ -239,9 +239,9 @@ impl Batch {
         features: usize,
         wishes: Wishes,
     ) -> PyResult<Self> {
-        let actions = games.board_shape().iter().product::<usize>() + 1;
+        let actions = games.actions();
         Ok(Self {
-            workers: Workers::new(within("threads", threads, 1..=MOST_THREADS)?),
+            threads: Threads::new(within("threads", threads, 1..=MOST_THREADS)?),
             endings: Endings::new(py, wishes, &arrays, games.len(), features)?,
             masks: Recycled::new(bool::get_dtype(py), vec![games.len(), actions]),
             games,

@@ -5,12 +5,12 @@ use pyo3::exceptions::{PyIndexError, PyTypeError};
 use pyo3::prelude::*;
 use rowbits::go::{Ending, PointSet};
 use rowbits::records::go::Outcome;
+use rowbits::search::Threads;
 use rowbits::{Color, Outputs, go, othello};
 
 use crate::arguments::{Object, value_error};
 use crate::copies::{self, Copying};
 use crate::memory::{memory_error, with_room};
-use crate::workers::Workers;
 
 pub enum Games {
     Go(Box<go::Batch>),
@@ -26,15 +26,24 @@ macro_rules! either {
     };
 }
 
+/// A game that an environment has ended, with the result that it rewards.
+pub fn scored(game: go::Game) -> crate::go::Game {
+    let result = match game.ending() {
+        Some(Ending::NoResult) => Outcome::Void,
+        _ => Outcome::of_lead(game.area_score()),
+    };
+    crate::go::Game::with_result(game, Some(result.to_string()))
+}
+
 impl Games {
     pub fn len(&self) -> usize {
         either!(self, |batch| batch.len())
     }
 
-    pub fn step(&mut self, actions: &[i64], out: Outputs<'_>, workers: &Workers) -> PyResult<()> {
+    pub fn step(&mut self, actions: &[i64], out: Outputs<'_>, threads: &Threads) -> PyResult<()> {
         either!(self, |batch| {
-            let parts = batch.step_in_parts(actions, out, workers.parts()).map_err(value_error)?;
-            workers.run(parts, |part| part.run());
+            let parts = batch.step_in_parts(actions, out, threads.parts()).map_err(value_error)?;
+            threads.run(parts, |part| part.run());
         });
         Ok(())
     }
@@ -60,6 +69,10 @@ impl Games {
         }
     }
 
+    pub fn actions(&self) -> usize {
+        self.board_shape().iter().product::<usize>() + 1
+    }
+
     pub fn reset(&mut self, index: usize) -> PyResult<()> {
         either!(self, |batch| batch.reset(index).map_err(value_error))
     }
@@ -82,11 +95,11 @@ impl Games {
         match self {
             Self::Go(batch) => {
                 let game = batch.game(index).map_err(value_error)?;
-                let result = (batch.has_ended(index) == Ok(true)).then(|| match game.ending() {
-                    Some(Ending::NoResult) => Outcome::Void.to_string(),
-                    _ => Outcome::of_lead(game.area_score()).to_string(),
-                });
-                crate::go::Game::with_result(game, result).into_bound_py_any(py)
+                match batch.has_ended(index) {
+                    Ok(true) => scored(game),
+                    _ => crate::go::Game::with_result(game, None),
+                }
+                .into_bound_py_any(py)
             }
             Self::Othello(batch) => {
                 let (start, moves) = batch.game(index).map_err(value_error)?;

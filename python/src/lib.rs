@@ -15,10 +15,11 @@ mod othello;
 mod playouts;
 mod reader;
 mod recycled;
+mod replay;
 mod samples;
+mod search;
 mod stored;
 mod svg;
-mod workers;
 
 use pyo3::prelude::*;
 
@@ -70,6 +71,11 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<reader::Reader>()?;
     module.add_class::<reader::Record>()?;
     module.add_class::<samples::Sampler>()?;
+    module.add_class::<search::Search>()?;
+    module.add_class::<search::SelfPlay>()?;
+    module.add_class::<replay::ReplayBuffer>()?;
+    module.add_function(wrap_pyfunction!(search::go_priors, module)?)?;
+    module.add_function(wrap_pyfunction!(search::othello_priors, module)?)?;
     module.add_function(wrap_pyfunction!(backend, module)?)?;
     module.add_function(wrap_pyfunction!(force_backend, module)?)?;
     module.add_function(wrap_pyfunction!(warn, module)?)

@@ -54,3 +54,24 @@ def each(batches):
         for batch in batches
         for index in range(len(batch["action"]))
     ]
+
+
+def network(obs):
+    """Answers that follow from each row's planes alone. It takes channels first."""
+    planes = obs["planes"] if isinstance(obs, dict) else obs
+    cells, actions = planes.reshape(len(planes), -1).astype(np.int64), planes[0, 0].size + 1
+    keys = cells @ np.random.default_rng(0).integers(1 << 20, size=cells.shape[1])
+    numbers = np.sin((keys[:, None] + 1.0) * np.arange(1, actions + 2)).astype(np.float32)
+    return 2 * numbers[:, 1:], numbers[:, 0] / 2
+
+
+def module_of(env):
+    return go if isinstance(env, go.Env) else othello
+
+
+def episodes_of(play, count):
+    episodes = []
+    while len(episodes) < count:
+        play.update(*network(play.leaves()))
+        episodes += play.finished()
+    return episodes

@@ -5,13 +5,26 @@ from enum import Enum
 from typing import Any
 
 import numpy as np
-from numpy.typing import DTypeLike
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from . import _env, _gymnasium, _native, _records, _sources
+from . import _env, _gymnasium, _native, _priors, _records, _replay, _search, _self_play, _sources
 from ._native import GoGame as Game
 from ._native import Rules
+from ._search import SearchResult
 
-__all__ = ["Env", "Game", "Rules", "games", "samples"]
+__all__ = [
+    "Env",
+    "Episode",
+    "Game",
+    "ReplayBuffer",
+    "Rules",
+    "Search",
+    "SearchResult",
+    "SelfPlay",
+    "games",
+    "priors",
+    "samples",
+]
 
 
 class Env(_env.Env[Game]):
@@ -49,6 +62,75 @@ class Env(_env.Env[Game]):
 
 
 _gymnasium.register("rowbits/Go-v0", Env)
+
+
+class Search(_search.Search[Game]):
+    __doc__ = _search.Search.__doc__
+    __slots__ = ()
+    _env_type = Env
+
+
+class Episode(_replay.Episode[Game]):
+    __doc__ = _replay.Episode.__doc__
+    _game_type = Game
+
+    def to_sgf(self, properties: dict[str, str] | None = None) -> str:
+        """The game as SGF, with a result that agrees with `outcome`. `properties` go in the root."""
+        _, _, stated = self.game.to_sgf().partition("RE[")
+        result = {1: "B+", -1: "W+", 0: "0", None: "Void"}[self.outcome]
+        return self.game.to_sgf({**({} if stated.startswith(result) else {"RE": result}), **(properties or {})})
+
+
+class SelfPlay(_self_play.SelfPlay[Game, Episode]):
+    __doc__ = _self_play.SelfPlay.__doc__
+    __slots__ = ()
+    _env_type = Env
+    _episode_type = Episode
+
+
+class ReplayBuffer(_replay.ReplayBuffer[Game]):
+    __doc__ = _replay.ReplayBuffer.__doc__
+    _game_type = Game
+
+    def sample(
+        self,
+        batch_size: int = 256,
+        encoder: str = "alphago_zero",
+        *,
+        dtype: DTypeLike = np.uint8,
+        channels: str = "first",
+        symmetries: bool = False,
+        seed: int | None = None,
+        extras: Iterable[str] = (),
+    ) -> dict[str, Any]:
+        """Draws samples uniformly, with replacement. Without a `seed`, each call draws others.
+
+        The batch and the arguments are those of `samples`, with "policy", turned with the planes, and "root_value".
+        """
+        return self._store.sample(batch_size, encoder, dtype, channels, symmetries, self._seed(seed), extras)
+
+
+def priors(
+    logits: ArrayLike,
+    action_mask: ArrayLike,
+    symmetry: ArrayLike = 0,
+    *,
+    size: int | tuple[int, int] | None = None,
+    network_size: int | tuple[int, int] | None = None,
+) -> NDArray[np.float32]:
+    """The softmax of `logits` over the legal actions, for one row or a batch, in the order of `action_mask`.
+
+    The network has seen the board under `symmetry`, one for all rows or one for each, and its logits are turned
+    back. Only a rectangle needs its `size`. `network_size` is for a board in the top left corner of a larger input.
+
+    The pass is always legal. A logit of -inf rules an action out, and NaN or +inf on a legal one raises `ValueError`.
+    """
+
+    def kernel(logits: NDArray[Any], masks: NDArray[np.uint8], symmetries: NDArray[Any]) -> NDArray[np.float32]:
+        board = _priors.square_side(masks.shape[1]) if size is None else size
+        return _native.go_priors(logits, masks, symmetries, board, network_size)
+
+    return _priors.by_row(kernel, logits, action_mask, symmetry)
 
 
 def samples(

@@ -5,13 +5,26 @@ from enum import Enum
 from typing import Any
 
 import numpy as np
-from numpy.typing import DTypeLike
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from . import _env, _gymnasium, _native, _records, _sources
+from . import _env, _gymnasium, _native, _priors, _records, _replay, _search, _self_play, _sources
 from ._native import OthelloGame as Game
 from ._native import Patterns
+from ._search import SearchResult
 
-__all__ = ["Env", "Game", "Patterns", "games", "samples"]
+__all__ = [
+    "Env",
+    "Episode",
+    "Game",
+    "Patterns",
+    "ReplayBuffer",
+    "Search",
+    "SearchResult",
+    "SelfPlay",
+    "games",
+    "priors",
+    "samples",
+]
 
 
 class Env(_env.Env[Game]):
@@ -43,6 +56,59 @@ class Env(_env.Env[Game]):
 
 
 _gymnasium.register("rowbits/Othello-v0", Env)
+
+
+class Search(_search.Search[Game]):
+    __doc__ = _search.Search.__doc__
+    __slots__ = ()
+    _env_type = Env
+
+
+class Episode(_replay.Episode[Game]):
+    __doc__ = _replay.Episode.__doc__
+    _game_type = Game
+
+    def to_text(self) -> str:
+        """The game as a transcript, after an OBF board unless it has the usual start."""
+        return self.game.to_text()
+
+
+class SelfPlay(_self_play.SelfPlay[Game, Episode]):
+    __doc__ = _self_play.SelfPlay.__doc__
+    __slots__ = ()
+    _env_type = Env
+    _episode_type = Episode
+
+
+class ReplayBuffer(_replay.ReplayBuffer[Game]):
+    __doc__ = _replay.ReplayBuffer.__doc__
+    _game_type = Game
+
+    def sample(
+        self,
+        batch_size: int = 256,
+        *,
+        dtype: DTypeLike = np.uint8,
+        channels: str = "first",
+        symmetries: bool = False,
+        seed: int | None = None,
+        extras: Iterable[str] = (),
+    ) -> dict[str, Any]:
+        """Draws samples uniformly, with replacement. Without a `seed`, each call draws others.
+
+        The batch and the arguments are those of `samples`, with "policy", turned with the planes, and "root_value".
+        """
+        # Othello has one input, and ignores the encoder.
+        return self._store.sample(batch_size, "alphago_zero", dtype, channels, symmetries, self._seed(seed), extras)
+
+
+def priors(logits: ArrayLike, action_mask: ArrayLike, symmetry: ArrayLike = 0) -> NDArray[np.float32]:
+    """The softmax of `logits` over the legal actions, for one row or a batch, in the order of `action_mask`.
+
+    The network has seen the board under `symmetry`, one for all rows or one for each, and its logits are turned
+    back. A logit of -inf rules an action out, and NaN or +inf on a legal one raises `ValueError`.
+    """
+    return _priors.by_row(_native.othello_priors, logits, action_mask, symmetry)
 
 
 def samples(

@@ -1,7 +1,7 @@
 //! One training sample of Go, and its arrays.
 
 use pyo3::prelude::*;
-use rowbits::go::{self, Encoder, Game, KataGo, Layout, Move, PointSet, Size};
+use rowbits::go::{self, Encoder, Game, KataGo, Layout, Move, PointSet, Position, Size};
 use rowbits::{Channels, Symmetry};
 
 use super::points::action;
@@ -22,23 +22,26 @@ pub struct Encoded {
 
 impl Encoded {
     pub fn set(&mut self, game: &Game, encoder: Encoder, katago: &mut KataGo) {
+        if encoder != Encoder::KataGo {
+            return self.set_recent(game.positions(), game.legal_moves(), encoder);
+        }
+        let input = katago.encode(game);
+        self.planes.copy_from_slice(input.sample().sets());
+        self.features.copy_from_slice(input.features());
+        self.legal = input.legal_moves();
+    }
+
+    /// For the encoders that show only the latest positions.
+    fn set_recent(&mut self, positions: &[Position], legal: PointSet, encoder: Encoder) {
         const HAS_A_POSITION: &str = "a game has positions, all of one size";
         let planes = &mut self.planes[..encoder.planes()];
         match encoder {
-            Encoder::AlphaGoZero => planes.copy_from_slice(
-                go::Sample::alphago_zero(game.positions()).expect(HAS_A_POSITION).sets(),
-            ),
-            Encoder::LeelaZero => planes.copy_from_slice(
-                go::Sample::leela_zero(game.positions()).expect(HAS_A_POSITION).sets(),
-            ),
-            _ => {
-                let input = katago.encode(game);
-                planes.copy_from_slice(input.sample().sets());
-                self.features.copy_from_slice(input.features());
-                return self.legal = input.legal_moves();
-            }
+            Encoder::AlphaGoZero => planes
+                .copy_from_slice(go::Sample::alphago_zero(positions).expect(HAS_A_POSITION).sets()),
+            _ => planes
+                .copy_from_slice(go::Sample::leela_zero(positions).expect(HAS_A_POSITION).sets()),
         }
-        self.legal = game.legal_moves();
+        self.legal = legal;
     }
 }
 
@@ -73,6 +76,10 @@ impl Format {
         self.network
     }
 
+    pub const fn encoder(&self) -> Encoder {
+        self.encoder
+    }
+
     pub const fn fits(&self, board: Size) -> bool {
         board.width() <= self.network.width() && board.height() <= self.network.height()
     }
@@ -95,6 +102,24 @@ impl Format {
     ) -> bool {
         sample.size = game.position().size();
         sample.encoded.set(game, self.encoder, &mut self.katago);
+        self.label(sample, number, facts, symmetry)
+    }
+
+    /// [`set`](Self::set) from the latest positions and the legal points, which is not enough for KataGo.
+    pub fn set_recent(
+        &self,
+        sample: &mut Sample,
+        (positions, legal): (&[Position], PointSet),
+        number: usize,
+        facts: &Facts,
+        symmetry: Symmetry,
+    ) -> bool {
+        sample.size = positions[0].size();
+        sample.encoded.set_recent(positions, legal, self.encoder);
+        self.label(sample, number, facts, symmetry)
+    }
+
+    fn label(&self, sample: &mut Sample, number: usize, facts: &Facts, symmetry: Symmetry) -> bool {
         (sample.target, sample.owned) =
             facts.at(number, symmetry, |mv| self.action(sample.size, symmetry, mv));
         let (point, legal) = (facts.moves[number].1.point(), &mut sample.encoded.legal);

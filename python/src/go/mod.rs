@@ -7,7 +7,7 @@ mod record;
 mod rules;
 mod samples;
 
-pub use format::Format;
+pub use format::{Facts, Format, Sample};
 pub use game::Game;
 pub use points::{action, read_size, shape};
 pub use record::{RecordRules, information, of_game, replay};

@@ -5,7 +5,7 @@ mod game;
 mod patterns;
 mod samples;
 
-pub use format::Format;
+pub use format::{Facts, Format, Sample};
 pub use game::Game;
 pub use patterns::Patterns;
 pub use samples::{Samples, information};

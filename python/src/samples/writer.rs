@@ -41,7 +41,7 @@ pub struct Arrays<'a, 'py> {
 }
 
 /// The keys that a batch has only on request.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Extras {
     pub score: bool,
     pub ownership: bool,

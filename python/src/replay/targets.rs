@@ -1,0 +1,131 @@
+//! One game's policies and root values, at 16 bits for a probability.
+
+use pyo3::prelude::*;
+
+use crate::arguments::value_error;
+use crate::memory::with_room;
+
+/// A code is a float without a sign, with 5 bits of exponent and 11 of fraction. So it is within
+/// 1 part in 4,096 of its probability, down to 2^-31, whose `f32` has these bits. That and less is 0.
+const ZERO_BITS: u32 = (127 - 31) << 23;
+const DROPPED_BITS: u32 = 12;
+const ONE: u16 = encode(1.0);
+
+const fn encode(probability: f32) -> u16 {
+    let rounded = probability.abs().to_bits() + (1 << (DROPPED_BITS - 1));
+    (rounded.saturating_sub(ZERO_BITS) >> DROPPED_BITS) as u16
+}
+
+fn decode(code: u16) -> f32 {
+    f32::from_bits(if code == 0 { 0 } else { ((code as u32) << DROPPED_BITS) + ZERO_BITS })
+}
+
+#[derive(Clone, Copy)]
+struct Row {
+    value: f32,
+    /// Where its codes end.
+    end: u32,
+}
+
+pub struct Targets {
+    rows: Box<[Row]>,
+    /// A row has a code for each action or, if that is shorter, pairs of an action and its code.
+    codes: Box<[u16]>,
+}
+
+impl Targets {
+    /// `policy` has `actions` numbers for each value.
+    pub fn new(policy: &[f32], values: &[f32], actions: usize) -> PyResult<Self> {
+        if policy.len() != values.len() * actions || u32::try_from(policy.len()).is_err() {
+            return Err(value_error(format!("policy must have {actions} numbers for each value")));
+        }
+        let (mut rows, mut codes) = (with_room(values.len())?, with_room(policy.len())?);
+        for (row, (policy, &value)) in policy.chunks(actions).zip(values).enumerate() {
+            if !policy.iter().all(|share| (0.0..=1.0).contains(share)) {
+                return Err(value_error(format!("row {row}: the policy must be from 0 to 1")));
+            }
+            if !value.is_finite() {
+                return Err(value_error(format!("row {row}: the value is not finite")));
+            }
+            let dense = policy.iter().copied().map(encode);
+            let sparse = (0..).zip(dense.clone()).filter(|&(_, code)| code != 0);
+            match 2 * sparse.clone().count() < actions {
+                true => codes.extend(sparse.flat_map(<[u16; 2]>::from)),
+                false => codes.extend(dense),
+            }
+            rows.push(Row { value, end: codes.len() as u32 });
+        }
+        Ok(Self { rows: rows.into(), codes: codes.into() })
+    }
+
+    pub fn len(&self) -> usize {
+        self.rows.len()
+    }
+
+    pub fn heap_bytes(&self) -> usize {
+        size_of_val(&*self.rows) + size_of_val(&*self.codes)
+    }
+
+    pub fn value(&self, row: usize) -> f32 {
+        self.rows[row].value
+    }
+
+    /// Writes each action's probability at its entry of `places`.
+    pub fn write_policy(&self, row: usize, places: &[u16], out: &mut [f32]) {
+        let codes = self.codes_of(row);
+        if codes.len() == out.len() {
+            for (&place, &code) in places.iter().zip(codes) {
+                out[usize::from(place)] = decode(code);
+            }
+        } else {
+            out.fill(0.0);
+            for &[action, code] in codes.as_chunks().0 {
+                out[usize::from(places[usize::from(action)])] = decode(code);
+            }
+        }
+    }
+
+    /// For each row its value, its number of codes and those codes, all little-endian.
+    pub fn pack(&self) -> PyResult<Vec<u8>> {
+        let mut bytes = with_room(self.heap_bytes())?;
+        for row in 0..self.len() {
+            let codes = self.codes_of(row);
+            bytes.extend(self.value(row).to_le_bytes());
+            bytes.extend((codes.len() as u16).to_le_bytes());
+            bytes.extend(codes.iter().flat_map(|code| code.to_le_bytes()));
+        }
+        Ok(bytes)
+    }
+
+    pub fn unpack(mut bytes: &[u8], actions: usize) -> PyResult<Self> {
+        const HEADER: usize = 6;
+        let (mut rows, mut codes) = (with_room(bytes.len() / HEADER)?, with_room(bytes.len() / 2)?);
+        let mut read_row = |bytes: &mut &[u8]| {
+            let header = bytes.split_off(..HEADER)?;
+            let value = f32::from_le_bytes(*header.first_chunk()?);
+            let (count, first) =
+                (usize::from(u16::from_le_bytes(*header.last_chunk()?)), codes.len());
+            let words = bytes.split_off(..2 * count)?.as_chunks().0;
+            codes.extend(words.iter().copied().map(u16::from_le_bytes));
+            rows.push(Row { value, end: u32::try_from(codes.len()).ok()? });
+            (value.is_finite() && is_row(&codes[first..], actions)).then_some(())
+        };
+        while !bytes.is_empty() {
+            read_row(&mut bytes).ok_or_else(|| value_error("the stored targets are damaged"))?;
+        }
+        Ok(Self { rows: rows.into(), codes: codes.into() })
+    }
+
+    fn codes_of(&self, row: usize) -> &[u16] {
+        let start = row.checked_sub(1).map_or(0, |before| self.rows[before].end);
+        &self.codes[start as usize..self.rows[row].end as usize]
+    }
+}
+
+fn is_row(codes: &[u16], actions: usize) -> bool {
+    if codes.len() == actions {
+        return codes.iter().all(|&code| code <= ONE);
+    }
+    let (pairs, rest) = codes.as_chunks();
+    rest.is_empty() && pairs.iter().all(|&[at, code]| usize::from(at) < actions && code <= ONE)
+}

@@ -1,0 +1,60 @@
+//! The search and self-play of either game, and the priors kernel.
+
+mod answers;
+mod leaves;
+mod options;
+mod priors;
+mod self_play;
+mod trees;
+
+pub use priors::{go_priors, othello_priors};
+pub use self_play::SelfPlay;
+pub use trees::Search;
+
+use pyo3::PyClass;
+use pyo3::exceptions::{PyMemoryError, PyRuntimeError};
+use pyo3::prelude::*;
+use pyo3::pyclass::boolean_struct::False;
+use rowbits::search::SearchError;
+
+use crate::arguments::value_error;
+
+/// A search or self-play of the game that its environment plays.
+enum Engine<Go, Othello> {
+    Go(Go),
+    Othello(Othello),
+}
+
+/// Evaluates `$body` for whichever game it is, with the environment's batch if `$games` is given.
+macro_rules! with_engine {
+    ($engine:expr, |$inner:ident| $body:expr) => {
+        match $engine {
+            Engine::Go($inner) => $body,
+            Engine::Othello($inner) => $body,
+        }
+    };
+    ($engine:expr, $games:expr, |$inner:ident, $batch:ident| $body:expr) => {
+        match ($engine, $games) {
+            (Engine::Go($inner), Games::Go($batch)) => $body,
+            (Engine::Othello($inner), Games::Othello($batch)) => $body,
+            _ => unreachable!("an environment keeps its game"),
+        }
+    };
+}
+use with_engine;
+
+fn search_error(error: SearchError) -> PyErr {
+    match error {
+        SearchError::Memory => PyMemoryError::new_err(error.to_string()),
+        _ => value_error(error),
+    }
+}
+
+/// Calls give up the GIL, so another thread's may be under way.
+fn exclusive<'py, T: PyClass<Frozen = False>>(this: &Bound<'py, T>) -> PyResult<PyRefMut<'py, T>> {
+    this.try_borrow_mut().map_err(|_| {
+        PyRuntimeError::new_err(
+            "the search is in use by another call: give each thread its own, or hold a lock",
+        )
+    })
+}

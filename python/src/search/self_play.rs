@@ -1,0 +1,135 @@
+//! What `go.SelfPlay` and `othello.SelfPlay` call.
+
+use pyo3::IntoPyObjectExt;
+use pyo3::prelude::*;
+use rowbits::search::Episode;
+use rowbits::{go, othello};
+
+use super::answers::{Logits, read_values, with_logits};
+use super::leaves::Leaves;
+use super::options::{Arguments, read_simulations};
+use super::{Engine, exclusive, search_error, with_engine};
+use crate::arguments::Object;
+use crate::arrays::{array_of, copied};
+use crate::batch::Batch;
+use crate::games::{Games, scored};
+
+/// Policies and values.
+type Rows<'py> = (Object<'py>, Object<'py>);
+
+/// A game, its rows and its outcome.
+type Finished<'py> = (Object<'py>, Rows<'py>, Option<i8>);
+
+#[pyclass(module = "rowbits._native")]
+pub struct SelfPlay {
+    env: Py<Batch>,
+    engine: Engine<go::SelfPlay, othello::SelfPlay>,
+    leaves: Leaves,
+    /// The games and the actions.
+    shape: [usize; 2],
+}
+
+#[pymethods]
+impl SelfPlay {
+    #[new]
+    fn new(
+        env: &Bound<'_, Batch>,
+        simulations: &Object<'_>,
+        arguments: Arguments,
+    ) -> PyResult<Self> {
+        let simulations = read_simulations(simulations)?;
+        let (options, shared) = (arguments.options(&simulations)?, Batch::shared(env)?);
+        let engine = match &shared.games {
+            Games::Go(batch) => go::SelfPlay::new(batch, options).map(Engine::Go),
+            Games::Othello(batch) => othello::SelfPlay::new(batch, options).map(Engine::Othello),
+        };
+        let mut engine = engine.map_err(search_error)?;
+        with_engine!(&mut engine, |play| play.set_simulations(&simulations))
+            .map_err(search_error)?;
+        let shape = [shared.games.len(), shared.games.actions()];
+        let leaves = Leaves::new(env.py(), &shared, shape[0]);
+        Ok(Self { env: env.clone().unbind(), engine, leaves, shape })
+    }
+
+    fn leaves<'py>(this: &Bound<'py, Self>) -> PyResult<Option<Object<'py>>> {
+        let Self { env, engine, leaves, shape: [rows, _] } = &mut *exclusive(this)?;
+        let games = &mut Batch::exclusive(env.bind(this.py()))?.games;
+        leaves.write(this.py(), |outputs| {
+            with_engine!(engine, games, |play, batch| play.leaves(batch, outputs)).map(|()| *rows)
+        })
+    }
+
+    fn update(this: &Bound<'_, Self>, logits: &Object<'_>, values: &Object<'_>) -> PyResult<()> {
+        let (py, Self { engine, shape, .. }) = (this.py(), &mut *exclusive(this)?);
+        let (logits, values) = (Logits::read(logits, *shape)?, read_values(values, shape[0])?);
+        with_logits!(&logits, |logits| py
+            .detach(|| with_engine!(engine, |play| play.update(logits, &values))))
+        .map_err(search_error)
+    }
+
+    /// One of the games that have ended, if any is left.
+    fn next_finished<'py>(this: &Bound<'py, Self>) -> PyResult<Option<Finished<'py>>> {
+        let (py, Self { engine, shape: [_, actions], .. }) = (this.py(), &mut *exclusive(this)?);
+        match engine {
+            Engine::Go(play) => play.finished().next().map(|episode| {
+                finished(py, episode, *actions, |game| scored(game).into_bound_py_any(py))
+            }),
+            Engine::Othello(play) => play.finished().next().map(|episode| {
+                finished(py, episode, *actions, |(start, moves)| {
+                    crate::othello::Game::of_moves(start, moves.into_iter())?.into_bound_py_any(py)
+                })
+            }),
+        }
+        .transpose()
+    }
+
+    fn rows<'py>(this: &Bound<'py, Self>, game: usize) -> PyResult<Rows<'py>> {
+        let Self { env, engine, shape: [_, actions], .. } = &*exclusive(this)?;
+        let games = &Batch::shared(env.bind(this.py()))?.games;
+        let rows = with_engine!(engine, games, |play, batch| play.rows(batch, game));
+        arrays(this.py(), rows.map_err(search_error)?, *actions)
+    }
+
+    fn set_rows(
+        this: &Bound<'_, Self>,
+        game: usize,
+        policy: &Object<'_>,
+        values: &Object<'_>,
+    ) -> PyResult<()> {
+        let (policy, values) = (copied(policy)?, copied(values)?);
+        let Self { env, engine, .. } = &mut *exclusive(this)?;
+        let games = &Batch::shared(env.bind(this.py()))?.games;
+        with_engine!(engine, games, |play, batch| play.set_rows(batch, game, policy, values))
+            .map_err(search_error)
+    }
+
+    fn clear(this: &Bound<'_, Self>) -> PyResult<()> {
+        with_engine!(&mut exclusive(this)?.engine, |play| play.clear());
+        Ok(())
+    }
+
+    fn set_simulations(this: &Bound<'_, Self>, simulations: &Object<'_>) -> PyResult<()> {
+        let simulations = read_simulations(simulations)?;
+        with_engine!(&mut exclusive(this)?.engine, |play| play.set_simulations(&simulations))
+            .map_err(search_error)
+    }
+}
+
+fn finished<'py, Record>(
+    py: Python<'py>,
+    episode: Episode<Record>,
+    actions: usize,
+    game: impl FnOnce(Record) -> PyResult<Object<'py>>,
+) -> PyResult<Finished<'py>> {
+    let rows = arrays(py, (&episode.policy, &episode.values), actions)?;
+    Ok((game(episode.game)?, rows, episode.outcome))
+}
+
+fn arrays<'py>(
+    py: Python<'py>,
+    (policy, values): (&[f32], &[f32]),
+    actions: usize,
+) -> PyResult<Rows<'py>> {
+    let policy = array_of(py, &[values.len(), actions], policy.iter().copied())?;
+    Ok((policy, array_of(py, &[values.len()], values.iter().copied())?))
+}

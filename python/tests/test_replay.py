@@ -1,0 +1,187 @@
+import io
+import pickle
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from rowbits import go, othello, symmetry
+from support import assert_same, each, episodes_of, play_randomly, random_actions
+
+EXTRAS = ["next_action", "to_move", "komi"]
+
+
+def episode_of(game, outcome=1, start=0, share=1.0):
+    """Each row's value is its move's number, and about `share` of its policy is not zero."""
+    module, generator = go if isinstance(game, go.Game) else othello, np.random.default_rng(0)
+    shape = (len(game.moves) - start, len(game.legal_mask()))
+    policy = generator.random(shape) * (generator.random(shape) < share)
+    return module.Episode(game, policy, np.arange(start, len(game.moves)), outcome, start)
+
+
+def holding(*episodes, capacity=100_000):
+    buffer = (go if isinstance(episodes[0], go.Episode) else othello).ReplayBuffer(capacity)
+    for episode in episodes:
+        buffer.add(episode)
+    return buffer
+
+
+def long_game(game, seed, moves):
+    """It goes on after its endings, and passes seldom, so boards come back."""
+    generator = np.random.default_rng(seed)
+    while len(game.moves) < moves:
+        mask = game.legal_mask()
+        mask[-1] = generator.random() < 0.3 or not mask[:-1].any()
+        game.play(random_actions(generator, mask))
+    return game
+
+
+def assert_samples_equal(episode, expected, **options):
+    seen = {int(one["root_value"]): one for one in each([holding(episode).sample(4 * len(expected), **options)])}
+    assert min(seen) >= episode.start and len(seen) > 0.9 * len(episode.value)
+    for number, sample in seen.items():
+        assert np.allclose(sample.pop("policy"), episode.policy[number - episode.start], rtol=2**-12, atol=0)
+        del sample["root_value"]
+        assert_same(sample, expected[number])
+
+
+@pytest.mark.parametrize("encoder", ["alphago_zero", "leela_zero", "katago"])
+@pytest.mark.parametrize("rules", ["tromp-taylor", "chinese", "japanese", "aga", "new-zealand"])
+def test_go_samples_are_those_of_the_record(encoder, rules):
+    odd = "(;SZ[5]HA[2]AB[bb][dd];W[cc];W[cb];B[aa];B[ee])"
+    games = [go.Game(2, rules), go.Game((3, 2), rules), go.Game(3, rules), go.Game.from_sgf(odd, rules=rules)]
+    for seed, game in enumerate([*games, go.Game(15, rules)]):
+        episode = episode_of(long_game(game, seed, 60), start=seed, share=0.25 * seed)
+        options = {"encoder": encoder, "extras": EXTRAS}
+        expected = each(go.samples(io.BytesIO(episode.to_sgf().encode()), size=game.size, **options))
+        assert_samples_equal(episode, expected, **options)
+
+
+@pytest.mark.parametrize("options", [{}, {"dtype": "bits"}, {"dtype": np.float16, "channels": "last"}], ids=str)
+def test_othello_samples_are_those_of_the_record(options):
+    game, options = play_randomly(othello.Game(), 0, 99), {**options, "extras": [*EXTRAS, "score", "ownership"]}
+    episode = episode_of(game, np.sign(game.final_score()), start=3, share=0.5)
+    assert_samples_equal(episode, each(othello.samples(game, **options)), **options)
+
+
+@pytest.mark.parametrize(("game", "count"), [(go.Game(5), 8), (go.Game((5, 4)), 4), (othello.Game(), 8)])
+def test_a_symmetry_turns_all_of_a_sample(game, count):
+    size, buffer = getattr(game, "size", 8), holding(episode_of(play_randomly(game.copy(), 1, 12), share=0.5))
+    plain, turned = (each([buffer.sample(100, symmetries=flag, seed=1)]) for flag in (False, True))
+    seen = set()
+    for one, other in zip(plain, turned, strict=True):
+        policies = [symmetry.turn_policy(one["policy"], turn, size=size).tolist() for turn in range(8)]
+        seen.add(turn := policies.index(other["policy"].tolist()))
+        assert_same(other["obs"], symmetry.turn_planes(one["obs"], turn))
+        assert_same(other["action_mask"], symmetry.turn_policy(one["action_mask"], turn, size=size))
+        assert other["action"] == symmetry.turn_action(one["action"], turn, size=size)
+    assert seen == set(range(count))
+
+
+def test_score_and_ownership_are_the_environments():
+    episode = episodes_of(go.SelfPlay(go.Env(1, 5, move_limit=20), 2), 1)[0]
+    env = go.Env(1, 5, move_limit=20, final=["ownership"])
+    final = [env.step([action]) for action in episode.game.moves][-1][-1]["final_info"]
+    for sample in each([holding(episode).sample(20, extras=["score", "ownership", "to_move"])]):
+        sign = 1 - 2 * int(sample["to_move"])
+        assert (sample["score"], sample["outcome"]) == (sign * final["score"][0], sign * episode.outcome)
+        assert np.array_equal(sample["ownership"], sign * final["ownership"][0]) and sample["has_ownership"]
+    for outcome in None, -episode.outcome:
+        batch = holding(episode_of(episode.game, outcome)).sample(4, extras=["score", "ownership"])
+        assert not batch["has_score"].any() and not batch["has_ownership"].any()
+        assert batch["has_outcome"].all() == (outcome is not None)
+
+
+def test_the_oldest_games_leave_and_draws_are_uniform():
+    buffer = holding(*(episode_of(long_game(go.Game(4), 0, moves)) for moves in (9, 8, 2, 10)), capacity=20)
+    assert (len(buffer), buffer.num_games, buffer.capacity) == (20, 3, 20)
+    batch = buffer.sample(8000, extras=["game"])
+    keys, counts = np.unique(100 * batch["game"] + batch["root_value"], return_counts=True)
+    assert keys.tolist() == [*range(100, 108), 200, 201, *range(300, 310)] and abs(counts - 400).max() < 80
+    assert_same(buffer.sample(9, seed=1), buffer.sample(9, seed=1))
+    assert buffer.sample(9)["policy"].tobytes() != buffer.sample(9)["policy"].tobytes()
+
+
+@pytest.mark.parametrize(("game", "moves"), [(go.Game(19), 250), (go.Game(9), 80), (othello.Game(), 60)])
+def test_the_memory_of_a_sample(game, moves):
+    game, actions = play_randomly(game.copy(), 0, moves), len(game.legal_mask())
+    dense, sparse = (holding(episode_of(game, share=share)) for share in (1, 5 / actions))
+    assert 2 * actions < dense.nbytes / len(dense) <= 2 * actions + 32
+    assert sparse.nbytes / len(sparse) <= 4 * 6 + 32
+
+
+def test_bad_episodes_change_nothing():
+    game = long_game(go.Game(3), 0, 4)
+    good = episode_of(game)
+    buffer = holding(good, capacity=6)
+    for episode, cause in [
+        (episode_of(long_game(go.Game(4), 0, 4)), "board"),
+        (episode_of(long_game(go.Game(3), 0, 7)), "capacity"),
+        (go.Episode(game, -good.policy, good.value, 1), "row 0"),
+        (go.Episode(game, good.policy, [0, 0, np.nan, 0], 1), "row 2"),
+    ]:
+        with pytest.raises(ValueError, match=cause):
+            buffer.add(episode)
+    with pytest.raises(TypeError, match="go.Episode"):
+        buffer.add(episode_of(othello.Game()))
+    assert_same(buffer.sample(seed=0), holding(good).sample(seed=0))
+    for arguments, cause in [((2,), "outcome"), ((1, 1), "shape"), ((1, -1), "start")]:
+        with pytest.raises(ValueError, match=cause):
+            go.Episode(game, good.policy, good.value, *arguments)
+    with pytest.raises(ValueError, match="empty"):
+        go.ReplayBuffer().sample()
+    with pytest.raises(MemoryError):
+        buffer.sample(2**31 - 1)
+
+
+def test_threads_share_a_buffer():
+    episode = episode_of(long_game(go.Game(5), 0, 20))
+    buffer = holding(episode)
+    with ThreadPoolExecutor(2) as pool:
+        for call in [pool.submit(*job) for job in [(buffer.sample, 64), (buffer.add, episode)] * 20]:
+            call.result()
+    assert len(buffer) == 21 * 20
+
+
+def stored_objects():
+    """What `training-version-1.pickle` holds. That file is never made again."""
+    objects = []
+    for module, env in (go, go.Env(2, 3)), (othello, othello.Env(2)):
+        game = env.game(0)
+        for _ in range(5):
+            game.play(game.legal_moves()[0])
+        policy = np.eye(len(game.legal_mask()))[game.moves]
+        episode = module.Episode(game, policy[1:], [0.5, -0.5, 0.25, 0], -1, 1)
+        dense = module.Episode(game, np.full_like(policy, 1 / 128), np.zeros(5), None)
+        play = module.SelfPlay(env, [1, 2], "puct", seed=3)
+        for _ in range(7):
+            play.leaves()
+            play.update(np.zeros((2, policy.shape[1])), np.zeros(2))
+        objects.append((episode, holding(dense, episode, dense, capacity=10), play))
+    return objects
+
+
+@pytest.mark.parametrize("is_fresh", [True, False])
+def test_pickles_open(is_fresh):
+    objects = stored_objects()
+    data = pickle.dumps(objects) if is_fresh else Path(__file__).with_name("training-version-1.pickle").read_bytes()
+    for (episode, buffer, play), expected in zip(pickle.loads(data), objects, strict=True):
+        assert_same(vars(episode), vars(expected[0]))
+        assert_same(buffer.sample(extras=["game"]), expected[1].sample(extras=["game"]))
+        assert_same(play.env.observe(), expected[2].env.observe())
+        assert play.__getstate__()[1]["rows"] == expected[2].__getstate__()[1]["rows"]
+        assert episodes_of(play, 1)[0].start == 0
+
+
+def test_damaged_pickles_are_refused():
+    episode, buffer, play = stored_objects()[0]
+    for one in episode, buffer, play:
+        for state, cause in ((2, one.__getstate__()[1]), "version 2"), ((1, {}), "damaged"):
+            with pytest.raises(ValueError, match=cause):
+                object.__new__(type(one)).__setstate__(state)
+    stored = buffer.__getstate__()[1]
+    *game, rows = stored["games"][0]
+    for damaged in rows[:-1], rows[:6] + b"\xff" + rows[7:]:
+        with pytest.raises(ValueError, match="damaged"):
+            go.ReplayBuffer().__setstate__((1, {**stored, "games": [(*game, damaged)]}))
