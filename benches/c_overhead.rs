@@ -13,9 +13,9 @@ use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-use rowbits::go::{Game, Playout, Playouts, Position, Size};
+use rowbits::go::{Batch, Encoder, Game, Playout, Playouts, Position, Rules, Search, Size};
 use rowbits::othello::{Board, Square};
-use rowbits::{AnyBackend, Backend, Task};
+use rowbits::{AnyBackend, Backend, Channels, Outputs, Task, search::Options};
 
 const ROUNDS: usize = 101;
 
@@ -85,6 +85,44 @@ fn perft<B: Backend>(b: B, board: Board, depth: u32) -> u64 {
     )
 }
 
+/// A search of empty 9x9 boards, with answers that were made beforehand.
+struct Searching {
+    batch: Batch,
+    search: Search,
+    planes: Vec<u8>,
+    logits: Vec<f32>,
+    values: Vec<f32>,
+}
+
+impl Searching {
+    const GAMES: usize = 64;
+    const ANSWERS: usize = 1024;
+
+    fn new() -> Result<Self, Box<dyn Error>> {
+        let (start, encoder) = (Position::new(Size::S9), Encoder::AlphaGoZero);
+        let batch = Batch::new(Self::GAMES, start, Rules::CHINESE, encoder, Channels::First);
+        let numbers = |len: usize| (0..len).map(|index| (index * 7919 % 1021) as f32);
+        Ok(Self {
+            search: Search::new(&batch, Options::new(200))?,
+            batch,
+            planes: vec![0; Self::GAMES * 17 * 81],
+            logits: numbers(Self::ANSWERS * 82).map(|number| number / 128.0).collect(),
+            values: numbers(Self::ANSWERS).map(|number| number / 1024.0 - 0.5).collect(),
+        })
+    }
+
+    /// Returns the sum of the chosen actions.
+    fn afresh(&mut self) -> Result<u64, Box<dyn Error>> {
+        let (Self { batch, search, planes, logits, values }, mut first) = (self, 0);
+        search.clear();
+        while let rows @ 1.. = search.leaves(batch, Outputs::new().planes(planes))? {
+            search.update(&logits[first * 82..][..rows * 82], &values[first..][..rows])?;
+            first = (first + 61) % (Self::ANSWERS - Self::GAMES);
+        }
+        (0..Self::GAMES).map(|game| Ok(search.root(batch, game)?.action() as u64)).sum()
+    }
+}
+
 fn send(games: &[Game], to: &mut impl Write) -> std::io::Result<()> {
     writeln!(to, "{}", games.len())?;
     for game in games {
@@ -117,10 +155,12 @@ fn main() -> Result<(), Box<dyn Error>> {
         writeln!(requests, "{} {} {}", board.own().bits(), board.opponent().bits(), at.index())?;
     }
 
+    let mut searching = Searching::new()?;
     for (job, letter) in [
         ("go-replay", 'r'),
         ("go-batch-9", 's'),
         ("go-batch-19", 'l'),
+        ("go-search-empty-9", 't'),
         ("othello-moves", 'm'),
         ("othello-flips", 'f'),
         ("othello-last-flip-mid", 'e'),
@@ -129,7 +169,10 @@ fn main() -> Result<(), Box<dyn Error>> {
         let mut best = [f64::INFINITY; 2];
         for _ in 0..ROUNDS {
             let start = Instant::now();
-            let sum = AnyBackend::detect().dispatch(Job(letter, &games, &turns, &mut batch));
+            let sum = match letter {
+                't' => searching.afresh()?,
+                _ => AnyBackend::detect().dispatch(Job(letter, &games, &turns, &mut batch)),
+            };
             let from_rust = start.elapsed().as_secs_f64() * 1e9;
             writeln!(requests, "{letter}")?;
             let reply = replies.next().ok_or("the C program ended")??;

@@ -112,11 +112,48 @@ static uint64_t perft(rowbits_othello_board board, int depth) {
     return sum;
 }
 
+enum { SEARCH_GAMES = 64, SIMULATIONS = 200, ACTIONS = 82, ANSWERS = 1024 };
+static float logits[ANSWERS * ACTIONS], values[ANSWERS];
+static rowbits_go_batch *searched;
+static rowbits_go_search *search;
+
+static void prepare_search(void) {
+    rowbits_go_position start;
+    rowbits_go_rules rules;
+    rowbits_search_options options;
+    for (int i = 0; i < ANSWERS * ACTIONS; i++) logits[i] = (float)(i * 7919 % 1021) / 128;
+    for (int i = 0; i < ANSWERS; i++) values[i] = (float)(i * 7919 % 1021) / 1024 - 0.5f;
+    check(rowbits_go_position_init(&start, 9, 9, false));
+    check(rowbits_go_rules_parse("chinese", &rules));
+    check(rowbits_go_batch_new(SEARCH_GAMES, &start, &rules, ROWBITS_GO_ALPHAGO_ZERO, 0, 0, &searched));
+    check(rowbits_search_options_init(&options, SIMULATIONS));
+    check(rowbits_go_search_new(searched, &options, &search));
+}
+
+static uint64_t search_afresh(void) {
+    static uint8_t planes[SEARCH_GAMES * 17 * 81];
+    rowbits_outputs outputs = {.planes_format = ROWBITS_U8, .planes = {planes, sizeof planes}};
+    uint64_t sum = 0;
+    check(rowbits_go_search_clear(search));
+    for (size_t rows, first = 0;; first = (first + 61) % (ANSWERS - SEARCH_GAMES)) {
+        check(rowbits_go_search_leaves(search, searched, &outputs, &rows));
+        if (rows == 0) break;
+        check(rowbits_go_search_update(search, ROWBITS_F32, logits + first * ACTIONS, rows * ACTIONS, values + first, rows, NULL));
+    }
+    for (size_t game = 0; game < SEARCH_GAMES; game++) {
+        rowbits_search_result result;
+        check(rowbits_go_search_result(search, searched, game, &result));
+        sum += result.action;
+    }
+    return sum;
+}
+
 static uint64_t run(char job) {
     switch (job) {
     case 'r': return replay();
     case 's': return playouts(9);
     case 'l': return playouts(19);
+    case 't': return search_afresh();
     case 'm': return moves();
     case 'f': return flips();
     case 'e': return last_flips();
@@ -128,6 +165,7 @@ int main(void) {
     char job;
     read_games();
     read_turns();
+    prepare_search();
     while (scanf(" %c", &job) == 1) {
         struct timespec start, end;
         clock_gettime(CLOCK_MONOTONIC, &start);
