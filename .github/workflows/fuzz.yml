@@ -42,6 +42,7 @@ jobs:
           for target in $(cargo fuzz list); do
             case $target in
               *_operations | tracked) seconds=2400 ;;
+              *_search) seconds=1800 ;;
               *) seconds=480 ;;
             esac
             if cargo fuzz run "$target" -- -max_total_time="$seconds" -max_len=1024 -timeout=60 -verbosity=0; then

@@ -4,10 +4,13 @@ mod go;
 #[path = "../../tests/support/mailbox.rs"]
 #[allow(dead_code, reason = "the tests use the rest")]
 mod mailbox;
+mod numbers;
 mod othello;
+mod priors;
 mod readers;
 #[path = "../../tests/support/tracked.rs"]
 mod recomputed;
+mod search;
 mod tracked;
 
 use std::{fmt::Debug, sync::OnceLock};
@@ -16,7 +19,9 @@ use rowbits::AnyBackend;
 
 pub use go::go_operations;
 pub use othello::othello_operations;
+pub use priors::priors;
 pub use readers::{diagram, ggf, go_records, othello_records, packed, pgn, wthor};
+pub use search::{go_search, othello_search};
 pub use tracked::tracked;
 
 /// The back ends to compare, `scalar` first. Unless it is set, they are all that run here.
