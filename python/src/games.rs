@@ -26,11 +26,16 @@ macro_rules! either {
     };
 }
 
+/// Black's lead as an environment counts it.
+pub fn lead(game: &go::Game) -> f32 {
+    if game.rules().encore() { game.score() } else { game.area_score() }
+}
+
 /// A game that an environment has ended, with the result that it rewards.
 pub fn scored(game: go::Game) -> crate::go::Game {
     let result = match game.ending() {
         Some(Ending::NoResult) => Outcome::Void,
-        _ => Outcome::of_lead(game.area_score()),
+        _ => Outcome::of_lead(lead(&game)),
     };
     crate::go::Game::with_result(game, Some(result.to_string()))
 }

@@ -47,7 +47,7 @@ def assert_samples_equal(episode, expected, **options):
 
 
 @pytest.mark.parametrize("encoder", ["alphago_zero", "leela_zero", "katago"])
-@pytest.mark.parametrize("rules", ["tromp-taylor", "chinese", "japanese", "aga", "new-zealand"])
+@pytest.mark.parametrize("rules", ["tromp-taylor", "chinese", "japanese", "aga-button", "new-zealand"])
 def test_go_samples_are_those_of_the_record(encoder, rules):
     odd = "(;SZ[5]HA[2]AB[bb][dd];W[cc];W[cb];B[aa];B[ee])"
     games = [go.Game(2, rules), go.Game((3, 2), rules), go.Game(3, rules), go.Game.from_sgf(odd, rules=rules)]
@@ -56,6 +56,24 @@ def test_go_samples_are_those_of_the_record(encoder, rules):
         options = {"encoder": encoder, "extras": EXTRAS}
         expected = each(go.samples(io.BytesIO(episode.to_sgf().encode()), size=game.size, **options))
         assert_samples_equal(episode, expected, **options)
+
+
+@pytest.mark.parametrize("encoder", ["alphago_zero", "katago"])
+def test_samples_of_the_encore(encoder):
+    """A ko is taken in it, and then freed by a move on the stone itself."""
+    game, expected = go.Game((4, 3), go.Rules("japanese", encore=True)), []
+    for move in "B3 C3 A2 D2 B1 C1 pass B2 pass pass C2 C2 pass B2 pass".split():
+        expected.append((game.encode(encoder), game.legal_mask()))
+        game.play(move)
+    assert expected[11][1][game.action("C2")]
+    for sample in each([holding(episode_of(game)).sample(100, encoder)]):
+        assert_same((sample["obs"], sample["action_mask"]), expected[int(sample["root_value"])])
+
+
+def test_a_pickle_keeps_a_handicap_of_moves():
+    game = go.Game.from_sgf("(;SZ[5]RU[Chinese]KM[0.5]HA[2];B[bb];B[dd];W[cc];B[cb])")
+    buffer = pickle.loads(pickle.dumps(holding(episode_of(game, np.sign(game.area_score())))))
+    assert set(abs(buffer.sample(4, extras=["score"])["score"])) == {abs(game.area_score())}
 
 
 @pytest.mark.parametrize("options", [{}, {"dtype": "bits"}, {"dtype": np.float16, "channels": "last"}], ids=str)
@@ -79,10 +97,12 @@ def test_a_symmetry_turns_all_of_a_sample(game, count):
     assert seen == set(range(count))
 
 
-def test_score_and_ownership_are_the_environments():
-    episode = episodes_of(go.SelfPlay(go.Env(1, 5, move_limit=20), 2), 1)[0]
-    env = go.Env(1, 5, move_limit=20, final=["ownership"])
+@pytest.mark.parametrize("rules", ["tromp-taylor", "japanese", go.Rules("japanese", encore=True)], ids=str)
+def test_score_and_ownership_are_the_environments(rules):
+    episode = episodes_of(go.SelfPlay(go.Env(1, 5, rules, move_limit=20), 2), 1)[0]
+    env = go.Env(1, 5, rules, move_limit=20, final=["ownership"])
     final = [env.step([action]) for action in episode.game.moves][-1][-1]["final_info"]
+    assert f"+{abs(final['score'][0])}]" in episode.to_sgf()
     for sample in each([holding(episode).sample(20, extras=["score", "ownership", "to_move"])]):
         sign = 1 - 2 * int(sample["to_move"])
         assert (sample["score"], sample["outcome"]) == (sign * final["score"][0], sign * episode.outcome)

@@ -7,8 +7,9 @@ use rowbits::{Channels, Color, Symmetry};
 
 use super::{Replay, explains};
 use crate::arguments::{Object, value_error};
+use crate::games::lead;
 use crate::go::{Facts, Format, Sample};
-use crate::memory::{collected, with_room};
+use crate::memory::collected;
 
 /// The most positions that an encoder shows.
 const SHOWN: usize = 8;
@@ -18,8 +19,13 @@ pub struct GoReplay {
     rules: Rules,
     /// The position before every [`stride`]th move, from the first.
     checkpoints: Box<[Position]>,
-    /// The points that only superko forbids, each with the number of the move, in order.
-    bans: Box<[(u32, Point)]>,
+    /// The points that the history forbids, or allows, against the position alone: superko's, and the
+    /// encore's. Each has the number of the move, and they are in order.
+    exceptions: Box<[(u32, Point)]>,
+    /// The numbers of the moves that name a point, and place no stone.
+    passes_for_ko: Box<[usize]>,
+    /// The packed game before its first move, if it has more than a position and rules: a handicap.
+    opening: Option<Box<[u8]>>,
     /// The number of the first move that passes or ends the game.
     first_stop: usize,
 }
@@ -35,31 +41,55 @@ impl Replay for GoReplay {
     fn read(game: &Object<'_>, outcome: Option<i8>, id: i64) -> PyResult<Self> {
         let whole = &game.cast::<crate::go::Game>()?.try_borrow()?.game;
         let (rules, start, moves) = (whole.rules(), whole.positions()[0], whole.moves());
-        let score = Some(whole.area_score()).filter(|&lead| explains(lead, outcome));
+        let score = Some(lead(whole)).filter(|&lead| explains(lead, outcome));
         let owned = score.map(|_| whole.ownership(&PointSet::EMPTY)).transpose();
-        let (owned, stride) = (owned.map_err(value_error)?, stride(start.size()));
-        let (mut game, mut bans) = (Game::with_rules(start, rules), Vec::new());
-        let (mut checkpoints, mut first_stop) = (with_room(moves.len() / stride + 1)?, moves.len());
-        checkpoints.push(start);
+        let (owned, komi) = (owned.map_err(value_error)?, rules.komi());
+        let mut game = whole.clone();
+        while game.undo().is_some() {}
+        let opening =
+            Some(game.pack()).filter(|bytes| *bytes != Game::with_rules(start, rules).pack());
+        let mut replay = Self {
+            facts: Facts {
+                id,
+                moves: collected(moves.iter().copied())?,
+                outcome,
+                score,
+                komi,
+                owned,
+            },
+            rules,
+            checkpoints: Box::default(),
+            exceptions: Box::default(),
+            passes_for_ko: (0..moves.len())
+                .filter(|&number| whole.is_pass_for_ko(number))
+                .collect(),
+            opening: opening.map(Into::into),
+            first_stop: moves.len(),
+        };
+        let (mut position, stride) = (start, stride(start.size()));
+        let (mut checkpoints, mut exceptions) = (vec![start], Vec::new());
         for (number, &(player, mv)) in moves.iter().enumerate() {
             game.set_to_move(player);
-            if number > 0 && number % stride == 0 {
-                checkpoints.push(*game.position());
-            }
-            let banned = game.position().legal_moves() - game.legal_moves();
-            bans.extend(banned.iter().map(|point| (number as u32, point)));
+            position.set_to_move(player);
+            checkpoints.extend((number > 0 && number % stride == 0).then_some(position));
+            let differences = position.legal_moves() ^ game.legal_moves();
+            exceptions.extend(differences.iter().map(|point| (number as u32, point)));
             game.play_unchecked(mv);
+            replay.play(&mut position, number);
             if mv == Move::Pass || game.ending().is_some() {
-                first_stop = first_stop.min(number);
+                replay.first_stop = replay.first_stop.min(number);
             }
         }
-        let moves = collected(moves.iter().copied())?;
-        let facts = Facts { id, moves, outcome, score, komi: rules.komi(), owned };
-        Ok(Self { facts, rules, checkpoints: checkpoints.into(), bans: bans.into(), first_stop })
+        Ok(Self { checkpoints: checkpoints.into(), exceptions: exceptions.into(), ..replay })
     }
 
     fn source<'py>(&self, py: Python<'py>) -> PyResult<(Object<'py>, Option<i8>, i64)> {
-        let game = crate::go::Game::with_result(self.game(0, self.moves()), None);
+        let mut game = match &self.opening {
+            Some(bytes) => Game::unpack(bytes).map_err(value_error)?,
+            None => Game::with_rules(self.checkpoints[0], self.rules),
+        };
+        play_all(&mut game, &self.facts.moves);
+        let game = crate::go::Game::with_result(game, None);
         Ok((game.into_bound_py_any(py)?, self.facts.outcome, self.facts.id))
     }
 
@@ -72,7 +102,11 @@ impl Replay for GoReplay {
     }
 
     fn heap_bytes(&self) -> usize {
-        size_of_val(&*self.facts.moves) + size_of_val(&*self.checkpoints) + size_of_val(&*self.bans)
+        size_of_val(&*self.facts.moves)
+            + size_of_val(&*self.checkpoints)
+            + size_of_val(&*self.exceptions)
+            + size_of_val(&*self.passes_for_ko)
+            + self.opening.as_deref().map_or(0, size_of_val)
     }
 
     fn format(size: Size, channels: Channels, encoder: Encoder) -> Format {
@@ -84,58 +118,58 @@ impl Replay for GoReplay {
         let (checkpoint, moves) = (oldest / stride, &self.facts.moves);
         if format.encoder() == Encoder::KataGo {
             let from = if self.katago_may_start_at(checkpoint, number) { checkpoint } else { 0 };
-            let mut game = self.game(from, number);
+            let mut game = Game::with_rules(self.checkpoints[from], self.rules);
+            play_all(&mut game, &moves[from * stride..number]);
             game.set_to_move(moves[number].0);
             format.set(sample, &game, number, &self.facts, symmetry);
             return;
         }
-        let play = |position: &mut Position, &(player, mv): &(Color, Move)| {
-            position.set_to_move(player);
-            position.play_unchecked(mv);
-        };
         let mut position = self.checkpoints[checkpoint];
-        moves[checkpoint * stride..oldest].iter().for_each(|mv| play(&mut position, mv));
+        (checkpoint * stride..oldest).for_each(|earlier| self.play(&mut position, earlier));
         let mut recent = [position; SHOWN];
-        for (after, mv) in recent[1..].iter_mut().zip(&moves[oldest..number]) {
-            play(&mut position, mv);
+        for (after, earlier) in recent[1..].iter_mut().zip(oldest..number) {
+            self.play(&mut position, earlier);
             *after = position;
         }
         let last = number - oldest;
         recent[last].set_to_move(moves[number].0);
-        let mut legal = recent[last].legal_moves();
-        self.banned(number).for_each(|point| legal.remove(point));
+        let legal = recent[last].legal_moves() ^ self.exceptions(number).collect::<PointSet>();
         format.set_recent(sample, (&recent[..=last], legal), number, &self.facts, symmetry);
     }
 }
 
 impl GoReplay {
-    /// The game from a checkpoint up to move `number`.
-    fn game(&self, checkpoint: usize, number: usize) -> Game {
-        let moves = &self.facts.moves[checkpoint * stride(self.size())..number];
-        let mut game = Game::with_rules(self.checkpoints[checkpoint], self.rules);
-        game.reserve(moves.len());
-        for &(player, mv) in moves {
-            game.set_to_move(player);
-            game.play_unchecked(mv);
-        }
-        game
+    fn play(&self, position: &mut Position, number: usize) {
+        let (player, mv) = self.facts.moves[number];
+        position.set_to_move(player);
+        position.play_unchecked(if self.passes_for_ko.contains(&number) { Move::Pass } else { mv });
     }
 
-    fn banned(&self, number: usize) -> impl Iterator<Item = Point> {
-        let first = self.bans.partition_point(|&(at, _)| (at as usize) < number);
-        self.bans[first..].iter().take_while(move |ban| ban.0 as usize == number).map(|ban| ban.1)
+    fn exceptions(&self, number: usize) -> impl Iterator<Item = Point> {
+        let first = self.exceptions.partition_point(|&(at, _)| (at as usize) < number);
+        let later = self.exceptions[first..].iter();
+        later.map_while(move |&(at, point)| (at as usize == number).then_some(point))
     }
 
     /// Whether KataGo's input at move `number` owes nothing to the moves before a checkpoint. Its komi
-    /// may count a handicap or all prisoners, and it shows superko, and the endings of simple ko.
+    /// may count a handicap, the button or all prisoners, and it shows superko and simple ko's endings.
     fn katago_may_start_at(&self, checkpoint: usize, number: usize) -> bool {
         let may_be_handicap = |checkpoint: usize| {
             let board = self.checkpoints[checkpoint].board();
             board.stones(Color::White).is_empty() && !board.stones(Color::Black).is_empty()
         };
+        let passes_matter = self.rules.ko() == KoRule::Simple || self.rules.button();
         self.rules.scoring() == Scoring::Area
             && !(may_be_handicap(0) || may_be_handicap(checkpoint))
-            && self.banned(number).next().is_none()
-            && (self.rules.ko() != KoRule::Simple || number <= self.first_stop)
+            && self.exceptions(number).next().is_none()
+            && (!passes_matter || number <= self.first_stop)
+    }
+}
+
+fn play_all(game: &mut Game, moves: &[(Color, Move)]) {
+    game.reserve(moves.len());
+    for &(player, mv) in moves {
+        game.set_to_move(player);
+        game.play_unchecked(mv);
     }
 }
