@@ -1,6 +1,6 @@
-use rowbits::Color;
 use rowbits::go::{Board, PointSet, Position, RowBoard, Size};
 use rowbits::records::go::{Reader, ReplayOptions};
+use rowbits::{Color, Symmetry};
 
 use crate::support::{agreed, is_emulated};
 use crate::{read, table};
@@ -8,7 +8,8 @@ use crate::{read, table};
 crate::tests!(
     go_positions_give_their_grids,
     territories_match_goscorer,
-    dead_stones_match_the_lists_of_96_percent_of_games
+    dead_stones_match_the_lists_of_96_percent_of_games,
+    dead_stones_of_server_games_are_found_in_seki_too
 );
 
 fn grid(size: Size, layers: &[(PointSet, char)]) -> String {
@@ -91,4 +92,26 @@ fn dead_stones_match_the_lists_of_96_percent_of_games() {
     let matched = tried.iter().filter(matches).count();
     println!("dead stones match in {matched} of {} games", tried.len());
     assert!(100 * matched >= 96 * tried.len());
+}
+
+fn dead_stones_of_server_games_are_found_in_seki_too() {
+    let rows = table("go/dead-outside.tsv");
+    let matches = |(index, row): &(usize, &Vec<String>)| {
+        let board: Board = row[2].replace('/', "\n").parse().unwrap();
+        let (size, symmetry) = (board.size(), Symmetry::ALL[index % 8]);
+        let [dead, either] = [&row[4], &row[5]].map(|names| {
+            let points = names.split(' ').filter_map(|name| size.parse_point(name).ok());
+            points.collect::<PointSet>().transformed(size, symmetry)
+        });
+        let position = Position::from_board(board, Color::Black).unwrap().transformed(symmetry);
+        (position.dead_stones(*index as u64) ^ dead).is_subset(&either)
+    };
+    for (has_seki, count, least) in [("yes", 32, 26), ("no", 534, 526)] {
+        let games: Vec<_> = rows.iter().filter(|row| row[6] == has_seki).collect();
+        assert_eq!(games.len(), count);
+        let tried = if is_emulated() { 5 } else { count };
+        let matched = games.into_iter().take(tried).enumerate().filter(matches).count();
+        println!("dead stones match in {matched} of {tried} games; seki: {has_seki}");
+        assert!(matched >= least * tried / count);
+    }
 }

@@ -26,6 +26,11 @@ fn a_seki_lives_and_a_big_eye_dies() {
 }
 
 #[test]
+fn a_small_group_in_seki_is_not_given_up_as_a_dead_shape() {
+    assert_eq!(dead(". X . O . O X . X .\nX X X O O O X X X X"), [""; 0]);
+}
+
+#[test]
 fn an_estimate_is_whole_chains_that_respect_what_is_pass_alive() {
     for (seed, size) in (0..).zip(["1", "5x4", "5x4", "2x21"]).take(thinned(4, 4, 2)) {
         let position = random_position(size.parse().unwrap(), seed);

@@ -10,8 +10,8 @@ use crate::simd::Sealed;
 use crate::{AnyBackend, Backend, Color};
 
 /// Playouts stop after this many moves in all, so the time depends little on the position.
-const MOVES: usize = 80_000;
-const MOST_GAMES: i32 = 1000;
+const MOVES: usize = 60_000;
+const MOST_GAMES: i32 = 750;
 
 impl Position {
     /// Estimates the dead chains at the end of a game, for [`without_dead`](Self::without_dead).
@@ -104,24 +104,52 @@ fn play_out(b: AnyBackend, board: &mut TrackedBoard, mut random: SplitMix) -> us
     moves
 }
 
-/// Legal, in no own eye, and no self-atari.
+/// Legal, in no own eye, no self-atari, and no needless connection.
 fn is_plain_move(b: AnyBackend, board: &TrackedBoard, point: Point) -> bool {
     let color = board.to_move();
     board.is_legal(color, point)
         && !board.is_eye(color, point)
         && !board.is_self_atari_with(b, color, point)
+        && !is_needless_connection(b, board, point)
 }
 
-/// Whether a self-atari is worth playing: it captures, or the opponent gets only one eye by
-/// capturing it.
+/// Whether the move fills a point among own stones, of which none is in atari, and joins nothing or
+/// leaves just two liberties. Such a point looks like a false eye, but a group in seki lives by it.
+fn is_needless_connection(b: AnyBackend, board: &TrackedBoard, point: Point) -> bool {
+    let color = board.to_move();
+    let is_safe_friend = |at| board.get(at) == Some(color) && board.liberty_count(at) > 1;
+    if !point.neighbors(board.size()).all(is_safe_friend) {
+        return false;
+    }
+    let mut chains = board.chains_beside(point).map(|chain| chain.id());
+    let first = chains.next();
+    chains.all(|id| Some(id) == first)
+        || board.liberties_after_with(b, color, point).is_ok_and(|count| count <= 2)
+}
+
+/// Whether the move is a self-atari that is worth playing: it captures, it throws in one stone, or
+/// the opponent is left with only one eye by capturing it.
 fn is_sacrifice(b: AnyBackend, board: &TrackedBoard, point: Point) -> bool {
     let color = board.to_move();
-    if !board.is_legal(color, point) || board.is_eye(color, point) {
+    if !board.is_legal(color, point)
+        || board.is_eye(color, point)
+        || !board.is_self_atari_with(b, color, point)
+    {
         return false;
     }
     let friends = board.chains_beside(point).filter(|chain| chain.color() == color);
     let shape = friends.fold(PointSet::from(point), |shape, chain| shape | chain.stones());
-    board.capture_count(color, point) > 0 || center(b, board, shape).is_some()
+    board.capture_count(color, point) > 0
+        || shape.len() == 1
+        || center(b, board, shape).is_some() && is_only_eye_space(b, board, shape)
+}
+
+/// Whether the enemy chains around `shape` have no liberty away from it. Otherwise they would live
+/// by capturing it, and giving it up would only lose a seki.
+fn is_only_eye_space(b: AnyBackend, board: &TrackedBoard, shape: PointSet) -> bool {
+    let space = shape.dilated_with(b, board.size());
+    let enemies = space & board.position().board().stones(!board.to_move());
+    enemies.iter().filter_map(|at| board.chain(at)).all(|chain| chain.liberties().is_subset(&space))
 }
 
 /// Saves a chain that the last move put in atari, by a capture if it can.
