@@ -43,6 +43,20 @@ macro_rules! with_engine {
 }
 use with_engine;
 
+/// The game's `Search` or `SelfPlay`, with each game's number of simulations, or a [`SearchError`].
+macro_rules! new_engine {
+    ($kind:ident, $games:expr, $options:expr, $simulations:expr) => {
+        match $games {
+            Games::Go(batch) => go::$kind::new(batch, $options).map(Engine::Go),
+            Games::Othello(batch) => othello::$kind::new(batch, $options).map(Engine::Othello),
+        }
+        .and_then(|mut engine| {
+            with_engine!(&mut engine, |inner| inner.set_simulations($simulations)).map(|()| engine)
+        })
+    };
+}
+use new_engine;
+
 fn search_error(error: SearchError) -> PyErr {
     match error {
         SearchError::Memory => PyMemoryError::new_err(error.to_string()),

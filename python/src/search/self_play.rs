@@ -8,7 +8,7 @@ use rowbits::{go, othello};
 use super::answers::{Logits, read_values, with_logits};
 use super::leaves::Leaves;
 use super::options::{Arguments, read_simulations};
-use super::{Engine, exclusive, search_error, with_engine};
+use super::{Engine, exclusive, new_engine, search_error, with_engine};
 use crate::arguments::Object;
 use crate::arrays::{array_of, copied};
 use crate::batch::Batch;
@@ -37,15 +37,10 @@ impl SelfPlay {
         simulations: &Object<'_>,
         arguments: Arguments,
     ) -> PyResult<Self> {
-        let simulations = read_simulations(simulations)?;
-        let (options, shared) = (arguments.options(&simulations)?, Batch::shared(env)?);
-        let engine = match &shared.games {
-            Games::Go(batch) => go::SelfPlay::new(batch, options).map(Engine::Go),
-            Games::Othello(batch) => othello::SelfPlay::new(batch, options).map(Engine::Othello),
-        };
-        let mut engine = engine.map_err(search_error)?;
-        with_engine!(&mut engine, |play| play.set_simulations(&simulations))
-            .map_err(search_error)?;
+        let (simulations, shared) = (read_simulations(simulations)?, Batch::shared(env)?);
+        let engine =
+            new_engine!(SelfPlay, &shared.games, arguments.options(&simulations)?, &simulations);
+        let engine = engine.map_err(search_error)?;
         let shape = [shared.games.len(), shared.games.actions()];
         let leaves = Leaves::new(env.py(), &shared, shape[0]);
         Ok(Self { env: env.clone().unbind(), engine, leaves, shape })

@@ -9,7 +9,7 @@ use rowbits::{go, othello};
 use super::answers::{Logits, read_values, with_logits};
 use super::leaves::Leaves;
 use super::options::{Arguments, read_simulations};
-use super::{Engine, exclusive, search_error, with_engine};
+use super::{Engine, exclusive, new_engine, search_error, with_engine};
 use crate::arguments::{Object, within};
 use crate::arrays::{Writable, array_of};
 use crate::batch::Batch;
@@ -33,15 +33,10 @@ impl Search {
         simulations: &Object<'_>,
         arguments: Arguments,
     ) -> PyResult<Self> {
-        let simulations = read_simulations(simulations)?;
-        let (options, shared) = (arguments.options(&simulations)?, Batch::shared(env)?);
-        let engine = match &shared.games {
-            Games::Go(batch) => go::Search::new(batch, options).map(Engine::Go),
-            Games::Othello(batch) => othello::Search::new(batch, options).map(Engine::Othello),
-        };
-        let mut engine = engine.map_err(search_error)?;
-        with_engine!(&mut engine, |search| search.set_simulations(&simulations))
-            .map_err(search_error)?;
+        let (simulations, shared) = (read_simulations(simulations)?, Batch::shared(env)?);
+        let engine =
+            new_engine!(Search, &shared.games, arguments.options(&simulations)?, &simulations);
+        let engine = engine.map_err(search_error)?;
         let most_rows = with_engine!(&engine, |search| search.most_rows());
         Ok(Self {
             env: env.clone().unbind(),
