@@ -32,12 +32,14 @@ macro_rules! logit_types {
                 }
             }
 
-            /// One of several rows that lie end to end.
+            /// One of several rows that lie end to end. It runs on into the next up to a whole block, which
+            /// is then masked, and need not be copied first.
             #[cfg(feature = "search")]
             #[inline]
             pub(crate) fn row(self, index: usize, len: usize) -> Self {
+                let end = self.len().min(index * len + len.next_multiple_of(crate::simd::FLOAT_LANES));
                 match self {
-                    $(Self::$variant(logits) => Self::$variant(&logits[index * len..][..len])),*
+                    $(Self::$variant(logits) => Self::$variant(&logits[index * len..end])),*
                 }
             }
         }
@@ -62,8 +64,9 @@ impl<'a> Logits<'a> {
         match self {
             Self::Single(logits) if turn.changes_nothing() => {
                 let (whole, rest) = logits.as_chunks();
-                row.as_flattened_mut()[logits.len() - rest.len()..logits.len()]
-                    .copy_from_slice(rest);
+                if !rest.is_empty() {
+                    row[whole.len()][..rest.len()].copy_from_slice(rest);
+                }
                 return whole;
             }
             Self::Single(logits) => turn.undo(logits, row.as_flattened_mut()),

@@ -43,7 +43,7 @@ impl Turn {
             shape @ (4.., 4.., _) => move_points(self.symmetry, shape, seen, out),
             _ => (0..width * height).for_each(|action| out[action] = seen[self.place(action)]),
         }
-        out[width * height] = seen[seen.len() - 1];
+        out[width * height] = seen[self.network.0 * self.network.1];
     }
 }
 

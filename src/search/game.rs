@@ -92,7 +92,7 @@ pub(crate) trait Game: Send + Sync {
     fn moment(&self) -> Moment;
 
     /// Starts to fetch what [`visit`](Self::visit) will read.
-    fn prefetch(&self, _b: AnyBackend) {}
+    fn prefetch(&self, _b: AnyBackend, _scratch: &Self::Scratch) {}
 
     /// Makes sure that this many more moves will not allocate.
     fn make_room(&mut self, _moves: usize) -> Result<(), TryReserveError> {

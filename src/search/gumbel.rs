@@ -3,9 +3,8 @@
 
 use alloc::vec::Vec;
 
-use libm::exp;
-
 use super::chance::Draws;
+use super::numbers::{exp, first_highest, greater, lesser};
 use super::tree::{Id, Node, Tree};
 use super::{Options, row};
 use crate::AnyBackend;
@@ -26,21 +25,24 @@ struct Sigma {
 }
 
 impl Sigma {
-    #[inline]
+    #[inline(always)]
     fn new(tree: &Tree, parent: Id) -> Self {
         let (mut weights, mut weighted, mut visits, mut most) = (0.0, 0.0, 0, 0);
         let (mut low, mut high) = (f64::INFINITY, f64::NEG_INFINITY);
         for (id, child) in visited(tree, parent) {
             let (weight, q) = (f64::from(tree.notes[id as usize].weight), child.q());
             (weights, weighted) = (weights + weight, weighted + weight * q);
-            (low, high) = (if q < low { q } else { low }, if q > high { q } else { high });
+            (low, high) = (lesser(q, low), greater(q, high));
             (visits, most) = (visits + child.visits, child.visits.max(most));
         }
         let (own, visits) = (tree.notes[parent as usize].own_value, f64::from(visits));
-        let mixed =
-            if most == 0 { own } else { (own + visits * (weighted / weights)) / (1.0 + visits) };
-        let (low, high) = (low.min(mixed), high.max(mixed));
-        let scale = VALUE_SCALE * (VISIT_OFFSET + f64::from(most)) / (high - low).max(1e-8);
+        let mixed = if most == 0 {
+            own
+        } else {
+            (own * weights + visits * weighted) / ((1.0 + visits) * weights)
+        };
+        let (low, high) = (lesser(low, mixed), greater(high, mixed));
+        let scale = VALUE_SCALE * (VISIT_OFFSET + f64::from(most)) / greater(high - low, 1e-8);
         Self { mixed, low, scale }
     }
 
@@ -69,7 +71,7 @@ pub(super) fn select(b: AnyBackend, tree: &Tree, parent: Id, scratch: &mut [f64]
     let (mut greatest, mut count) = (open_logit, 0);
     for (_, child) in tree.children(parent) {
         let logit = sigma.improved_logit(child);
-        (scratch[count], greatest, count) = (logit, greatest.max(logit), count + 1);
+        (scratch[count], greatest, count) = (logit, greater(greatest, logit), count + 1);
     }
     let open_power = exp(open_logit - greatest);
     let mut sum = open_power * f64::from(tree.notes[parent as usize].open_mass);
@@ -78,13 +80,11 @@ pub(super) fn select(b: AnyBackend, tree: &Tree, parent: Id, scratch: &mut [f64]
         sum += *number;
     }
     // All scores are multiplied by the sum, which spares dividing by it.
-    let (each_visit, mut best, mut best_score) =
-        (sum / f64::from(node.visits), 0, f64::NEG_INFINITY);
-    for ((id, child), power) in tree.children(parent).zip(&*scratch) {
-        let score = power - each_visit * f64::from(child.visits);
-        best = core::hint::select_unpredictable(score > best_score, id, best);
-        best_score = if score > best_score { score } else { best_score };
-    }
+    let each_visit = sum / f64::from(node.visits);
+    let scores = tree.children(parent).zip(&*scratch);
+    let (best, best_score) = first_highest(
+        scores.map(|((id, child), power)| (id, power - each_visit * f64::from(child.visits))),
+    )?;
     let loses_tie =
         || row::find(b, tree.row(parent), node.best_open) > tree.node(best).action.into();
     (node.best_open == CLOSED || best_score > open_power || best_score == open_power && loses_tie())

@@ -28,6 +28,7 @@ mod error;
 pub(crate) mod game;
 mod gumbel;
 pub(crate) mod inputs;
+mod numbers;
 mod options;
 mod puct;
 mod root;
@@ -53,7 +54,7 @@ use rounds::Place;
 use seat::{Plan, next_room};
 use tree::Widths;
 
-use crate::memory::with_room;
+use crate::memory::{filled, with_room};
 use crate::priors::Logits;
 use crate::{Logit, Outputs, SlotError, StepError};
 
@@ -68,6 +69,9 @@ use crate::{Logit, Outputs, SlotError, StepError};
 pub struct Search<B: Games> {
     plan: Plan,
     places: Vec<Place<B>>,
+    /// By game, the rows that it has given or is expected to give next. They are kept apart, so that the
+    /// calling thread need not pull each game out of another core's cache to divide the buffers.
+    rows: Vec<usize>,
     /// The game of each row that was handed out and has no answer yet.
     games: Vec<usize>,
     /// The values of those rows, while they are backed up.
@@ -93,7 +97,7 @@ impl<B: Games> Search<B> {
         for game in 0..form.games {
             places.push(Place::new(&plan, setup, game)?);
         }
-        Ok(Self { plan, places, games, values, threads })
+        Ok(Self { plan, places, rows: filled(1, form.games)?, games, values, threads })
     }
 
     /// The rows that a buffer for leaves holds: the number of games times the leaves of each.

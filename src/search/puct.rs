@@ -1,6 +1,7 @@
 //! AlphaZero's choice of action: the highest `Q + c_puct * P * sqrt(N) / (1 + n)`.
 
 use super::chance::Draws;
+use super::numbers::first_highest;
 use super::tree::{Id, State, Tree};
 use super::{Options, row};
 use crate::AnyBackend;
@@ -26,15 +27,13 @@ fn select_among(
 ) -> Option<Id> {
     let node = tree.node(parent);
     let root_of_visits = f64::from(node.visits + waiting(parent)).sqrt();
-    let (mut best, mut best_score, mut visited_prior) = (0, f64::NEG_INFINITY, 0.0);
-    for (id, child) in tree.children(parent) {
+    let mut visited_prior = 0.0;
+    let (best, best_score) = first_highest(tree.children(parent).map(|(id, child)| {
         let (visits, prior) = (f64::from(child.visits + waiting(id)), f64::from(child.prior));
         let q = (-child.total - f64::from(waiting(id))) / visits;
-        let score = q + options.c_puct * prior * root_of_visits / (1.0 + visits);
-        best = core::hint::select_unpredictable(score > best_score, id, best);
-        best_score = if score > best_score { score } else { best_score };
         visited_prior += prior;
-    }
+        (id, q + options.c_puct * prior * root_of_visits / (1.0 + visits))
+    }))?;
     if node.best_open == CLOSED {
         return Some(best);
     }

@@ -72,11 +72,14 @@ impl<B: Games> Search<B> {
         }
         self.threads.start()?;
         self.games.clear();
+        if plays {
+            self.rows.fill(1);
+        }
         let (setup, slots) = batch.slots_mut();
-        // A second pass finds all leaves waiting, and only writes them again.
+        // A further pass finds the leaves of an earlier one waiting, and only writes them again.
         while !self.gather_in_parts(setup, slots, outputs.reborrow(), plays)? {}
-        for (game, place) in self.places.iter().enumerate() {
-            self.games.extend(core::iter::repeat_n(game, place.seat.rows()));
+        for (game, &rows) in self.rows.iter().enumerate() {
+            (0..rows).for_each(|_| self.games.push(game));
         }
         let (Plan { backend, options, form, .. }, rows) = (&self.plan, self.games.len());
         if options.fixed_rows && rows > 0 {
@@ -88,8 +91,8 @@ impl<B: Games> Search<B> {
         Ok(rows)
     }
 
-    /// Each part writes from the row that it would start at if the games before it gave all the leaves that
-    /// they may. Nearly always they do. The result is false if one did not, and so left a gap.
+    /// Each part gets as many rows as its games are [expected](Self::rows) to give. Nearly always they do. The
+    /// result is false if a part left a gap or needed more, and the expectations are then the right ones.
     fn gather_in_parts(
         &mut self,
         setup: &SetupOf<B>,
@@ -98,32 +101,38 @@ impl<B: Games> Search<B> {
         plays: bool,
     ) -> Result<bool, SearchError> {
         let (plan, each) = (&self.plan, self.part_len());
-        let (has_gap, has_failed, mut left) =
+        let (misfit, has_failed, mut left) =
             (AtomicBool::new(false), AtomicBool::new(false), slots.len());
-        let parts =
-            self.places.chunks_mut(each).zip(slots.chunks_mut(each)).map(|(places, slots)| {
-                left -= slots.len();
-                // No row comes after the last part's, so it need not know their number.
-                let rows = (left > 0).then(|| most_rows(plan, setup, places, slots, plays));
-                let outputs = match rows {
-                    Some(rows) => outputs.take(rows, plan.form.shape),
-                    None => take(&mut outputs),
-                };
-                (places, slots, outputs, rows)
-            });
-        self.threads.run(parts, |(places, slots, outputs, expected)| {
-            let mut inputs =
-                Inputs::new(plan.backend, &plan.form, plan.options.symmetries, outputs);
-            match gather_part(plan, setup, (places, slots), plays, &mut inputs) {
-                Ok(rows) if expected.is_some_and(|expected| rows < expected) => {
-                    has_gap.store(true, Relaxed)
-                }
-                Ok(_) => {}
-                Err(_) => has_failed.store(true, Relaxed),
-            }
-            inputs.finish();
+        let games = self.places.chunks_mut(each).zip(slots.chunks_mut(each));
+        let parts = games.zip(self.rows.chunks_mut(each)).map(|(games, rows)| {
+            left -= rows.len();
+            // No row comes after the last part's, so it may give any number.
+            let room = (left > 0).then(|| rows.iter().sum());
+            let outputs = match room {
+                Some(room) => outputs.take(room, plan.form.shape),
+                None => take(&mut outputs),
+            };
+            (games, rows, room, outputs)
         });
-        if has_failed.into_inner() { Err(SearchError::Memory) } else { Ok(!has_gap.into_inner()) }
+        self.threads.run(parts, |((places, slots), rows, room, outputs)| {
+            for ((place, slot), rows) in places.iter_mut().zip(&*slots).zip(&mut *rows) {
+                place.catch_up(setup, slot);
+                *rows = if plays { 1 } else { place.seat.most_rows(plan) };
+            }
+            if room.is_none_or(|room| rows.iter().sum::<usize>() <= room) {
+                let mut inputs =
+                    Inputs::new(plan.backend, &plan.form, plan.options.symmetries, outputs);
+                if gather_part(plan, setup, (places, slots, rows), plays, &mut inputs).is_err() {
+                    has_failed.store(true, Relaxed);
+                }
+                inputs.finish();
+                if room.is_none_or(|room| rows.iter().sum::<usize>() == room) {
+                    return;
+                }
+            }
+            misfit.store(true, Relaxed);
+        });
+        if has_failed.into_inner() { Err(SearchError::Memory) } else { Ok(!misfit.into_inner()) }
     }
 
     /// The rest of [`update`](Self::update). No value is backed up before all rows have passed.
@@ -142,14 +151,9 @@ impl<B: Games> Search<B> {
         if let Ok(Some((_, error))) = first_error.into_inner() {
             return Err(error);
         }
-        self.threads.run(self.places.chunks_mut(each).enumerate(), |(part, places)| {
-            let mut row = first_row(part);
-            for Place { seat, .. } in places {
-                let rows = row..row + seat.rows();
-                row = rows.end;
-                seat.back_up(plan, &values[rows]);
-            }
-        });
+        let parts = self.places.chunks_mut(each).zip(self.rows.chunks_mut(each)).enumerate();
+        self.threads
+            .run(parts, |(part, games)| back_up_part(plan, games, &values[first_row(part)..]));
         self.games.clear();
         Ok(())
     }
@@ -159,41 +163,24 @@ impl<B: Games> Search<B> {
     }
 }
 
-fn most_rows<B: Games>(
-    plan: &Plan,
-    setup: &SetupOf<B>,
-    places: &mut [Place<B>],
-    slots: &[B::Slot],
-    plays: bool,
-) -> usize {
-    if plays {
-        return places.len();
-    }
-    let of_game = |(place, slot): (&mut Place<B>, _)| {
-        place.catch_up(setup, slot);
-        place.seat.most_rows(plan)
-    };
-    places.iter_mut().zip(slots).map(of_game).sum()
-}
-
-/// Returns the number of rows. With many games, each one's memory has left the cache since its last turn.
+/// Sets each game's number of rows. With many games, each one's memory has left the cache since its last turn.
 /// So while one is written, the next descends and fetches its row, and the one after fetches its nodes.
 fn gather_part<B: Games>(
     plan: &Plan,
     setup: &SetupOf<B>,
-    (places, slots): (&mut [Place<B>], &mut [B::Slot]),
+    (places, slots, rows): (&mut [Place<B>], &mut [B::Slot], &mut [usize]),
     plays: bool,
     inputs: &mut Inputs<'_>,
-) -> Result<usize, TryReserveError> {
-    let (mut rows, mut next_descent) = (0, None);
-    places.iter_mut().zip(&*slots).for_each(|(place, slot)| place.catch_up(setup, slot));
+) -> Result<(), TryReserveError> {
+    let mut next_descent = None;
     for index in 0..places.len() {
         let mut descent = next_descent.take();
         if let Some(next) = places.get_mut(index + 1) {
             next_descent = next.seat.look_ahead(plan);
-            slots[index + 1].prefetch(plan.backend);
+            slots[index + 1].prefetch(plan.backend, &next.scratch);
         }
         if let Some(later) = places.get(index + 2) {
+            later.seat.prefetch_lists(plan.backend);
             later.seat.tree.prefetch(plan.backend);
         }
         let (place, slot) = (&mut places[index], &mut slots[index]);
@@ -209,9 +196,9 @@ fn gather_part<B: Games>(
             }
             place.play(plan, setup, slot)?;
         }
-        rows += place.seat.rows();
+        rows[index] = place.seat.rows();
     }
-    Ok(rows)
+    Ok(())
 }
 
 /// Checks and stores the logits from `row` on. An error comes with its row.
@@ -224,7 +211,10 @@ fn read_part<B: Games>(
 ) -> Result<(), (usize, SearchError)> {
     for index in 0..places.len() {
         if let Some(next) = places.get(index + 1) {
-            next.seat.prefetch_leaf(plan);
+            next.seat.prefetch_leaf(plan.backend);
+        }
+        if let Some(later) = places.get(index + 3) {
+            later.seat.prefetch_lists(plan.backend);
         }
         let seat = &mut places[index].seat;
         for leaf in 0..seat.rows() {
@@ -238,4 +228,23 @@ fn read_part<B: Games>(
         }
     }
     Ok(())
+}
+
+/// It also sets the rows that each game is expected to give next.
+fn back_up_part<B: Games>(
+    plan: &Plan,
+    (places, rows): (&mut [Place<B>], &mut [usize]),
+    mut values: &[f64],
+) {
+    for index in 0..places.len() {
+        if let Some(next) = places.get(index + 2) {
+            next.seat.prefetch_path(plan.backend);
+        }
+        if let Some(later) = places.get(index + 5) {
+            later.seat.prefetch_lists(plan.backend);
+        }
+        let (own, rest) = values.split_at(places[index].seat.rows());
+        places[index].seat.back_up(plan, own);
+        (rows[index], values) = (places[index].seat.most_rows(plan), rest);
+    }
 }

@@ -10,7 +10,7 @@ use super::tree::{Id, State, Tree, Widths};
 use super::{Options, Policy, gumbel, puct};
 use crate::memory::{filled, with_room};
 use crate::priors::{Legal, Logits, Turn, masked};
-use crate::simd::prefetch_all;
+use crate::simd::{prefetch_all, prefetch_start};
 use crate::{AnyBackend, PriorError, Symmetry};
 
 /// The most nodes that a tree gets room for before it needs them. A search on a clock may ask for far
@@ -28,6 +28,7 @@ pub(super) struct Plan {
 
 /// A node that waits for the network.
 #[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
 struct Leaf {
     legal: Legal,
     /// Where its path ends in [`Seat::paths`].
@@ -127,7 +128,7 @@ impl Seat {
             return None;
         }
         let last = self.descend(plan, self.tree.root()?).ok()?;
-        prefetch_all(plan.backend, self.tree.row(last));
+        self.tree.prefetch_parent(plan.backend, last);
         Some(last)
     }
 
@@ -229,11 +230,30 @@ impl Seat {
         })
     }
 
+    /// Starts to fetch the first leaf and its path, which tell what else to fetch.
+    #[inline(always)]
+    pub(super) fn prefetch_lists(&self, b: AnyBackend) {
+        prefetch_start(b, &self.leaves);
+        prefetch_start(b, &self.paths);
+    }
+
     /// Starts to fetch what [`read_logits`](Self::read_logits) will write.
     #[inline]
-    pub(super) fn prefetch_leaf(&self, plan: &Plan) {
+    pub(super) fn prefetch_leaf(&self, b: AnyBackend) {
         if let Some(leaf) = self.leaves.first() {
-            prefetch_all(plan.backend, self.tree.row(self.paths[leaf.end as usize - 1]));
+            let id = self.paths[leaf.end as usize - 1];
+            prefetch_all(b, self.tree.row(id));
+            prefetch_all(b, core::slice::from_ref(self.tree.node(id)));
+        }
+    }
+
+    /// Starts to fetch what [`back_up`](Self::back_up) will write, in a loop whose length the CPU can predict.
+    #[inline]
+    pub(super) fn prefetch_path(&self, b: AnyBackend) {
+        if let Some(last) = self.paths_end().checked_sub(1) {
+            for depth in 0..10 {
+                prefetch_all(b, core::slice::from_ref(self.tree.node(self.paths[last.min(depth)])));
+            }
         }
     }
 

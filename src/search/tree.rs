@@ -54,6 +54,8 @@ pub(super) struct Node {
     next_sibling: Id,
     pub(super) action: u16,
     pub(super) state: State,
+    /// See [`Path::set_flag`].
+    flag: bool,
 }
 
 impl Node {
@@ -291,13 +293,25 @@ impl Tree {
     /// A path that starts at the root, for the game to play.
     #[inline]
     pub(super) fn path<'a>(&'a mut self, ids: &'a [Id]) -> Path<'a> {
-        Path { nodes: &self.nodes, ids: &ids[1..], memos: &mut self.memos, words: self.widths.memo }
+        Path {
+            nodes: &mut self.nodes,
+            ids: &ids[1..],
+            memos: &mut self.memos,
+            words: self.widths.memo,
+        }
     }
 
     /// Starts to fetch the first nodes. In a small tree that is sooner done than following its lists.
     #[inline]
     pub(super) fn prefetch(&self, b: AnyBackend) {
-        prefetch_all(b, &self.nodes[..self.used.min(256)]);
+        prefetch_all(b, &self.nodes[..self.used.min(128)]);
+    }
+
+    /// Starts to fetch what giving a node a child will read.
+    #[inline]
+    pub(super) fn prefetch_parent(&self, b: AnyBackend, id: Id) {
+        prefetch_all(b, self.row(id));
+        prefetch_all(b, &self.memos[id as usize * self.widths.memo..][..self.widths.memo]);
     }
 
     /// The last child with a lower action, whose link leads to this one's place.
@@ -336,6 +350,7 @@ impl Tree {
             next_sibling,
             action,
             state: State::Waiting,
+            flag: false,
         };
         let id = if self.discarded == END {
             if self.used == self.nodes.len() {
@@ -374,16 +389,30 @@ impl Tree {
 
 /// The nodes from below the root down to a leaf.
 pub(crate) struct Path<'a> {
-    nodes: &'a [Node],
+    nodes: &'a mut [Node],
     ids: &'a [Id],
     memos: &'a mut [u64],
     words: usize,
 }
 
 impl Path<'_> {
+    /// The number of moves.
     #[inline(always)]
-    pub(crate) fn actions(&self) -> impl ExactSizeIterator<Item = usize> {
-        self.ids.iter().map(|&id| self.nodes[id as usize].action.into())
+    pub(crate) const fn depth(&self) -> usize {
+        self.ids.len()
+    }
+
+    /// The action of a move, counted from 0, and its [flag](Self::set_flag).
+    #[inline(always)]
+    pub(crate) fn action(&self, index: usize) -> (usize, bool) {
+        let node = &self.nodes[self.ids[index] as usize];
+        (node.action.into(), node.flag)
+    }
+
+    /// Keeps one bit with a move, for the game's own use. It starts as false.
+    #[inline(always)]
+    pub(crate) fn set_flag(&mut self, index: usize, flag: bool) {
+        self.nodes[self.ids[index] as usize].flag = flag;
     }
 
     /// Words that belong to the game, in the node this many moves above the leaf. There are none if they

@@ -24,6 +24,10 @@ pub(crate) trait Floats:
     fn max(self, other: Self) -> Self;
 
     /// The lanes that are equal.
+    #[cfg_attr(
+        not(any(feature = "search", test)),
+        allow(dead_code, reason = "only the search needs it")
+    )]
     fn equal_lanes(self, other: Self) -> u16;
 
     /// These lanes, and `rest` in the others.

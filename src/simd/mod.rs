@@ -77,10 +77,18 @@ pub(crate) fn align_frame() {
 #[inline(always)]
 pub(crate) fn prefetch_all<T>(b: AnyBackend, items: &[T]) {
     on_backend!(b: AnyBackend, |s| {
-        for line in items.chunks((64 / size_of::<T>()).max(1)) {
-            s.prefetch(&line[0]);
+        let each = (64 / size_of::<T>()).max(1);
+        for line in 0..items.len().div_ceil(each) {
+            s.prefetch(&items[each * line]);
         }
     }, else ());
+}
+
+/// [`Simd::prefetch`] for where a slice starts, even if it is empty and about to be pushed to.
+#[cfg(feature = "search")]
+#[inline(always)]
+pub(crate) fn prefetch_start<T>(b: AnyBackend, items: &[T]) {
+    on_backend!(b: AnyBackend, |s| items.first_chunk::<0>().into_iter().for_each(|start| s.prefetch(start)), else ());
 }
 
 /// A zero-sized proof that the CPU has a back end. Vectors come only from here: 256-bit ones

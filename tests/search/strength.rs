@@ -54,7 +54,7 @@ fn with_playouts_200_simulations_beat_10() {
         let (mut results, mut rewards) = (vec![0.0; count], vec![0.0; count]);
         // A pass is a move, so the strong side has every other one. No game is over twice in this many.
         for turn in 0..66 {
-            let is_strong = |game: usize| (game + turn) % 2 == 0;
+            let is_strong = |game: usize| (game + turn).is_multiple_of(2);
             let simulations: Vec<_> =
                 (0..count).map(|game| if is_strong(game) { 200 } else { 10 }).collect();
             driver.search.set_simulations(&simulations).unwrap();

@@ -15,6 +15,7 @@
 //! Few boards pass, and for those the move is played and the stones are compared.
 
 use alloc::{collections::TryReserveError, vec::Vec};
+use core::array::from_fn;
 
 use crate::go::kernel::{PLANE_WORDS, plane};
 use crate::go::network::AGES;
@@ -165,16 +166,11 @@ impl Past {
     #[inline(always)]
     pub(crate) fn push_move(&mut self, size: Size, (color, mv): (Color, Move), removed: &PointSet) {
         let (words, end) = (plane_words(size), self.boards.len());
-        match self.boards.last_chunk::<4>() {
-            // The board of 9x9 is too short to be worth a call to copy it.
-            Some(&board) if words == 2 => self.boards.extend_from_slice(&board),
-            _ => self.boards.extend_from_within(end - 2 * words..),
-        }
-        let Move::Play(point) = mv else { return };
+        let Move::Play(point) = mv else {
+            return self.boards.extend_from_within(end - 2 * words..);
+        };
+        self.push_stone(size, color, point.y() * size.width() + point.x());
         let (board, sums) = (&mut self.boards[end..], &mut self.current);
-        let index = point.y() * size.width() + point.x();
-        board[color as usize * words + index / 64] |= 1 << (index % 64);
-        sums[color as usize] = sums[color as usize].wrapping_add(weight(index));
         if !removed.is_empty() {
             let loser = if removed.contains(point) { color } else { !color } as usize;
             for point in removed {
@@ -183,6 +179,32 @@ impl Past {
                 sums[loser] = sums[loser].wrapping_sub(weight(index));
             }
         }
+    }
+
+    /// Adds the last board with one more stone, on the point with this index.
+    #[inline(always)]
+    pub(crate) fn push_stone(&mut self, size: Size, color: Color, index: usize) {
+        /// Setting the bit during the copy keeps the next copy's wide loads from waiting for a narrow store.
+        #[inline(always)]
+        fn copy_with<const LEN: usize>(boards: &mut Vec<u64>, word: usize, bit: u64) {
+            let last: [u64; LEN] = *boards.last_chunk().unwrap_or_else(|| unreachable!());
+            let next: [u64; LEN] =
+                from_fn(|at| last[at] | bit & u64::from(at == word).wrapping_neg());
+            boards.extend_from_slice(&next);
+        }
+
+        let (words, end) = (plane_words(size), self.boards.len());
+        let (word, bit) = (color as usize * words + index / 64, 1 << (index % 64));
+        match words {
+            // 9x9 and 19x19.
+            2 => copy_with::<4>(&mut self.boards, word, bit),
+            6 => copy_with::<12>(&mut self.boards, word, bit),
+            _ => {
+                self.boards.extend_from_within(end - 2 * words..);
+                self.boards[end + word] |= bit;
+            }
+        }
+        self.current[color as usize] = self.current[color as usize].wrapping_add(weight(index));
     }
 
     /// Completes the last position.
@@ -383,7 +405,7 @@ impl Past {
         // The sums that are left over would often pass for boards one move away.
         let kept = ((end.turns - 1) % SHORT_LANES) as u16;
         for sums in self.sums.last_mut().into_iter().flat_map(|Sums(sums)| sums) {
-            *sums = core::array::from_fn(|lane| if lane as u16 <= kept { sums[lane] } else { 0 });
+            *sums = from_fn(|lane| if lane as u16 <= kept { sums[lane] } else { 0 });
         }
     }
 

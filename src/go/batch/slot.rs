@@ -129,7 +129,8 @@ impl Slot {
         let ending = if self.rules.has_phases() {
             self.play_in_phases(s.erased(), setup, self.pending)
         } else {
-            let played = self.move_stones(s, setup, self.pending);
+            let played = (self.position.to_move, self.pending);
+            self.move_stones(s, setup, self.pending);
             self.complete(s, setup, played)
         };
         if setup.encoder == Encoder::KataGo {
@@ -174,13 +175,13 @@ impl Slot {
         ending
     }
 
-    /// The first half of a move: the position and its board in the history.
+    /// The first half of a move: the position and its board in the history. It says whether all stones stayed.
     #[inline(always)]
-    pub(crate) fn move_stones<S: Simd>(&mut self, s: S, setup: &Setup, mv: Move) -> (Color, Move) {
+    pub(crate) fn move_stones<S: Simd>(&mut self, s: S, setup: &Setup, mv: Move) -> bool {
         let played = (self.position.to_move, mv);
         let removed = self.position.play_unchecked_with(s, mv);
         self.past.push_move(setup.size, played, &removed);
-        played
+        removed.is_empty()
     }
 
     /// The second half: the legal moves, the ending, and the turn in the history.

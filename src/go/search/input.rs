@@ -71,25 +71,26 @@ impl Slot {
         mut path: Path<'_>,
         inputs: &mut Inputs<'_>,
     ) -> Found {
-        let depth = path.actions().len();
+        let depth = path.depth();
+        memory.remember(b, &self.position);
         // By age. Of the earlier boards only the stones are shown.
         let mut ladders = [0, 1, 2].map(|age: usize| self.ladders[age.saturating_sub(depth)]);
         let mut played = 0;
         for age in (1..depth.min(3)).rev() {
             ladders[age] = Ladders::default();
             if path.memo(age).is_empty() {
-                self.play_on(b, setup, &mut path.actions().take(depth - age).skip(played));
+                self.play_on(b, setup, played..depth - age, &mut path);
                 (ladders[age], played) = (self.position.ladders_with(b), depth - age);
             }
             toggle(setup, &mut ladders[age].stones, path.memo(age).iter().copied());
         }
-        if let Some(value) = self.play_on(b, setup, &mut path.actions().skip(played)) {
+        if let Some(value) = self.play_on(b, setup, played..depth, &mut path) {
             return Found::End(value);
         }
         let mut is_read = depth == 0;
         let input = self.katago_input(b, &mut |age, classes| {
             if let Some(classes) = classes.filter(|_| !is_read) {
-                (ladders[0], is_read) = (memory.ladders(b, &self.position, classes), true);
+                (ladders[0], is_read) = (memory.ladders_nearby(b, &self.position, classes), true);
             }
             ladders[age]
         });

@@ -3,11 +3,14 @@
 mod input;
 
 use alloc::collections::TryReserveError;
-use core::fmt;
+use core::{fmt, ops::Range};
 
 use super::batch::past::{Turn, plane_words};
 use super::batch::{Setup, slot::Slot};
-use super::{Batch, Encoder, Ending, Game, LadderMemory, Move, MoveError, Rules, Size};
+use super::{
+    Batch, Encoder, Ending, Game, LadderMemory, Move, MoveError, Point, PointSet, Position, Rules,
+    Size, zobrist,
+};
 use crate::search::game::{self, Form, Found, Moment};
 use crate::search::{self, inputs::Inputs, tree::Path};
 use crate::simd::{on_backend, prefetch_all};
@@ -67,7 +70,7 @@ pub(crate) struct Mark {
 impl game::Game for Slot {
     type Setup = Setup;
     type Mark = Mark;
-    /// For KataGo's input. A tree's leaves have most ladders in common.
+    /// For KataGo's input. A leaf has most of its ladders in common with the root.
     type Scratch = Option<LadderMemory>;
 
     fn scratch(setup: &Setup) -> Result<Self::Scratch, TryReserveError> {
@@ -97,7 +100,8 @@ impl game::Game for Slot {
     }
 
     #[inline]
-    fn prefetch(&self, b: AnyBackend) {
+    fn prefetch(&self, b: AnyBackend, memory: &Self::Scratch) {
+        memory.iter().for_each(|memory| memory.prefetch(b));
         self.past.prefetch_with_planes(b, self.position.size());
         prefetch_all(b, &self.position.board.stones);
     }
@@ -115,14 +119,14 @@ impl game::Game for Slot {
         b: AnyBackend,
         setup: &Setup,
         scratch: &mut Self::Scratch,
-        path: Path<'_>,
+        mut path: Path<'_>,
         inputs: &mut Inputs<'_>,
     ) -> Found {
         let (position, legal, end) = (self.position, self.legal, self.past.end());
         let phases = self.rules.has_phases().then(|| (self.phases.button, self.phases.len()));
         let found = match scratch {
             Some(memory) => self.visit_with_ladders(b, setup, memory, path, inputs),
-            None => match self.play_on(b, setup, &mut path.actions()) {
+            None => match self.play_on(b, setup, 0..path.depth(), &mut path) {
                 Some(value) => Found::End(value),
                 None => self.show_zero(b, setup, inputs),
             },
@@ -137,13 +141,14 @@ impl game::Game for Slot {
     }
 
     fn advance(&mut self, b: AnyBackend, setup: &Setup, action: usize) -> Option<Option<i8>> {
-        let value = self.play_on(b, setup, &mut [action].into_iter());
+        let ending = self.play_in_phases(b, setup, setup.moves[action]);
+        let value = self.end_value(b, setup, ending);
         if setup.encoder == Encoder::KataGo {
             self.read_ladders(b);
         }
         self.has_ended = value.is_some();
         let blacks = if self.position.to_move == Color::Black { value? } else { -value? };
-        Some((self.past.moves().last()?.ending != Some(Ending::NoResult)).then_some(blacks as i8))
+        Some((ending != Some(Ending::NoResult)).then_some(blacks as i8))
     }
 
     #[inline]
@@ -166,32 +171,60 @@ impl game::Game for Slot {
 }
 
 impl Slot {
-    /// Plays actions of which only the last may end the game. If it does, the result is the value for the
-    /// player who would move. The ladders are left as they were.
+    /// Plays these moves of a path, of which only the last may end the game. If it does, the result is its
+    /// [value](Self::end_value). The ladders are left as they were.
     #[inline(never)]
     fn play_on(
         &mut self,
         b: AnyBackend,
         setup: &Setup,
-        actions: &mut dyn ExactSizeIterator<Item = usize>,
+        moves: Range<usize>,
+        path: &mut Path<'_>,
     ) -> Option<f64> {
-        let (slot, count) = (&mut *self, actions.len());
+        let (slot, last) = (&mut *self, moves.clone().next_back()?);
         let ending = if slot.rules.has_phases() {
             // Any of the moves may open a phase, so each is judged in full.
-            actions.fold(None, |_, action| Some(slot.play_in_phases(b, setup, setup.moves[action])))
+            moves.fold(None, |_, index| {
+                slot.play_in_phases(b, setup, setup.moves[path.action(index).0])
+            })
         } else {
             on_backend!(b: AnyBackend, |s| {
-                for left in (0..count).rev() {
-                    let played = slot.move_stones(s, setup, setup.moves[actions.next()?]);
-                    if left == 0 {
-                        return Some(slot.complete(s, setup, played));
+                let mut index = moves.start;
+                loop {
+                    // A move is flagged once it is known to remove nothing, and needs no flood from then on.
+                    let (action, is_quiet) = path.action(index);
+                    let played = (slot.position.to_move, setup.moves[action]);
+                    if let (true, Move::Play(point)) = (is_quiet, played.1) {
+                        slot.position.add_quiet_stone(point);
+                        slot.past.push_stone(setup.size, played.0, action);
+                    } else {
+                        path.set_flag(index, slot.move_stones(s, setup, played.1));
+                    }
+                    if index == last {
+                        return slot.complete(s, setup, played);
                     }
                     slot.past.push_turn(Turn::new(played, None, &slot.position));
+                    index += 1;
                 }
-                None
             })
-        }?;
+        };
+        self.end_value(b, setup, ending)
+    }
+
+    /// The value for the player who would move, if the game stops after a move with this ending.
+    #[inline]
+    fn end_value(&self, b: AnyBackend, setup: &Setup, ending: Option<Ending>) -> Option<f64> {
         let has_ended = ending.is_some() || self.past.moves().len() >= setup.move_limit;
         has_ended.then(|| (-self.final_outcome(b, ending).reward).into())
+    }
+}
+
+impl Position {
+    /// Plays a legal move that removes no stone.
+    #[inline(always)]
+    fn add_quiet_stone(&mut self, point: Point) {
+        self.board.stones[self.to_move as usize] |= PointSet::from(point);
+        self.hash ^= zobrist::of_stone(self.to_move, point);
+        self.end_turn(self.to_move, 0);
     }
 }

@@ -9,7 +9,7 @@ use super::{Batch, Board, Move, MoveError, Position, SquareSet};
 use crate::search::game::{self, Form, Found, Moment};
 use crate::search::{self, inputs::Inputs, tree::Path};
 use crate::simd::on_backend;
-use crate::{AnyBackend, Outputs, StepError, Symmetry};
+use crate::{AnyBackend, Color, Outputs, StepError, Symmetry};
 
 /// A tree search for each game of a [`Batch`].
 pub type Search = search::Search<Batch>;
@@ -26,7 +26,8 @@ impl game::Batch for Batch {
     type Slot = Slot;
 
     fn form(&self) -> Form {
-        Form { games: self.len(), shape: SHAPE, board: (8, 8), memo_words: 0 }
+        // Each node keeps its board, so a leaf is one move from its parent's.
+        Form { games: self.len(), shape: SHAPE, board: (8, 8), memo_words: 2 }
     }
 
     fn slots(&self) -> (AnyBackend, &Setup, &[Slot]) {
@@ -81,17 +82,25 @@ impl game::Game for Slot {
         b: AnyBackend,
         setup: &Setup,
         (): &mut (),
-        path: Path<'_>,
+        mut path: Path<'_>,
         inputs: &mut Inputs<'_>,
     ) -> Found {
-        let (mut position, path) = (self.position, &path);
-        let (position, legal) = on_backend!(b: AnyBackend, |s| {
-            for action in path.actions() {
-                position.play_unchecked_with(s, move_of(action));
-            }
-            (position, position.legal_moves_with(s))
-        });
-        if legal.is_empty() && path.actions().len() > 0 && position.is_over_with(b) {
+        let (depth, mut position, mut legal) = (path.depth(), self.position, self.legal);
+        if depth > 0 {
+            let mut board = match depth {
+                1 => position.board(),
+                _ => Board::new_unchecked(path.memo(1)[0], path.memo(1)[1]),
+            };
+            let mv = move_of(path.action(depth - 1).0);
+            (board, legal) = on_backend!(b: AnyBackend, |s| {
+                board.play_unchecked_with(s, mv);
+                (board, board.legal_moves_with(s))
+            });
+            path.memo(0)[..2].copy_from_slice(&[board.own().0, board.opponent().0]);
+            let to_move = Color::ALL[(position.to_move() as usize + depth) % 2];
+            position = Position::from_board(board, to_move);
+        }
+        if legal.is_empty() && depth > 0 && position.is_over_with(b) {
             return Found::End(position.board().final_score().signum().into());
         }
         let symmetry = inputs.symmetry(|| moment(self.restarts, &position));

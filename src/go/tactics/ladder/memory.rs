@@ -35,8 +35,7 @@ impl LadderMemory {
         if board.size != self.board.size {
             self.readings.clear();
         }
-        let differs = |color| board.stones(color) ^ self.board.stones(color);
-        let changed = differs(Color::Black) | differs(Color::White);
+        let changed = self.changed(&board);
         let ([one, two, ..], readings) = (*classes.sets(), &mut self.readings);
         let (known, unread) = on_backend!(b: AnyBackend, |_simd| {
             let (mut known, mut unread, mut index) = (Ladders::default(), one | two, 0);
@@ -57,7 +56,66 @@ impl LadderMemory {
         };
         let fresh = read(b, position, &[unread, one], hunted, Some(&mut keep));
         self.board = board;
-        Ladders { stones: known.stones | fresh.stones, moves: known.moves | fresh.moves }
+        known.with(&fresh)
+    }
+
+    /// The points where a board differs from the remembered one.
+    #[inline(always)]
+    fn changed(&self, board: &Board) -> PointSet {
+        let differs = |color| board.stones(color) ^ self.board.stones(color);
+        differs(Color::Black) | differs(Color::White)
+    }
+}
+
+/// For a search, whose leaves are nearer to their root than to each other.
+#[cfg(feature = "search")]
+impl LadderMemory {
+    /// Holds this position's readings.
+    #[inline]
+    pub(crate) fn remember(&mut self, b: AnyBackend, position: &Position) {
+        if self.board != position.board {
+            self.ladders(b, position, &position.board.liberty_classes_with(b));
+        }
+    }
+
+    /// [`ladders`](Self::ladders) for a board of the same size, of which it keeps nothing.
+    pub(crate) fn ladders_nearby(
+        &self,
+        b: AnyBackend,
+        position: &Position,
+        classes: &LibertyClasses,
+    ) -> Ladders {
+        let ([one, two, ..], hunted) = (*classes.sets(), !position.to_move);
+        let (known, unread) = on_backend!(b: AnyBackend, |_simd| {
+            let (changed, mut known, mut unread) = (self.changed(&position.board), Ladders::default(), one | two);
+            // `Ladders::add` without a branch, since each of its tests would often be mispredicted.
+            let only_if = |set: PointSet, holds: bool| set & PointSet([u64::from(holds).wrapping_neg(); 8]);
+            let allowed = Color::ALL.map(|color| PointSet([u64::MAX; 8]) - position.banned(!color));
+            for (reading, footprint) in &self.readings {
+                let holds = (*footprint & changed).is_empty();
+                let (chain, working) = (only_if(reading.chain, holds), reading.working & allowed[reading.color as usize]);
+                known.stones |= only_if(chain, reading.is_lost | !working.is_empty());
+                known.moves |= only_if(working, holds & (reading.color == hunted));
+                unread -= chain;
+            }
+            (known, unread)
+        });
+        known.with(&read(b, position, &[unread, one], hunted, None))
+    }
+
+    #[inline]
+    pub(crate) fn prefetch(&self, b: AnyBackend) {
+        for (reading, footprint) in &self.readings {
+            for set in [&reading.chain, &reading.working, footprint] {
+                crate::simd::prefetch_all(b, core::slice::from_ref(set));
+            }
+        }
+    }
+}
+
+impl Ladders {
+    fn with(&self, other: &Self) -> Self {
+        Self { stones: self.stones | other.stones, moves: self.moves | other.moves }
     }
 }
 
