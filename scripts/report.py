@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
-"""Runs the benchmarks, and rewrites the chart and the tables of docs/performance.md and README.md.
+"""Runs the benchmarks, and rewrites the chart and the tables of docs/performance.md, docs/search.md and README.md.
 
-Usage: report.py [peers] [smith] [backends] [plain] [c]    (all of them by default)
+Usage: report.py [peers] [smith] [backends] [plain] [search] [c]    (all of them by default)
 """
 
 import math
@@ -34,7 +34,7 @@ def run(*command: str, **settings: str) -> list[list[str]]:
 
 
 def bench(name: str, **settings: str) -> list[list[str]]:
-    return run("cargo", "bench", "-q", "--features", "records", "--bench", name, **settings)
+    return run("cargo", "bench", "-q", "--features", "records,search", "--bench", name, **settings)
 
 
 def chart(rows: list[tuple[str, str, float]]) -> None:
@@ -129,6 +129,13 @@ def plain() -> None:
     table("plain", ["Call", "Plain ns", "In a task ns", "Plain over task"], rows, 1)
 
 
+def search() -> None:
+    ratios = {(job, change): float(changed) / float(plain) for job, change, changed, plain in bench("search")}
+    jobs, changes = (list(dict.fromkeys(names)) for names in zip(*ratios, strict=True))
+    rows = [[change.replace("-", " ").capitalize(), *(f"{ratios[job, change]:.2f}" for job in jobs)] for change in changes]
+    table("search", ["Change", *jobs], rows, 1, ROOT / "docs/search.md")
+
+
 def c() -> None:
     with tempfile.TemporaryDirectory() as prefix:
         run("scripts/install-c.sh", prefix)
@@ -138,7 +145,7 @@ def c() -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (peers, smith, backends, plain, c)}
+    parts = {part.__name__: part for part in (peers, smith, backends, plain, search, c)}
     if not set(sys.argv[1:]) <= set(parts):
         sys.exit(__doc__)
     for name in sys.argv[1:] or parts:

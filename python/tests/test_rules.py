@@ -1,3 +1,4 @@
+import io
 import pickle
 
 import numpy as np
@@ -55,3 +56,13 @@ def test_unknown_rules_get_a_warning():
     with pytest.warns(RecordWarning, match='RU "house"'):
         go.Game.from_sgf("(;SZ[5]RU[house];B[aa])")
     assert go.Game.from_sgf("(;SZ[5]RU[house];B[aa])", rules="aga").rules.ko == "situational"
+    with pytest.warns(RecordWarning, match='RU "house"'):
+        list(go.samples(io.BytesIO(b"(;SZ[5]RU[house];B[aa])"), size=5))
+
+
+def test_samples_have_a_pass_for_ko_as_its_point():
+    game = go.Game.from_sgf(". X O . .\nX O . O .\n. X O . .", rules=go.Rules("japanese", encore=True))
+    for move in ["pass", "pass", "C2", "B2"]:
+        game.play(move)
+    [batch] = go.samples(game, size=(5, 3))
+    assert batch["action"].tolist() == game.moves == [15, 15, 7, 6]

@@ -5,7 +5,7 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use rowbits::Color;
-use rowbits::go::{Ending, Game, PointSet, Rules, Scoring, Tax};
+use rowbits::go::{Ending, Game, PointSet, Rules, Tax};
 use rowbits::records::go::{Margin, Outcome, Pairs, Record, ReplayOptions};
 
 use super::format::{Facts, Format, Sample};
@@ -19,10 +19,7 @@ use crate::samples::{Extras, Picker, Reservoir, Source, Writer};
 pub fn count(game: &Game) -> PyResult<(f32, [PointSet; 2])> {
     let (position, rules) = (game.position(), game.rules());
     let dead = position.dead_stones(0);
-    let score = match rules.scoring() {
-        Scoring::Area => game.area_score_without(&dead),
-        _ => position.territory_score(rules.komi().into(), &dead).map(|lead| lead as f32),
-    };
+    let score = game.final_score(&dead);
     // A tax would take every group beside an unfilled neutral point for a seki.
     let owned = Game::with_rules(*position, rules.with_tax(Tax::None)).ownership(&dead);
     Ok((score.map_err(value_error)?, owned.map_err(value_error)?))
@@ -39,7 +36,13 @@ fn facts(record: &Record, rules: Rules, id: i64, extras: Extras) -> PyResult<Fac
         Some(Outcome::Draw) => (Some(0), Some(0.0), true),
         other => (None, None, other.is_none()),
     };
-    let moves = record.moves().collect();
+    let moves = if rules.encore() {
+        // A pass for ko is written as a pass. Only playing it tells the point that is its action.
+        let pairs = record.pairs(ReplayOptions::new().rules(rules)).map_err(value_error)?;
+        pairs.map(|pair| pair.played()).collect()
+    } else {
+        record.moves().collect()
+    };
     let mut facts = Facts { id, moves, outcome, score, komi: rules.komi(), owned: None };
     if may_count && (extras.ownership || extras.score && score.is_none()) {
         let replay = record.replay(ReplayOptions::new().rules(rules)).map_err(value_error)?;
@@ -85,7 +88,7 @@ impl Source for Samples {
         let rules = self.rules.of(record)?;
         let pairs = record.pairs(ReplayOptions::new().rules(rules)).map_err(value_error)?;
         self.game = Some((pairs, facts(record, rules, id, extras)?));
-        notes.extend(record.warnings().iter().map(ToString::to_string));
+        notes.extend(self.rules.notes(record));
         Ok(())
     }
 
