@@ -96,7 +96,8 @@ pub(crate) fn of_target() -> impl Backend {
 
 /// Work that is compiled once for each back end; [`AnyBackend::dispatch`] runs the right copy.
 ///
-/// Most kernels take a few nanoseconds, so a search should choose its back end once. Each of its
+/// Most kernels take a few nanoseconds, so a search should choose its back end once. A plain Go call costs
+/// most on a set that was just made, since its wide loads wait for the caller's narrow stores. Each of a search's
 /// functions takes `b: B` and wraps its body in [`b.run`](Backend::run):
 ///
 /// ```

@@ -104,9 +104,10 @@ pub(crate) trait Simd: Backend {
 
     /// Whether [`enter`](Self::enter) turns on instructions that the build's target lacks.
     const ENABLES_FEATURES: bool = false;
-    /// Whether it gets the copies of a kernel that trade build time for speed. Those that detection
-    /// is likely to choose do, and under `--cfg rowbits_tune_all` all of them.
-    const IS_TUNED: bool = cfg!(rowbits_tune_all) || Kind::LAST.fits::<Self>();
+    /// Whether detection is likely to choose it.
+    const IS_LIKELY: bool = Kind::LAST.fits::<Self>();
+    /// Whether it gets the copies of a kernel that trade build time for speed.
+    const IS_TUNED: bool = Self::IS_LIKELY || cfg!(rowbits_tune_all);
 
     /// The token, if this CPU has the back end.
     fn detect() -> Option<Self>;

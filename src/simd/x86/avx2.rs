@@ -18,7 +18,7 @@ impl Simd for Avx2 {
     type Native = Of256<Self>;
 
     const SHIFTS_EACH_LANE: bool = true;
-    const IS_TUNED: bool = cfg!(rowbits_tune_all) || !cfg!(built_for_avx512);
+    const IS_LIKELY: bool = !cfg!(built_for_avx512);
 
     features!(built_for_avx2: "avx2" "bmi1" "bmi2" "lzcnt" "popcnt");
 

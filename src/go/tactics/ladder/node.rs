@@ -6,11 +6,11 @@ use crate::go::kernel::{Effect, effect, is_ko};
 use crate::go::kernel::{in_atari, with_two};
 use crate::simd::Simd;
 
-/// Inlines a rule on tuned back ends only. The others need several registers for each vector, and
-/// their search, as one function, is by far the slowest in the crate to compile.
-macro_rules! apart_unless_tuned {
+/// Inlines a rule only on the back ends that detection is likely to choose. The others need several registers
+/// for each vector. As one function their search takes minutes to compile, and `scalar`'s runs slower too.
+macro_rules! apart_unless_likely {
     ($grid:expr, $rule:expr) => {
-        if const { G::Simd::IS_TUNED } {
+        if const { G::Simd::IS_LIKELY } {
             $rule
         } else {
             $grid.simd().enter_apart(
@@ -122,7 +122,7 @@ impl<G: Grid> Node<G> {
 
     #[cfg_attr(optimized, inline(always))]
     fn neighbors_in_atari(&self) -> Bits<G> {
-        apart_unless_tuned!(self.empty.grid, {
+        apart_unless_likely!(self.empty.grid, {
             let [once, twice] = self.empty.beside_once_and_twice();
             let safe = with_two(self.attacker, once, twice).spread(self.attacker);
             in_atari(self.doubtful - safe, self.attacker, self.empty)
@@ -147,8 +147,8 @@ impl<G: Grid> Node<G> {
         let next = Self { defender, attacker, empty, chain, doubtful: doubtful & attacker };
         match next.liberties().count() {
             0 | 1 => Outcome::Caught,
-            2 if apart_unless_tuned!(stone.grid, next.is_double_ko()) => Outcome::Caught,
-            2 => Outcome::Continues(next, apart_unless_tuned!(stone.grid, next.attacks()) - ko),
+            2 if apart_unless_likely!(stone.grid, next.is_double_ko()) => Outcome::Caught,
+            2 => Outcome::Continues(next, apart_unless_likely!(stone.grid, next.attacks()) - ko),
             _ => Outcome::Escaped,
         }
     }
@@ -183,7 +183,7 @@ fn play<G: Grid>(
     spared: Bits<G>,
 ) -> Option<([Bits<G>; 3], Bits<G>)> {
     let (own, empty, nothing) = (own | stone, empty - stone, stone.grid.nothing());
-    match apart_unless_tuned!(stone.grid, effect(stone, [own, enemy, empty], spared)) {
+    match apart_unless_likely!(stone.grid, effect(stone, [own, enemy, empty], spared)) {
         Effect::Quiet => Some(([own, enemy, empty], nothing)),
         Effect::Captures(taken) => {
             let ko = if is_ko(stone, taken, own | empty) { taken } else { nothing };
