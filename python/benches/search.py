@@ -234,7 +234,9 @@ def main() -> None:
     for name, make in jobs(games, simulations).items():
         if name.startswith(arguments.prefix):
             job = make()
-            print(f"{name}\t{1e9 * min(seconds_each(job) for _ in range(rounds)):.0f}", flush=True)
+            # One round of `mctx` takes as long as all other jobs together.
+            times = [seconds_each(job) for _ in range(min(rounds, 2) if name.startswith("mctx") else rounds)]
+            print(f"{name}\t{1e9 * min(times):.0f}", flush=True)
 
 
 if __name__ == "__main__":
