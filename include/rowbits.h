@@ -1823,7 +1823,7 @@ rowbits_status rowbits_go_search_leaves(struct rowbits_go_search *search,
                                         size_t *rows);
 
 /**
- * Writes the game of each leaf that waits, in the order of the rows, in which it never falls. `len`
+ * Writes the game of each leaf that waits, by row. The games are in rising order. `len`
  * is at least their number, and any further elements get -1.
  */
 ROWBITS_MUST_USE

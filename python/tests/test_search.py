@@ -187,7 +187,9 @@ def test_other_mistakes():
     with pytest.raises(TypeError, match="go.Env"):
         go.Search(othello.Env(1))
     with pytest.raises(MemoryError):
-        go.Search(go.Env(512), 2**31 - 1)
+        go.Search(go.Env(512), leaves_per_game=2**31 - 1)
+    with pytest.raises(TypeError, match="dirichlet must be"):
+        go.Search(go.Env(1, 3), dirichlet=0.3)
     search = go.Search(go.Env(2, 3))
     with pytest.raises(IndexError):
         search.table(2)

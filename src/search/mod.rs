@@ -92,8 +92,10 @@ impl<B: Games> Search<B> {
         let rows = form.games.saturating_mul(options.leaves_per_game);
         let (games, values, threads) =
             (with_room(rows)?, with_room(rows)?, Threads::new(options.threads));
+        let most_nodes = form.games.saturating_mul(options.simulations as usize + 1);
         let (backend, setup, _) = batch.slots();
-        let (plan, mut places) = (Plan { backend, options, form, widths }, with_room(form.games)?);
+        let (plan, mut places) =
+            (Plan { backend, options, form, widths, most_nodes }, with_room(form.games)?);
         for game in 0..form.games {
             places.push(Place::new(&plan, setup, game)?);
         }
@@ -120,7 +122,7 @@ impl<B: Games> Search<B> {
         self.gather(batch, outputs, false)
     }
 
-    /// The game of each leaf that waits for its answer, in the order of the rows. It never falls.
+    /// The game of each leaf that waits for its answer, by row. The games are in rising order.
     #[must_use]
     pub fn games(&self) -> &[usize] {
         &self.games
@@ -225,6 +227,8 @@ impl<B: Games> Search<B> {
                 self.games.clear();
             }
         }
+        self.plan.most_nodes =
+            self.simulations().fold(0, |sum, count| sum.saturating_add(count as usize + 1));
         Ok(())
     }
 

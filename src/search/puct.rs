@@ -65,7 +65,7 @@ fn find_priors(b: AnyBackend, tree: &mut Tree, id: Id) {
     }
 }
 
-/// That is the one with the greatest prior, unless its bonus is so small beside `Q` that rounding could
+/// The open action that scores highest. It is the one with the greatest prior, unless its bonus is so small beside `Q` that rounding could
 /// give other priors the same score.
 #[inline]
 fn best_open_action(b: AnyBackend, options: &Options, tree: &Tree, parent: Id) -> usize {

@@ -15,7 +15,7 @@ use crate::{AnyBackend, PriorError, Symmetry};
 
 /// The most nodes that a tree gets room for before it needs them. A search on a clock may ask for far
 /// more simulations than it will make.
-const FIRST_ROOM: usize = 1 << 16;
+const FIRST_ROOM: usize = 4096;
 
 /// What all games of a search share.
 #[derive(Debug)]
@@ -24,6 +24,8 @@ pub(super) struct Plan {
     pub(super) options: Options,
     pub(super) form: Form,
     pub(super) widths: Widths,
+    /// The nodes that all trees together can reach.
+    pub(super) most_nodes: usize,
 }
 
 /// A node that waits for the network.
@@ -51,8 +53,7 @@ pub(super) struct Seat {
     scratch: Vec<f64>,
 }
 
-/// The nodes that a tree should have room for, if it has this many and is full. Each but the root took
-/// a simulation.
+/// The room for nodes that a full tree grows to. It never needs more than the root and one for each simulation.
 pub(super) fn next_room(room: usize, simulations: u32) -> usize {
     (2 * room).max(FIRST_ROOM).min(simulations as usize + 1)
 }
@@ -217,7 +218,7 @@ impl Seat {
         self.leaves.try_reserve(1)?;
         if self.tree.is_full() {
             let room = next_room(self.tree.room(), self.simulations);
-            plan.widths.probe(room.saturating_mul(plan.form.games))?;
+            plan.widths.probe(room.saturating_mul(plan.form.games).min(plan.most_nodes))?;
             self.tree.reserve(room)?;
         }
         Ok(match plan.options.policy {

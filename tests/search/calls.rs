@@ -108,6 +108,18 @@ fn trees_survive_only_the_searchs_own_steps() {
 }
 
 #[test]
+fn a_clone_that_has_gone_another_way_keeps_no_tree() {
+    let mut driver = Driver::new(&[Go::small()], Options::new(40));
+    let saved = driver.batch.clone();
+    driver.batch.step(&[0], Outputs::new()).unwrap();
+    let action = driver.run(hashed)[0].action;
+    driver.batch = saved;
+    driver.batch.step(&[if action == 1 { 2 } else { 1 }], Outputs::new()).unwrap();
+    driver.search.step(&mut driver.batch, &[action], Outputs::new()).unwrap();
+    assert!(driver.search.root(&driver.batch, 0).is_err());
+}
+
+#[test]
 fn a_root_is_searched_even_after_two_passes() {
     let found = Driver::new(&[Go::small().after(25).after(25)], Options::new(9)).run(hashed);
     assert_eq!(found[0].candidates.iter().map(|candidate| candidate.visits).sum::<u32>(), 9);

@@ -35,8 +35,8 @@ fn a_node_takes_at_most_4_bytes_an_action_and_128() {
     fn check<G: Game>(game: G, actions: usize) {
         let batch = G::batch(&[game], AnyBackend::detect());
         let bytes = |options| bytes_held(|| Search::new(&batch, options).unwrap());
-        for (small, large) in kinds(1000).into_iter().zip(kinds(11_000)) {
-            let each = (bytes(large) - bytes(small)) / 10_000;
+        for (small, large) in kinds(1000).into_iter().zip(kinds(4000)) {
+            let each = (bytes(large) - bytes(small)) / 3000;
             assert!((4 * actions..=4 * actions + 128).contains(&each), "{each} for {actions}");
         }
     }

@@ -3,10 +3,8 @@
 use pyo3::prelude::*;
 use rowbits::search::Options;
 
-use crate::arguments::{Object, integers, parse, within};
+use crate::arguments::{Object, integers, parse, type_error, within};
 
-#[derive(FromPyObject)]
-#[pyo3(from_item_all)]
 pub struct Arguments {
     policy: String,
     seed: u64,
@@ -21,6 +19,27 @@ pub struct Arguments {
     leaves_per_game: i64,
     gumbel_scale: f64,
     considered: i64,
+}
+
+impl<'py> FromPyObject<'_, 'py> for Arguments {
+    type Error = PyErr;
+
+    fn extract(options: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+        macro_rules! read {
+            ($($name:ident: $expected:literal),*) => {
+                Self { $($name: {
+                    let value = options.get_item(stringify!($name))?;
+                    value.extract().map_err(|_| type_error(stringify!($name), $expected, &value))?
+                }),* }
+            };
+        }
+        Ok(read! {
+            policy: "a string", seed: "an integer from 0 to 2**64 - 1", symmetries: "a bool", fixed_rows: "a bool",
+            threads: "an integer", c_puct: "a number", fpu_reduction: "a number", dirichlet: "(alpha, weight) or None",
+            temperature: "a number or a sequence of them", reuse: "a bool", leaves_per_game: "an integer",
+            gumbel_scale: "a number", considered: "an integer"
+        })
+    }
 }
 
 impl Arguments {

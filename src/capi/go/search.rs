@@ -85,7 +85,7 @@ pub unsafe extern "C" fn rowbits_go_search_leaves(
     })
 }
 
-/// Writes the game of each leaf that waits, in the order of the rows, in which it never falls. `len`
+/// Writes the game of each leaf that waits, by row. The games are in rising order. `len`
 /// is at least their number, and any further elements get -1.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rowbits_go_search_games(

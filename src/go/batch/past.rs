@@ -21,6 +21,7 @@ use crate::go::kernel::{PLANE_WORDS, plane};
 use crate::go::network::AGES;
 use crate::go::{Ending, KoRule, Move, Point, PointSet, Position, Size, Visits};
 use crate::memory::with_room;
+use crate::random::congruent_step;
 use crate::simd::{Lanes, SHORT_LANES, Shorts, Simd};
 use crate::{AnyBackend, Backend, Color};
 
@@ -41,6 +42,15 @@ impl Turn {
         after: &Position,
     ) -> Self {
         Self { played, ending, to_move: after.to_move, has_ko: after.ko.is_some() }
+    }
+
+    /// The hash of a [line](Past::line) with this turn added.
+    #[inline(always)]
+    pub(crate) fn after_line(self, line: u64) -> u64 {
+        let point = self.played.1.point().map_or(512, Point::bit) as u64;
+        congruent_step(
+            line.rotate_left(32) ^ (point << 2 | (self.played.0 as u64) << 1 | self.to_move as u64),
+        )
     }
 }
 
@@ -79,6 +89,8 @@ pub(crate) struct Past {
     sums: Vec<Sums>,
     /// The sums of the last board.
     current: [u16; 2],
+    /// A hash of the first board and of all turns, by which a search tells one line of play from another.
+    pub(crate) line: u64,
     /// The first position that ko and the endings know of. Taking the button forgets the others.
     pub(crate) first: u32,
 }
@@ -93,7 +105,7 @@ impl Clone for Past {
         self.boards.clone_from(&other.boards);
         self.turns.clone_from(&other.turns);
         self.sums.clone_from(&other.sums);
-        (self.current, self.first) = (other.current, other.first);
+        (self.current, self.first, self.line) = (other.current, other.first, other.line);
     }
 }
 
@@ -105,6 +117,7 @@ impl Past {
             sums: with_room(self.sums.capacity())?,
             current: self.current,
             first: self.first,
+            line: self.line,
         };
         copy.clone_from(self);
         Ok(copy)
@@ -153,7 +166,7 @@ impl Past {
     /// Forgets everything, and adds any board.
     pub(crate) fn restart(&mut self, position: &Position) {
         let size = position.size();
-        self.clone_from(&Self::default());
+        self.clone_from(&Self { line: position.hash, ..Self::default() });
         self.boards.resize(2 * plane_words(size) * (AGES - 1), 0);
         for (stones, sum) in position.board.stones.iter().zip(&mut self.current) {
             self.boards.extend(&any_plane(stones, size)[..plane_words(size)]);
@@ -216,6 +229,7 @@ impl Past {
         }
         let Sums([black, white]) = &mut self.sums[block];
         [black[lane], white[lane]] = self.current;
+        self.line = turn.after_line(self.line);
         self.turns.push(turn);
     }
 
@@ -372,6 +386,7 @@ pub(crate) struct End {
     turns: usize,
     current: [u16; 2],
     first: u32,
+    line: u64,
 }
 
 /// For a search, which plays moves and takes them back.
@@ -392,6 +407,7 @@ impl Past {
             turns: self.turns.len(),
             current: self.current,
             first: self.first,
+            line: self.line,
         }
     }
 
@@ -401,7 +417,7 @@ impl Past {
         self.boards.truncate(end.boards);
         self.turns.truncate(end.turns);
         self.sums.truncate(end.turns.div_ceil(SHORT_LANES));
-        (self.current, self.first) = (end.current, end.first);
+        (self.current, self.first, self.line) = (end.current, end.first, end.line);
         // The sums that are left over would often pass for boards one move away.
         let kept = ((end.turns - 1) % SHORT_LANES) as u16;
         for sums in self.sums.last_mut().into_iter().flat_map(|Sums(sums)| sums) {

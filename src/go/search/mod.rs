@@ -57,12 +57,11 @@ impl game::Batch for Batch {
     }
 }
 
-/// In one batch the first two tell games apart. The rest guard against a search being given another batch.
+/// All that a tree depends on. A batch may have been cloned, and gone another way since.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Mark {
     restarts: u64,
-    moves: usize,
-    stones: u64,
+    line: u64,
     rules: Rules,
     move_limit: usize,
 }
@@ -79,15 +78,14 @@ impl game::Game for Slot {
 
     #[inline]
     fn mark(&self, setup: &Setup) -> Mark {
-        let (restarts, moves, stones) =
-            (self.restarts, self.past.moves().len(), self.position.hash);
-        Mark { restarts, moves, stones, rules: self.rules, move_limit: setup.move_limit }
+        let (restarts, line) = (self.restarts, self.past.line);
+        Mark { restarts, line, rules: self.rules, move_limit: setup.move_limit }
     }
 
     fn action_since(&self, setup: &Setup, mark: &Mark) -> Option<usize> {
-        let is_next =
-            self.mark(setup) == Mark { moves: mark.moves + 1, stones: self.position.hash, ..*mark };
-        self.past.moves().last().filter(|_| is_next && !self.has_ended)?.played.1.index(setup.size)
+        let last = self.past.moves().last().filter(|_| !self.has_ended)?;
+        let is_next = self.mark(setup) == Mark { line: last.after_line(mark.line), ..*mark };
+        last.played.1.index(setup.size).filter(|_| is_next)
     }
 
     #[inline]
