@@ -88,6 +88,21 @@ static inline int32_t rowbits_go_point_at(int x, int y) {
 #define ROWBITS_GO_MAX_PACKED 125
 
 /**
+ * A place in the rules' `reserved`: under territory scoring, KataGo's two cleanup phases come before the end.
+ */
+#define ROWBITS_GO_RULE_ENCORE 0
+
+/**
+ * Likewise: the first pass is worth half a point, and counts towards no ending.
+ */
+#define ROWBITS_GO_RULE_BUTTON 1
+
+/**
+ * Likewise: the area score counts stones inside the other side's pass-alive territory as alive.
+ */
+#define ROWBITS_GO_RULE_PLAIN_SCORING 2
+
+/**
  * Games of one size that take a move each at every step, and start again when they end.
  */
 typedef struct rowbits_go_batch rowbits_go_batch;
@@ -181,7 +196,7 @@ typedef int32_t rowbits_go_tax;
 typedef int32_t rowbits_go_compensation;
 
 /**
- * A rule set. All zeros is simple ko, no suicide and plain area scoring, without komi.
+ * A rule set. All zeros is simple ko, no suicide and area scoring, without komi.
  */
 typedef struct rowbits_go_rules {
   rowbits_go_ko_rule ko;
@@ -201,21 +216,9 @@ typedef struct rowbits_go_rules {
    */
   float komi;
   /**
-   * 0 or 1: under territory scoring, KataGo's two cleanup phases come before the end.
+   * Further rules, each 0 or 1, at the places `ROWBITS_GO_RULE_*`. The other words must be zero.
    */
-  int32_t encore;
-  /**
-   * 0 or 1: the first pass is worth half a point, and counts towards no ending.
-   */
-  int32_t button;
-  /**
-   * 0 or 1: the area score counts stones inside the other side's pass-alive territory as alive.
-   */
-  int32_t plain_scoring;
-  /**
-   * Must be zero.
-   */
-  uint32_t reserved[6];
+  uint32_t reserved[9];
 } rowbits_go_rules;
 
 /**

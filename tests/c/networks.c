@@ -51,7 +51,7 @@ static void test_rules(void) {
     REFUSED(ARGUMENT, go_rules_parse("chess", &rules));
     bad.komi = NAN;
     REFUSED(ARGUMENT, go_rules_text(&bad, text, sizeof text));
-    rules.reserved[5] = 1;
+    rules.reserved[8] = 1;
     REFUSED(ARGUMENT, go_rules_text(&rules, text, sizeof text));
 }
 

@@ -60,14 +60,14 @@ static void test_switches(void) {
     OK(go_game_free(game));
 
     OK(go_rules_parse("aga-button", &rules));
-    EXPECT(rules.button == 1 && rules.encore == 0 && rules.plain_scoring == 0);
+    EXPECT(rules.reserved[ROWBITS_GO_RULE_BUTTON] == 1 && rules.reserved[ROWBITS_GO_RULE_ENCORE] == 0);
     OK(go_game_new_with_rules(&position, &rules, &game));
-    rules.plain_scoring = 1;
+    rules.reserved[ROWBITS_GO_RULE_PLAIN_SCORING] = 1;
     OK(go_game_new_with_rules(&position, &rules, &other));
     OK(go_game_score(game, &score)), OK(go_game_score(other, &plain));
     EXPECT(score == 2.5f && plain == -0.5f);
     OK(go_game_free(game)), OK(go_game_free(other));
-    rules.encore = 2;
+    rules.reserved[ROWBITS_GO_RULE_ENCORE] = 2;
     REFUSED(ARGUMENT, go_game_new_with_rules(&position, &rules, &game));
 }
 
