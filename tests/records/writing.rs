@@ -167,8 +167,8 @@ fn a_game_that_ended_under_area_scoring_has_its_result() {
         let mut game = Game::with_rules(Position::new(size), rules.parse().unwrap());
         game.play(size.point_at(2).unwrap()).unwrap();
         (0..passes).for_each(|_| _ = game.play(Move::Pass).unwrap());
-        let record = read(Record::from_game(&game).to_string());
-        assert_eq!((record.result(), record.outcome()), (expected, Outcome::of_game(&game)));
+        assert_eq!(Outcome::of_game(&game).map(|it| it.to_string()).as_deref(), expected);
+        assert_eq!(Record::from_game(&game).result(), None);
     }
 }
 

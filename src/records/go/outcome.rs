@@ -35,7 +35,7 @@ pub enum Margin {
 
 impl Outcome {
     /// The result of a game that has ended, unless its rules count territory without the
-    /// encore, which needs the players to agree on the dead stones.
+    /// encore, which needs the players to agree on the dead stones. It counts the board as it stands.
     #[must_use]
     pub fn of_game(game: &Game) -> Option<Self> {
         match game.ending()? {

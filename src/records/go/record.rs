@@ -80,9 +80,9 @@ impl Record {
         }
     }
 
-    /// The record of a game: its starting stones and player, and its moves. It has `RU`, the
-    /// komi and any [result](Outcome::of_game) too, unless the rules are such as [`Game::new`] gives,
-    /// whose komi is yet to be set. SGF has no place for the starting position's ko ban and prisoners.
+    /// The record of a game: its starting stones and player, and its moves. It has `RU` and the komi too,
+    /// unless the rules are such as [`Game::new`] gives, whose komi is yet to be set. For a result, see
+    /// [`Outcome::of_game`]. SGF has no place for the starting position's ko ban and prisoners.
     #[must_use]
     pub fn from_game(game: &Game) -> Self {
         let start = &game.positions()[0];
@@ -109,9 +109,6 @@ impl Record {
         let rules = game.rules();
         if rules != Rules::default().with_ko(rules.ko()).with_suicide(rules.allows_suicide()) {
             record.set_rules(rules);
-            if let Some(outcome) = Outcome::of_game(game) {
-                record.set_result(&outcome.to_string());
-            }
         }
         record
     }
