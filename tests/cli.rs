@@ -153,6 +153,8 @@ fn rules_come_from_a_preset_or_the_record_and_flags_override_them() {
         unknown.status == 0 && unknown.err.contains("RU \"house\"") && unknown.err.contains("7.5")
     );
     assert_eq!(run("go analyze --rules house", "").status, 2);
+    assert_eq!(run("go analyze --rules aga,komi=1", "").status, 2);
+    assert_eq!(object("go analyze --rules aga,button=yes", "(;SZ[3])")["rules"], "aga-button");
 }
 
 #[test]

@@ -105,9 +105,11 @@ fn rule_set(name: &str) -> Result<RuleSet, String> {
     if name.eq_ignore_ascii_case("record") {
         return Ok(RuleSet::Record);
     }
-    Rules::preset(name).map(RuleSet::Preset).ok_or_else(|| {
+    // The komi is each record's own, so one here would be lost.
+    let rules = name.parse().ok().filter(|_| !name.to_lowercase().contains("komi"));
+    rules.map(RuleSet::Preset).ok_or_else(|| {
         let names: Vec<_> = Rules::presets().map(|(name, _)| name).collect();
-        format!("expected one of record, {}", names.join(", "))
+        format!("expected one of record, {}, perhaps with changes other than komi, as in japanese,encore=yes", names.join(", "))
     })
 }
 
