@@ -22,8 +22,8 @@ YARDSTICKS = ("yardstick", "fill", "magpie's moves")
 HEADLINES = {
     "go-legal-table": "Find all legal moves of a 19x19 Go position",
     "go-playout-19": "Play a move of one random 19x19 Go game",
-    "go-batch-9": "Play a move of many random 9x9 Go games",
-    "othello-playouts": "Play a move of many random Othello games",
+    "go-batch-9": "Play a move of random 9x9 Go games, 1,024 at once",
+    "othello-playouts": "Play a move of random Othello games, 256 at once",
 }
 
 
@@ -101,7 +101,7 @@ def headlines(results: list[list[str]]) -> None:
     for job, words in HEADLINES.items():
         base, ours, _, ratio = by_job[job]
         rows.append([words, f"`{base.removesuffix('+table')}`", nanoseconds(float(ours)), f"{float(ratio):.1f}"])
-    table("headlines", ["Job", "Against the crate", "Our ns", "Times as fast"], rows, 2, ROOT / "README.md")
+    table("headlines", ["Job", "Against the Rust library", "Our time (ns)", "Speed-up"], rows, 2, ROOT / "README.md")
 
 
 def smith() -> None:

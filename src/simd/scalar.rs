@@ -21,7 +21,7 @@ impl Simd for Scalar {
 
     const SHIFTS_EACH_LANE: bool = false;
 
-    /// The optimiser would leave the longer ones as calls, and the benchmarks want this baseline at its best.
+    /// Forces every operation inline. Otherwise long ones would stay calls, and slow the benchmarks' baseline.
     #[cfg(rowbits_tune_all)]
     #[inline(always)]
     fn operation<R>(self, body: impl FnOnce() -> R) -> R {
