@@ -103,6 +103,7 @@ struct Game {
     error: Option<Error>,
     stage: Stage,
     first_line: usize,
+    last_line: usize,
     tags: BTreeSet<String>,
     first_tag: Option<String>,
     is_in_comment: bool,
@@ -118,6 +119,7 @@ impl Game {
             error: None,
             stage: Stage::Nothing,
             first_line: 0,
+            last_line: 0,
             tags: BTreeSet::new(),
             first_tag: None,
             is_in_comment: false,
@@ -133,9 +135,10 @@ impl Game {
             if text.is_empty() || !self.is_in_comment && text.starts_with([';', '%', '#']) {
                 return None;
             }
-            if self.is_next_game(text) {
+            if self.is_next_game(line, text) {
                 return Some(text);
             }
+            self.last_line = line;
             if self.stage == Stage::Nothing {
                 self.first_line = line;
             }
@@ -148,11 +151,11 @@ impl Game {
         }
     }
 
-    fn is_next_game(&self, text: &str) -> bool {
+    fn is_next_game(&self, line: usize, text: &str) -> bool {
         let has_begun = self.error.is_some() || !self.record.moves().is_empty();
         match split_tag_name(text) {
             Some(("Event", _)) if has_begun => true,
-            Some((name, _)) => self.stage > Stage::Tags || self.restarts_tags(name),
+            Some((name, _)) => self.stage > Stage::Tags || self.restarts_tags(line, name),
             None if self.is_in_comment || self.open_variations > 0 || self.stage < Stage::Moves => {
                 false
             }
@@ -168,9 +171,11 @@ impl Game {
     }
 
     /// Whether this tag, straight after others, shows that they were a game without moves. Not every
-    /// repeated tag does: Edax writes `Date` twice.
-    fn restarts_tags(&self, name: &str) -> bool {
-        let is_back_at_first = self.first_tag.as_deref() == Some(name) && self.tags.len() > 1;
+    /// repeated tag does: Edax writes `Date` twice, so the first tag counts only after a blank line.
+    fn restarts_tags(&self, line: usize, name: &str) -> bool {
+        let is_back_at_first = self.first_tag.as_deref() == Some(name)
+            && self.tags.len() > 1
+            && line > self.last_line + 1;
         is_back_at_first || ["Event", "FEN"].contains(&name) && self.tags.contains(name)
     }
 
