@@ -192,3 +192,48 @@ def test_an_archive_is_searched_for_the_same_extensions_as_a_folder(module, tmp_
         list(module.games([tmp_path, io.BytesIO(zipped({}))]))
     in_folder, in_archive = (str(warning.message).split(" has no ")[1] for warning in caught)
     assert in_folder == in_archive
+
+
+@pytest.mark.parametrize("module", [go, othello])
+def test_a_folders_unrelated_archives_are_passed_over(module, tmp_path):
+    (tmp_path / "model.zip").write_bytes(zipped({"data.pkl": b"?", "vocabulary.txt": b"some\nwords\n"}))
+    (tmp_path / "model.pth.tar").write_bytes(b"\x80\x02weights")
+    (tmp_path / "saved.tar").write_bytes(tarred({"weights": b"?"}))
+    (tmp_path / "log.1.gz").write_bytes(gzip.compress(b"started\nstopped\n"))
+    with pytest.raises(ValueError, match="the folder has no"):
+        list(module.games(tmp_path, on_error="raise"))
+    (tmp_path / "games.gz").write_bytes(gzip.compress(TEXTS[0] if module is go else b"f5d6\n"))
+    assert len(list(module.games(tmp_path, on_error="raise"))) == 1
+    for name in "model.zip", "log.1.gz":
+        with pytest.raises(ValueError, match=name):
+            list(module.games(tmp_path / name, on_error="raise"))
+
+
+def test_a_folders_archives_still_report_bad_games(tmp_path):
+    (tmp_path / "a.gz").write_bytes(gzip.compress(b"(;SZ[99])" + TEXTS[0]))
+    (tmp_path / "b.sgf.gz").write_bytes(gzip.compress(b"(;SZ[99])"))
+    (tmp_path / "c.zip").write_bytes(zipped(MEMBERS)[:100])
+    games, texts = read(tmp_path)
+    assert games == GAMES[:1] and len(texts) == 3
+
+
+@pytest.mark.parametrize("shard", [(0, 1), (1, 2)])
+def test_a_closed_file_is_no_bad_game(shard):
+    with io.BytesIO(TEXTS[0]) as file:
+        games = go.games(file, shard=shard)
+    with pytest.raises(ValueError, match="source 1 was closed"):
+        next(games)
+    with pytest.raises(ValueError, match="closed"):
+        go.games(file)
+
+
+def test_an_opened_archive_is_no_source():
+    for archive in zipfile.ZipFile(io.BytesIO(zipped(MEMBERS))), tarfile.TarFile(fileobj=io.BytesIO(tarred(MEMBERS))):
+        with archive, pytest.raises(TypeError, match="a source is"):
+            go.games(archive)
+
+
+@pytest.mark.parametrize("count", [1, 3, 300])
+def test_a_cut_in_the_check_sum_loses_no_game(count):
+    games, (warning,) = read(io.BytesIO(gzip.compress(b"(;SZ[5];B[aa])" * count)[:-4]))
+    assert len(games) == count and "ended before" in warning

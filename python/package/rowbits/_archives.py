@@ -41,8 +41,8 @@ class Input:
     def __init__(self, read: Callable[[int], bytes], limit: int | None) -> None:
         self._read, self._ahead = read, b""
         self.limit = self.allowance = limit
-        while len(self._ahead) < SIGNATURE_BYTES and (more := self._more()):
-            self._ahead += more
+        self._failure: Exception | None = None
+        self._look_ahead(SIGNATURE_BYTES)
         found = SIGNATURES.match(self._ahead)
         self.packing = found.lastgroup if found else None
 
@@ -52,12 +52,23 @@ class Input:
         return ahead or self._more()
 
     def read(self, count: int) -> bytes:
-        while len(self._ahead) < count and (more := self._more()):
-            self._ahead += more
+        self._look_ahead(count)
         data, self._ahead = self._ahead[:count], self._ahead[count:]
         return data
 
+    def _look_ahead(self, count: int) -> None:
+        try:
+            while len(self._ahead) < count and (more := self._more()):
+                self._ahead += more
+        except DAMAGE as error:
+            if not self._ahead:
+                raise
+            # It waits until the bytes before it have been taken.
+            self._failure = error
+
     def _more(self) -> bytes:
+        if self._failure is not None:
+            raise self._failure
         # Checked one read late, so that a tar is known as one before the limit for a single file meets it.
         if self.allowance is not None and self.allowance < 0:
             raise too_large(self.limit)

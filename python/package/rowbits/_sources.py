@@ -5,6 +5,7 @@ import operator
 import os
 import random
 import re
+import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any, NamedTuple, Protocol, TypeVar
@@ -29,6 +30,10 @@ WHOLE_FILE_BYTES = 64 << 10
 FILE_WINDOW = 1 << 16
 # Those by which the crate searches a folder, for Go and for Othello.
 EXTENSIONS = {True: ("sgf", "sgfs"), False: ("txt", "obf", "pgn", "ggf", "wtb")}
+# Names that promise records. `.txt` does not.
+RECORD_NAME = re.compile(r"\.(sgfs?|obf|pgn|ggf|wtb)(\.\w+)?$", re.I)
+# How many faults are kept back while a file may still turn out to be no record file.
+MOST_HELD_FAULTS = 1000
 HIDDEN = re.compile(r"(^|/)\.(?!\.?/)")
 
 
@@ -38,6 +43,8 @@ class Place(NamedTuple):
     path: str | None
     # Its number among the files, then among the members of each archive around it. No shard or seed changes them.
     numbers: tuple[int, ...]
+    # Whether it is, or lies in, an archive that the search of a folder met. That may hold anything.
+    is_incidental: bool = False
 
     def __str__(self) -> str:
         return self.path or f"source {self.numbers[0] + 1}"
@@ -70,6 +77,7 @@ class Shard:
         if self.limit is not None and self.limit < 1:
             raise ValueError(f"member_limit must be at least 1, or None, not {member_limit}")
         self.generator: random.Random | None = None
+        self.current: object = None
         kinds = "|".join([*EXTENSIONS[is_go], "tar"])
         # Formats that are not read are among them, so that they get a warning.
         self.wanted = re.compile(
@@ -84,7 +92,7 @@ class Shard:
         if isinstance(source, str | bytes | os.PathLike):
             os.stat(source)
             return os.fsdecode(source)
-        if not hasattr(source, "read"):
+        if not hasattr(source, "read") or isinstance(source, zipfile.ZipFile):
             raise TypeError(f"a source is a path, a binary file or a {game_type.__module__}.Game, not {type(source)}")
         if not isinstance(source.read(0), bytes):
             raise TypeError('a file must be opened in binary mode, "rb"')
@@ -92,28 +100,46 @@ class Shard:
 
     def records(self, shuffle_seed: int | None) -> Iterator[Found]:
         self.generator = None if shuffle_seed is None else random.Random(operator.index(shuffle_seed))
+        silent_folders = dict.fromkeys(source for source in self.sources if _is_folder(source))
         # Files are numbered before they are shuffled, so that shards need not agree on a seed.
-        for number, (source, fault) in self._in_order(enumerate(self._files())):
-            name = source if isinstance(source, str) else getattr(source, "name", None)
-            place = Place(name if isinstance(name, str) else None, (number,))
-            if isinstance(source, _native.GoGame | _native.OthelloGame):
-                if self._has_turn(place):
-                    yield Found(place, 1, _native.Record(source))
-            elif not isinstance(source, str):
-                yield from self._share(place, partial(contextlib.nullcontext, source), None, True, 0)
-            # The crate calls an archive in a folder a fault.
-            elif fault is None or os.path.isfile(source):
-                size = None
-                with contextlib.suppress(OSError):
-                    size = os.path.getsize(source) if self.count > 1 else None
-                yield from self._share(place, partial(open, source, "rb", buffering=0), size, True, 0)
-            elif self._has_turn(place):
-                yield Found(place, 0, fault)
+        for number, (source, fault, folder) in self._in_order(enumerate(self._files())):
+            if fault is None:
+                silent_folders.pop(folder, None)
+            for found in self._of_file(number, source, fault):
+                silent_folders.pop(folder, None)
+                yield found
+        # One of several shards cannot tell, since the games may be the others'.
+        for folder in silent_folders if self.count == 1 else ():
+            yield Found(Place(folder, ()), 0, self._has_none("folder"))
 
-    def _files(self) -> Iterator[tuple[Any, str | None]]:
+    def _has_none(self, holder: str) -> str:
+        return f"the {holder} has no .{' or .'.join(EXTENSIONS[self.is_go])} file"
+
+    def _of_file(self, number: int, source: Any, fault: str | None) -> Iterator[Found]:
+        self.current = source
+        name = source if isinstance(source, str) else getattr(source, "name", None)
+        place = Place(name if isinstance(name, str) else None, (number,), fault is not None)
+        if isinstance(source, _native.GoGame | _native.OthelloGame):
+            if self._has_turn(place):
+                yield Found(place, 1, _native.Record(source))
+        elif not isinstance(source, str):
+            yield from self._share(place, partial(contextlib.nullcontext, source), None, True, 0)
+        # The crate calls an archive in a folder a fault.
+        elif fault is None or os.path.isfile(source):
+            size = None
+            with contextlib.suppress(OSError):
+                size = os.path.getsize(source) if self.count > 1 else None
+            yield from self._share(place, partial(open, source, "rb", buffering=0), size, True, 0)
+        elif self._has_turn(place):
+            yield Found(place, 0, fault)
+
+    def _files(self) -> Iterator[tuple[Any, str | None, str | None]]:
+        """Each with its fault, and the folder that was searched for it."""
         for source in self.sources:
-            is_folder = isinstance(source, str) and os.path.isdir(source)
-            yield from _native.Files(source, self.is_go) if is_folder else [(source, None)]
+            if _is_folder(source):
+                yield from ((path, fault, source) for path, fault in _native.Files(source, self.is_go))
+            else:
+                yield source, None, None
 
     def _in_order(self, items: Iterator[Item]) -> Iterator[Item]:
         return items if self.generator is None else _shuffled(items, self.generator)
@@ -138,6 +164,8 @@ class Shard:
             with open_file() as file:
                 yield from self._unpack(place, file, is_shared, layers)
         except _archives.DAMAGE as error:
+            if getattr(self.current, "closed", False):
+                raise ValueError(f"source {place.numbers[0] + 1} was closed before its games were read") from None
             if is_ours:
                 yield Found(place, 0, getattr(error, "strerror", None) or str(error))
 
@@ -145,7 +173,9 @@ class Shard:
         # At a damaged place `read` would lose the bytes before it too.
         data = _archives.Input(file.read1, self.limit) if layers else _archives.Input(file.read, None)
         if data.packing is None:
-            for index, record in enumerate(_read(data, self.is_go)):
+            records = enumerate(_read(data, self.is_go))
+            may_be_other = place.is_incidental and not RECORD_NAME.search(str(place))
+            for index, record in _if_any_is_a_game(records) if may_be_other else records:
                 if not is_shared or self._has_turn(place, index):
                     yield Found(place, index + 1, record)
         elif data.packing == "zipfile":
@@ -163,27 +193,52 @@ class Shard:
         has_any = False
         for member in members:
             if self.wanted.search(member.name) and not HIDDEN.search(member.name):
-                inner, has_any = Place(f"{place}/{member.name}", (*place.numbers, member.number)), True
+                inner = Place(f"{place}/{member.name}", (*place.numbers, member.number), place.is_incidental)
+                has_any = True
                 yield from self._share(inner, member.open, member.size, is_shared, layers)
-        if not has_any:
-            raise ValueError(f"the archive has no .{' or .'.join(EXTENSIONS[self.is_go])} file")
+        if not has_any and not place.is_incidental:
+            raise ValueError(self._has_none("archive"))
+
+
+def _is_folder(source: object) -> bool:
+    return isinstance(source, str) and os.path.isdir(source)
+
+
+def _if_any_is_a_game(
+    records: Iterator[tuple[int, _native.Record | str]],
+) -> Iterator[tuple[int, _native.Record | str]]:
+    """Nothing of a file that has only faults, such as a log, unless it is packed in a way that may hide games."""
+    held: list[tuple[int, _native.Record | str]] = []
+    for index, record in records:
+        if not isinstance(record, str) or record.endswith("unpack it first"):
+            yield from (*held, (index, record))
+            yield from records
+        elif len(held) < MOST_HELD_FAULTS:
+            held.append((index, record))
 
 
 def _read(data: _archives.Input, is_go: bool) -> Iterator[_native.Record | str]:
     """A file's games. If reading fails, those that are surely whole come before the error."""
     failures: list[Exception] = []
+    last_byte = b""
 
     def chunk() -> bytes:
+        nonlocal last_byte
         try:
-            return b"" if failures else data.chunk()
+            more = b"" if failures else data.chunk()
         except _archives.DAMAGE as error:
             failures.append(error)
             return b""
+        last_byte = more.rstrip()[-1:] or last_byte
+        return more
 
     records = _native.Reader(chunk, is_go)
     for record in records:
         if failures:
-            yield from [record, *records][:-1]
+            *whole, last = record, *records
+            yield from whole
+            if not isinstance(last, str) and (last_byte == b")" if is_go else last.info()["is_over"]):
+                yield last
         else:
             yield record
     if failures:
