@@ -55,3 +55,15 @@ def test_bad_arguments():
     ]:
         with pytest.raises(error):
             call()
+
+
+def test_results_are_aligned():
+    for rows in range(1, 9):
+        for turn in 5, np.arange(rows):
+            results = [
+                turn_planes(np.ones((rows, 2, 3, 3), np.uint8), turn),
+                turn_policy(np.ones((rows, 10), np.float32), turn),
+                turn_action(np.arange(rows), turn, size=3),
+                inverse(np.arange(rows)),
+            ]
+            assert {result.ctypes.data % 64 for result in results} == {0}

@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from . import _aligned
+
 VERSION = 1
 
 State = tuple[int, dict[str, Any]]
@@ -29,4 +31,4 @@ def pack(numbers: NDArray[np.float32]) -> bytes:
 
 
 def unpack(data: bytes) -> NDArray[np.float32]:
-    return np.frombuffer(data, "<f4").astype(np.float32)
+    return _aligned.copy(np.frombuffer(data, "<f4"), np.float32)

@@ -13,6 +13,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from . import _aligned
+
 __all__ = ["inverse", "turn_action", "turn_planes", "turn_policy"]
 
 _Size = int | tuple[int, int]
@@ -20,7 +22,7 @@ _Size = int | tuple[int, int]
 
 def inverse(symmetry: ArrayLike) -> Any:
     """The symmetry that undoes each one. Only the quarter turns, 5 and 6, do not undo themselves."""
-    return np.array([0, 1, 2, 3, 4, 6, 5, 7])[_checked(symmetry)]
+    return _aligned.copy(np.array([0, 1, 2, 3, 4, 6, 5, 7])[_checked(symmetry)], np.int64)[()]
 
 
 def turn_planes(planes: Any, symmetry: ArrayLike, *, channels: str = "first") -> Any:
@@ -102,14 +104,14 @@ def _by_row(
     array: NDArray[Any], item_axes: int, symmetry: NDArray[Any], turn: Callable[[NDArray[Any], int], NDArray[Any]]
 ) -> NDArray[Any]:
     if symmetry.ndim == 0:
-        return np.array(turn(array, int(symmetry)), order="C")
+        return _aligned.copy(turn(array, int(symmetry)), array.dtype)
     if array.ndim == item_axes or symmetry.shape != array.shape[:1]:
         raise ValueError(f"symmetry of shape {symmetry.shape} is not one for each row of shape {array.shape}")
     parts = {one: turn(array[symmetry == one], one) for one in np.unique(symmetry).tolist()}
     shapes = {part.shape[1:] for part in parts.values()} or {array.shape[1:]}
     if len(shapes) > 1:
         raise ValueError("symmetries 4 to 7 swap the sides of a rectangle, so they cannot share a batch with 0 to 3")
-    result = np.empty((len(array), *shapes.pop()), array.dtype)
+    result = _aligned.empty((len(array), *shapes.pop()), array.dtype)
     for one, part in parts.items():
         result[symmetry == one] = part
     return result
