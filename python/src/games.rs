@@ -10,7 +10,7 @@ use rowbits::{Color, Outputs, go, othello};
 
 use crate::arguments::{Object, value_error};
 use crate::copies::{self, Copying};
-use crate::memory::{memory_error, with_room};
+use crate::memory::{check_room_for_game, memory_error, with_room};
 
 pub enum Games {
     Go(Box<go::Batch>),
@@ -38,6 +38,12 @@ pub fn scored(game: go::Game) -> crate::go::Game {
         _ => Outcome::of_lead(lead(&game)),
     };
     crate::go::Game::with_result(game, Some(result.to_string()))
+}
+
+fn replayed(batch: &go::Batch, index: usize) -> PyResult<go::Game> {
+    // A batch does not tell a game's length. This is over four times the largest default move limit.
+    check_room_for_game(4096)?;
+    batch.game(index).map_err(value_error)
 }
 
 impl Games {
@@ -99,7 +105,7 @@ impl Games {
     pub fn whole_game<'py>(&self, py: Python<'py>, index: usize) -> PyResult<Object<'py>> {
         match self {
             Self::Go(batch) => {
-                let game = batch.game(index).map_err(value_error)?;
+                let game = replayed(batch, index)?;
                 match batch.has_ended(index) {
                     Ok(true) => scored(game),
                     _ => crate::go::Game::with_result(game, None),
@@ -117,7 +123,7 @@ impl Games {
     pub fn write_ownership(&self, index: usize, out: &mut [i8]) -> PyResult<()> {
         match self {
             Self::Go(batch) => {
-                let (game, size) = (batch.game(index).map_err(value_error)?, batch.start().size());
+                let (game, size) = (replayed(batch, index)?, batch.start().size());
                 let owned = game.ownership(&PointSet::EMPTY).map_err(value_error)?;
                 for (points, sign) in owned.iter().zip([1, -1]) {
                     points.iter().for_each(|point| out[crate::go::action(size, point)] = sign);
@@ -137,7 +143,9 @@ impl Games {
         let index = self.index(index)?;
         match self {
             Self::Go(batch) => {
-                batch.set_game(index, &game.cast::<crate::go::Game>()?.try_borrow()?.game)
+                let game = &game.cast::<crate::go::Game>()?.try_borrow()?.game;
+                check_room_for_game(game.moves().len())?;
+                batch.set_game(index, game)
             }
             Self::Othello(batch) => {
                 let game = game.cast::<crate::othello::Game>()?.try_borrow()?;

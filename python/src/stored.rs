@@ -2,7 +2,7 @@
 
 use pyo3::PyTypeInfo;
 use pyo3::prelude::*;
-use pyo3::types::PyBytes;
+use pyo3::types::{PyBytes, PyString, PyTuple};
 
 use crate::arguments::{Object, value_error};
 
@@ -13,6 +13,18 @@ pub type Reduced<'py> = (Object<'py>, (Bound<'py, PyBytes>,));
 
 pub fn reduce<'py, T: PyTypeInfo>(py: Python<'py>, bytes: &[u8]) -> PyResult<Reduced<'py>> {
     Ok((py.get_type::<T>().getattr("_restore")?, (PyBytes::new(py, bytes),)))
+}
+
+/// A record's result goes beside the bytes, if the game has one.
+pub fn reduce_game<'py, T: PyTypeInfo>(
+    py: Python<'py>,
+    bytes: &[u8],
+    result: Option<&str>,
+) -> PyResult<(Object<'py>, Bound<'py, PyTuple>)> {
+    let (restore, (data,)) = reduce::<T>(py, bytes)?;
+    let result = result.map(|text| PyString::new(py, text).into_any());
+    let arguments: Vec<_> = [data.into_any()].into_iter().chain(result).collect();
+    Ok((restore, PyTuple::new(py, arguments)?))
 }
 
 /// What follows the version.

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from rowbits import go, othello, symmetry
-from support import assert_same, each, play_randomly
+from support import assert_same, each, play_randomly, run
 
 EXTRAS = ["score", "ownership", "next_action", "to_move", "komi", "game"]
 # Black has the four columns on the left, where White's stone is dead, and White the three on the right.
@@ -104,3 +104,21 @@ def test_packed_planes(channels):
             holder, key = (expected["obs"], "planes") if isinstance(expected["obs"], dict) else (expected, "obs")
             holder[key] = np.packbits(holder[key].reshape(len(holder[key]), -1), axis=1, bitorder="little")
             assert_same(packed, expected)
+
+
+@pytest.mark.parametrize(
+    ("text", "has_score"), [("f5 1/2-1/2", False), ("(;GM[Othello]RE[+0.000:s]B[f5];)", False), ("f5 32-32", True)]
+)
+def test_a_draw_without_discs_has_no_score(text, has_score):
+    (batch,) = othello.samples(io.BytesIO(text.encode()), extras=["score"])
+    assert (batch["has_outcome"][0], batch["has_score"][0]) == (True, has_score)
+
+
+@pytest.mark.parametrize("rules", ["tromp-taylor", "japanese"])
+def test_our_own_games_come_back_with_the_ownership_that_was_scored(rules):
+    env = go.Env(8, 5, rules, move_limit=14, final=["game", "ownership"])
+    final = run(env, 14)[-1][-1]["final_info"]
+    for game, score, owners in zip(final["game"], final["score"], final["ownership"], strict=True):
+        if game is not None:
+            first = each(go.samples(game, size=5, extras=["score", "ownership"]))[0]
+            assert first["score"] == score and np.array_equal(first["ownership"], owners)

@@ -47,3 +47,32 @@ def test_too_much_for_memory(call, tmp_path):
 
 def test_a_swap_needs_no_copy_of_the_batch():
     assert with_little_memory("env = go.Env(1024)", "env.copy_games([0, 1], [1, 0])") == ["2"]
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "env.step(passes)",
+        "[env.game(0) for _ in range(9999)]",
+        "list(go.games(file))",
+        "[game.copy() for _ in range(9999)]",
+        "[go.Game.from_sgf(text) for _ in range(9999)]",
+        "[pickle.loads(stored) for _ in range(9999)]",
+        "go.samples([game] * 9999)",
+        "while True: buffer.add(episode)",
+    ],
+)
+def test_too_many_games_for_memory(call):
+    before = """
+import io, pickle
+text = b"(" + b";B[];W[]" * 100 + b";B[aa])"
+game, file, passes = go.Game.from_sgf(text), io.BytesIO(text * 999), np.full(512, 361)
+env, buffer, stored = go.Env(512, final=["game"], move_limit=202), go.ReplayBuffer(10**9), pickle.dumps(game)
+env.set_game(0, game)
+env.copy_games(np.arange(512), 0)
+env.observe()
+episode = go.Episode(game, np.ones((201, 362)), np.zeros(201), 1)
+"""
+    # What the call has filled must go, to leave room for the last check.
+    call = f"try: exec({call!r})\n    finally: buffer = None"
+    assert with_little_memory(before, call) == ["refused", "2"]

@@ -1,5 +1,7 @@
 import io
 import pickle
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -71,7 +73,7 @@ def test_samples_of_the_encore(encoder):
 
 
 def test_a_pickle_keeps_a_handicap_of_moves():
-    game = go.Game.from_sgf("(;SZ[5]RU[Chinese]KM[0.5]HA[2];B[bb];B[dd];W[cc];B[cb])")
+    game = go.Game.from_sgf("(;SZ[5]RU[Chinese]KM[0.5]HA[2];B[bb];B[dd];W[cc];B[cb];W[];B[])")
     buffer = pickle.loads(pickle.dumps(holding(episode_of(game, np.sign(game.area_score())))))
     assert set(abs(buffer.sample(4, extras=["score"])["score"])) == {abs(game.area_score())}
 
@@ -205,3 +207,59 @@ def test_damaged_pickles_are_refused():
     for damaged in rows[:-1], rows[:6] + b"\xff" + rows[7:]:
         with pytest.raises(ValueError, match="damaged"):
             go.ReplayBuffer().__setstate__((1, {**stored, "games": [(*game, damaged)]}))
+
+
+def test_only_a_counted_game_has_a_score():
+    def is_counted(game):
+        buffer = holding(episode_of(game))
+        batches = [one.sample(1, extras=["score", "ownership"]) for one in (buffer, pickle.loads(pickle.dumps(buffer)))]
+        (answer,) = {batch[key][0] for batch in batches for key in ("has_score", "has_ownership")}
+        return answer
+
+    for result, passes, expected in [
+        ("", "", False),
+        ("RE[B+R]", "", False),
+        ("RE[B+T]", ";W[];B[]", False),
+        ("RE[B+9]", "", True),
+        ("", ";W[];B[]", True),
+    ]:
+        assert is_counted(go.Game.from_sgf(f"(;SZ[3]{result};B[bb]{passes})")) == expected
+    moves = "B[e6]W[f4]B[e3]W[f6]B[g5]W[d6]B[e7]W[f5]B[c5]"
+    assert is_counted(othello.Game.from_text(f"(;GM[Othello]RE[+64]{moves};)"))
+    assert not is_counted(othello.Game.from_text(f"(;GM[Othello]RE[+64:t]{moves};)"))
+    assert not is_counted(othello.Game.from_text("f5 1-0"))
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no timer signals")
+def test_a_signal_handler_may_use_the_buffer():
+    script = """
+import pickle, signal
+import numpy as np
+from rowbits import go
+buffer, calls = go.ReplayBuffer(), []
+buffer.add(go.Episode(go.Game.from_sgf("(;SZ[3];B[bb])"), np.ones((1, 10)), [0], 1))
+def handle(*_):
+    calls.append((len(buffer), buffer.sample(1)))
+    signal.setitimer(signal.ITIMER_REAL, 0.001 * (len(calls) < 200))
+signal.signal(signal.SIGALRM, handle)
+handle()
+while len(calls) < 200:
+    buffer.sample(1, dtype=np.float32, extras=["score"]), buffer.sample(1), pickle.dumps(buffer)
+"""
+    subprocess.run([sys.executable, "-c", script], check=True, timeout=60)
+
+
+def test_an_unpickled_episode_is_aligned():
+    episodes = [pickle.loads(pickle.dumps(episode_of(long_game(go.Game(3), 0, moves)))) for moves in range(1, 9)]
+    assert {array.ctypes.data % 64 for one in episodes for array in (one.policy, one.value)} == {0}
+
+
+class NamedPlay(go.SelfPlay):
+    __slots__ = ("__dict__", "name", "unset")
+
+
+def test_a_pickle_keeps_the_attributes_of_a_subclass():
+    play = NamedPlay(go.Env(1, 3))
+    play.name, play.round = "a", 2
+    opened = pickle.loads(pickle.dumps(play))
+    assert (opened.name, vars(opened)) == ("a", {"round": 2})

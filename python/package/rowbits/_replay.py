@@ -111,13 +111,16 @@ class ReplayBuffer(Generic[Game]):
 
     def __getstate__(self) -> _stored.State:
         added = {name: value for name, value in vars(self).items() if name not in ("_store", "_capacity", "_draws")}
-        stored = {"capacity": self._capacity, "draws": self._draws, "games": self._store.stored(), "added": added}
-        return _stored.VERSION, stored
+        entries = self._store.stored()
+        games = {"games": [entry[:-1] for entry in entries], "counted": [entry[-1] for entry in entries]}
+        return _stored.VERSION, {"capacity": self._capacity, "draws": self._draws, **games, "added": added}
 
     def __setstate__(self, state: _stored.State) -> None:
         with _stored.opened("buffer", state) as stored:
             ReplayBuffer.__init__(self, stored["capacity"])
             self._draws = operator.index(stored["draws"])
-            for game, outcome, number, rows in stored["games"]:
-                self._store.restore(self._game_type._restore(game), outcome, number, rows)
+            counted = stored.get("counted")
+            for index, (game, outcome, number, rows) in enumerate(stored["games"]):
+                is_counted = None if counted is None else counted[index]
+                self._store.restore(self._game_type._restore(game), outcome, number, rows, is_counted)
             vars(self).update(stored["added"])

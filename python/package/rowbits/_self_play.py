@@ -1,6 +1,7 @@
 """Games that play themselves, in what both games share."""
 
 import json
+from types import MemberDescriptorType
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -92,7 +93,14 @@ class SelfPlay(Trees[Game], Generic[Game, Episode]):
             "updates": self._updates,
             "rows": [tuple(map(_stored.pack, self._engine.rows(game))) for game in range(self._env.num_envs)],
             "finished": list(self._finished),
+            "added": self._added(),
         }
+
+    def _added(self) -> dict[str, Any]:
+        """A subclass's attributes, in its dictionary or in slots."""
+        members = [item for kind in type(self).__mro__ if kind not in SelfPlay.__mro__ for item in vars(kind).items()]
+        slots = [name for name, member in members if isinstance(member, MemberDescriptorType) and hasattr(self, name)]
+        return {**getattr(self, "__dict__", {}), **{name: getattr(self, name) for name in slots}}
 
     def __setstate__(self, state: _stored.State) -> None:
         with _stored.opened("self-play", state) as stored:
@@ -100,6 +108,8 @@ class SelfPlay(Trees[Game], Generic[Game, Episode]):
             for game, (policy, values) in zip(range(self._env.num_envs), stored["rows"], strict=True):
                 self._engine.set_rows(game, _stored.unpack(policy), _stored.unpack(values))
             self._finished = list(stored["finished"])
+            for name, value in dict(stored.get("added", {})).items():
+                setattr(self, name, value)
 
 
 def _resumed_seed(seed: int, updates: int) -> int:

@@ -69,8 +69,8 @@ class Episode(_replay.Episode[Game]):
     _game_type = Game
 
     def to_text(self) -> str:
-        """The game as a transcript, after an OBF board unless it has the usual start."""
-        return self.game.to_text()
+        """The game as a transcript, after an OBF board if it needs one, with `outcome` as its result."""
+        return self.game._to_text_with(self.outcome)
 
 
 class SelfPlay(_self_play.SelfPlay[Game, Episode]):

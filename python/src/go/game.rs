@@ -2,7 +2,7 @@
 
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyString, PyTuple, PyType};
+use pyo3::types::{PyDict, PyTuple, PyType};
 use rowbits::Color;
 use rowbits::go::{
     self, Encoder, KataGo, Layout, Playout, Playouts, PointSet, Position, Sample, Size,
@@ -14,6 +14,7 @@ use super::points::{action, mask, read_mask, read_move, read_point, read_size, s
 use super::{Rules, read_rules, record};
 use crate::arguments::{Object, one_record, parse, value_error, within};
 use crate::arrays::{PlaneArrays, array_of, observation, with_elements};
+use crate::memory::check_room_for_game;
 use crate::stored;
 use crate::svg::Picture;
 
@@ -299,8 +300,9 @@ impl Game {
     }
 
     /// A game of its own with the same history.
-    fn copy(&self) -> Self {
-        self.clone()
+    fn copy(&self) -> PyResult<Self> {
+        check_room_for_game(self.game.moves().len())?;
+        Ok(self.clone())
     }
 
     fn __eq__(&self, other: &Self) -> bool {
@@ -324,15 +326,14 @@ impl Game {
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Object<'py>, Bound<'py, PyTuple>)> {
-        let (restore, (data,)) = stored::reduce::<Self>(py, &self.game.pack())?;
-        let result = self.result.iter().map(|text| PyString::new(py, text).into_any());
-        let arguments: Vec<_> = [data.into_any()].into_iter().chain(result).collect();
-        Ok((restore, PyTuple::new(py, arguments)?))
+        stored::reduce_game::<Self>(py, &self.game.pack(), self.result.as_deref())
     }
 
     #[classmethod]
     #[pyo3(signature = (data, result=None))]
     fn _restore(_class: &Bound<'_, PyType>, data: &[u8], result: Option<String>) -> PyResult<Self> {
+        // A move takes two bytes.
+        check_room_for_game(data.len() / 2)?;
         Ok(Self::with_result(go::Game::unpack(data).map_err(value_error)?, result))
     }
 }

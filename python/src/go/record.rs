@@ -8,6 +8,7 @@ use rowbits::records::go::{Outcome, Record, ReplayOptions};
 
 use super::{Game, Rules, read_rules};
 use crate::arguments::{Object, value_error};
+use crate::memory::check_room_for_game;
 
 /// The rules under which records are played.
 #[derive(Clone, Copy)]
@@ -60,6 +61,7 @@ pub fn replay(
 ) -> PyResult<(Game, Vec<String>)> {
     let options = ReplayOptions::new().rules(rules.of(record)?);
     let options = moves.map_or(options, |moves| options.stop_after(moves));
+    check_room_for_game(record.moves().count())?;
     let replay = record.replay(options).map_err(value_error)?;
     let broken = replay.warnings().iter().map(ToString::to_string);
     let notes = rules.notes(record).chain(broken).collect();
@@ -70,6 +72,7 @@ pub fn replay(
 
 /// The record of a game, with its rules, komi and result.
 pub fn of_game(Game { game, result }: &Game) -> PyResult<Record> {
+    check_room_for_game(game.moves().len())?;
     let mut record = Record::from_game(game);
     record.set_rules(game.rules());
     if let Some(result) = result.clone().or_else(|| Some(Outcome::of_game(game)?.to_string())) {

@@ -11,14 +11,22 @@ use rowbits::records::go::{Margin, Outcome, Pairs, Record, ReplayOptions};
 use super::format::{Facts, Format, Sample};
 use super::record::RecordRules;
 use crate::arguments::value_error;
+use crate::games::lead;
+use crate::memory::check_room_for_game;
 use crate::reader::Either;
 use crate::samples::{Extras, Picker, Reservoir, Source, Writer};
 
 /// Black's lead, and each player's points, on the last board of a game less its dead stones. Those
-/// are estimated by playouts, which cost far more than the game's samples.
-pub fn count(game: &Game) -> PyResult<(f32, [PointSet; 2])> {
+/// are estimated by playouts, which cost far more than the game's samples, unless the
+/// `stated` lead shows that none were taken off.
+fn count(game: &Game, stated: Option<f32>) -> PyResult<(f32, [PointSet; 2])> {
+    // As an environment has counted it, which is by area even under some territory rules.
+    if let Some(stated) = stated.filter(|&stated| stated == lead(game)) {
+        return Ok((stated, game.ownership(&PointSet::EMPTY).map_err(value_error)?));
+    }
     let (position, rules) = (game.position(), game.rules());
-    let dead = position.dead_stones(0);
+    let all_live = stated.is_some() && stated == game.final_score(&PointSet::EMPTY).ok();
+    let dead = if all_live { PointSet::EMPTY } else { position.dead_stones(0) };
     let score = game.final_score(&dead);
     // A tax would take every group beside an unfilled neutral point for a seki.
     let owned = Game::with_rules(*position, rules.with_tax(Tax::None)).ownership(&dead);
@@ -48,7 +56,7 @@ fn facts(record: &Record, rules: Rules, id: i64, extras: Extras) -> PyResult<Fac
         let replay = record.replay(ReplayOptions::new().rules(rules)).map_err(value_error)?;
         // Many records of a counted game leave out its passes.
         if score.is_some() || replay.game().ending().is_some_and(|end| end != Ending::NoResult) {
-            let (lead, owned) = count(replay.game())?;
+            let (lead, owned) = count(replay.game(), score)?;
             let agrees = outcome.is_none_or(|outcome| f32::from(outcome) * lead > 0.0);
             (facts.score, facts.owned) = (score.or(agrees.then_some(lead)), Some(owned));
         }
@@ -86,6 +94,8 @@ impl Source for Samples {
             return Err(value_error(format!("the board is {size}, and size is {network}")));
         }
         let rules = self.rules.of(record)?;
+        // The game may be played twice at once: for its samples, and for its last board.
+        check_room_for_game(2 * record.moves().count())?;
         let pairs = record.pairs(ReplayOptions::new().rules(rules)).map_err(value_error)?;
         self.game = Some((pairs, facts(record, rules, id, extras)?));
         notes.extend(self.rules.notes(record));

@@ -2,14 +2,16 @@
 
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyType};
+use pyo3::types::{PyDict, PyTuple, PyType};
 use rowbits::Color;
 use rowbits::othello::{Layout, Move, Playout, Playouts, Position, Square, SquareSet};
 use rowbits::records::othello::{Reader, Record};
 
+use super::samples::blacks_outcome;
+use super::text;
 use crate::arguments::{self, Object, one_record, parse, value_error, within};
 use crate::arrays::{PlaneArrays, array_of, with_elements};
-use crate::stored::{self, Reduced};
+use crate::stored;
 use crate::svg::Picture;
 
 /// One game of Othello, with its history.
@@ -17,11 +19,19 @@ use crate::svg::Picture;
 /// A move is an action, `y * 8 + x` with the pass as 64, or a name such as "f5" or "pass". The pass
 /// is legal only when it is forced. Sets of squares are arrays of shape `(8, 8)`, with a1 first.
 #[pyclass(module = "rowbits.othello", eq)]
-#[derive(Clone, PartialEq)]
+#[derive(Clone)]
 pub struct Game {
     /// Each move, with the position that it was played from.
     past: Vec<(Position, Move)>,
     position: Position,
+    /// A record's [result](text::stated_result). It holds until a move is played or undone.
+    pub result: Option<String>,
+}
+
+impl PartialEq for Game {
+    fn eq(&self, other: &Self) -> bool {
+        self.position == other.position && self.past == other.past
+    }
 }
 
 pub fn read_move(value: &Object<'_>) -> PyResult<Move> {
@@ -51,8 +61,19 @@ impl Game {
     }
 
     /// The game as one line: a transcript, after an OBF board unless it has the usual start.
+    ///
+    /// The result is that of the record that it was read from, until a move is played or undone.
+    /// Only GGF can say that a finished board did not decide the game, so such a game is GGF.
     fn to_text(&self) -> PyResult<String> {
-        Ok(self.record()?.to_string())
+        text::line(self, self.result.as_deref())
+    }
+
+    /// As `to_text`, with a result that agrees with Black's `outcome`.
+    fn _to_text_with(&self, outcome: Option<i8>) -> PyResult<String> {
+        if blacks_outcome(&self.record()?) == outcome {
+            return self.to_text();
+        }
+        text::line(self, outcome.map(text::verdict))
     }
 
     /// `BLACK` (0) or `WHITE` (1).
@@ -92,7 +113,7 @@ impl Game {
     fn undo(&mut self) -> PyResult<usize> {
         let last =
             self.past.pop().ok_or_else(|| PyIndexError::new_err("there is no move to undo"))?;
-        self.position = last.0;
+        (self.position, self.result) = (last.0, None);
         Ok(last.1.index())
     }
 
@@ -191,28 +212,28 @@ impl Game {
         picture.finish()
     }
 
-    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Reduced<'py>> {
-        let mut bytes = vec![stored::VERSION, self.start().to_move() as u8];
-        bytes.extend(
-            Color::ALL.iter().flat_map(|&color| self.start().discs(color).bits().to_le_bytes()),
-        );
-        bytes.extend(self.past.iter().map(|(_, mv)| mv.index() as u8));
-        stored::reduce::<Self>(py, &bytes)
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Object<'py>, Bound<'py, PyTuple>)> {
+        stored::reduce_game::<Self>(py, &self.pack(), self.result.as_deref())
     }
 
     #[classmethod]
-    fn _restore(_class: &Bound<'_, PyType>, data: &[u8]) -> PyResult<Self> {
-        Self::unpack(stored::body(data)?).ok_or_else(|| value_error("not a stored Othello game"))
+    #[pyo3(signature = (data, result=None))]
+    fn _restore(_class: &Bound<'_, PyType>, data: &[u8], result: Option<String>) -> PyResult<Self> {
+        let game = Self::unpack(stored::body(data)?).map(|game| Self { result, ..game });
+        game.filter(|game| game.result.is_none() || game.record().is_ok())
+            .ok_or_else(|| value_error("not a stored Othello game"))
     }
 }
 
 impl Game {
     pub const fn starting_at(position: Position) -> Self {
-        Self { past: Vec::new(), position }
+        Self { past: Vec::new(), position, result: None }
     }
 
     pub fn replay(record: &Record, moves: usize) -> PyResult<Self> {
-        Self::of_moves(record.start(), record.moves().iter().copied().take(moves))
+        let game = Self::of_moves(record.start(), record.moves().iter().copied().take(moves))?;
+        let result = text::stated_result(record).filter(|_| moves == record.moves().len());
+        Ok(Self { result, ..game })
     }
 
     pub fn of_moves(start: Position, mut moves: impl Iterator<Item = Move>) -> PyResult<Self> {
@@ -222,9 +243,7 @@ impl Game {
     }
 
     pub fn record(&self) -> PyResult<Record> {
-        let board = Record::from_position(self.start(), &[]).map_err(value_error)?;
-        let moves: String = self.played().map(|mv| format!(" {mv}")).collect();
-        format!("{board}{moves}").parse().map_err(value_error)
+        self.to_text()?.parse().map_err(value_error)
     }
 
     pub fn played(&self) -> impl Iterator<Item = Move> {
@@ -239,6 +258,7 @@ impl Game {
         let before = self.position;
         self.position.play(mv).map_err(|error| value_error(format!("{mv}: {error}")))?;
         self.past.push((before, mv));
+        self.result = None;
         Ok(())
     }
 
@@ -246,6 +266,15 @@ impl Game {
         let (legal, may_pass) =
             (self.position.legal_moves(), self.position.check(Move::Pass).is_ok());
         squares().map(move |square| legal.contains(square)).chain([may_pass])
+    }
+
+    pub fn pack(&self) -> Vec<u8> {
+        let mut bytes = vec![stored::VERSION, self.start().to_move() as u8];
+        bytes.extend(
+            Color::ALL.iter().flat_map(|&color| self.start().discs(color).bits().to_le_bytes()),
+        );
+        bytes.extend(self.past.iter().map(|(_, mv)| mv.index() as u8));
+        bytes
     }
 
     fn unpack(bytes: &[u8]) -> Option<Self> {

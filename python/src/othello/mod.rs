@@ -4,6 +4,7 @@ mod format;
 mod game;
 mod patterns;
 mod samples;
+mod text;
 
 pub use format::{Facts, Format, Sample};
 pub use game::Game;

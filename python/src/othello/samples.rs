@@ -16,7 +16,7 @@ use crate::arguments::value_error;
 use crate::reader::Either;
 use crate::samples::{Extras, Picker, Reservoir, Source, Writer};
 
-fn blacks_outcome(record: &Record) -> Option<i8> {
+pub fn blacks_outcome(record: &Record) -> Option<i8> {
     Some(record.outcome()?.winner().map_or(0, |winner| [1, -1][winner as usize]))
 }
 
@@ -24,7 +24,7 @@ fn blacks_outcome(record: &Record) -> Option<i8> {
 fn score(record: &Record) -> Option<i32> {
     match record.outcome()? {
         Outcome::Win(winner, Margin::Discs(lead)) => Some([1, -1][winner as usize] * lead as i32),
-        Outcome::Draw => Some(0),
+        Outcome::Draw if record.end().is_over() || record.result().is_some() => Some(0),
         _ => None,
     }
 }

@@ -1,9 +1,6 @@
 //! What `go.ReplayBuffer` and `othello.ReplayBuffer` call.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
 use pyo3::prelude::*;
-use pyo3::sync::MutexExt;
 use pyo3::types::PyDict;
 
 use super::go::GoReplay;
@@ -14,31 +11,30 @@ use crate::arguments::{Object, parse, value_error, within};
 use crate::arrays::copied;
 use crate::samples::Extras;
 
-/// One thread often adds while another samples, so calls wait for each other.
 #[pyclass(module = "rowbits._native", frozen)]
-pub struct ReplayBuffer(Mutex<Box<dyn AnyStore>>);
+pub struct ReplayBuffer(Box<dyn AnyStore>);
 
 #[pymethods]
 impl ReplayBuffer {
     #[new]
     fn new(capacity: i64, is_go: bool) -> PyResult<Self> {
         let capacity = within("capacity", capacity, 1..=isize::MAX as usize)?;
-        Ok(Self(Mutex::new(match is_go {
+        Ok(Self(match is_go {
             true => Box::new(Store::<GoReplay>::new(capacity)),
             false => Box::new(Store::<OthelloReplay>::new(capacity)),
-        })))
+        }))
     }
 
     fn samples(&self, py: Python<'_>) -> usize {
-        self.store(py).samples()
+        self.0.samples(py)
     }
 
     fn games(&self, py: Python<'_>) -> usize {
-        self.store(py).games()
+        self.0.games(py)
     }
 
     fn nbytes(&self, py: Python<'_>) -> usize {
-        self.store(py).bytes()
+        self.0.bytes(py)
     }
 
     /// The arrays are `float32`.
@@ -51,11 +47,11 @@ impl ReplayBuffer {
     ) -> PyResult<()> {
         let (policy, values) = (copied(policy)?, copied(values)?);
         let targets = |actions| Targets::new(&policy, &values, actions);
-        self.store(game.py()).add(game, checked(outcome)?, None, &targets)
+        self.0.add(game, checked(outcome)?, None, None, &targets)
     }
 
     fn stored<'py>(&self, py: Python<'py>) -> PyResult<Vec<Stored<'py>>> {
-        self.store(py).stored(py)
+        self.0.stored(py)
     }
 
     /// Adds one item of what `stored` gave.
@@ -65,9 +61,10 @@ impl ReplayBuffer {
         outcome: Option<i8>,
         id: i64,
         rows: &[u8],
+        is_counted: Option<bool>,
     ) -> PyResult<()> {
         let targets = |actions| Targets::unpack(rows, actions);
-        self.store(game.py()).add(game, checked(outcome)?, Some(id), &targets)
+        self.0.add(game, checked(outcome)?, Some(id), is_counted, &targets)
     }
 
     #[expect(clippy::too_many_arguments, reason = "they are those of the Python class")]
@@ -84,13 +81,7 @@ impl ReplayBuffer {
         let count = within("batch_size", batch_size, 1..=i32::MAX as usize)?;
         let (encoder, channels) = (parse("encoder", encoder)?, parse("channels", channels)?);
         let form = Form { encoder, channels, extras: Extras::read(extras)? };
-        self.store(dtype.py()).sample(&Request { count, form, dtype, symmetries, seed })
-    }
-}
-
-impl ReplayBuffer {
-    fn store(&self, py: Python<'_>) -> MutexGuard<'_, Box<dyn AnyStore>> {
-        self.0.lock_py_attached(py).unwrap_or_else(PoisonError::into_inner)
+        self.0.sample(&Request { count, form, dtype, symmetries, seed })
     }
 }
 

@@ -1,15 +1,17 @@
 //! A game of Go in the replay buffer.
 
-use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use rowbits::go::{Encoder, Game, KoRule, Move, Point, PointSet, Position, Rules, Scoring, Size};
+use rowbits::go::{
+    Encoder, Ending, Game, KoRule, Move, Point, PointSet, Position, Rules, Scoring, Size,
+};
+use rowbits::records::go::Outcome;
 use rowbits::{Channels, Color, Symmetry};
 
-use super::{Replay, explains};
+use super::{Replay, Source, explains};
 use crate::arguments::{Object, value_error};
 use crate::games::lead;
-use crate::go::{Facts, Format, Sample};
-use crate::memory::collected;
+use crate::go::{Facts, Format, Sample, of_game};
+use crate::memory::{check_room_for_game, collected};
 
 /// The most positions that an encoder shows.
 const SHOWN: usize = 8;
@@ -38,10 +40,13 @@ const fn stride(size: Size) -> usize {
 impl Replay for GoReplay {
     type Format = Format;
 
-    fn read(game: &Object<'_>, outcome: Option<i8>, id: i64) -> PyResult<Self> {
-        let whole = &game.cast::<crate::go::Game>()?.try_borrow()?.game;
+    fn read(game: &Object<'_>, outcome: Option<i8>, is_counted: Option<bool>) -> PyResult<Self> {
+        let given = game.cast::<crate::go::Game>()?.try_borrow()?;
+        let whole = &given.game;
         let (rules, start, moves) = (whole.rules(), whole.positions()[0], whole.moves());
-        let score = Some(lead(whole)).filter(|&lead| explains(lead, outcome));
+        check_room_for_game(moves.len())?;
+        let is_counted = is_counted.map_or_else(|| was_counted(&given), Ok)?;
+        let score = is_counted.then(|| lead(whole)).filter(|&lead| explains(lead, outcome));
         let owned = score.map(|_| whole.ownership(&PointSet::EMPTY)).transpose();
         let (owned, komi) = (owned.map_err(value_error)?, rules.komi());
         let mut game = whole.clone();
@@ -50,7 +55,7 @@ impl Replay for GoReplay {
             Some(game.pack()).filter(|bytes| *bytes != Game::with_rules(start, rules).pack());
         let mut replay = Self {
             facts: Facts {
-                id,
+                id: 0,
                 moves: collected(moves.iter().copied())?,
                 outcome,
                 score,
@@ -83,14 +88,18 @@ impl Replay for GoReplay {
         Ok(Self { checkpoints: checkpoints.into(), exceptions: exceptions.into(), ..replay })
     }
 
-    fn source<'py>(&self, py: Python<'py>) -> PyResult<(Object<'py>, Option<i8>, i64)> {
+    fn set_id(&mut self, id: i64) {
+        self.facts.id = id;
+    }
+
+    fn source(&self) -> PyResult<Source> {
+        check_room_for_game(self.moves())?;
         let mut game = match &self.opening {
             Some(bytes) => Game::unpack(bytes).map_err(value_error)?,
             None => Game::with_rules(self.checkpoints[0], self.rules),
         };
         play_all(&mut game, &self.facts.moves);
-        let game = crate::go::Game::with_result(game, None);
-        Ok((game.into_bound_py_any(py)?, self.facts.outcome, self.facts.id))
+        Ok((game.pack(), self.facts.outcome, self.facts.id, self.facts.score.is_some()))
     }
 
     fn size(&self) -> Size {
@@ -164,6 +173,15 @@ impl GoReplay {
             && self.exceptions(number).next().is_none()
             && (!passes_matter || number <= self.first_stop)
     }
+}
+
+/// Whether it has the count of its last board as its result, as a truncated game does, or has ended
+/// and has no other. A resigned game's board says little.
+fn was_counted(given: &crate::go::Game) -> PyResult<bool> {
+    Ok(match given.result {
+        Some(_) => of_game(given)?.outcome() == Some(Outcome::of_lead(lead(&given.game))),
+        None => given.game.ending().is_some_and(|ending| ending != Ending::NoResult),
+    })
 }
 
 fn play_all(game: &mut Game, moves: &[(Color, Move)]) {

@@ -17,15 +17,22 @@ use crate::samples::Format;
 
 type SampleOf<G> = <<G as Replay>::Format as Format>::Sample;
 
+/// A game's stored bytes, Black's outcome, the game's number, and whether it was counted.
+type Source = (Vec<u8>, Option<i8>, i64, bool);
+
 /// A finished game, kept so that the sample of any move is quick to make.
 trait Replay: Sized + Send + Sync {
     type Format: Format<Sample: Default + Send> + Send;
 
-    /// From Python's game, Black's outcome and the extra `game`.
-    fn read(game: &Object<'_>, outcome: Option<i8>, id: i64) -> PyResult<Self>;
+    /// From Python's game and Black's outcome. `is_counted` says whether its last board decided it.
+    /// A pickle must say so, since its games have lost their results.
+    fn read(game: &Object<'_>, outcome: Option<i8>, is_counted: Option<bool>) -> PyResult<Self>;
+
+    /// Sets the extra `game`.
+    fn set_id(&mut self, id: i64);
 
     /// What it was read from.
-    fn source<'py>(&self, py: Python<'py>) -> PyResult<(Object<'py>, Option<i8>, i64)>;
+    fn source(&self) -> PyResult<Source>;
 
     fn size(&self) -> Size;
 

@@ -1,12 +1,11 @@
 //! A game of Othello in the replay buffer.
 
-use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use rowbits::go::{Encoder, Size};
 use rowbits::othello::Position;
 use rowbits::{Channels, Color, Symmetry};
 
-use super::{Replay, explains};
+use super::{Replay, Source, explains};
 use crate::arguments::Object;
 use crate::othello::{Facts, Format, Game, Sample};
 
@@ -21,7 +20,7 @@ pub struct OthelloReplay {
 impl Replay for OthelloReplay {
     type Format = Format;
 
-    fn read(game: &Object<'_>, outcome: Option<i8>, id: i64) -> PyResult<Self> {
+    fn read(game: &Object<'_>, outcome: Option<i8>, is_counted: Option<bool>) -> PyResult<Self> {
         let game = game.cast::<Game>()?.try_borrow()?;
         let (mut position, mut moves, mut checkpoints) = (game.start(), Vec::new(), Vec::new());
         for mv in game.played() {
@@ -31,15 +30,20 @@ impl Replay for OthelloReplay {
         }
         moves.shrink_to_fit();
         let lead = position.final_score() as f32;
-        let score = (position.is_over() && explains(lead, outcome)).then_some(lead);
+        let is_counted = is_counted.unwrap_or(game.result.is_none()) && position.is_over();
+        let score = (is_counted && explains(lead, outcome)).then_some(lead);
         let owned = score.map(|_| Color::ALL.map(|color| position.discs(color)));
-        let facts = Facts { id, moves, outcome, score, komi: 0.0, owned };
+        let facts = Facts { id: 0, moves, outcome, score, komi: 0.0, owned };
         Ok(Self { facts, checkpoints: checkpoints.into() })
     }
 
-    fn source<'py>(&self, py: Python<'py>) -> PyResult<(Object<'py>, Option<i8>, i64)> {
+    fn set_id(&mut self, id: i64) {
+        self.facts.id = id;
+    }
+
+    fn source(&self) -> PyResult<Source> {
         let game = Game::of_moves(self.checkpoints[0], self.facts.moves.iter().map(|&(_, mv)| mv))?;
-        Ok((game.into_bound_py_any(py)?, self.facts.outcome, self.facts.id))
+        Ok((game.pack(), self.facts.outcome, self.facts.id, self.facts.score.is_some()))
     }
 
     fn size(&self) -> Size {

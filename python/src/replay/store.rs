@@ -1,10 +1,12 @@
 //! The games of a replay buffer, and the drawing of samples from them.
 
 use std::collections::VecDeque;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use fastrand::Rng;
 use numpy::Element;
 use pyo3::prelude::*;
+use pyo3::sync::MutexExt;
 use pyo3::types::{PyBytes, PyDict};
 use rowbits::go::{Encoder, Size};
 use rowbits::{Channels, Symmetry};
@@ -13,12 +15,13 @@ use super::targets::Targets;
 use super::{Replay, SampleOf};
 use crate::arguments::{Object, value_error};
 use crate::arrays::{Writable, array_of};
-use crate::memory::{collected, filled, memory_error};
+use crate::memory::{collected, filled, memory_error, with_room};
 use crate::recycled::Recycled;
 use crate::samples::{Extras, Writer};
 
-/// A game's stored bytes, Black's outcome, the game's number and its packed targets.
-pub type Stored<'py> = (Object<'py>, Option<i8>, i64, Bound<'py, PyBytes>);
+/// A game's stored bytes, Black's outcome, the game's number, its packed targets, and whether it
+/// was counted.
+pub type Stored<'py> = (Bound<'py, PyBytes>, Option<i8>, i64, Bound<'py, PyBytes>, bool);
 
 /// What a batch looks like, apart from the type of its planes.
 #[derive(Clone, Copy, PartialEq)]
@@ -37,38 +40,46 @@ pub struct Request<'a, 'py> {
 }
 
 /// A [`Store`] of either game.
-pub trait AnyStore: Send {
-    fn samples(&self) -> usize;
+pub trait AnyStore: Send + Sync {
+    fn samples(&self, py: Python<'_>) -> usize;
 
-    fn games(&self) -> usize;
+    fn games(&self, py: Python<'_>) -> usize;
 
-    fn bytes(&self) -> usize;
+    fn bytes(&self, py: Python<'_>) -> usize;
 
     /// `targets` makes those of the game's last moves, given its number of actions. Without an `id` the
     /// game gets the one after the newest's.
     fn add(
-        &mut self,
+        &self,
         game: &Object<'_>,
         outcome: Option<i8>,
         id: Option<i64>,
+        is_counted: Option<bool>,
         targets: &dyn Fn(usize) -> PyResult<Targets>,
     ) -> PyResult<()>;
 
     fn stored<'py>(&self, py: Python<'py>) -> PyResult<Vec<Stored<'py>>>;
 
-    fn sample<'py>(&mut self, request: &Request<'_, 'py>) -> PyResult<Bound<'py, PyDict>>;
+    fn sample<'py>(&self, request: &Request<'_, 'py>) -> PyResult<Bound<'py, PyDict>>;
 }
 
+/// One thread often adds while another samples. No Python object is made, called or dropped under
+/// either lock: that could run a signal handler or a finalizer, which may use this buffer.
 pub(super) struct Store<G: Replay> {
     capacity: usize,
+    held: Mutex<Held<G>>,
+    /// That of the last batch, since the next is likely to look the same. A call takes it out.
+    workshop: Mutex<Option<Workshop<G>>>,
+}
+
+/// Once it has a game it always has one, and the board's size stays.
+struct Held<G> {
     /// The oldest first.
     entries: VecDeque<(G, Targets)>,
     /// For each entry, the samples that were added before it. They lie apart, for a quick search.
     firsts: VecDeque<u64>,
     added: u64,
     next_id: i64,
-    /// That of the last batch, since the next is likely to look the same.
-    workshop: Option<Workshop<G>>,
 }
 
 /// All that makes batches of one form.
@@ -107,43 +118,54 @@ impl<G: Replay> Workshop<G> {
 impl<G: Replay> Store<G> {
     pub fn new(capacity: usize) -> Self {
         let (entries, firsts) = (VecDeque::new(), VecDeque::new());
-        Self { capacity, entries, firsts, added: 0, next_id: 0, workshop: None }
-    }
-
-    fn size(&self) -> Option<Size> {
-        self.entries.front().map(|(game, _)| game.size())
+        let held = Mutex::new(Held { entries, firsts, added: 0, next_id: 0 });
+        Self { capacity, held, workshop: Mutex::new(None) }
     }
 }
 
-impl<G: Replay> AnyStore for Store<G> {
+impl<G: Replay> Held<G> {
+    fn size(&self) -> Option<Size> {
+        self.entries.front().map(|(game, _)| game.size())
+    }
+
     fn samples(&self) -> usize {
         self.firsts.front().map_or(0, |first| (self.added - first) as usize)
     }
+}
 
-    fn games(&self) -> usize {
-        self.entries.len()
+fn locked<'a, T>(py: Python<'_>, mutex: &'a Mutex<T>) -> MutexGuard<'a, T> {
+    mutex.lock_py_attached(py).unwrap_or_else(PoisonError::into_inner)
+}
+
+impl<G: Replay> AnyStore for Store<G> {
+    fn samples(&self, py: Python<'_>) -> usize {
+        locked(py, &self.held).samples()
     }
 
-    fn bytes(&self) -> usize {
-        let each = size_of::<(G, Targets)>() + size_of::<u64>();
-        self.entries.iter().map(|(game, rows)| each + game.heap_bytes() + rows.heap_bytes()).sum()
+    fn games(&self, py: Python<'_>) -> usize {
+        locked(py, &self.held).entries.len()
+    }
+
+    fn bytes(&self, py: Python<'_>) -> usize {
+        let (held, each) = (locked(py, &self.held), size_of::<(G, Targets)>() + size_of::<u64>());
+        held.entries.iter().map(|(game, rows)| each + game.heap_bytes() + rows.heap_bytes()).sum()
     }
 
     fn add(
-        &mut self,
+        &self,
         game: &Object<'_>,
         outcome: Option<i8>,
         id: Option<i64>,
+        is_counted: Option<bool>,
         targets: &dyn Fn(usize) -> PyResult<Targets>,
     ) -> PyResult<()> {
-        let id = id.unwrap_or(self.next_id);
-        let game = G::read(game, outcome, id)?;
+        let (py, mut game) = (game.py(), G::read(game, outcome, is_counted)?);
         let (size, moves, capacity) = (game.size(), game.moves(), self.capacity);
-        if let Some(held) = self.size().filter(|&held| held != size) {
+        let targets = targets(size.area() + 1)?;
+        let (rows, held) = (targets.len(), &mut *locked(py, &self.held));
+        if let Some(held) = held.size().filter(|&held| held != size) {
             return Err(value_error(format!("the board is {size}, and the buffer holds {held}")));
         }
-        let targets = targets(size.area() + 1)?;
-        let rows = targets.len();
         if rows > moves {
             return Err(value_error(format!("the episode has {rows} rows for {moves} moves")));
         }
@@ -155,50 +177,61 @@ impl<G: Replay> AnyStore for Store<G> {
         if rows == 0 {
             return Ok(());
         }
-        self.entries.try_reserve(1).and(self.firsts.try_reserve(1)).map_err(memory_error)?;
-        while self.samples() + rows > capacity {
-            self.entries.pop_front();
-            self.firsts.pop_front();
+        held.entries.try_reserve(1).and(held.firsts.try_reserve(1)).map_err(memory_error)?;
+        while held.samples() + rows > capacity {
+            held.entries.pop_front();
+            held.firsts.pop_front();
         }
-        self.entries.push_back((game, targets));
-        self.firsts.push_back(self.added);
-        (self.added, self.next_id) = (self.added + rows as u64, id.wrapping_add(1));
+        let id = id.unwrap_or(held.next_id);
+        game.set_id(id);
+        held.entries.push_back((game, targets));
+        held.firsts.push_back(held.added);
+        (held.added, held.next_id) = (held.added + rows as u64, id.wrapping_add(1));
         Ok(())
     }
 
     fn stored<'py>(&self, py: Python<'py>) -> PyResult<Vec<Stored<'py>>> {
-        let stored = |(game, targets): &(G, Targets)| {
-            let (game, outcome, id) = game.source(py)?;
-            // Whole games, with all their positions, would take more memory than the buffer.
-            let game = game.call_method0("__reduce__")?.get_item(1)?.get_item(0)?;
-            let packed = targets.pack()?;
-            let bytes = PyBytes::new_with(py, packed.len(), |out| {
-                out.copy_from_slice(&packed);
+        let held = locked(py, &self.held);
+        let mut packed = with_room(held.entries.len())?;
+        for (game, targets) in &held.entries {
+            packed.push((game.source()?, targets.pack()?));
+        }
+        drop(held);
+        let bytes = |data: Vec<u8>| {
+            PyBytes::new_with(py, data.len(), |out| {
+                out.copy_from_slice(&data);
                 Ok(())
-            });
-            Ok((game, outcome, id, bytes?))
+            })
         };
-        self.entries.iter().map(stored).collect()
+        let mut stored = with_room(packed.len())?;
+        for ((game, outcome, id, is_counted), rows) in packed {
+            stored.push((bytes(game)?, outcome, id, bytes(rows)?, is_counted));
+        }
+        Ok(stored)
     }
 
-    fn sample<'py>(&mut self, request: &Request<'_, 'py>) -> PyResult<Bound<'py, PyDict>> {
+    fn sample<'py>(&self, request: &Request<'_, 'py>) -> PyResult<Bound<'py, PyDict>> {
         let &Request { count, form, dtype, symmetries, seed } = request;
-        let size = self.size().ok_or_else(|| value_error("the buffer is empty"))?;
-        let (py, held) = (dtype.py(), self.samples() as u64);
-        let kept = self.workshop.take().filter(|kept| kept.form == form && kept.dtype.is(dtype));
-        let workshop = self.workshop.insert(kept.map_or_else(|| Workshop::new(size, request), Ok)?);
-        let Workshop { format, writer, samples, policies, places, .. } = workshop;
+        let py = dtype.py();
+        let size = locked(py, &self.held).size();
+        let size = size.ok_or_else(|| value_error("the buffer is empty"))?;
+        let kept = locked(py, &self.workshop).take();
+        let kept = kept.filter(|kept| kept.form == form && kept.dtype.is(dtype));
+        let mut workshop = kept.map_or_else(|| Workshop::new(size, request), Ok)?;
+        let Workshop { format, writer, samples, policies, places, .. } = &mut workshop;
         samples.try_reserve_exact(count.saturating_sub(samples.len())).map_err(memory_error)?;
         samples.resize_with(count, Default::default);
         policies.set_leading(count);
         let (mut policy, mut values) = (Writable::unused(py, policies)?, filled(0.0, count)?);
         let rows = policy.slice()?.chunks_mut(size.area() + 1).zip(&mut values);
-        let (entries, firsts, mut random) = (&self.entries, &self.firsts, Rng::with_seed(seed));
         py.detach(|| {
+            let held = self.held.lock().unwrap_or_else(PoisonError::into_inner);
+            let (entries, firsts, mut random) = (&held.entries, &held.firsts, Rng::with_seed(seed));
+            let total = held.samples() as u64;
             for (sample, (policy, value)) in samples.iter_mut().zip(rows) {
                 // The symmetry is drawn in any case, so that a seed picks the same moves with and without.
                 let (drawn, turn) =
-                    (firsts[0] + random.u64(..held), random.u8(..places.len() as u8));
+                    (firsts[0] + random.u64(..total), random.u8(..places.len() as u8));
                 let turn = if symmetries { usize::from(turn) } else { 0 };
                 let index = firsts.partition_point(|&first| first <= drawn) - 1;
                 let ((game, targets), row) = (&entries[index], (drawn - firsts[index]) as usize);
@@ -210,6 +243,9 @@ impl<G: Replay> AnyStore for Store<G> {
         let batch = writer.write(py, format, &collected(samples.iter())?)?;
         batch.set_item("policy", policy.object())?;
         batch.set_item("root_value", array_of(py, &[count], values.into_iter())?)?;
+        // Another call may have left its own, which must outlive the lock.
+        let other = locked(py, &self.workshop).replace(workshop);
+        drop(other);
         Ok(batch)
     }
 }
