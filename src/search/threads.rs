@@ -11,8 +11,9 @@ use super::SearchError;
 /// Games differ in cost, and a thread may wake late. Small parts even that out.
 const PARTS_A_THREAD: usize = 8;
 
-/// How long the caller looks for the others to finish before it sleeps. Waking takes longer than a part.
-const SPINS: usize = 4096;
+/// How often the caller yields to the others before it sleeps. Waking takes longer than their last part,
+/// and spinning would hold up one that has to share its core.
+const YIELDS: usize = 256;
 
 /// The calling thread and some others, which share the parts of a job. A [`Search`](super::Search) has its
 /// own; these are for [steps in parts](crate::go::Batch::step_in_parts). They survive a `fork`.
@@ -78,7 +79,9 @@ impl Threads {
                 busy.fetch_sub(1, Relaxed);
             });
             drain(VecDeque::pop_front);
-            (0..SPINS).take_while(|_| busy.load(Relaxed) > 0).for_each(|_| core::hint::spin_loop());
+            (0..YIELDS)
+                .take_while(|_| busy.load(Relaxed) > 0)
+                .for_each(|_| std::thread::yield_now());
         });
     }
 
