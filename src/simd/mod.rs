@@ -135,6 +135,12 @@ pub(crate) trait Simd: Backend {
         )
     }
 
+    /// An [`operation`](Self::operation) of dozens of instructions, such as a flood's round.
+    #[inline(always)]
+    fn long_operation<R>(self, body: impl FnOnce() -> R) -> R {
+        self.operation(body)
+    }
+
     /// Calls a small body that kernels repeat many times. It shortens the build: forced inlining has
     /// the optimiser work through every copy, where this lets it simplify the body once, first.
     #[inline(always)]

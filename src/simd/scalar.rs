@@ -28,6 +28,14 @@ impl Simd for Scalar {
         body()
     }
 
+    /// Here each copy would be hundreds of instructions, and much of the crate's build time. So it stays
+    /// a call, which slows a back end that detection never chooses.
+    #[cfg(not(rowbits_tune_all))]
+    #[inline(never)]
+    fn long_operation<R>(self, body: impl FnOnce() -> R) -> R {
+        body()
+    }
+
     #[inline(always)]
     fn detect() -> Option<Self> {
         Some(Self)

@@ -60,7 +60,7 @@ impl<G: Grid> Bits<G> {
 
     #[cfg_attr(optimized, inline(always))]
     pub(crate) fn count(self) -> usize {
-        self.grid.simd().operation(
+        self.grid.simd().long_operation(
             #[inline(always)]
             move || self.rows.count(),
         )
@@ -159,7 +159,7 @@ impl<G: Grid> Bits<G> {
     /// The points with a neighbour in the set, members included if they have one.
     #[cfg_attr(optimized, inline(always))]
     pub(crate) fn beside(self) -> Self {
-        self.grid.simd().operation(
+        self.grid.simd().long_operation(
             #[inline(always)]
             move || {
                 let near = self.across_pairs() | self.east() | self.west();

@@ -43,7 +43,7 @@ impl<G: Grid> Bits<G> {
     /// The vertical step between lanes is slow, so the rows are filled twice while it is under way.
     #[cfg_attr(optimized, inline(always))]
     pub(crate) fn spread(self, region: Self) -> Self {
-        self.grid.simd().operation(
+        self.grid.simd().long_operation(
             #[inline(always)]
             move || {
                 let crossed = self.across_lanes();
@@ -58,7 +58,7 @@ impl<G: Grid> Bits<G> {
     /// `pairs`: the points of the region whose east neighbour is in it too.
     #[cfg_attr(optimized, inline(always))]
     fn sweep(self, region: Self, pairs: Self) -> Self {
-        self.grid.simd().operation(
+        self.grid.simd().long_operation(
             #[inline(always)]
             move || {
                 let paired = self.with_rows(self.rows.halves_joined()) & region;

@@ -210,7 +210,7 @@ pub(super) fn swap_quarters<S: Simd>(
 /// byte of row `i`.
 #[inline(always)]
 pub(super) fn transpose_bytes<S: Simd>(s: S, mut rows: [S::Words; 8]) -> [S::Words; 8] {
-    s.operation(
+    s.long_operation(
         #[inline(always)]
         move || {
             unrolled!(upper in [0 1 2 3] { swap_quarters(s, &mut rows, upper, upper + 4, 4) });
