@@ -67,6 +67,8 @@ fn with_playouts_200_simulations_beat_10() {
                 results[game] += if is_strong(game) { rewards[game] } else { -rewards[game] }
             });
         }
-        assert!(results.iter().sum::<f32>() >= 0.7 * count as f32, "{policy}: {results:?}");
+        // Wins less losses. An emulator plays too few games to ask for the same share of them.
+        let lead = thinned(14.0, 2.0, 1.0);
+        assert!(results.iter().sum::<f32>() >= lead, "{policy}: {results:?}");
     }
 }
