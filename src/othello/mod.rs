@@ -1,6 +1,6 @@
 //! Othello: a 16-byte [`Board`] for search, a [`Position`] that knows the colours, [`Playouts`],
 //! a [`Layout`] for network inputs, and Peter Norvig's 10x10 [`Mailbox`]. The feature `alloc` adds
-//! [`Patterns`] for evaluation, and a [`Batch`] of games for self-play.
+//! [`Patterns`] for evaluation, an exact [`Solver`], and a [`Batch`] of games for self-play.
 //!
 //! ```
 //! use rowbits::othello::{Position, Square};
@@ -30,6 +30,8 @@ mod position;
 #[cfg(feature = "search")]
 mod search;
 mod set;
+#[cfg(feature = "alloc")]
+mod solve;
 
 #[cfg(feature = "alloc")]
 pub use batch::{Batch, BatchPart};
@@ -45,3 +47,5 @@ pub use position::Position;
 #[cfg(feature = "search")]
 pub use search::{Search, SelfPlay};
 pub use set::{SquareSet, Squares};
+#[cfg(feature = "alloc")]
+pub use solve::{Solution, SolveError, SolveLimits, Solver};

@@ -2,6 +2,7 @@ mod batches;
 mod boards;
 mod mailbox;
 mod patterns;
+mod solver;
 #[path = "../support/mod.rs"]
 mod support;
 
