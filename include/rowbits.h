@@ -1,6 +1,6 @@
 /*
  * rowbits: SIMD board kernels for Go and Othello. SPDX-License-Identifier: MIT OR Apache-2.0
- * Generated from src/capi by cbindgen; do not edit.
+ * Generated from src/capi by scripts/c_header.py; do not edit.
  *
  * Errors. A function that returns rowbits_status gives ROWBITS_OK or the reason for a refusal, and a
  * refused call changes nothing. Null pointers, bad sizes, bad points and buffers of the wrong length
@@ -20,11 +20,59 @@
  * null. An output set or position may be the same object as an input; arrays that overlap are
  * refused. Outputs need no initialising.
  *
+ * Callbacks. One must return to the library: it must not throw, longjmp or end its thread. In C++,
+ * catch inside it, as rowbits.hpp does.
+ *
  * Threads. Any thread may call any function. Many may read one object at once (through a const
  * pointer), but none may use an object while another changes it. So search threads share a game, and
  * each makes and uses its own branch.
  *
  * Later releases keep these functions, constants and struct sizes. Reserved fields are zero now.
+ */
+
+/*
+ * Index. Search for a section's number, with its brackets.
+ *
+ * Basics
+ *   [1.1] Status codes
+ *   [1.2] What both games share: back ends, colours, symmetries and buffer formats
+ *
+ * Go
+ *   [2.1] Go's values as C holds them
+ *   [2.2] Making, playing on and storing positions
+ *   [2.3] Point sets, and their conversion to and from a caller's arrays
+ *   [2.4] Queries, scores and tactics
+ *   [2.5] Rule sets, and how games end
+ *   [2.6] Games with history, and search branches on them
+ *   [2.7] The phases and scores of games and branches
+ *   [2.8] Light playouts
+ *   [2.9] What priors and scoring ask of a position: patterns, move classes and dead stones
+ *   [2.10] The board that keeps its chains up to date
+ *   [2.11] Weights, the sampler and weighted playouts
+ *   [2.12] Direct calls for Go's shortest questions: no status, and a harmless answer to a bad argument
+ *
+ * Othello
+ *   [3.1] Othello's values as C holds them
+ *   [3.2] One Othello board
+ *   [3.3] Othello's work on many boards: children, batches, perft and playouts
+ *   [3.4] Direct calls for Othello's shortest kernels: no status, and everything in registers
+ *   [3.5] Othello's pattern features
+ *
+ * Networks
+ *   [4.1] Network inputs and outputs (Go)
+ *   [4.2] KataGo's network input
+ *   [4.3] From a network's logits to priors (Go)
+ *   [4.4] Othello's network inputs and outputs
+ *   [4.5] From a network's logits to priors (Othello)
+ *   [4.6] What batches of both games share: their buffers, and ranges of their games
+ *   [4.7] Batches of Go games
+ *   [4.8] Batches of Othello games
+ *
+ * Tree search
+ *   [5.1] A search's options as C holds them
+ *   [5.2] Handing C what one game's search has found
+ *   [5.3] The search of a batch of Go games
+ *   [5.4] The search of a batch of Othello games
  */
 
 #ifndef ROWBITS_H
@@ -33,19 +81,6 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
-
-/* The Go point in column x from the left and row y from the top, both from 0 to 20. Any other
- * coordinates give a value that every call refuses. */
-#define ROWBITS_GO_POINT(x, y) rowbits_go_point_at(x, y)
-static inline int32_t rowbits_go_point_at(int x, int y) {
-  return x >= 0 && x <= 20 && y >= 0 && y <= 20 ? y * 32 + x : INT32_MIN;
-}
-/* The same as a constant expression, for case labels and static data. It evaluates its arguments
- * more than once. */
-#define ROWBITS_GO_CONSTANT_POINT(x, y) \
-  ((x) >= 0 && (x) <= 20 && (y) >= 0 && (y) <= 20 ? (int32_t)(y) * 32 + (int32_t)(x) : INT32_MIN)
-#define ROWBITS_GO_X(point) ((point) % 32)
-#define ROWBITS_GO_Y(point) ((point) / 32)
 
 /* Warns where a result is ignored. Define it as nothing beforehand to turn that off. */
 #ifndef ROWBITS_MUST_USE
@@ -56,674 +91,16 @@ static inline int32_t rowbits_go_point_at(int x, int y) {
 #endif
 #endif
 
-/**
- * The move that passes, in either game.
- */
-#define ROWBITS_PASS -1
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
 
-/**
- * Stands where there is no point, as for the ko of most positions.
- */
-#define ROWBITS_NONE -2
+/* =================================================================================================
+ * [1.1] Status codes
+ * ============================================================================================== */
 
-#define ROWBITS_VERSION_MAJOR 0
-
-#define ROWBITS_VERSION_MINOR 1
-
-#define ROWBITS_VERSION_PATCH 0
-
-/**
- * The header's version as one number, to compare with `rowbits_version_number`.
- */
-#define ROWBITS_VERSION_NUMBER (((ROWBITS_VERSION_MAJOR * 1000000) + (ROWBITS_VERSION_MINOR * 1000)) + ROWBITS_VERSION_PATCH)
-
-/**
- * The number of points on the largest board.
- */
-#define ROWBITS_GO_MAX_POINTS 441
-
-/**
- * Bytes that hold any packed position of this release.
- */
-#define ROWBITS_GO_MAX_PACKED 125
-
-/**
- * A place in the rules' `reserved`: under territory scoring, KataGo's two cleanup phases come before the end.
- */
-#define ROWBITS_GO_RULE_ENCORE 0
-
-/**
- * Likewise: the first pass is worth half a point, and counts towards no ending.
- */
-#define ROWBITS_GO_RULE_BUTTON 1
-
-/**
- * Likewise: the area score counts stones inside the other side's pass-alive territory as alive.
- */
-#define ROWBITS_GO_RULE_PLAIN_SCORING 2
-
-/**
- * Games of one size that take a move each at every step, and start again when they end.
- */
-typedef struct rowbits_go_batch rowbits_go_batch;
-
-/**
- * One thread's moves on top of a shared game. Only making it allocates.
- */
-typedef struct rowbits_go_branch rowbits_go_branch;
-
-/**
- * A line of play with undo and superko. While it has branches, it refuses to change or be freed.
- */
-typedef struct rowbits_go_game rowbits_go_game;
-
-/**
- * KataGo's encoder, which remembers the ladders of the boards that it has read last. Keep one for
- * each thread.
- */
-typedef struct rowbits_go_katago rowbits_go_katago;
-
-/**
- * A tracked board that also keeps every move's weight. Only making it allocates.
- */
-typedef struct rowbits_go_sampler rowbits_go_sampler;
-
-/**
- * A tree for each game of a batch, guided by the caller's network. The games stay in their batch. One
- * that is changed, other than by a step that the search follows, gets a new tree.
- *
- * With the network's answers, the seed fixes every bit of a result, on any CPU and any number of
- * threads.
- */
-typedef struct rowbits_go_search rowbits_go_search;
-
-/**
- * A position that keeps its chains up to date, so that questions about them take constant time.
- * The library owns it. Only making it allocates.
- */
-typedef struct rowbits_go_tracked rowbits_go_tracked;
-
-/**
- * A weight for every 3x3 code. It takes 4 MB, never changes, and threads may share it.
- */
-typedef struct rowbits_go_weights rowbits_go_weights;
-
-/**
- * Games that take a move each at every step, and start again when they end.
- */
-typedef struct rowbits_othello_batch rowbits_othello_batch;
-
-/**
- * Up to 64 lists of squares, each read as a base-3 index. A list's first square is the lowest
- * digit: 0 empty, 1 own, 2 the opponent's. It takes 256 KB, never changes, and threads may share it.
- */
-typedef struct rowbits_othello_patterns rowbits_othello_patterns;
-
-/**
- * `rowbits_go_search` for Othello.
- */
-typedef struct rowbits_othello_search rowbits_othello_search;
-
-/**
- * ROWBITS_OK, or why a call was refused. Later releases may add codes.
- */
+/** ROWBITS_OK, or why a call was refused. Later releases may add codes. */
 typedef int32_t rowbits_status;
-
-/**
- * Stones, turn, ko, prisoners and hash. Copy it freely within one process, once
- * `rowbits_go_position_init` or another call has filled it in. Compare it with `rowbits_go_equal`,
- * not `memcmp`. To store it, pack it.
- */
-typedef struct rowbits_go_position {
-  uint64_t opaque[40];
-} rowbits_go_position;
-
-typedef int32_t rowbits_go_ko_rule;
-
-/**
- * What the players count at the end.
- */
-typedef int32_t rowbits_go_scoring;
-
-/**
- * Which surrounded points do not count: none, those in seki, or those and two for each other group.
- */
-typedef int32_t rowbits_go_tax;
-
-/**
- * What White gets under area scoring for a handicap of N stones.
- */
-typedef int32_t rowbits_go_compensation;
-
-/**
- * A rule set. All zeros is simple ko, no suicide and area scoring, without komi.
- */
-typedef struct rowbits_go_rules {
-  rowbits_go_ko_rule ko;
-  /**
-   * 0 or 1.
-   */
-  int32_t suicide;
-  rowbits_go_scoring scoring;
-  rowbits_go_tax tax;
-  rowbits_go_compensation handicap_bonus;
-  /**
-   * 0 or 1.
-   */
-  int32_t friendly_pass;
-  /**
-   * Any finite number.
-   */
-  float komi;
-  /**
-   * Further rules, each 0 or 1, at the places `ROWBITS_GO_RULE_*`. The other words must be zero.
-   */
-  uint32_t reserved[9];
-} rowbits_go_rules;
-
-/**
- * A built-in way to show a game to a network.
- */
-typedef int32_t rowbits_go_encoder;
-
-/**
- * A network buffer's element type, plus ROWBITS_CHANNELS_LAST if planes vary fastest.
- */
-typedef int32_t rowbits_format;
-
-/**
- * An array and its number of elements. All zeros means that it is not wanted.
- */
-typedef struct rowbits_buffer {
-  void *data;
-  size_t len;
-} rowbits_buffer;
-
-/**
- * Where a step of a batch writes. Start from all zeros, and fill in what you want. Each buffer
- * holds the same number of elements for every game of the call. A game that ends starts again
- * within the step, so its planes, features, legal moves and player are then the new game's.
- */
-typedef struct rowbits_outputs {
-  /**
-   * The element type of `planes` and `final_planes`. It is not ROWBITS_BITS, and has no
-   * ROWBITS_CHANNELS_LAST: the order is the batch's.
-   */
-  rowbits_format planes_format;
-  /**
-   * The same for `legal`.
-   */
-  rowbits_format legal_format;
-  /**
-   * Planes x area elements a game.
-   */
-  struct rowbits_buffer planes;
-  /**
-   * `float`: 19 a game for ROWBITS_GO_KATAGO, and otherwise none.
-   */
-  struct rowbits_buffer features;
-  /**
-   * 1 for each legal action: area + 1 elements a game, with the pass last.
-   */
-  struct rowbits_buffer legal;
-  /**
-   * `uint8_t`: 0 where Black is to move, and 1 where White is.
-   */
-  struct rowbits_buffer white_to_move;
-  /**
-   * `float`: 1 where the player who has just moved has won, -1 where that player has lost, or 0.
-   */
-  struct rowbits_buffer rewards;
-  /**
-   * `uint8_t`: 1 where the move has ended the game by its rules.
-   */
-  struct rowbits_buffer terminated;
-  /**
-   * `uint8_t`: 1 where the move limit has stopped a game that had not ended.
-   */
-  struct rowbits_buffer truncated;
-  /**
-   * `float`: Black's lead in each game that was terminated or truncated, and 0 in the others.
-   */
-  struct rowbits_buffer scores;
-  /**
-   * The last planes of those games. The other games' elements are left alone.
-   */
-  struct rowbits_buffer final_planes;
-  /**
-   * The features that go with `final_planes`.
-   */
-  struct rowbits_buffer final_features;
-  /**
-   * Must be zero.
-   */
-  uint64_t reserved[11];
-} rowbits_outputs;
-
-/**
- * What a point or square holds. Where a player is meant, only black and white are allowed.
- */
-typedef int32_t rowbits_color;
-
-/**
- * A point, made by ROWBITS_GO_POINT(x, y). Where a move is meant it may be ROWBITS_PASS.
- */
-typedef int32_t rowbits_go_point;
-
-/**
- * A set of points. All zeros is the empty set; otherwise its layout is private. A call
- * that takes a board's size ignores the points that lie off that board.
- */
-typedef struct rowbits_go_set {
-  uint64_t opaque[8];
-} rowbits_go_set;
-
-/**
- * How the last move ended a game. Later releases may add codes.
- */
-typedef int32_t rowbits_go_ending;
-
-/**
- * A network's board size and buffer format. A smaller board goes in its top left corner, after
- * the symmetry, with zeros around it.
- */
-typedef struct rowbits_go_layout {
-  int32_t width;
-  int32_t height;
-  rowbits_format format;
-} rowbits_go_layout;
-
-/**
- * 0 to 7: a sum of these steps, taken in this order. Transposing swaps width and height.
- */
-typedef int32_t rowbits_symmetry;
-
-/**
- * How one playout ended. Arrays have Black first.
- */
-typedef struct rowbits_go_playout {
-  /**
-   * The final area: Black minus White, without komi.
-   */
-  int32_t score;
-  /**
-   * The number of moves, passes included.
-   */
-  uint32_t moves;
-  /**
-   * The stones and territory at the end.
-   */
-  struct rowbits_go_set owned[2];
-  /**
-   * The points where a player moved before the opponent did, if asked for.
-   */
-  struct rowbits_go_set first_plays[2];
-  uint64_t reserved[3];
-} rowbits_go_playout;
-
-/**
- * A position's facts other than its stones.
- */
-typedef struct rowbits_go_info {
-  int32_t width;
-  int32_t height;
-  rowbits_color to_move;
-  /**
-   * The point banned to the player to move, or ROWBITS_NONE.
-   */
-  rowbits_go_point ko;
-  /**
-   * How many of the last moves were passes: 0, 1, or 2 for two or more.
-   */
-  uint32_t passes;
-  /**
-   * The stones that Black has taken, then those that White has.
-   */
-  uint32_t prisoners[2];
-  bool suicide;
-  /**
-   * The hash of the stones alone. Both hashes are the same in every release.
-   */
-  uint64_t stones_hash;
-  /**
-   * The hash of the stones, the size, the player to move and the ko.
-   */
-  uint64_t key;
-  uint64_t reserved[4];
-} rowbits_go_info;
-
-/**
- * How a search chooses the action to try in a node.
- */
-typedef int32_t rowbits_search_policy;
-
-/**
- * The settings of a search of either game. Start from `rowbits_search_options_init`. Each policy
- * ignores those of the other, though they too must be in range.
- */
-typedef struct rowbits_search_options {
-  /**
-   * What all draws follow from. The default is 0.
-   */
-  uint64_t seed;
-  /**
-   * For each move: from 1 to 2^31 - 1.
-   */
-  uint32_t simulations;
-  /**
-   * The default is PUCT.
-   */
-  rowbits_search_policy policy;
-  /**
-   * The threads that share the games, with the caller's: from 1, the default, to 1024. Their
-   * number changes no result.
-   */
-  uint32_t threads;
-  /**
-   * 1 shows each leaf under a random symmetry, and turns its logits back. The default is 0.
-   */
-  uint32_t symmetries;
-  /**
-   * 1 gives the network the same number of rows each time. Spare rows come last and are zero, and
-   * their answers are not read. The default is 0.
-   */
-  uint32_t fixed_rows;
-  /**
-   * PUCT: 1, the default, keeps the subtree of a step's move, and 0 does not.
-   */
-  uint32_t reuse;
-  /**
-   * PUCT: the most leaves that one game gives the network at once. The default is 1.
-   */
-  uint32_t leaves_per_game;
-  /**
-   * Gumbel: the most actions that the root tries. The default is 16.
-   */
-  uint32_t considered;
-  /**
-   * Gumbel: the factor on the root's noise. The default is 1, and 0 is for playing its best.
-   */
-  double gumbel_scale;
-  /**
-   * PUCT: the weight of the prior against the value. The default is 1.25.
-   */
-  double c_puct;
-  /**
-   * PUCT: how much worse than its parent an action without visits is taken to be. The default
-   * is 0.2.
-   */
-  double fpu_reduction;
-  /**
-   * PUCT: the parameter of the root's Dirichlet noise, above 0.
-   */
-  double dirichlet_alpha;
-  /**
-   * PUCT: the noise's share of the root's prior, from 0 to 1. By default both are 0, for none.
-   */
-  double dirichlet_weight;
-  /**
-   * PUCT: the temperature by move number, whose last entry holds from then on. Above 0, the move
-   * is drawn in proportion to visits ^ (1 / temperature). Othello's move number is its discs less
-   * four. A new search copies the array.
-   */
-  const double *temperature;
-  /**
-   * Its number of entries, 65536 at most. The default is 0, for a temperature of 0 throughout.
-   */
-  size_t temperature_len;
-  /**
-   * Must be zero.
-   */
-  uint64_t reserved[20];
-} rowbits_search_options;
-
-/**
- * One game's search as it stands, without the leaves that wait.
- */
-typedef struct rowbits_search_result {
-  /**
-   * The action to play. Before the first simulation it is the policy's first choice.
-   */
-  int32_t action;
-  /**
-   * The simulations so far, with those that a step has kept.
-   */
-  uint32_t simulations;
-  /**
-   * For the player to move: the mean of the position's own value and those of all simulations.
-   */
-  double value;
-  uint64_t reserved[6];
-} rowbits_search_result;
-
-/**
- * What a search knows of an action that it has visited.
- */
-typedef struct rowbits_search_candidate {
-  int32_t action;
-  /**
-   * The simulations that began with it.
-   */
-  uint32_t visits;
-  /**
-   * Their mean value, for the player to move.
-   */
-  double q;
-  /**
-   * Its prior, with any Dirichlet noise.
-   */
-  float prior;
-  uint32_t reserved[7];
-} rowbits_search_candidate;
-
-typedef int32_t rowbits_go_direction;
-
-/**
- * The chain on a point. Without a stone, `color` is ROWBITS_EMPTY and the counts are 0.
- */
-typedef struct rowbits_go_chain_info {
-  /**
-   * The stone that stands for the chain, until its stones change, or ROWBITS_NONE.
-   */
-  rowbits_go_point id;
-  rowbits_color color;
-  uint32_t stone_count;
-  uint32_t liberty_count;
-  /**
-   * Its one liberty if it is in atari, or ROWBITS_NONE.
-   */
-  rowbits_go_point last_liberty;
-  uint32_t reserved[3];
-} rowbits_go_chain_info;
-
-/**
- * Whether to accept an empty point. It may ask about the board through the pointer that it is
- * given, until it returns, but not change it.
- */
-typedef bool (*rowbits_go_accept)(const struct rowbits_go_tracked *board,
-                                  rowbits_go_point point,
-                                  void *context);
-
-/**
- * The weight of a move in the middle of a code of `rowbits_go_patterns`, in which Black stands for
- * the player to move. 0 is never played.
- */
-typedef uint16_t (*rowbits_go_weigh)(uint32_t pattern, void *context);
-
-/**
- * The discs of the player to move and of the opponent. Bit 0 is a1, top left, and bit 63 is h8.
- * A square is its bit number; where a move is meant it may be ROWBITS_PASS.
- */
-typedef struct rowbits_othello_board {
-  uint64_t own;
-  uint64_t opponent;
-} rowbits_othello_board;
-
-/**
- * A board one move on.
- */
-typedef struct rowbits_othello_child {
-  struct rowbits_othello_board board;
-  /**
-   * The opponent's legal moves there.
-   */
-  uint64_t legal_moves;
-  int32_t square;
-  /**
-   * The number of those moves.
-   */
-  int32_t mobility;
-  uint64_t reserved;
-} rowbits_othello_child;
-
-/**
- * How one playout ended, from the side of the player who was to move at its leaf: a board
- * has no colours.
- */
-typedef struct rowbits_othello_playout {
-  struct rowbits_othello_board board;
-  /**
-   * The final margin: the winner gets the empty squares.
-   */
-  int32_t score;
-  /**
-   * The number of moves, with the forced passes before the last disc.
-   */
-  uint32_t moves;
-  uint64_t reserved;
-} rowbits_othello_playout;
-
-/**
- * A list of squares.
- */
-typedef struct rowbits_othello_list {
-  /**
-   * From 1 to 10.
-   */
-  int32_t len;
-  int32_t squares[10];
-  /**
-   * 1 to add each image under the symmetries that covers other squares, or 0. Images share a
-   * table of weights.
-   */
-  int32_t all_images;
-} rowbits_othello_list;
-
-/**
- * One board's index for each list, and then zeros.
- */
-typedef struct rowbits_othello_indices {
-  uint16_t values[64];
-} rowbits_othello_indices;
-
-#define ROWBITS_EMPTY 0
-
-#define ROWBITS_BLACK 1
-
-#define ROWBITS_WHITE 2
-
-#define ROWBITS_TRANSPOSE 4
-
-#define ROWBITS_MIRROR_X 1
-
-#define ROWBITS_MIRROR_Y 2
-
-/**
- * A `float` of 0 or 1.
- */
-#define ROWBITS_F32 0
-
-/**
- * A `uint8_t` of 0 or 1, which also serves for `int8_t` and `bool`.
- */
-#define ROWBITS_U8 1
-
-/**
- * Eight elements a byte, lowest bit first. Each sample starts on a byte.
- */
-#define ROWBITS_BITS 2
-
-/**
- * A `uint16_t` with the bits of an IEEE 754 half-precision 0 or 1.
- */
-#define ROWBITS_F16 8
-
-/**
- * A `uint16_t` with the bits of a bfloat16 0 or 1.
- */
-#define ROWBITS_BF16 9
-
-#define ROWBITS_CHANNELS_LAST 16
-
-/**
- * 17 planes: own and opponent stones interleaved over 8 positions, newest first; Black to move.
- */
-#define ROWBITS_GO_ALPHAGO_ZERO 0
-
-/**
- * 18 planes: 8 own, 8 opponent, Black to move, White to move. Leela Zero's rows start at A1, so
- * its networks need the symmetry ROWBITS_MIRROR_Y.
- */
-#define ROWBITS_GO_LEELA_ZERO 1
-
-/**
- * 22 planes and 19 features. They need a whole game: see `rowbits_go_katago_encode`, and batches.
- */
-#define ROWBITS_GO_KATAGO 2
-
-#define ROWBITS_GO_COMPENSATION_NONE 0
-
-#define ROWBITS_GO_COMPENSATION_N 1
-
-#define ROWBITS_GO_COMPENSATION_N_MINUS_ONE 2
-
-#define ROWBITS_GO_KO_SIMPLE 0
-
-#define ROWBITS_GO_KO_POSITIONAL 1
-
-#define ROWBITS_GO_KO_SITUATIONAL 2
-
-#define ROWBITS_GO_SCORING_AREA 0
-
-#define ROWBITS_GO_SCORING_TERRITORY 1
-
-#define ROWBITS_GO_TAX_NONE 0
-
-#define ROWBITS_GO_TAX_SEKI 1
-
-#define ROWBITS_GO_TAX_ALL 2
-
-#define ROWBITS_GO_NOT_ENDED 0
-
-#define ROWBITS_GO_TWO_PASSES 1
-
-/**
- * Under simple ko: a pass by a player who has passed on the same board before.
- */
-#define ROWBITS_GO_REPEATED_PASS 2
-
-/**
- * Under simple ko: the same board and player for the third time since the latest pass.
- */
-#define ROWBITS_GO_NO_RESULT 3
-
-#define ROWBITS_GO_NORTH 0
-
-#define ROWBITS_GO_EAST 1
-
-#define ROWBITS_GO_SOUTH 2
-
-#define ROWBITS_GO_WEST 3
-
-/**
- * AlphaZero's. It trains towards the visit counts.
- */
-#define ROWBITS_SEARCH_PUCT 0
-
-/**
- * That of Danihelka and others (2022). It starts each search afresh, with one leaf a game.
- */
-#define ROWBITS_SEARCH_GUMBEL 1
 
 #define ROWBITS_OK 0
 
@@ -785,23 +162,73 @@ typedef struct rowbits_othello_indices {
 
 #define ROWBITS_ERROR_NOT_SEARCHED 29
 
-#ifdef __cplusplus
-extern "C" {
-#endif // __cplusplus
+/** A status in words. The text is static, and any number has one. */
+ROWBITS_MUST_USE const char *rowbits_status_message(rowbits_status status);
 
-/**
- * The ROWBITS_VERSION_NUMBER that the library was built with.
- */
+/* =================================================================================================
+ * [1.2] What both games share: back ends, colours, symmetries and buffer formats
+ * ============================================================================================== */
+
+/** What a point or square holds. Where a player is meant, only black and white are allowed. */
+typedef int32_t rowbits_color;
+
+#define ROWBITS_EMPTY 0
+
+#define ROWBITS_BLACK 1
+
+#define ROWBITS_WHITE 2
+
+/** The move that passes, in either game. */
+#define ROWBITS_PASS -1
+
+/** Stands where there is no point, as for the ko of most positions. */
+#define ROWBITS_NONE -2
+
+/** 0 to 7: a sum of these steps, taken in this order. Transposing swaps width and height. */
+typedef int32_t rowbits_symmetry;
+
+#define ROWBITS_TRANSPOSE 4
+
+#define ROWBITS_MIRROR_X 1
+
+#define ROWBITS_MIRROR_Y 2
+
+/** A network buffer's element type, plus ROWBITS_CHANNELS_LAST if planes vary fastest. */
+typedef int32_t rowbits_format;
+
+/** A `float` of 0 or 1. */
+#define ROWBITS_F32 0
+
+/** A `uint8_t` of 0 or 1, which also serves for `int8_t` and `bool`. */
+#define ROWBITS_U8 1
+
+/** Eight elements a byte, lowest bit first. Each sample starts on a byte. */
+#define ROWBITS_BITS 2
+
+/** A `uint16_t` with the bits of an IEEE 754 half-precision 0 or 1. */
+#define ROWBITS_F16 8
+
+/** A `uint16_t` with the bits of a bfloat16 0 or 1. */
+#define ROWBITS_BF16 9
+
+#define ROWBITS_CHANNELS_LAST 16
+
+#define ROWBITS_VERSION_MAJOR 0
+
+#define ROWBITS_VERSION_MINOR 1
+
+#define ROWBITS_VERSION_PATCH 0
+
+/** The header's version as one number, to compare with `rowbits_version_number`. */
+#define ROWBITS_VERSION_NUMBER (((ROWBITS_VERSION_MAJOR * 1000000) + (ROWBITS_VERSION_MINOR * 1000)) + ROWBITS_VERSION_PATCH)
+
+/** The ROWBITS_VERSION_NUMBER that the library was built with. */
 ROWBITS_MUST_USE uint32_t rowbits_version_number(void);
 
-/**
- * The library's version, as static text.
- */
+/** The library's version, as static text. */
 ROWBITS_MUST_USE const char *rowbits_version(void);
 
-/**
- * The back end in use, as static text: "scalar", "portable", "avx2", "avx512" or "neon".
- */
+/** The back end in use, as static text: "scalar", "portable", "avx2", "avx512" or "neon". */
 ROWBITS_MUST_USE const char *rowbits_backend(void);
 
 /**
@@ -810,180 +237,576 @@ ROWBITS_MUST_USE const char *rowbits_backend(void);
  */
 ROWBITS_MUST_USE rowbits_status rowbits_force_backend(const char *name);
 
-/**
- * Makes `games` games (2^24 at most) that begin at `start`. `order` is 0 or ROWBITS_CHANNELS_LAST.
- * A game is truncated and scored at `move_limit` moves, where 0 means 2 x area. Free the batch with
- * `rowbits_go_batch_free`. More games than memory holds give ROWBITS_ERROR_MEMORY.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_batch_new(size_t games,
-                                    const struct rowbits_go_position *start,
-                                    const struct rowbits_go_rules *rules,
-                                    rowbits_go_encoder encoder,
-                                    rowbits_format order,
-                                    size_t move_limit,
-                                    struct rowbits_go_batch **batch);
+/* =================================================================================================
+ * [2.1] Go's values as C holds them
+ * ============================================================================================== */
+
+/** A point, made by ROWBITS_GO_POINT(x, y). Where a move is meant it may be ROWBITS_PASS. */
+typedef int32_t rowbits_go_point;
+
+/* The Go point in column x from the left and row y from the top, both from 0 to 20. Any other
+ * coordinates give a value that every call refuses. */
+#define ROWBITS_GO_POINT(x, y) rowbits_go_point_at(x, y)
+static inline int32_t rowbits_go_point_at(int x, int y) {
+  return x >= 0 && x <= 20 && y >= 0 && y <= 20 ? y * 32 + x : INT32_MIN;
+}
+/* The same as a constant expression, for case labels and static data. It evaluates its arguments
+ * more than once. */
+#define ROWBITS_GO_CONSTANT_POINT(x, y) \
+  ((x) >= 0 && (x) <= 20 && (y) >= 0 && (y) <= 20 ? (int32_t)(y) * 32 + (int32_t)(x) : INT32_MIN)
+#define ROWBITS_GO_X(point) ((point) % 32)
+#define ROWBITS_GO_Y(point) ((point) / 32)
 
 /**
- * Frees a batch. Null is allowed.
+ * A set of points. All zeros is the empty set; otherwise its layout is private. A call
+ * that takes a board's size ignores the points that lie off that board.
  */
-extern rowbits_status rowbits_go_batch_free(struct rowbits_go_batch *batch);
+typedef struct rowbits_go_set {
+  uint64_t opaque[8];
+} rowbits_go_set;
 
 /**
- * Plays an action in each of `count` games from `first` on. An action is y * width + x, or the area
- * for the pass. If one is illegal, the status says why, no game changes, and `refused`, unless it
- * is null, gets its game's index in the batch.
- *
- * Threads may step and observe ranges of one batch at once, if the ranges share no game.
+ * Stones, turn, ko, prisoners and hash. Copy it freely within one process, once
+ * `rowbits_go_position_init` or another call has filled it in. Compare it with `rowbits_go_equal`,
+ * not `memcmp`. To store it, pack it.
  */
+typedef struct rowbits_go_position {
+  uint64_t opaque[40];
+} rowbits_go_position;
+
+/* =================================================================================================
+ * [2.2] Making, playing on and storing positions
+ * ============================================================================================== */
+
+/** The number of points on the largest board. */
+#define ROWBITS_GO_MAX_POINTS 441
+
+/** Bytes that hold any packed position of this release. */
+#define ROWBITS_GO_MAX_PACKED 125
+
+/** A position's facts other than its stones. */
+typedef struct rowbits_go_info {
+  int32_t width;
+  int32_t height;
+  rowbits_color to_move;
+  /** The point banned to the player to move, or ROWBITS_NONE. */
+  rowbits_go_point ko;
+  /** How many of the last moves were passes: 0, 1, or 2 for two or more. */
+  uint32_t passes;
+  /** The stones that Black has taken, then those that White has. */
+  uint32_t prisoners[2];
+  bool suicide;
+  /** The hash of the stones alone. Both hashes are the same in every release. */
+  uint64_t stones_hash;
+  /** The hash of the stones, the size, the player to move and the ko. */
+  uint64_t key;
+  uint64_t reserved[4];
+} rowbits_go_info;
+
+/** An empty board with Black to move. `suicide` lets chains of two or more remove themselves. */
 ROWBITS_MUST_USE
-rowbits_status rowbits_go_batch_step(struct rowbits_go_batch *batch,
-                                     size_t first,
-                                     size_t count,
-                                     const int32_t *actions,
-                                     const struct rowbits_outputs *outputs,
-                                     size_t *refused);
+rowbits_status rowbits_go_position_init(struct rowbits_go_position *position,
+                                        int32_t width,
+                                        int32_t height,
+                                        bool suicide);
+
+/** A position from width x height cells in reading order, each ROWBITS_EMPTY, _BLACK or _WHITE. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_from_cells(struct rowbits_go_position *position,
+                                     int32_t width,
+                                     int32_t height,
+                                     bool suicide,
+                                     const uint8_t *cells,
+                                     size_t len,
+                                     rowbits_color to_move);
+
+/** Writes the cells that `rowbits_go_from_cells` reads. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_to_cells(const struct rowbits_go_position *position,
+                                   uint8_t *cells,
+                                   size_t len);
+
+/** Reads a position's facts. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_position_info(const struct rowbits_go_position *position,
+                                        struct rowbits_go_info *info);
+
+/** Gives the turn to a player. A change lifts the ko ban. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_position_set_to_move(struct rowbits_go_position *position,
+                                               rowbits_color color);
+
+/** Bans a ko to the player to move, or lifts the ban with ROWBITS_NONE. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_position_set_ko(struct rowbits_go_position *position,
+                                          rowbits_go_point ko);
+
+/** Sets the number of stones that a player has taken. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_position_set_prisoners(struct rowbits_go_position *position,
+                                                 rowbits_color color,
+                                                 uint32_t count);
 
 /**
- * Writes the planes, features, legal moves and players of `count` games from `first` on, as they
- * stand. It leaves the other buffers alone.
+ * Plays a move for the player to move, under simple ko. `removed`, which may be null, gets the
+ * captured stones, or after a suicide the mover's own.
  */
 ROWBITS_MUST_USE
-rowbits_status rowbits_go_batch_observe(const struct rowbits_go_batch *batch,
-                                        size_t first,
-                                        size_t count,
-                                        const struct rowbits_outputs *outputs);
+rowbits_status rowbits_go_play(struct rowbits_go_position *position,
+                               rowbits_go_point mv,
+                               struct rowbits_go_set *removed);
 
-/**
- * Starts `count` games from `first` on again.
- */
+/** `rowbits_go_play` for either player. */
 ROWBITS_MUST_USE
-rowbits_status rowbits_go_batch_reset(struct rowbits_go_batch *batch,
-                                      size_t first,
-                                      size_t count);
+rowbits_status rowbits_go_play_as(struct rowbits_go_position *position,
+                                  rowbits_color color,
+                                  rowbits_go_point mv,
+                                  struct rowbits_go_set *removed);
 
-/**
- * Starts one game from a position, under the batch's rules.
- */
+/** `rowbits_go_play`, even if the move retakes a ko or is suicide. */
 ROWBITS_MUST_USE
-rowbits_status rowbits_go_batch_set_position(struct rowbits_go_batch *batch,
-                                             size_t index,
-                                             const struct rowbits_go_position *position);
+rowbits_status rowbits_go_play_unchecked(struct rowbits_go_position *position,
+                                         rowbits_go_point mv,
+                                         struct rowbits_go_set *removed);
 
-/**
- * Makes one game a copy of `game`, with its history, and with its rules until it starts again.
- */
+/** The status that `rowbits_go_play` would return. */
 ROWBITS_MUST_USE
-rowbits_status rowbits_go_batch_set_game(struct rowbits_go_batch *batch,
-                                         size_t index,
-                                         const struct rowbits_go_game *game);
-
-/**
- * Makes game `to` a copy of game `from` of `source`, which may be the same batch.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_batch_copy(struct rowbits_go_batch *batch,
-                                     size_t to,
-                                     const struct rowbits_go_batch *source,
-                                     size_t from);
-
-/**
- * Copies one game's current position.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_batch_position(const struct rowbits_go_batch *batch,
-                                         size_t index,
-                                         struct rowbits_go_position *out);
-
-/**
- * Makes a game that is a copy of one of the batch's. Free it with `rowbits_go_game_free`.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_batch_game(const struct rowbits_go_batch *batch,
-                                     size_t index,
-                                     struct rowbits_go_game **game);
-
-/**
- * The colour of the stone on a point, or ROWBITS_EMPTY.
- */
-ROWBITS_MUST_USE
-rowbits_color rowbits_go_direct_color(const struct rowbits_go_position *position,
-                                      rowbits_go_point point);
-
-/**
- * `rowbits_go_pattern`, directly, or 0xFFFF.
- */
-ROWBITS_MUST_USE
-uint16_t rowbits_go_direct_pattern(const struct rowbits_go_position *position,
-                                   rowbits_go_point point);
-
-/**
- * `rowbits_go_set_contains`, directly.
- */
-ROWBITS_MUST_USE
-bool rowbits_go_direct_set_contains(const struct rowbits_go_set *set,
-                                    rowbits_go_point point);
-
-/**
- * The colour of the stone on a point of a tracked board, or ROWBITS_EMPTY.
- */
-ROWBITS_MUST_USE
-rowbits_color rowbits_go_direct_tracked_color(const struct rowbits_go_tracked *board,
-                                              rowbits_go_point point);
-
-/**
- * `rowbits_go_tracked_liberty_count`, directly.
- */
-ROWBITS_MUST_USE
-int32_t rowbits_go_direct_tracked_liberty_count(const struct rowbits_go_tracked *board,
-                                                rowbits_go_point point);
-
-/**
- * `rowbits_go_tracked_pattern`, directly, or 0xFFFF.
- */
-ROWBITS_MUST_USE
-uint32_t rowbits_go_direct_tracked_pattern(const struct rowbits_go_tracked *board,
-                                           rowbits_go_point point);
-
-/**
- * Whether `rowbits_go_tracked_check` would allow the move.
- */
-ROWBITS_MUST_USE
-bool rowbits_go_direct_tracked_is_legal(const struct rowbits_go_tracked *board,
-                                        rowbits_color color,
-                                        rowbits_go_point point);
-
-/**
- * `rowbits_go_tracked_is_eye`, directly.
- */
-ROWBITS_MUST_USE
-bool rowbits_go_direct_tracked_is_eye(const struct rowbits_go_tracked *board,
-                                      rowbits_color color,
-                                      rowbits_go_point point);
-
-/**
- * `rowbits_go_tracked_is_self_atari`, directly.
- */
-ROWBITS_MUST_USE
-bool rowbits_go_direct_tracked_is_self_atari(const struct rowbits_go_tracked *board,
-                                             rowbits_color color,
-                                             rowbits_go_point point);
-
-/**
- * A move's flat index: y * width + x, or the area for the pass. It is -1 off the board.
- */
-ROWBITS_MUST_USE
-int32_t rowbits_go_direct_index(int32_t width,
-                                int32_t height,
+rowbits_status rowbits_go_check(const struct rowbits_go_position *position,
                                 rowbits_go_point mv);
 
+/** The position's image under a symmetry. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_transform(const struct rowbits_go_position *position,
+                                    rowbits_symmetry symmetry,
+                                    struct rowbits_go_position *out);
+
+/** The least key among the position's eight images. `symmetry`, which may be null, gives that image. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_canonical_key(const struct rowbits_go_position *position,
+                                        uint64_t *key,
+                                        rowbits_symmetry *symmetry);
+
+/** Writes the stored form, which every later release reads on every target, and its length. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_position_pack(const struct rowbits_go_position *position,
+                                        uint8_t *bytes,
+                                        size_t capacity,
+                                        size_t *len);
+
+/** Reads and checks the stored form. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_position_unpack(struct rowbits_go_position *position,
+                                          const uint8_t *bytes,
+                                          size_t len);
+
+/** Writes a diagram. 2048 bytes hold any. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_print(const struct rowbits_go_position *position,
+                                char *text,
+                                size_t capacity);
+
+/** The transposition key, as in `rowbits_go_info`. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_key(const struct rowbits_go_position *position,
+                              uint64_t *key);
+
+/** Whether the last two moves were passes. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_is_over(const struct rowbits_go_position *position,
+                                  bool *is_over);
+
+/** Whether two positions have the same stones and the same facts. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_equal(const struct rowbits_go_position *a,
+                                const struct rowbits_go_position *b,
+                                bool *equal);
+
+/* =================================================================================================
+ * [2.3] Point sets, and their conversion to and from a caller's arrays
+ * ============================================================================================== */
+
+typedef int32_t rowbits_go_direction;
+
+#define ROWBITS_GO_NORTH 0
+
+#define ROWBITS_GO_EAST 1
+
+#define ROWBITS_GO_SOUTH 2
+
+#define ROWBITS_GO_WEST 3
+
+/** Reads a GTP name such as "Q16", or "pass". */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_parse_move(int32_t width,
+                                     int32_t height,
+                                     const char *name,
+                                     rowbits_go_point *mv);
+
+/** Writes a move's GTP name. Five bytes hold any. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_move_name(int32_t width,
+                                    int32_t height,
+                                    rowbits_go_point mv,
+                                    char *name,
+                                    size_t capacity);
+
+/** Adds a point to a set. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_set_insert(struct rowbits_go_set *set,
+                                     rowbits_go_point point);
+
+/** Takes a point out of a set. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_set_remove(struct rowbits_go_set *set,
+                                     rowbits_go_point point);
+
+/** Whether a set holds a point. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_set_contains(const struct rowbits_go_set *set,
+                                       rowbits_go_point point,
+                                       bool *contains);
+
+/** The number of points in a set. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_set_count(const struct rowbits_go_set *set,
+                                    size_t *count);
+
+/** A member chosen uniformly by 64 random bits, of which the high ones decide, or ROWBITS_NONE. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_set_pick(const struct rowbits_go_set *set,
+                                   uint64_t random,
+                                   rowbits_go_point *point);
+
+/** The points in both sets. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_set_and(const struct rowbits_go_set *a,
+                                  const struct rowbits_go_set *b,
+                                  struct rowbits_go_set *out);
+
+/** The points in either set. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_set_or(const struct rowbits_go_set *a,
+                                 const struct rowbits_go_set *b,
+                                 struct rowbits_go_set *out);
+
+/** The points in just one of the sets. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_set_xor(const struct rowbits_go_set *a,
+                                  const struct rowbits_go_set *b,
+                                  struct rowbits_go_set *out);
+
+/** The points in `a` and not in `b`. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_set_minus(const struct rowbits_go_set *a,
+                                    const struct rowbits_go_set *b,
+                                    struct rowbits_go_set *out);
+
+/** The points of a board that are not in the set. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_set_complement(const struct rowbits_go_set *set,
+                                         int32_t width,
+                                         int32_t height,
+                                         struct rowbits_go_set *out);
+
+/** The set moved one step. North is towards y = 0. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_set_shift(const struct rowbits_go_set *set,
+                                    int32_t width,
+                                    int32_t height,
+                                    rowbits_go_direction direction,
+                                    struct rowbits_go_set *out);
+
+/** The set and its neighbours. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_set_dilate(const struct rowbits_go_set *set,
+                                     int32_t width,
+                                     int32_t height,
+                                     struct rowbits_go_set *out);
+
+/** The points of `region` that are joined within it to one of `seeds`. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_set_flood(const struct rowbits_go_set *region,
+                                    const struct rowbits_go_set *seeds,
+                                    struct rowbits_go_set *out);
+
+/** The set's image under a symmetry of the board. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_set_transform(const struct rowbits_go_set *set,
+                                        int32_t width,
+                                        int32_t height,
+                                        rowbits_symmetry symmetry,
+                                        struct rowbits_go_set *out);
+
+/** The points whose cell equals `value`. There are width x height cells, in reading order. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_set_from_cells(int32_t width,
+                                         int32_t height,
+                                         const uint8_t *cells,
+                                         size_t len,
+                                         uint8_t value,
+                                         struct rowbits_go_set *out);
+
+/** Writes 1 or 0 to each of width x height cells, in reading order. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_set_to_cells(const struct rowbits_go_set *set,
+                                       int32_t width,
+                                       int32_t height,
+                                       uint8_t *cells,
+                                       size_t len);
+
+/** The set with these rows, from the top. Bit x of a row is column x. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_set_from_rows(const uint32_t *rows,
+                                        size_t len,
+                                        struct rowbits_go_set *out);
+
+/** Writes the first `len` rows, which must hold the whole set. 21 always do. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_set_to_rows(const struct rowbits_go_set *set,
+                                      uint32_t *rows,
+                                      size_t len);
+
+/** The set of a list of points. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_set_from_points(const rowbits_go_point *points,
+                                          size_t len,
+                                          struct rowbits_go_set *out);
+
+/** Lists a set's points, in no stated order. A capacity of ROWBITS_GO_MAX_POINTS holds any set. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_set_to_points(const struct rowbits_go_set *set,
+                                        rowbits_go_point *points,
+                                        size_t capacity,
+                                        size_t *count);
+
+/* =================================================================================================
+ * [2.4] Queries, scores and tactics
+ * ============================================================================================== */
+
+/** What White gets under area scoring for a handicap of N stones. */
+typedef int32_t rowbits_go_compensation;
+
+#define ROWBITS_GO_COMPENSATION_NONE 0
+
+#define ROWBITS_GO_COMPENSATION_N 1
+
+#define ROWBITS_GO_COMPENSATION_N_MINUS_ONE 2
+
+/** One colour's stones, or the empty points. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_points(const struct rowbits_go_position *position,
+                                 rowbits_color color,
+                                 struct rowbits_go_set *out);
+
+/** Every point where the player to move may play, under simple ko. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_legal_moves(const struct rowbits_go_position *position,
+                                      struct rowbits_go_set *out);
+
+/** The chain on a point and its liberties; both are empty without a stone. Either may be null. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_chain(const struct rowbits_go_position *position,
+                                rowbits_go_point point,
+                                struct rowbits_go_set *stones,
+                                struct rowbits_go_set *liberties);
+
+/** The liberties of the chain on a point, but at most `cap`. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_liberty_count(const struct rowbits_go_position *position,
+                                        rowbits_go_point point,
+                                        size_t cap,
+                                        size_t *count);
+
+/** The liberties that a legal move's chain would have. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_liberties_after(const struct rowbits_go_position *position,
+                                          rowbits_go_point point,
+                                          size_t *count);
+
+/** All stones of the enemy chains that touch the chain on a point. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_adjacent_enemies(const struct rowbits_go_position *position,
+                                           rowbits_go_point point,
+                                           struct rowbits_go_set *out);
+
 /**
- * The move with a flat index, or ROWBITS_NONE.
+ * The eight points around a point in reading order, two bits each from the low end: 0 empty,
+ * 1 black, 2 white, 3 off the board.
  */
 ROWBITS_MUST_USE
-rowbits_go_point rowbits_go_direct_from_index(int32_t width,
-                                              int32_t height,
-                                              int32_t index);
+rowbits_status rowbits_go_pattern(const struct rowbits_go_position *position,
+                                  rowbits_go_point point,
+                                  uint16_t *pattern);
+
+/** The points that a light playout treats as a player's eyes. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_eyes(const struct rowbits_go_position *position,
+                               rowbits_color color,
+                               struct rowbits_go_set *out);
+
+/** The stones of both colours whose chains have one liberty. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_in_atari(const struct rowbits_go_position *position,
+                                   struct rowbits_go_set *out);
+
+/** Writes four sets: the stones with 1, 2, 3, and more liberties. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_liberty_classes(const struct rowbits_go_position *position,
+                                          struct rowbits_go_set *four_sets);
+
+/** The empty points joined through empty points to Black's stones, and to White's. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_reach(const struct rowbits_go_position *position,
+                                struct rowbits_go_set *black,
+                                struct rowbits_go_set *white);
+
+/** The Tromp-Taylor score without komi: Black minus White. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_area(const struct rowbits_go_position *position,
+                               int32_t *area);
+
+/** Black's margin by area, after komi and handicap compensation. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_area_score(const struct rowbits_go_position *position,
+                                     double komi,
+                                     uint32_t handicap,
+                                     rowbits_go_compensation compensation,
+                                     double *score);
+
+/**
+ * Black's margin by territory and prisoners, after komi. `dead` holds whole chains. Points in seki
+ * count too, unlike in `rowbits_go_japanese_score`.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_territory_score(const struct rowbits_go_position *position,
+                                          double komi,
+                                          const struct rowbits_go_set *dead,
+                                          double *score);
+
+/**
+ * The territory under Japanese rules, without points in seki and those that must be filled. `dead`
+ * holds whole chains. The output is two sets, Black's first.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_territory(const struct rowbits_go_position *position,
+                                    const struct rowbits_go_set *dead,
+                                    struct rowbits_go_set *two_territories);
+
+/** Black's margin by `rowbits_go_territory`, prisoners and dead stones, after komi. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_japanese_score(const struct rowbits_go_position *position,
+                                         double komi,
+                                         const struct rowbits_go_set *dead,
+                                         double *score);
+
+/**
+ * Benson's pass-alive stones, and those with their territory, under the position's suicide rule.
+ * Each output is two sets, Black's first, and may be null.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_pass_alive(const struct rowbits_go_position *position,
+                                     struct rowbits_go_set *two_stones,
+                                     struct rowbits_go_set *two_owned);
+
+/** The chain on a point if a ladder catches it, and the first moves that do. Either may be null. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_ladder(const struct rowbits_go_position *position,
+                                 rowbits_go_point point,
+                                 struct rowbits_go_set *stones,
+                                 struct rowbits_go_set *moves);
+
+/** All stones that ladders catch, and the working moves of the player to move. Either may be null. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_ladders(const struct rowbits_go_position *position,
+                                  struct rowbits_go_set *stones,
+                                  struct rowbits_go_set *moves);
+
+/* =================================================================================================
+ * [2.5] Rule sets, and how games end
+ * ============================================================================================== */
+
+typedef int32_t rowbits_go_ko_rule;
+
+#define ROWBITS_GO_KO_SIMPLE 0
+
+#define ROWBITS_GO_KO_POSITIONAL 1
+
+#define ROWBITS_GO_KO_SITUATIONAL 2
+
+/** What the players count at the end. */
+typedef int32_t rowbits_go_scoring;
+
+#define ROWBITS_GO_SCORING_AREA 0
+
+#define ROWBITS_GO_SCORING_TERRITORY 1
+
+/** Which surrounded points do not count: none, those in seki, or those and two for each other group. */
+typedef int32_t rowbits_go_tax;
+
+#define ROWBITS_GO_TAX_NONE 0
+
+#define ROWBITS_GO_TAX_SEKI 1
+
+#define ROWBITS_GO_TAX_ALL 2
+
+/** How the last move ended a game. Later releases may add codes. */
+typedef int32_t rowbits_go_ending;
+
+#define ROWBITS_GO_NOT_ENDED 0
+
+#define ROWBITS_GO_TWO_PASSES 1
+
+/** Under simple ko: a pass by a player who has passed on the same board before. */
+#define ROWBITS_GO_REPEATED_PASS 2
+
+/** Under simple ko: the same board and player for the third time since the latest pass. */
+#define ROWBITS_GO_NO_RESULT 3
+
+/** A place in the rules' `reserved`: under territory scoring, KataGo's two cleanup phases come before the end. */
+#define ROWBITS_GO_RULE_ENCORE 0
+
+/** Likewise: the first pass is worth half a point, and counts towards no ending. */
+#define ROWBITS_GO_RULE_BUTTON 1
+
+/** Likewise: the area score counts stones inside the other side's pass-alive territory as alive. */
+#define ROWBITS_GO_RULE_PLAIN_SCORING 2
+
+/** A rule set. All zeros is simple ko, no suicide and area scoring, without komi. */
+typedef struct rowbits_go_rules {
+  rowbits_go_ko_rule ko;
+  /** 0 or 1. */
+  int32_t suicide;
+  rowbits_go_scoring scoring;
+  rowbits_go_tax tax;
+  rowbits_go_compensation handicap_bonus;
+  /** 0 or 1. */
+  int32_t friendly_pass;
+  /** Any finite number. */
+  float komi;
+  /** Further rules, each 0 or 1, at the places `ROWBITS_GO_RULE_*`. The other words must be zero. */
+  uint32_t reserved[9];
+} rowbits_go_rules;
+
+/** Reads a preset's name and any changes to it, such as "japanese" or "chinese,komi=7". */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_rules_parse(const char *description,
+                                      struct rowbits_go_rules *out);
+
+/** Writes the text that `rowbits_go_rules_parse` reads, and its zero. 256 bytes are always enough. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_rules_text(const struct rowbits_go_rules *rules,
+                                     char *out,
+                                     size_t capacity);
+
+/* =================================================================================================
+ * [2.6] Games with history, and search branches on them
+ * ============================================================================================== */
+
+/** A line of play with undo and superko. While it has branches, it refuses to change or be freed. */
+typedef struct rowbits_go_game rowbits_go_game;
+
+/** One thread's moves on top of a shared game. Only making it allocates. */
+typedef struct rowbits_go_branch rowbits_go_branch;
 
 /**
  * Starts a game from a copy of `start`, whose suicide rule it keeps. Free it with
@@ -994,72 +817,52 @@ rowbits_status rowbits_go_game_new(const struct rowbits_go_position *start,
                                    rowbits_go_ko_rule ko_rule,
                                    struct rowbits_go_game **game);
 
-/**
- * Frees a game that has no branches. Null is allowed.
- */
+/** Frees a game that has no branches. Null is allowed. */
 extern rowbits_status rowbits_go_game_free(struct rowbits_go_game *game);
 
-/**
- * `rowbits_go_play`, under the game's ko rule.
- */
+/** `rowbits_go_play`, under the game's ko rule. */
 ROWBITS_MUST_USE
 rowbits_status rowbits_go_game_play(struct rowbits_go_game *game,
                                     rowbits_go_point mv,
                                     struct rowbits_go_set *removed);
 
-/**
- * `rowbits_go_play_as`, under the game's ko rule.
- */
+/** `rowbits_go_play_as`, under the game's ko rule. */
 ROWBITS_MUST_USE
 rowbits_status rowbits_go_game_play_as(struct rowbits_go_game *game,
                                        rowbits_color color,
                                        rowbits_go_point mv,
                                        struct rowbits_go_set *removed);
 
-/**
- * `rowbits_go_play_unchecked`, which ignores superko too.
- */
+/** `rowbits_go_play_unchecked`, which ignores superko too. */
 ROWBITS_MUST_USE
 rowbits_status rowbits_go_game_play_unchecked(struct rowbits_go_game *game,
                                               rowbits_go_point mv,
                                               struct rowbits_go_set *removed);
 
-/**
- * Takes the last move back.
- */
+/** Takes the last move back. */
 ROWBITS_MUST_USE rowbits_status rowbits_go_game_undo(struct rowbits_go_game *game);
 
-/**
- * Gives the turn to a player. It is no move, and cannot be undone.
- */
+/** Gives the turn to a player. It is no move, and cannot be undone. */
 ROWBITS_MUST_USE
 rowbits_status rowbits_go_game_set_to_move(struct rowbits_go_game *game,
                                            rowbits_color color);
 
-/**
- * The status that `rowbits_go_game_play` would return for the move itself.
- */
+/** The status that `rowbits_go_game_play` would return for the move itself. */
 ROWBITS_MUST_USE
 rowbits_status rowbits_go_game_check(const struct rowbits_go_game *game,
                                      rowbits_go_point mv);
 
-/**
- * The legal points, exact under the game's ko rule.
- */
+/** The legal points, exact under the game's ko rule. */
 ROWBITS_MUST_USE
 rowbits_status rowbits_go_game_legal_moves(const struct rowbits_go_game *game,
                                            struct rowbits_go_set *out);
 
-/**
- * Copies the current position.
- */
+/** Copies the current position. */
 ROWBITS_MUST_USE
 rowbits_status rowbits_go_game_position(const struct rowbits_go_game *game,
                                         struct rowbits_go_position *out);
 
-/**
- * Copies the latest positions, at most `capacity`, with the current one last.
- */
+/** Copies the latest positions, at most `capacity`, with the current one last. */
 ROWBITS_MUST_USE
 rowbits_status rowbits_go_game_recent(const struct rowbits_go_game *game,
                                       struct rowbits_go_position *out,
@@ -1075,100 +878,72 @@ rowbits_status rowbits_go_branch_new(const struct rowbits_go_game *game,
                                      size_t max_depth,
                                      struct rowbits_go_branch **branch);
 
-/**
- * `rowbits_go_branch_new` with the encore on, whether or not the game has it.
- */
+/** `rowbits_go_branch_new` with the encore on, whether or not the game has it. */
 ROWBITS_MUST_USE
 rowbits_status rowbits_go_branch_new_with_encore(const struct rowbits_go_game *game,
                                                  size_t max_depth,
                                                  struct rowbits_go_branch **branch);
 
-/**
- * Frees a branch. Null is allowed.
- */
+/** Frees a branch. Null is allowed. */
 extern rowbits_status rowbits_go_branch_free(struct rowbits_go_branch *branch);
 
-/**
- * `rowbits_go_game_play` on a branch.
- */
+/** `rowbits_go_game_play` on a branch. */
 ROWBITS_MUST_USE
 rowbits_status rowbits_go_branch_play(struct rowbits_go_branch *branch,
                                       rowbits_go_point mv,
                                       struct rowbits_go_set *removed);
 
-/**
- * Takes the branch's last move back.
- */
+/** Takes the branch's last move back. */
 ROWBITS_MUST_USE rowbits_status rowbits_go_branch_undo(struct rowbits_go_branch *branch);
 
-/**
- * Takes all of the branch's moves back.
- */
+/** Takes all of the branch's moves back. */
 ROWBITS_MUST_USE rowbits_status rowbits_go_branch_clear(struct rowbits_go_branch *branch);
 
-/**
- * `rowbits_go_game_check` on a branch.
- */
+/** `rowbits_go_game_check` on a branch. */
 ROWBITS_MUST_USE
 rowbits_status rowbits_go_branch_check(const struct rowbits_go_branch *branch,
                                        rowbits_go_point mv);
 
-/**
- * `rowbits_go_game_legal_moves` on a branch.
- */
+/** `rowbits_go_game_legal_moves` on a branch. */
 ROWBITS_MUST_USE
 rowbits_status rowbits_go_branch_legal_moves(const struct rowbits_go_branch *branch,
                                              struct rowbits_go_set *out);
 
-/**
- * Copies the branch's current position.
- */
+/** Copies the branch's current position. */
 ROWBITS_MUST_USE
 rowbits_status rowbits_go_branch_position(const struct rowbits_go_branch *branch,
                                           struct rowbits_go_position *out);
 
-/**
- * `rowbits_go_game_recent` on a branch. It reaches back at least 8 positions into the game.
- */
+/** `rowbits_go_game_recent` on a branch. It reaches back at least 8 positions into the game. */
 ROWBITS_MUST_USE
 rowbits_status rowbits_go_branch_recent(const struct rowbits_go_branch *branch,
                                         struct rowbits_go_position *out,
                                         size_t capacity,
                                         size_t *count);
 
-/**
- * The number of lines of `depth` moves, from 0 to 255. A pass is a move, and two end a line.
- */
+/** The number of lines of `depth` moves, from 0 to 255. A pass is a move, and two end a line. */
 ROWBITS_MUST_USE
 rowbits_status rowbits_go_game_perft(const struct rowbits_go_game *game,
                                      int32_t depth,
                                      uint64_t *nodes);
 
-/**
- * `rowbits_go_game_new` under a whole rule set, whose suicide rule replaces the position's.
- */
+/** `rowbits_go_game_new` under a whole rule set, whose suicide rule replaces the position's. */
 ROWBITS_MUST_USE
 rowbits_status rowbits_go_game_new_with_rules(const struct rowbits_go_position *start,
                                               const struct rowbits_go_rules *rules,
                                               struct rowbits_go_game **game);
 
-/**
- * Copies the game's rules.
- */
+/** Copies the game's rules. */
 ROWBITS_MUST_USE
 rowbits_status rowbits_go_game_rules(const struct rowbits_go_game *game,
                                      struct rowbits_go_rules *out);
 
-/**
- * How the last move ended the game, if it did. A further move reopens the game.
- */
+/** How the last move ended the game, if it did. A further move reopens the game. */
 ROWBITS_MUST_USE
 rowbits_status rowbits_go_game_ending(const struct rowbits_go_game *game,
                                       rowbits_go_ending *out);
 
-/**
- * `rowbits_go_game_ending` on a branch.
- */
+/** `rowbits_go_game_ending` on a branch. */
 ROWBITS_MUST_USE
 rowbits_status rowbits_go_branch_ending(const struct rowbits_go_branch *branch,
                                         rowbits_go_ending *out);
@@ -1183,79 +958,844 @@ rowbits_status rowbits_go_game_pack(const struct rowbits_go_game *game,
                                     size_t capacity,
                                     size_t *len);
 
-/**
- * Makes a game from what `rowbits_go_game_pack` wrote. Free it with `rowbits_go_game_free`.
- */
+/** Makes a game from what `rowbits_go_game_pack` wrote. Free it with `rowbits_go_game_free`. */
 ROWBITS_MUST_USE
 rowbits_status rowbits_go_game_unpack(const uint8_t *bytes,
                                       size_t len,
                                       struct rowbits_go_game **game);
 
-/**
- * Makes an encoder that remembers `boards` boards (2^24 at most), at about 300 bytes each. 1024
- * suits most uses. Free it with `rowbits_go_katago_free`. More boards than memory holds give
- * ROWBITS_ERROR_MEMORY.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_katago_new(size_t boards,
-                                     struct rowbits_go_katago **katago);
+/* =================================================================================================
+ * [2.7] The phases and scores of games and branches
+ * ============================================================================================== */
 
 /**
- * Frees an encoder. Null is allowed.
- */
-extern rowbits_status rowbits_go_katago_free(struct rowbits_go_katago *katago);
-
-/**
- * Writes the 22 planes and 19 global features of the game's current position. `planes_len` is as
- * for `rowbits_go_planes`. `legal`, which may be null, gets the legal points before the symmetry.
+ * Black's lead by area as the board stands, after the rules' tax, handicap bonus and komi. Stones
+ * inside the other side's pass-alive territory count for that side, unless scoring is plain.
  */
 ROWBITS_MUST_USE
-rowbits_status rowbits_go_katago_encode(struct rowbits_go_katago *katago,
-                                        const struct rowbits_go_game *game,
-                                        const struct rowbits_go_layout *layout,
-                                        rowbits_symmetry symmetry,
-                                        void *planes,
-                                        size_t planes_len,
-                                        float *features,
-                                        size_t features_len,
-                                        struct rowbits_go_set *legal);
+rowbits_status rowbits_go_game_area_score(const struct rowbits_go_game *game,
+                                          float *out);
+
+/** Black's lead by the game's own rules, once the `dead` chains are taken off. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_game_final_score(const struct rowbits_go_game *game,
+                                           const struct rowbits_go_set *dead,
+                                           float *out);
+
+/** `rowbits_go_game_area_score` on a branch. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_branch_area_score(const struct rowbits_go_branch *branch,
+                                            float *out);
+
+/** 0, or in the encore 1 or 2. There a legal move may be on a stone: it is a pass for ko. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_game_phase(const struct rowbits_go_game *game,
+                                     int32_t *out);
+
+/** Black's lead as the board stands, by the game's own scoring: area, or KataGo's territory score. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_game_score(const struct rowbits_go_game *game,
+                                     float *out);
+
+/** `rowbits_go_game_phase` on a branch. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_branch_phase(const struct rowbits_go_branch *branch,
+                                       int32_t *out);
+
+/** `rowbits_go_game_score` on a branch. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_branch_score(const struct rowbits_go_branch *branch,
+                                       float *out);
+
+/* =================================================================================================
+ * [2.8] Light playouts
+ * ============================================================================================== */
+
+/** How one playout ended. Arrays have Black first. */
+typedef struct rowbits_go_playout {
+  /** The final area: Black minus White, without komi. */
+  int32_t score;
+  /** The number of moves, passes included. */
+  uint32_t moves;
+  /** The stones and territory at the end. */
+  struct rowbits_go_set owned[2];
+  /** The points where a player moved before the opponent did, if asked for. */
+  struct rowbits_go_set first_plays[2];
+  uint64_t reserved[3];
+} rowbits_go_playout;
 
 /**
- * `rowbits_go_katago_encode` on a branch.
+ * Plays one light playout: uniform over the legal moves that fill no own eye, under simple ko
+ * without suicide, until two passes or 3 x area moves.
  */
 ROWBITS_MUST_USE
-rowbits_status rowbits_go_katago_encode_branch(struct rowbits_go_katago *katago,
-                                               const struct rowbits_go_branch *branch,
-                                               const struct rowbits_go_layout *layout,
-                                               rowbits_symmetry symmetry,
-                                               void *planes,
-                                               size_t planes_len,
-                                               float *features,
-                                               size_t features_len,
-                                               struct rowbits_go_set *legal);
+rowbits_status rowbits_go_playout_one(const struct rowbits_go_position *position,
+                                      uint64_t seed,
+                                      bool first_plays,
+                                      struct rowbits_go_playout *game);
 
 /**
- * Turns a network's logits into priors on a width x height board: undoes the `symmetry` that its
- * input was written under, and takes the softmax over the points of `legal` and the pass. Other
- * points get 0. The result is the same to the bit on every CPU.
- *
- * `logits` has one element for each of the layout's points and then the pass, and `priors` the same
- * for the board. `format`, not the layout's, is the logits' type: ROWBITS_F32, ROWBITS_F16 or
- * ROWBITS_BF16. An illegal point's logit may be anything, and one of -inf rules its action out. With
- * ROWBITS_ERROR_LOGIT, `refused`, unless it is null, gets that logit's index.
+ * Plays `count` light playouts, numbered from `first`. `leaf_count` is 1, or `count` for a leaf
+ * each. A game depends only on the seed, its number and its leaf; it may differ between releases
+ * and from `rowbits_go_playout_one`. Ask for 16 or more at a time.
  */
 ROWBITS_MUST_USE
-rowbits_status rowbits_go_priors(const struct rowbits_go_layout *layout,
-                                 int32_t width,
-                                 int32_t height,
-                                 rowbits_symmetry symmetry,
-                                 const struct rowbits_go_set *legal,
-                                 rowbits_format format,
-                                 const void *logits,
-                                 size_t logits_len,
-                                 float *priors,
-                                 size_t len,
-                                 size_t *refused);
+rowbits_status rowbits_go_playouts(const struct rowbits_go_position *leaves,
+                                   size_t leaf_count,
+                                   uint64_t seed,
+                                   uint64_t first,
+                                   bool first_plays,
+                                   struct rowbits_go_playout *games,
+                                   size_t count);
+
+/* =================================================================================================
+ * [2.9] What priors and scoring ask of a position: patterns, move classes and dead stones
+ * ============================================================================================== */
+
+/**
+ * Writes every point's 3x3 code, in reading order. It has the 16 bits of `rowbits_go_pattern`, and
+ * then bit 16 + direction is set if the neighbour that way is a stone in atari.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_patterns(const struct rowbits_go_position *position,
+                                   uint32_t *patterns,
+                                   size_t len);
+
+/** A code's image under a symmetry, with the colours exchanged if asked. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_pattern_transform(uint32_t pattern,
+                                            rowbits_symmetry symmetry,
+                                            bool reverse_colors,
+                                            uint32_t *out);
+
+/** Whether the middle of a code is one of a player's eyes. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_pattern_is_eye(uint32_t pattern,
+                                         rowbits_color color,
+                                         bool *is_eye);
+
+/** Writes four sets: a player's legal moves that leave their chain 1, 2, 3, and more liberties. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_moves_by_liberties(const struct rowbits_go_position *position,
+                                             rowbits_color color,
+                                             struct rowbits_go_set *four_sets);
+
+/** Writes four sets: a player's legal moves that take 1, 2, 3, and more stones. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_moves_by_captures(const struct rowbits_go_position *position,
+                                            rowbits_color color,
+                                            struct rowbits_go_set *four_sets);
+
+/** Estimates the dead chains at the end of a game. A seed gives the same estimate within a release. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_dead_stones(const struct rowbits_go_position *position,
+                                      uint64_t seed,
+                                      struct rowbits_go_set *dead);
+
+/** The position once the `dead` chains are taken off as prisoners, for `rowbits_go_area_score`. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_without_dead(const struct rowbits_go_position *position,
+                                       const struct rowbits_go_set *dead,
+                                       struct rowbits_go_position *out);
+
+/* =================================================================================================
+ * [2.10] The board that keeps its chains up to date
+ * ============================================================================================== */
+
+/**
+ * A position that keeps its chains up to date, so that questions about them take constant time.
+ * The library owns it. Only making it allocates.
+ */
+typedef struct rowbits_go_tracked rowbits_go_tracked;
+
+/** The chain on a point. Without a stone, `color` is ROWBITS_EMPTY and the counts are 0. */
+typedef struct rowbits_go_chain_info {
+  /** The stone that stands for the chain, until its stones change, or ROWBITS_NONE. */
+  rowbits_go_point id;
+  rowbits_color color;
+  uint32_t stone_count;
+  uint32_t liberty_count;
+  /** Its one liberty if it is in atari, or ROWBITS_NONE. */
+  rowbits_go_point last_liberty;
+  uint32_t reserved[3];
+} rowbits_go_chain_info;
+
+/**
+ * Whether to accept an empty point. It may ask about the board through the pointer that it is
+ * given, until it returns, but not change it.
+ */
+typedef bool (*rowbits_go_accept)(const struct rowbits_go_tracked *board,
+                                  rowbits_go_point point,
+                                  void *context);
+
+/** Finds the chains of a position. Free the board with `rowbits_go_tracked_free`. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_tracked_new(const struct rowbits_go_position *position,
+                                      struct rowbits_go_tracked **board);
+
+/** Frees a tracked board. Null is allowed. */
+extern rowbits_status rowbits_go_tracked_free(struct rowbits_go_tracked *board);
+
+/** Makes `board` a copy of `source`, as at the start of a playout. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_tracked_copy(struct rowbits_go_tracked *board,
+                                       const struct rowbits_go_tracked *source);
+
+/**
+ * Becomes a position, and rebuilds only the chains that differ. To take moves back, keep the
+ * position from before them. It leaves no last move, and chains may get other ids.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_tracked_restore(struct rowbits_go_tracked *board,
+                                          const struct rowbits_go_position *position);
+
+/** Copies the position, for its hashes, its ko and the whole-board calls. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_tracked_position(const struct rowbits_go_tracked *board,
+                                           struct rowbits_go_position *out);
+
+/** `rowbits_go_play` on a tracked board. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_tracked_play(struct rowbits_go_tracked *board,
+                                       rowbits_go_point mv,
+                                       struct rowbits_go_set *removed);
+
+/** `rowbits_go_play_as` on a tracked board. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_tracked_play_as(struct rowbits_go_tracked *board,
+                                          rowbits_color color,
+                                          rowbits_go_point mv,
+                                          struct rowbits_go_set *removed);
+
+/** Gives the turn to a player. A change lifts the ko ban. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_tracked_set_to_move(struct rowbits_go_tracked *board,
+                                              rowbits_color color);
+
+/** Whose turn it is, and the point of the last move or ROWBITS_NONE. Either may be null. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_tracked_turn(const struct rowbits_go_tracked *board,
+                                       rowbits_color *to_move,
+                                       rowbits_go_point *last_play);
+
+/** The liberties of the chain on a point, or 0 without a stone. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_tracked_liberty_count(const struct rowbits_go_tracked *board,
+                                                rowbits_go_point point,
+                                                size_t *count);
+
+/** The chain on a point: its facts, stones and liberties. Any of the three may be null. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_tracked_chain(const struct rowbits_go_tracked *board,
+                                        rowbits_go_point point,
+                                        struct rowbits_go_chain_info *info,
+                                        struct rowbits_go_set *stones,
+                                        struct rowbits_go_set *liberties);
+
+/** Lists the ids of the chains next to a point. A capacity of 4 holds any list. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_tracked_chains_beside(const struct rowbits_go_tracked *board,
+                                                rowbits_go_point point,
+                                                rowbits_go_point *ids,
+                                                size_t capacity,
+                                                size_t *count);
+
+/**
+ * Lists the ids of the enemy chains that touch the chain on a point. A capacity of
+ * ROWBITS_GO_MAX_POINTS holds any list.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_tracked_adjacent_enemies(const struct rowbits_go_tracked *board,
+                                                   rowbits_go_point point,
+                                                   rowbits_go_point *ids,
+                                                   size_t capacity,
+                                                   size_t *count);
+
+/** The status that `rowbits_go_tracked_play_as` would return for a point. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_tracked_check(const struct rowbits_go_tracked *board,
+                                        rowbits_color color,
+                                        rowbits_go_point point);
+
+/** The liberties that a legal move's chain would have. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_tracked_liberties_after(const struct rowbits_go_tracked *board,
+                                                  rowbits_color color,
+                                                  rowbits_go_point point,
+                                                  size_t *count);
+
+/** The number of stones that a move would take: 0 if it is illegal. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_tracked_capture_count(const struct rowbits_go_tracked *board,
+                                                rowbits_color color,
+                                                rowbits_go_point point,
+                                                size_t *count);
+
+/** Whether a move is legal, and would leave its own chain one liberty. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_tracked_is_self_atari(const struct rowbits_go_tracked *board,
+                                                rowbits_color color,
+                                                rowbits_go_point point,
+                                                bool *is_self_atari);
+
+/** Whether a point is one of a player's eyes, as in `rowbits_go_eyes`. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_tracked_is_eye(const struct rowbits_go_tracked *board,
+                                         rowbits_color color,
+                                         rowbits_go_point point,
+                                         bool *is_eye);
+
+/** A point's code with its atari bits, as in `rowbits_go_patterns`. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_tracked_pattern(const struct rowbits_go_tracked *board,
+                                          rowbits_go_point point,
+                                          uint32_t *pattern);
+
+/** The empty points whose code the last move changed, with those that it emptied. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_tracked_changed_patterns(const struct rowbits_go_tracked *board,
+                                                   struct rowbits_go_set *out);
+
+/**
+ * An empty point chosen uniformly by 64 random bits, among those that `accept` passes, or
+ * ROWBITS_NONE. It tries each at most once. A null `accept` passes all. The high bits decide, so
+ * `rand()` will not do.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_tracked_pick_empty(struct rowbits_go_tracked *board,
+                                             uint64_t random,
+                                             rowbits_go_accept accept,
+                                             void *context,
+                                             rowbits_go_point *point);
+
+/** Says where the last move was, or ROWBITS_NONE, as after a takeback. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_tracked_set_last_play(struct rowbits_go_tracked *board,
+                                                rowbits_go_point point);
+
+/* =================================================================================================
+ * [2.11] Weights, the sampler and weighted playouts
+ * ============================================================================================== */
+
+/** A weight for every 3x3 code. It takes 4 MB, never changes, and threads may share it. */
+typedef struct rowbits_go_weights rowbits_go_weights;
+
+/** A tracked board that also keeps every move's weight. Only making it allocates. */
+typedef struct rowbits_go_sampler rowbits_go_sampler;
+
+/**
+ * The weight of a move in the middle of a code of `rowbits_go_patterns`, in which Black stands for
+ * the player to move. 0 is never played.
+ */
+typedef uint16_t (*rowbits_go_weigh)(uint32_t pattern, void *context);
+
+/**
+ * Asks `weigh` about every code in which the move is no suicide. Give own eyes 0, or games never
+ * end. The eight points around the last move are multiplied by `factor`. Free the weights with
+ * `rowbits_go_weights_free`.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_weights_new(rowbits_go_weigh weigh,
+                                      void *context,
+                                      uint16_t factor,
+                                      struct rowbits_go_weights **weights);
+
+/** Frees weights. Their samplers keep working. Null is allowed. */
+extern rowbits_status rowbits_go_weights_free(struct rowbits_go_weights *weights);
+
+/** Starts a sampler at a position. Free it with `rowbits_go_sampler_free`. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_sampler_new(const struct rowbits_go_position *position,
+                                      const struct rowbits_go_weights *weights,
+                                      struct rowbits_go_sampler **sampler);
+
+/** Frees a sampler. Null is allowed. */
+extern rowbits_status rowbits_go_sampler_free(struct rowbits_go_sampler *sampler);
+
+/** Makes `sampler` a copy of `source`, with its weights. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_sampler_copy(struct rowbits_go_sampler *sampler,
+                                       const struct rowbits_go_sampler *source);
+
+/**
+ * The sampler's board, for the calls that take a const one. It follows the sampler's moves and
+ * lives as long as the sampler: do not free it.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_sampler_board(const struct rowbits_go_sampler *sampler,
+                                        const struct rowbits_go_tracked **board);
+
+/** Plays any legal move for the player to move. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_sampler_play(struct rowbits_go_sampler *sampler,
+                                       rowbits_go_point mv);
+
+/** `rowbits_go_tracked_restore` on a sampler. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_sampler_restore(struct rowbits_go_sampler *sampler,
+                                          const struct rowbits_go_position *position);
+
+/**
+ * A legal move in proportion to the weights, or ROWBITS_PASS if all are 0. Of the 64 random bits
+ * the high ones decide, so `rand()` will not do.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_sampler_pick(const struct rowbits_go_sampler *sampler,
+                                       uint64_t random,
+                                       rowbits_go_point *mv);
+
+/** The weight with which a point would now be drawn. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_sampler_weight(const struct rowbits_go_sampler *sampler,
+                                         rowbits_go_point point,
+                                         uint32_t *weight);
+
+/** `rowbits_go_playouts`, with moves drawn by the weights. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_weighted_playouts(const struct rowbits_go_weights *weights,
+                                            const struct rowbits_go_position *leaves,
+                                            size_t leaf_count,
+                                            uint64_t seed,
+                                            uint64_t first,
+                                            bool first_plays,
+                                            struct rowbits_go_playout *games,
+                                            size_t count);
+
+/**
+ * Plays game `number` of `rowbits_go_weighted_playouts`, and lists its `game->moves` moves.
+ * `capacity` must be at least 3 x area. This allocates.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_weighted_playout_listed(const struct rowbits_go_weights *weights,
+                                                  const struct rowbits_go_position *position,
+                                                  uint64_t seed,
+                                                  uint64_t number,
+                                                  bool first_plays,
+                                                  struct rowbits_go_playout *game,
+                                                  rowbits_go_point *moves,
+                                                  size_t capacity);
+
+/** `rowbits_go_tracked_set_last_play` on a sampler. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_sampler_set_last_play(struct rowbits_go_sampler *sampler,
+                                                rowbits_go_point point);
+
+/** `rowbits_go_tracked_set_to_move` on a sampler. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_sampler_set_to_move(struct rowbits_go_sampler *sampler,
+                                              rowbits_color color);
+
+/* =================================================================================================
+ * [2.12] Direct calls for Go's shortest questions: no status, and a harmless answer to a bad argument
+ * ============================================================================================== */
+
+/** The colour of the stone on a point, or ROWBITS_EMPTY. */
+ROWBITS_MUST_USE
+rowbits_color rowbits_go_direct_color(const struct rowbits_go_position *position,
+                                      rowbits_go_point point);
+
+/** `rowbits_go_pattern`, directly, or 0xFFFF. */
+ROWBITS_MUST_USE
+uint16_t rowbits_go_direct_pattern(const struct rowbits_go_position *position,
+                                   rowbits_go_point point);
+
+/** `rowbits_go_set_contains`, directly. */
+ROWBITS_MUST_USE
+bool rowbits_go_direct_set_contains(const struct rowbits_go_set *set,
+                                    rowbits_go_point point);
+
+/** The colour of the stone on a point of a tracked board, or ROWBITS_EMPTY. */
+ROWBITS_MUST_USE
+rowbits_color rowbits_go_direct_tracked_color(const struct rowbits_go_tracked *board,
+                                              rowbits_go_point point);
+
+/** `rowbits_go_tracked_liberty_count`, directly. */
+ROWBITS_MUST_USE
+int32_t rowbits_go_direct_tracked_liberty_count(const struct rowbits_go_tracked *board,
+                                                rowbits_go_point point);
+
+/** `rowbits_go_tracked_pattern`, directly, or 0xFFFF. */
+ROWBITS_MUST_USE
+uint32_t rowbits_go_direct_tracked_pattern(const struct rowbits_go_tracked *board,
+                                           rowbits_go_point point);
+
+/** Whether `rowbits_go_tracked_check` would allow the move. */
+ROWBITS_MUST_USE
+bool rowbits_go_direct_tracked_is_legal(const struct rowbits_go_tracked *board,
+                                        rowbits_color color,
+                                        rowbits_go_point point);
+
+/** `rowbits_go_tracked_is_eye`, directly. */
+ROWBITS_MUST_USE
+bool rowbits_go_direct_tracked_is_eye(const struct rowbits_go_tracked *board,
+                                      rowbits_color color,
+                                      rowbits_go_point point);
+
+/** `rowbits_go_tracked_is_self_atari`, directly. */
+ROWBITS_MUST_USE
+bool rowbits_go_direct_tracked_is_self_atari(const struct rowbits_go_tracked *board,
+                                             rowbits_color color,
+                                             rowbits_go_point point);
+
+/** A move's flat index: y * width + x, or the area for the pass. It is -1 off the board. */
+ROWBITS_MUST_USE
+int32_t rowbits_go_direct_index(int32_t width,
+                                int32_t height,
+                                rowbits_go_point mv);
+
+/** The move with a flat index, or ROWBITS_NONE. */
+ROWBITS_MUST_USE
+rowbits_go_point rowbits_go_direct_from_index(int32_t width,
+                                              int32_t height,
+                                              int32_t index);
+
+/* =================================================================================================
+ * [3.1] Othello's values as C holds them
+ * ============================================================================================== */
+
+/**
+ * The discs of the player to move and of the opponent. Bit 0 is a1, top left, and bit 63 is h8.
+ * A square is its bit number; where a move is meant it may be ROWBITS_PASS.
+ */
+typedef struct rowbits_othello_board {
+  uint64_t own;
+  uint64_t opponent;
+} rowbits_othello_board;
+
+/* =================================================================================================
+ * [3.2] One Othello board
+ * ============================================================================================== */
+
+/** The start of a game, for Black. */
+ROWBITS_MUST_USE struct rowbits_othello_board rowbits_othello_start(void);
+
+/** A board from 64 cells, each ROWBITS_EMPTY, _BLACK or _WHITE, for the player to move. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_from_cells(const uint8_t *cells,
+                                          size_t len,
+                                          rowbits_color to_move,
+                                          struct rowbits_othello_board *out);
+
+/** Writes the cells that `rowbits_othello_from_cells` reads. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_to_cells(struct rowbits_othello_board board,
+                                        rowbits_color to_move,
+                                        uint8_t *cells,
+                                        size_t len);
+
+/** Every square where the player to move may play. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_legal_moves(struct rowbits_othello_board board,
+                                           uint64_t *out);
+
+/** The discs that a move would flip: none if it is not legal. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_flips(struct rowbits_othello_board board,
+                                     int32_t square,
+                                     uint64_t *out);
+
+/** Plays a move and gives the turn to the opponent. `flips` may be null. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_play(struct rowbits_othello_board *board,
+                                    int32_t mv,
+                                    uint64_t *flips);
+
+/** Takes back the last move, given the discs that it flipped. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_undo(struct rowbits_othello_board *board,
+                                    int32_t mv,
+                                    uint64_t flips);
+
+/** Whether neither player has a move. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_is_over(struct rowbits_othello_board board,
+                                       bool *is_over);
+
+/** The margin of the player to move if the game ends here: the winner gets the empty squares. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_final_score(struct rowbits_othello_board board,
+                                           int32_t *score);
+
+/** The number of empty squares that touch an opponent's disc. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_potential_mobility(struct rowbits_othello_board board,
+                                                  size_t *count);
+
+/** The discs of both players that touch an empty square. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_frontier(struct rowbits_othello_board board,
+                                        uint64_t *out);
+
+/** Discs of both players that can never be flipped. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_stable(struct rowbits_othello_board board,
+                                      uint64_t *out);
+
+/** The board's image under a symmetry. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_transform(struct rowbits_othello_board board,
+                                         rowbits_symmetry symmetry,
+                                         struct rowbits_othello_board *out);
+
+/** A hash that is the same in every release. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_key(struct rowbits_othello_board board,
+                                   uint64_t *key);
+
+/** The key of the least of the eight images. `symmetry`, which may be null, gives that image. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_canonical_key(struct rowbits_othello_board board,
+                                             uint64_t *key,
+                                             rowbits_symmetry *symmetry);
+
+/** The status that `rowbits_othello_play` would return. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_check(struct rowbits_othello_board board,
+                                     int32_t mv);
+
+/** `rowbits_othello_play` for a move that you know is legal. It also passes at any time. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_play_unchecked(struct rowbits_othello_board *board,
+                                              int32_t mv,
+                                              uint64_t *flips);
+
+/** The number of legal moves. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_mobility(struct rowbits_othello_board board,
+                                        size_t *count);
+
+/** The number of discs that a move would flip. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_flip_count(struct rowbits_othello_board board,
+                                          int32_t square,
+                                          size_t *count);
+
+/** Reads a name such as "f5" or "56", or "pass". */
+ROWBITS_MUST_USE rowbits_status rowbits_othello_parse_move(const char *name, int32_t *mv);
+
+/** Writes a move's name. Five bytes hold any. */
+ROWBITS_MUST_USE rowbits_status rowbits_othello_move_name(int32_t mv, char *name, size_t capacity);
+
+/** Writes a diagram. 256 bytes hold any. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_print(struct rowbits_othello_board board,
+                                     rowbits_color to_move,
+                                     char *text,
+                                     size_t capacity);
+
+/* =================================================================================================
+ * [3.3] Othello's work on many boards: children, batches, perft and playouts
+ * ============================================================================================== */
+
+/** A board one move on. */
+typedef struct rowbits_othello_child {
+  struct rowbits_othello_board board;
+  /** The opponent's legal moves there. */
+  uint64_t legal_moves;
+  int32_t square;
+  /** The number of those moves. */
+  int32_t mobility;
+  uint64_t reserved;
+} rowbits_othello_child;
+
+/**
+ * How one playout ended, from the side of the player who was to move at its leaf: a board
+ * has no colours.
+ */
+typedef struct rowbits_othello_playout {
+  struct rowbits_othello_board board;
+  /** The final margin: the winner gets the empty squares. */
+  int32_t score;
+  /** The number of moves, with the forced passes before the last disc. */
+  uint32_t moves;
+  uint64_t reserved;
+} rowbits_othello_playout;
+
+/** The board after each legal square, for move ordering. A capacity of 64 holds any. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_children(struct rowbits_othello_board board,
+                                        struct rowbits_othello_child *children,
+                                        size_t capacity,
+                                        size_t *count);
+
+/** `rowbits_othello_legal_moves` for `count` boards. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_legal_moves_each(const struct rowbits_othello_board *boards,
+                                                uint64_t *out,
+                                                size_t count);
+
+/** Plays one move on each of `count` boards. If any is refused, no board changes. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_play_each(struct rowbits_othello_board *boards,
+                                         const int32_t *moves,
+                                         size_t count);
+
+/** The number of lines of `depth` moves, from 0 to 255. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_perft(struct rowbits_othello_board board,
+                                     int32_t depth,
+                                     uint64_t *nodes);
+
+/** Plays `count` uniformly random games, with leaves and numbers as in `rowbits_go_playouts`. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_playouts(const struct rowbits_othello_board *leaves,
+                                        size_t leaf_count,
+                                        uint64_t seed,
+                                        uint64_t first,
+                                        struct rowbits_othello_playout *games,
+                                        size_t count);
+
+/** Plays one uniformly random game. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_playout_one(struct rowbits_othello_board board,
+                                           uint64_t seed,
+                                           struct rowbits_othello_playout *game);
+
+/* =================================================================================================
+ * [3.4] Direct calls for Othello's shortest kernels: no status, and everything in registers
+ * ============================================================================================== */
+
+/** `rowbits_othello_legal_moves`, directly. */
+ROWBITS_MUST_USE uint64_t rowbits_othello_direct_legal_moves(struct rowbits_othello_board board);
+
+/** `rowbits_othello_mobility`, directly. */
+ROWBITS_MUST_USE int32_t rowbits_othello_direct_mobility(struct rowbits_othello_board board);
+
+/** The discs that a move on an empty square would flip. The square is taken modulo 64. */
+ROWBITS_MUST_USE
+uint64_t rowbits_othello_direct_flips(struct rowbits_othello_board board,
+                                      int32_t square);
+
+/**
+ * The number of discs that a move on the last empty square would flip, given the mover's discs.
+ * The square is taken modulo 64.
+ */
+ROWBITS_MUST_USE int32_t rowbits_othello_direct_last_flip_count(uint64_t own, int32_t square);
+
+/** The discs of the player to move that can never be flipped. */
+ROWBITS_MUST_USE uint64_t rowbits_othello_direct_own_stable(struct rowbits_othello_board board);
+
+/** The empty squares of the quadrants that have an odd number of them. */
+ROWBITS_MUST_USE uint64_t rowbits_othello_direct_odd_quadrants(struct rowbits_othello_board board);
+
+/* =================================================================================================
+ * [3.5] Othello's pattern features
+ * ============================================================================================== */
+
+/**
+ * Up to 64 lists of squares, each read as a base-3 index. A list's first square is the lowest
+ * digit: 0 empty, 1 own, 2 the opponent's. It takes 256 KB, never changes, and threads may share it.
+ */
+typedef struct rowbits_othello_patterns rowbits_othello_patterns;
+
+/** A list of squares. */
+typedef struct rowbits_othello_list {
+  /** From 1 to 10. */
+  int32_t len;
+  int32_t squares[10];
+  /**
+   * 1 to add each image under the symmetries that covers other squares, or 0. Images share a
+   * table of weights.
+   */
+  int32_t all_images;
+} rowbits_othello_list;
+
+/** One board's index for each list, and then zeros. */
+typedef struct rowbits_othello_indices {
+  uint16_t values[64];
+} rowbits_othello_indices;
+
+/** The patterns of `count` lists. Free them with `rowbits_othello_patterns_free`. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_patterns_new(const struct rowbits_othello_list *lists,
+                                            size_t count,
+                                            struct rowbits_othello_patterns **patterns);
+
+/**
+ * The usual 46 lines, diagonals, edges and corners. Free them with
+ * `rowbits_othello_patterns_free`.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_patterns_standard(struct rowbits_othello_patterns **patterns);
+
+/** Frees patterns. Null is allowed. */
+extern rowbits_status rowbits_othello_patterns_free(struct rowbits_othello_patterns *patterns);
+
+/** The number of lists, with their images, and of the weights in all their tables. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_patterns_counts(const struct rowbits_othello_patterns *patterns,
+                                               size_t *lists,
+                                               size_t *weights);
+
+/** The squares of list number `index`, and where its table of 3^len weights starts. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_patterns_list(const struct rowbits_othello_patterns *patterns,
+                                             size_t index,
+                                             struct rowbits_othello_list *list,
+                                             size_t *offset);
+
+/** A board's indices, from the side of the player to move. For the other, exchange its two words. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_patterns_indices(const struct rowbits_othello_patterns *patterns,
+                                                struct rowbits_othello_board board,
+                                                struct rowbits_othello_indices *out);
+
+/**
+ * The indices after a move and its flips, from the same side as before. `by_own` if the mover is
+ * the player whose discs count 1. `out` may be `indices`.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_patterns_after(const struct rowbits_othello_patterns *patterns,
+                                              const struct rowbits_othello_indices *indices,
+                                              bool by_own,
+                                              int32_t square,
+                                              uint64_t flips,
+                                              struct rowbits_othello_indices *out);
+
+/** Writes each board's indices, one for each list. `len` is `count` times the number of lists. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_patterns_indices_each(const struct rowbits_othello_patterns *patterns,
+                                                     const struct rowbits_othello_board *boards,
+                                                     size_t count,
+                                                     uint16_t *out,
+                                                     size_t len);
+
+/** The sum of each list's weight. An index beyond its table reads that table's last weight. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_patterns_evaluate(const struct rowbits_othello_patterns *patterns,
+                                                 const struct rowbits_othello_indices *indices,
+                                                 const int16_t *weights,
+                                                 size_t len,
+                                                 int32_t *sum);
+
+/* =================================================================================================
+ * [4.1] Network inputs and outputs (Go)
+ * ============================================================================================== */
+
+/**
+ * A network's board size and buffer format. A smaller board goes in its top left corner, after
+ * the symmetry, with zeros around it.
+ */
+typedef struct rowbits_go_layout {
+  int32_t width;
+  int32_t height;
+  rowbits_format format;
+} rowbits_go_layout;
+
+/** A built-in way to show a game to a network. */
+typedef int32_t rowbits_go_encoder;
+
+/** 17 planes: own and opponent stones interleaved over 8 positions, newest first; Black to move. */
+#define ROWBITS_GO_ALPHAGO_ZERO 0
+
+/**
+ * 18 planes: 8 own, 8 opponent, Black to move, White to move. Leela Zero's rows start at A1, so
+ * its networks need the symmetry ROWBITS_MIRROR_Y.
+ */
+#define ROWBITS_GO_LEELA_ZERO 1
+
+/** 22 planes and 19 features. They need a whole game: see `rowbits_go_katago_encode`, and batches. */
+#define ROWBITS_GO_KATAGO 2
 
 /**
  * Expands `samples` x `planes` sets of a width x height board, with one symmetry for each sample.
@@ -1299,9 +1839,7 @@ rowbits_status rowbits_go_policy_to_network(const struct rowbits_go_layout *layo
                                             float *network,
                                             size_t network_len);
 
-/**
- * The reverse of `rowbits_go_policy_to_network`.
- */
+/** The reverse of `rowbits_go_policy_to_network`. */
 ROWBITS_MUST_USE
 rowbits_status rowbits_go_policy_from_network(const struct rowbits_go_layout *layout,
                                               int32_t width,
@@ -1326,466 +1864,449 @@ rowbits_status rowbits_go_legal_mask(const struct rowbits_go_layout *layout,
                                      void *out,
                                      size_t len);
 
-/**
- * Plays one light playout: uniform over the legal moves that fill no own eye, under simple ko
- * without suicide, until two passes or 3 x area moves.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_playout_one(const struct rowbits_go_position *position,
-                                      uint64_t seed,
-                                      bool first_plays,
-                                      struct rowbits_go_playout *game);
+/* =================================================================================================
+ * [4.2] KataGo's network input
+ * ============================================================================================== */
 
 /**
- * Plays `count` light playouts, numbered from `first`. `leaf_count` is 1, or `count` for a leaf
- * each. A game depends only on the seed, its number and its leaf; it may differ between releases
- * and from `rowbits_go_playout_one`. Ask for 16 or more at a time.
+ * KataGo's encoder, which remembers the ladders of the boards that it has read last. Keep one for
+ * each thread.
  */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_playouts(const struct rowbits_go_position *leaves,
-                                   size_t leaf_count,
-                                   uint64_t seed,
-                                   uint64_t first,
-                                   bool first_plays,
-                                   struct rowbits_go_playout *games,
-                                   size_t count);
+typedef struct rowbits_go_katago rowbits_go_katago;
 
 /**
- * An empty board with Black to move. `suicide` lets chains of two or more remove themselves.
+ * Makes an encoder that remembers `boards` boards (2^24 at most), at about 300 bytes each. 1024
+ * suits most uses. Free it with `rowbits_go_katago_free`. More boards than memory holds give
+ * ROWBITS_ERROR_MEMORY.
  */
 ROWBITS_MUST_USE
-rowbits_status rowbits_go_position_init(struct rowbits_go_position *position,
-                                        int32_t width,
-                                        int32_t height,
-                                        bool suicide);
+rowbits_status rowbits_go_katago_new(size_t boards,
+                                     struct rowbits_go_katago **katago);
+
+/** Frees an encoder. Null is allowed. */
+extern rowbits_status rowbits_go_katago_free(struct rowbits_go_katago *katago);
 
 /**
- * A position from width x height cells in reading order, each ROWBITS_EMPTY, _BLACK or _WHITE.
+ * Writes the 22 planes and 19 global features of the game's current position. `planes_len` is as
+ * for `rowbits_go_planes`. `legal`, which may be null, gets the legal points before the symmetry.
  */
 ROWBITS_MUST_USE
-rowbits_status rowbits_go_from_cells(struct rowbits_go_position *position,
-                                     int32_t width,
-                                     int32_t height,
-                                     bool suicide,
-                                     const uint8_t *cells,
-                                     size_t len,
-                                     rowbits_color to_move);
+rowbits_status rowbits_go_katago_encode(struct rowbits_go_katago *katago,
+                                        const struct rowbits_go_game *game,
+                                        const struct rowbits_go_layout *layout,
+                                        rowbits_symmetry symmetry,
+                                        void *planes,
+                                        size_t planes_len,
+                                        float *features,
+                                        size_t features_len,
+                                        struct rowbits_go_set *legal);
+
+/** `rowbits_go_katago_encode` on a branch. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_katago_encode_branch(struct rowbits_go_katago *katago,
+                                               const struct rowbits_go_branch *branch,
+                                               const struct rowbits_go_layout *layout,
+                                               rowbits_symmetry symmetry,
+                                               void *planes,
+                                               size_t planes_len,
+                                               float *features,
+                                               size_t features_len,
+                                               struct rowbits_go_set *legal);
+
+/* =================================================================================================
+ * [4.3] From a network's logits to priors (Go)
+ * ============================================================================================== */
 
 /**
- * Writes the cells that `rowbits_go_from_cells` reads.
+ * Turns a network's logits into priors on a width x height board: undoes the `symmetry` that its
+ * input was written under, and takes the softmax over the points of `legal` and the pass. Other
+ * points get 0. The result is the same to the bit on every CPU.
+ *
+ * `logits` has one element for each of the layout's points and then the pass, and `priors` the same
+ * for the board. `format`, not the layout's, is the logits' type: ROWBITS_F32, ROWBITS_F16 or
+ * ROWBITS_BF16. An illegal point's logit may be anything, and one of -inf rules its action out. With
+ * ROWBITS_ERROR_LOGIT, `refused`, unless it is null, gets that logit's index.
  */
 ROWBITS_MUST_USE
-rowbits_status rowbits_go_to_cells(const struct rowbits_go_position *position,
-                                   uint8_t *cells,
-                                   size_t len);
+rowbits_status rowbits_go_priors(const struct rowbits_go_layout *layout,
+                                 int32_t width,
+                                 int32_t height,
+                                 rowbits_symmetry symmetry,
+                                 const struct rowbits_go_set *legal,
+                                 rowbits_format format,
+                                 const void *logits,
+                                 size_t logits_len,
+                                 float *priors,
+                                 size_t len,
+                                 size_t *refused);
+
+/* =================================================================================================
+ * [4.4] Othello's network inputs and outputs
+ * ============================================================================================== */
 
 /**
- * Reads a position's facts.
+ * Writes three 8x8 planes for each board: own, opponent and legal. `len` is exactly the number of
+ * elements, or of bytes for ROWBITS_BITS.
  */
 ROWBITS_MUST_USE
-rowbits_status rowbits_go_position_info(const struct rowbits_go_position *position,
-                                        struct rowbits_go_info *info);
+rowbits_status rowbits_othello_planes(const struct rowbits_othello_board *boards,
+                                      size_t count,
+                                      rowbits_format format,
+                                      void *out,
+                                      size_t len);
+
+/** Maps a policy of 64 squares and then the pass to the network's view under a symmetry. `len` is 65. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_policy_to_network(rowbits_symmetry symmetry,
+                                                 const float *policy,
+                                                 float *network,
+                                                 size_t len);
+
+/** The reverse of `rowbits_othello_policy_to_network`. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_policy_from_network(rowbits_symmetry symmetry,
+                                                   const float *network,
+                                                   float *policy,
+                                                   size_t len);
 
 /**
- * Gives the turn to a player. A change lifts the ko ban.
+ * Writes the 65 legal actions of the board's image under a symmetry, with the pass last. It is
+ * legal only when it is forced. `len` is as for `rowbits_othello_planes`.
  */
 ROWBITS_MUST_USE
-rowbits_status rowbits_go_position_set_to_move(struct rowbits_go_position *position,
-                                               rowbits_color color);
-
-/**
- * Bans a ko to the player to move, or lifts the ban with ROWBITS_NONE.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_position_set_ko(struct rowbits_go_position *position,
-                                          rowbits_go_point ko);
-
-/**
- * Sets the number of stones that a player has taken.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_position_set_prisoners(struct rowbits_go_position *position,
-                                                 rowbits_color color,
-                                                 uint32_t count);
-
-/**
- * Plays a move for the player to move, under simple ko. `removed`, which may be null, gets the
- * captured stones, or after a suicide the mover's own.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_play(struct rowbits_go_position *position,
-                               rowbits_go_point mv,
-                               struct rowbits_go_set *removed);
-
-/**
- * `rowbits_go_play` for either player.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_play_as(struct rowbits_go_position *position,
-                                  rowbits_color color,
-                                  rowbits_go_point mv,
-                                  struct rowbits_go_set *removed);
-
-/**
- * `rowbits_go_play`, even if the move retakes a ko or is suicide.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_play_unchecked(struct rowbits_go_position *position,
-                                         rowbits_go_point mv,
-                                         struct rowbits_go_set *removed);
-
-/**
- * The status that `rowbits_go_play` would return.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_check(const struct rowbits_go_position *position,
-                                rowbits_go_point mv);
-
-/**
- * The position's image under a symmetry.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_transform(const struct rowbits_go_position *position,
-                                    rowbits_symmetry symmetry,
-                                    struct rowbits_go_position *out);
-
-/**
- * The least key among the position's eight images. `symmetry`, which may be null, gives that image.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_canonical_key(const struct rowbits_go_position *position,
-                                        uint64_t *key,
-                                        rowbits_symmetry *symmetry);
-
-/**
- * Writes the stored form, which every later release reads on every target, and its length.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_position_pack(const struct rowbits_go_position *position,
-                                        uint8_t *bytes,
-                                        size_t capacity,
-                                        size_t *len);
-
-/**
- * Reads and checks the stored form.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_position_unpack(struct rowbits_go_position *position,
-                                          const uint8_t *bytes,
+rowbits_status rowbits_othello_legal_mask(struct rowbits_othello_board board,
+                                          rowbits_symmetry symmetry,
+                                          rowbits_format format,
+                                          void *out,
                                           size_t len);
 
-/**
- * Writes a diagram. 2048 bytes hold any.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_print(const struct rowbits_go_position *position,
-                                char *text,
-                                size_t capacity);
+/* =================================================================================================
+ * [4.5] From a network's logits to priors (Othello)
+ * ============================================================================================== */
 
 /**
- * The transposition key, as in `rowbits_go_info`.
+ * `rowbits_go_priors` for the squares of `legal`. If there are none, the pass gets 1, and otherwise
+ * 0. Both arrays have `len` elements, which is 65.
  */
 ROWBITS_MUST_USE
-rowbits_status rowbits_go_key(const struct rowbits_go_position *position,
-                              uint64_t *key);
+rowbits_status rowbits_othello_priors(rowbits_symmetry symmetry,
+                                      uint64_t legal,
+                                      rowbits_format format,
+                                      const void *logits,
+                                      float *priors,
+                                      size_t len,
+                                      size_t *refused);
+
+/* =================================================================================================
+ * [4.6] What batches of both games share: their buffers, and ranges of their games
+ * ============================================================================================== */
+
+/** An array and its number of elements. All zeros means that it is not wanted. */
+typedef struct rowbits_buffer {
+  void *data;
+  size_t len;
+} rowbits_buffer;
 
 /**
- * Whether the last two moves were passes.
+ * Where a step of a batch writes. Start from all zeros, and fill in what you want. Each buffer
+ * holds the same number of elements for every game of the call. A game that ends starts again
+ * within the step, so its planes, features, legal moves and player are then the new game's.
  */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_is_over(const struct rowbits_go_position *position,
-                                  bool *is_over);
+typedef struct rowbits_outputs {
+  /**
+   * The element type of `planes` and `final_planes`. It is not ROWBITS_BITS, and has no
+   * ROWBITS_CHANNELS_LAST: the order is the batch's.
+   */
+  rowbits_format planes_format;
+  /** The same for `legal`. */
+  rowbits_format legal_format;
+  /** Planes x area elements a game. */
+  struct rowbits_buffer planes;
+  /** `float`: 19 a game for ROWBITS_GO_KATAGO, and otherwise none. */
+  struct rowbits_buffer features;
+  /** 1 for each legal action: area + 1 elements a game, with the pass last. */
+  struct rowbits_buffer legal;
+  /** `uint8_t`: 0 where Black is to move, and 1 where White is. */
+  struct rowbits_buffer white_to_move;
+  /** `float`: 1 where the player who has just moved has won, -1 where that player has lost, or 0. */
+  struct rowbits_buffer rewards;
+  /** `uint8_t`: 1 where the move has ended the game by its rules. */
+  struct rowbits_buffer terminated;
+  /** `uint8_t`: 1 where the move limit has stopped a game that had not ended. */
+  struct rowbits_buffer truncated;
+  /** `float`: Black's lead in each game that was terminated or truncated, and 0 in the others. */
+  struct rowbits_buffer scores;
+  /** The last planes of those games. The other games' elements are left alone. */
+  struct rowbits_buffer final_planes;
+  /** The features that go with `final_planes`. */
+  struct rowbits_buffer final_features;
+  /** Must be zero. */
+  uint64_t reserved[11];
+} rowbits_outputs;
+
+/* =================================================================================================
+ * [4.7] Batches of Go games
+ * ============================================================================================== */
+
+/** Games of one size that take a move each at every step, and start again when they end. */
+typedef struct rowbits_go_batch rowbits_go_batch;
 
 /**
- * Whether two positions have the same stones and the same facts.
+ * Makes `games` games (2^24 at most) that begin at `start`. `order` is 0 or ROWBITS_CHANNELS_LAST.
+ * A game is truncated and scored at `move_limit` moves, where 0 means 2 x area. Free the batch with
+ * `rowbits_go_batch_free`. More games than memory holds give ROWBITS_ERROR_MEMORY.
  */
 ROWBITS_MUST_USE
-rowbits_status rowbits_go_equal(const struct rowbits_go_position *a,
-                                const struct rowbits_go_position *b,
-                                bool *equal);
+rowbits_status rowbits_go_batch_new(size_t games,
+                                    const struct rowbits_go_position *start,
+                                    const struct rowbits_go_rules *rules,
+                                    rowbits_go_encoder encoder,
+                                    rowbits_format order,
+                                    size_t move_limit,
+                                    struct rowbits_go_batch **batch);
+
+/** Frees a batch. Null is allowed. */
+extern rowbits_status rowbits_go_batch_free(struct rowbits_go_batch *batch);
 
 /**
- * Writes every point's 3x3 code, in reading order. It has the 16 bits of `rowbits_go_pattern`, and
- * then bit 16 + direction is set if the neighbour that way is a stone in atari.
+ * Plays an action in each of `count` games from `first` on. An action is y * width + x, or the area
+ * for the pass. If one is illegal, the status says why, no game changes, and `refused`, unless it
+ * is null, gets its game's index in the batch.
+ *
+ * Threads may step and observe ranges of one batch at once, if the ranges share no game.
  */
 ROWBITS_MUST_USE
-rowbits_status rowbits_go_patterns(const struct rowbits_go_position *position,
-                                   uint32_t *patterns,
-                                   size_t len);
+rowbits_status rowbits_go_batch_step(struct rowbits_go_batch *batch,
+                                     size_t first,
+                                     size_t count,
+                                     const int32_t *actions,
+                                     const struct rowbits_outputs *outputs,
+                                     size_t *refused);
 
 /**
- * A code's image under a symmetry, with the colours exchanged if asked.
+ * Writes the planes, features, legal moves and players of `count` games from `first` on, as they
+ * stand. It leaves the other buffers alone.
  */
 ROWBITS_MUST_USE
-rowbits_status rowbits_go_pattern_transform(uint32_t pattern,
-                                            rowbits_symmetry symmetry,
-                                            bool reverse_colors,
-                                            uint32_t *out);
+rowbits_status rowbits_go_batch_observe(const struct rowbits_go_batch *batch,
+                                        size_t first,
+                                        size_t count,
+                                        const struct rowbits_outputs *outputs);
+
+/** Starts `count` games from `first` on again. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_batch_reset(struct rowbits_go_batch *batch,
+                                      size_t first,
+                                      size_t count);
+
+/** Starts one game from a position, under the batch's rules. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_batch_set_position(struct rowbits_go_batch *batch,
+                                             size_t index,
+                                             const struct rowbits_go_position *position);
+
+/** Makes one game a copy of `game`, with its history, and with its rules until it starts again. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_batch_set_game(struct rowbits_go_batch *batch,
+                                         size_t index,
+                                         const struct rowbits_go_game *game);
+
+/** Makes game `to` a copy of game `from` of `source`, which may be the same batch. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_batch_copy(struct rowbits_go_batch *batch,
+                                     size_t to,
+                                     const struct rowbits_go_batch *source,
+                                     size_t from);
+
+/** Copies one game's current position. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_batch_position(const struct rowbits_go_batch *batch,
+                                         size_t index,
+                                         struct rowbits_go_position *out);
+
+/** Makes a game that is a copy of one of the batch's. Free it with `rowbits_go_game_free`. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_batch_game(const struct rowbits_go_batch *batch,
+                                     size_t index,
+                                     struct rowbits_go_game **game);
+
+/* =================================================================================================
+ * [4.8] Batches of Othello games
+ * ============================================================================================== */
+
+/** Games that take a move each at every step, and start again when they end. */
+typedef struct rowbits_othello_batch rowbits_othello_batch;
 
 /**
- * Whether the middle of a code is one of a player's eyes.
+ * Makes `games` games (2^24 at most), with the planes of `rowbits_othello_planes`. `order` is 0 or
+ * ROWBITS_CHANNELS_LAST. Free the batch with `rowbits_othello_batch_free`. More games than memory
+ * holds give ROWBITS_ERROR_MEMORY.
  */
 ROWBITS_MUST_USE
-rowbits_status rowbits_go_pattern_is_eye(uint32_t pattern,
-                                         rowbits_color color,
-                                         bool *is_eye);
+rowbits_status rowbits_othello_batch_new(size_t games,
+                                         rowbits_format order,
+                                         struct rowbits_othello_batch **batch);
+
+/** Frees a batch. Null is allowed. */
+extern rowbits_status rowbits_othello_batch_free(struct rowbits_othello_batch *batch);
 
 /**
- * Writes four sets: a player's legal moves that leave their chain 1, 2, 3, and more liberties.
+ * `rowbits_go_batch_step` for Othello. An action is a square, or 64 for the pass, which is legal
+ * only when it is forced.
  */
 ROWBITS_MUST_USE
-rowbits_status rowbits_go_moves_by_liberties(const struct rowbits_go_position *position,
-                                             rowbits_color color,
-                                             struct rowbits_go_set *four_sets);
+rowbits_status rowbits_othello_batch_step(struct rowbits_othello_batch *batch,
+                                          size_t first,
+                                          size_t count,
+                                          const int32_t *actions,
+                                          const struct rowbits_outputs *outputs,
+                                          size_t *refused);
+
+/** `rowbits_go_batch_observe` for Othello. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_batch_observe(const struct rowbits_othello_batch *batch,
+                                             size_t first,
+                                             size_t count,
+                                             const struct rowbits_outputs *outputs);
+
+/** Starts `count` games from `first` on again. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_batch_reset(struct rowbits_othello_batch *batch,
+                                           size_t first,
+                                           size_t count);
+
+/** Starts one game from a board whose own discs are `to_move`'s. A game that is over is refused. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_batch_set_position(struct rowbits_othello_batch *batch,
+                                                  size_t index,
+                                                  struct rowbits_othello_board board,
+                                                  rowbits_color to_move);
+
+/** Makes game `to` a copy of game `from` of `source`, which may be the same batch. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_batch_copy(struct rowbits_othello_batch *batch,
+                                          size_t to,
+                                          const struct rowbits_othello_batch *source,
+                                          size_t from);
+
+/** Copies one game's board, and whose turn it is. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_batch_position(const struct rowbits_othello_batch *batch,
+                                              size_t index,
+                                              struct rowbits_othello_board *board,
+                                              rowbits_color *to_move);
+
+/* =================================================================================================
+ * [5.1] A search's options as C holds them
+ * ============================================================================================== */
+
+/** How a search chooses the action to try in a node. */
+typedef int32_t rowbits_search_policy;
+
+/** AlphaZero's. It trains towards the visit counts. */
+#define ROWBITS_SEARCH_PUCT 0
+
+/** That of Danihelka and others (2022). It starts each search afresh, with one leaf a game. */
+#define ROWBITS_SEARCH_GUMBEL 1
 
 /**
- * Writes four sets: a player's legal moves that take 1, 2, 3, and more stones.
+ * The settings of a search of either game. Start from `rowbits_search_options_init`. Each policy
+ * ignores those of the other, though they too must be in range.
  */
+typedef struct rowbits_search_options {
+  /** What all draws follow from. The default is 0. */
+  uint64_t seed;
+  /** For each move: from 1 to 2^31 - 1. */
+  uint32_t simulations;
+  /** The default is PUCT. */
+  rowbits_search_policy policy;
+  /**
+   * The threads that share the games, with the caller's: from 1, the default, to 1024. Their
+   * number changes no result.
+   */
+  uint32_t threads;
+  /** 1 shows each leaf under a random symmetry, and turns its logits back. The default is 0. */
+  uint32_t symmetries;
+  /**
+   * 1 gives the network the same number of rows each time. Spare rows come last and are zero, and
+   * their answers are not read. The default is 0.
+   */
+  uint32_t fixed_rows;
+  /** PUCT: 1, the default, keeps the subtree of a step's move, and 0 does not. */
+  uint32_t reuse;
+  /** PUCT: the most leaves that one game gives the network at once. The default is 1. */
+  uint32_t leaves_per_game;
+  /** Gumbel: the most actions that the root tries. The default is 16. */
+  uint32_t considered;
+  /** Gumbel: the factor on the root's noise. The default is 1, and 0 is for playing its best. */
+  double gumbel_scale;
+  /** PUCT: the weight of the prior against the value. The default is 1.25. */
+  double c_puct;
+  /**
+   * PUCT: how much worse than its parent an action without visits is taken to be. The default
+   * is 0.2.
+   */
+  double fpu_reduction;
+  /** PUCT: the parameter of the root's Dirichlet noise, above 0. */
+  double dirichlet_alpha;
+  /** PUCT: the noise's share of the root's prior, from 0 to 1. By default both are 0, for none. */
+  double dirichlet_weight;
+  /**
+   * PUCT: the temperature by move number, whose last entry holds from then on. Above 0, the move
+   * is drawn in proportion to visits ^ (1 / temperature). Othello's move number is its discs less
+   * four. A new search copies the array.
+   */
+  const double *temperature;
+  /** Its number of entries, 65536 at most. The default is 0, for a temperature of 0 throughout. */
+  size_t temperature_len;
+  /** Must be zero. */
+  uint64_t reserved[20];
+} rowbits_search_options;
+
+/** Fills in the defaults, with this many simulations a move. */
 ROWBITS_MUST_USE
-rowbits_status rowbits_go_moves_by_captures(const struct rowbits_go_position *position,
-                                            rowbits_color color,
-                                            struct rowbits_go_set *four_sets);
+rowbits_status rowbits_search_options_init(struct rowbits_search_options *options,
+                                           uint32_t simulations);
+
+/* =================================================================================================
+ * [5.2] Handing C what one game's search has found
+ * ============================================================================================== */
+
+/** One game's search as it stands, without the leaves that wait. */
+typedef struct rowbits_search_result {
+  /** The action to play. Before the first simulation it is the policy's first choice. */
+  int32_t action;
+  /** The simulations so far, with those that a step has kept. */
+  uint32_t simulations;
+  /** For the player to move: the mean of the position's own value and those of all simulations. */
+  double value;
+  uint64_t reserved[6];
+} rowbits_search_result;
+
+/** What a search knows of an action that it has visited. */
+typedef struct rowbits_search_candidate {
+  int32_t action;
+  /** The simulations that began with it. */
+  uint32_t visits;
+  /** Their mean value, for the player to move. */
+  double q;
+  /** Its prior, with any Dirichlet noise. */
+  float prior;
+  uint32_t reserved[7];
+} rowbits_search_candidate;
+
+/* =================================================================================================
+ * [5.3] The search of a batch of Go games
+ * ============================================================================================== */
 
 /**
- * Estimates the dead chains at the end of a game. A seed gives the same estimate within a release.
+ * A tree for each game of a batch, guided by the caller's network. The games stay in their batch. One
+ * that is changed, other than by a step that the search follows, gets a new tree.
+ *
+ * With the network's answers, the seed fixes every bit of a result, on any CPU and any number of
+ * threads.
  */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_dead_stones(const struct rowbits_go_position *position,
-                                      uint64_t seed,
-                                      struct rowbits_go_set *dead);
-
-/**
- * The position once the `dead` chains are taken off as prisoners, for `rowbits_go_area_score`.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_without_dead(const struct rowbits_go_position *position,
-                                       const struct rowbits_go_set *dead,
-                                       struct rowbits_go_position *out);
-
-/**
- * One colour's stones, or the empty points.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_points(const struct rowbits_go_position *position,
-                                 rowbits_color color,
-                                 struct rowbits_go_set *out);
-
-/**
- * Every point where the player to move may play, under simple ko.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_legal_moves(const struct rowbits_go_position *position,
-                                      struct rowbits_go_set *out);
-
-/**
- * The chain on a point and its liberties; both are empty without a stone. Either may be null.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_chain(const struct rowbits_go_position *position,
-                                rowbits_go_point point,
-                                struct rowbits_go_set *stones,
-                                struct rowbits_go_set *liberties);
-
-/**
- * The liberties of the chain on a point, but at most `cap`.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_liberty_count(const struct rowbits_go_position *position,
-                                        rowbits_go_point point,
-                                        size_t cap,
-                                        size_t *count);
-
-/**
- * The liberties that a legal move's chain would have.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_liberties_after(const struct rowbits_go_position *position,
-                                          rowbits_go_point point,
-                                          size_t *count);
-
-/**
- * All stones of the enemy chains that touch the chain on a point.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_adjacent_enemies(const struct rowbits_go_position *position,
-                                           rowbits_go_point point,
-                                           struct rowbits_go_set *out);
-
-/**
- * The eight points around a point in reading order, two bits each from the low end: 0 empty,
- * 1 black, 2 white, 3 off the board.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_pattern(const struct rowbits_go_position *position,
-                                  rowbits_go_point point,
-                                  uint16_t *pattern);
-
-/**
- * The points that a light playout treats as a player's eyes.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_eyes(const struct rowbits_go_position *position,
-                               rowbits_color color,
-                               struct rowbits_go_set *out);
-
-/**
- * The stones of both colours whose chains have one liberty.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_in_atari(const struct rowbits_go_position *position,
-                                   struct rowbits_go_set *out);
-
-/**
- * Writes four sets: the stones with 1, 2, 3, and more liberties.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_liberty_classes(const struct rowbits_go_position *position,
-                                          struct rowbits_go_set *four_sets);
-
-/**
- * The empty points joined through empty points to Black's stones, and to White's.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_reach(const struct rowbits_go_position *position,
-                                struct rowbits_go_set *black,
-                                struct rowbits_go_set *white);
-
-/**
- * The Tromp-Taylor score without komi: Black minus White.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_area(const struct rowbits_go_position *position,
-                               int32_t *area);
-
-/**
- * Black's margin by area, after komi and handicap compensation.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_area_score(const struct rowbits_go_position *position,
-                                     double komi,
-                                     uint32_t handicap,
-                                     rowbits_go_compensation compensation,
-                                     double *score);
-
-/**
- * Black's margin by territory and prisoners, after komi. `dead` holds whole chains. Points in seki
- * count too, unlike in `rowbits_go_japanese_score`.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_territory_score(const struct rowbits_go_position *position,
-                                          double komi,
-                                          const struct rowbits_go_set *dead,
-                                          double *score);
-
-/**
- * The territory under Japanese rules, without points in seki and those that must be filled. `dead`
- * holds whole chains. The output is two sets, Black's first.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_territory(const struct rowbits_go_position *position,
-                                    const struct rowbits_go_set *dead,
-                                    struct rowbits_go_set *two_territories);
-
-/**
- * Black's margin by `rowbits_go_territory`, prisoners and dead stones, after komi.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_japanese_score(const struct rowbits_go_position *position,
-                                         double komi,
-                                         const struct rowbits_go_set *dead,
-                                         double *score);
-
-/**
- * Benson's pass-alive stones, and those with their territory, under the position's suicide rule.
- * Each output is two sets, Black's first, and may be null.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_pass_alive(const struct rowbits_go_position *position,
-                                     struct rowbits_go_set *two_stones,
-                                     struct rowbits_go_set *two_owned);
-
-/**
- * The chain on a point if a ladder catches it, and the first moves that do. Either may be null.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_ladder(const struct rowbits_go_position *position,
-                                 rowbits_go_point point,
-                                 struct rowbits_go_set *stones,
-                                 struct rowbits_go_set *moves);
-
-/**
- * All stones that ladders catch, and the working moves of the player to move. Either may be null.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_ladders(const struct rowbits_go_position *position,
-                                  struct rowbits_go_set *stones,
-                                  struct rowbits_go_set *moves);
-
-/**
- * Reads a preset's name and any changes to it, such as "japanese" or "chinese,komi=7".
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_rules_parse(const char *description,
-                                      struct rowbits_go_rules *out);
-
-/**
- * Writes the text that `rowbits_go_rules_parse` reads, and its zero. 256 bytes are always enough.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_rules_text(const struct rowbits_go_rules *rules,
-                                     char *out,
-                                     size_t capacity);
-
-/**
- * Black's lead by area as the board stands, after the rules' tax, handicap bonus and komi. Stones
- * inside the other side's pass-alive territory count for that side, unless scoring is plain.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_game_area_score(const struct rowbits_go_game *game,
-                                          float *out);
-
-/**
- * Black's lead by the game's own rules, once the `dead` chains are taken off.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_game_final_score(const struct rowbits_go_game *game,
-                                           const struct rowbits_go_set *dead,
-                                           float *out);
-
-/**
- * `rowbits_go_game_area_score` on a branch.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_branch_area_score(const struct rowbits_go_branch *branch,
-                                            float *out);
-
-/**
- * 0, or in the encore 1 or 2. There a legal move may be on a stone: it is a pass for ko.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_game_phase(const struct rowbits_go_game *game,
-                                     int32_t *out);
-
-/**
- * Black's lead as the board stands, by the game's own scoring: area, or KataGo's territory score.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_game_score(const struct rowbits_go_game *game,
-                                     float *out);
-
-/**
- * `rowbits_go_game_phase` on a branch.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_branch_phase(const struct rowbits_go_branch *branch,
-                                       int32_t *out);
-
-/**
- * `rowbits_go_game_score` on a branch.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_branch_score(const struct rowbits_go_branch *branch,
-                                       float *out);
+typedef struct rowbits_go_search rowbits_go_search;
 
 /**
  * Makes a search for the games of `batch`. It keeps no pointer to the batch or the options. Free it
@@ -1797,14 +2318,10 @@ rowbits_status rowbits_go_search_new(const struct rowbits_go_batch *batch,
                                      const struct rowbits_search_options *options,
                                      struct rowbits_go_search **search);
 
-/**
- * Frees a search. Null is allowed.
- */
+/** Frees a search. Null is allowed. */
 extern rowbits_status rowbits_go_search_free(struct rowbits_go_search *search);
 
-/**
- * The rows that a buffer for leaves holds: the number of games times the leaves of each.
- */
+/** The rows that a buffer for leaves holds: the number of games times the leaves of each. */
 ROWBITS_MUST_USE
 rowbits_status rowbits_go_search_most_rows(const struct rowbits_go_search *search,
                                            size_t *rows);
@@ -1930,14 +2447,10 @@ ROWBITS_MUST_USE
 rowbits_status rowbits_go_search_follow(struct rowbits_go_search *search,
                                         const struct rowbits_go_batch *batch);
 
-/**
- * Drops all trees, as is right when the network has changed.
- */
+/** Drops all trees, as is right when the network has changed. */
 ROWBITS_MUST_USE rowbits_status rowbits_go_search_clear(struct rowbits_go_search *search);
 
-/**
- * Writes each game's number of simulations a move.
- */
+/** Writes each game's number of simulations a move. */
 ROWBITS_MUST_USE
 rowbits_status rowbits_go_search_simulations(const struct rowbits_go_search *search,
                                              uint32_t *simulations,
@@ -1953,980 +2466,41 @@ rowbits_status rowbits_go_search_set_simulations(struct rowbits_go_search *searc
                                                  const uint32_t *simulations,
                                                  size_t len);
 
-/**
- * Reads a GTP name such as "Q16", or "pass".
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_parse_move(int32_t width,
-                                     int32_t height,
-                                     const char *name,
-                                     rowbits_go_point *mv);
+/* =================================================================================================
+ * [5.4] The search of a batch of Othello games
+ * ============================================================================================== */
 
-/**
- * Writes a move's GTP name. Five bytes hold any.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_move_name(int32_t width,
-                                    int32_t height,
-                                    rowbits_go_point mv,
-                                    char *name,
-                                    size_t capacity);
+/** `rowbits_go_search` for Othello. */
+typedef struct rowbits_othello_search rowbits_othello_search;
 
-/**
- * Adds a point to a set.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_set_insert(struct rowbits_go_set *set,
-                                     rowbits_go_point point);
-
-/**
- * Takes a point out of a set.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_set_remove(struct rowbits_go_set *set,
-                                     rowbits_go_point point);
-
-/**
- * Whether a set holds a point.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_set_contains(const struct rowbits_go_set *set,
-                                       rowbits_go_point point,
-                                       bool *contains);
-
-/**
- * The number of points in a set.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_set_count(const struct rowbits_go_set *set,
-                                    size_t *count);
-
-/**
- * A member chosen uniformly by 64 random bits, of which the high ones decide, or ROWBITS_NONE.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_set_pick(const struct rowbits_go_set *set,
-                                   uint64_t random,
-                                   rowbits_go_point *point);
-
-/**
- * The points in both sets.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_set_and(const struct rowbits_go_set *a,
-                                  const struct rowbits_go_set *b,
-                                  struct rowbits_go_set *out);
-
-/**
- * The points in either set.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_set_or(const struct rowbits_go_set *a,
-                                 const struct rowbits_go_set *b,
-                                 struct rowbits_go_set *out);
-
-/**
- * The points in just one of the sets.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_set_xor(const struct rowbits_go_set *a,
-                                  const struct rowbits_go_set *b,
-                                  struct rowbits_go_set *out);
-
-/**
- * The points in `a` and not in `b`.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_set_minus(const struct rowbits_go_set *a,
-                                    const struct rowbits_go_set *b,
-                                    struct rowbits_go_set *out);
-
-/**
- * The points of a board that are not in the set.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_set_complement(const struct rowbits_go_set *set,
-                                         int32_t width,
-                                         int32_t height,
-                                         struct rowbits_go_set *out);
-
-/**
- * The set moved one step. North is towards y = 0.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_set_shift(const struct rowbits_go_set *set,
-                                    int32_t width,
-                                    int32_t height,
-                                    rowbits_go_direction direction,
-                                    struct rowbits_go_set *out);
-
-/**
- * The set and its neighbours.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_set_dilate(const struct rowbits_go_set *set,
-                                     int32_t width,
-                                     int32_t height,
-                                     struct rowbits_go_set *out);
-
-/**
- * The points of `region` that are joined within it to one of `seeds`.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_set_flood(const struct rowbits_go_set *region,
-                                    const struct rowbits_go_set *seeds,
-                                    struct rowbits_go_set *out);
-
-/**
- * The set's image under a symmetry of the board.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_set_transform(const struct rowbits_go_set *set,
-                                        int32_t width,
-                                        int32_t height,
-                                        rowbits_symmetry symmetry,
-                                        struct rowbits_go_set *out);
-
-/**
- * The points whose cell equals `value`. There are width x height cells, in reading order.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_set_from_cells(int32_t width,
-                                         int32_t height,
-                                         const uint8_t *cells,
-                                         size_t len,
-                                         uint8_t value,
-                                         struct rowbits_go_set *out);
-
-/**
- * Writes 1 or 0 to each of width x height cells, in reading order.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_set_to_cells(const struct rowbits_go_set *set,
-                                       int32_t width,
-                                       int32_t height,
-                                       uint8_t *cells,
-                                       size_t len);
-
-/**
- * The set with these rows, from the top. Bit x of a row is column x.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_set_from_rows(const uint32_t *rows,
-                                        size_t len,
-                                        struct rowbits_go_set *out);
-
-/**
- * Writes the first `len` rows, which must hold the whole set. 21 always do.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_set_to_rows(const struct rowbits_go_set *set,
-                                      uint32_t *rows,
-                                      size_t len);
-
-/**
- * The set of a list of points.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_set_from_points(const rowbits_go_point *points,
-                                          size_t len,
-                                          struct rowbits_go_set *out);
-
-/**
- * Lists a set's points, in no stated order. A capacity of ROWBITS_GO_MAX_POINTS holds any set.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_set_to_points(const struct rowbits_go_set *set,
-                                        rowbits_go_point *points,
-                                        size_t capacity,
-                                        size_t *count);
-
-/**
- * Finds the chains of a position. Free the board with `rowbits_go_tracked_free`.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_tracked_new(const struct rowbits_go_position *position,
-                                      struct rowbits_go_tracked **board);
-
-/**
- * Frees a tracked board. Null is allowed.
- */
-extern rowbits_status rowbits_go_tracked_free(struct rowbits_go_tracked *board);
-
-/**
- * Makes `board` a copy of `source`, as at the start of a playout.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_tracked_copy(struct rowbits_go_tracked *board,
-                                       const struct rowbits_go_tracked *source);
-
-/**
- * Becomes a position, and rebuilds only the chains that differ. To take moves back, keep the
- * position from before them. It leaves no last move, and chains may get other ids.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_tracked_restore(struct rowbits_go_tracked *board,
-                                          const struct rowbits_go_position *position);
-
-/**
- * Copies the position, for its hashes, its ko and the whole-board calls.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_tracked_position(const struct rowbits_go_tracked *board,
-                                           struct rowbits_go_position *out);
-
-/**
- * `rowbits_go_play` on a tracked board.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_tracked_play(struct rowbits_go_tracked *board,
-                                       rowbits_go_point mv,
-                                       struct rowbits_go_set *removed);
-
-/**
- * `rowbits_go_play_as` on a tracked board.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_tracked_play_as(struct rowbits_go_tracked *board,
-                                          rowbits_color color,
-                                          rowbits_go_point mv,
-                                          struct rowbits_go_set *removed);
-
-/**
- * Gives the turn to a player. A change lifts the ko ban.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_tracked_set_to_move(struct rowbits_go_tracked *board,
-                                              rowbits_color color);
-
-/**
- * Whose turn it is, and the point of the last move or ROWBITS_NONE. Either may be null.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_tracked_turn(const struct rowbits_go_tracked *board,
-                                       rowbits_color *to_move,
-                                       rowbits_go_point *last_play);
-
-/**
- * The liberties of the chain on a point, or 0 without a stone.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_tracked_liberty_count(const struct rowbits_go_tracked *board,
-                                                rowbits_go_point point,
-                                                size_t *count);
-
-/**
- * The chain on a point: its facts, stones and liberties. Any of the three may be null.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_tracked_chain(const struct rowbits_go_tracked *board,
-                                        rowbits_go_point point,
-                                        struct rowbits_go_chain_info *info,
-                                        struct rowbits_go_set *stones,
-                                        struct rowbits_go_set *liberties);
-
-/**
- * Lists the ids of the chains next to a point. A capacity of 4 holds any list.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_tracked_chains_beside(const struct rowbits_go_tracked *board,
-                                                rowbits_go_point point,
-                                                rowbits_go_point *ids,
-                                                size_t capacity,
-                                                size_t *count);
-
-/**
- * Lists the ids of the enemy chains that touch the chain on a point. A capacity of
- * ROWBITS_GO_MAX_POINTS holds any list.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_tracked_adjacent_enemies(const struct rowbits_go_tracked *board,
-                                                   rowbits_go_point point,
-                                                   rowbits_go_point *ids,
-                                                   size_t capacity,
-                                                   size_t *count);
-
-/**
- * The status that `rowbits_go_tracked_play_as` would return for a point.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_tracked_check(const struct rowbits_go_tracked *board,
-                                        rowbits_color color,
-                                        rowbits_go_point point);
-
-/**
- * The liberties that a legal move's chain would have.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_tracked_liberties_after(const struct rowbits_go_tracked *board,
-                                                  rowbits_color color,
-                                                  rowbits_go_point point,
-                                                  size_t *count);
-
-/**
- * The number of stones that a move would take: 0 if it is illegal.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_tracked_capture_count(const struct rowbits_go_tracked *board,
-                                                rowbits_color color,
-                                                rowbits_go_point point,
-                                                size_t *count);
-
-/**
- * Whether a move is legal, and would leave its own chain one liberty.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_tracked_is_self_atari(const struct rowbits_go_tracked *board,
-                                                rowbits_color color,
-                                                rowbits_go_point point,
-                                                bool *is_self_atari);
-
-/**
- * Whether a point is one of a player's eyes, as in `rowbits_go_eyes`.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_tracked_is_eye(const struct rowbits_go_tracked *board,
-                                         rowbits_color color,
-                                         rowbits_go_point point,
-                                         bool *is_eye);
-
-/**
- * A point's code with its atari bits, as in `rowbits_go_patterns`.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_tracked_pattern(const struct rowbits_go_tracked *board,
-                                          rowbits_go_point point,
-                                          uint32_t *pattern);
-
-/**
- * The empty points whose code the last move changed, with those that it emptied.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_tracked_changed_patterns(const struct rowbits_go_tracked *board,
-                                                   struct rowbits_go_set *out);
-
-/**
- * An empty point chosen uniformly by 64 random bits, among those that `accept` passes, or
- * ROWBITS_NONE. It tries each at most once. A null `accept` passes all. The high bits decide, so
- * `rand()` will not do.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_tracked_pick_empty(struct rowbits_go_tracked *board,
-                                             uint64_t random,
-                                             rowbits_go_accept accept,
-                                             void *context,
-                                             rowbits_go_point *point);
-
-/**
- * Says where the last move was, or ROWBITS_NONE, as after a takeback.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_tracked_set_last_play(struct rowbits_go_tracked *board,
-                                                rowbits_go_point point);
-
-/**
- * Asks `weigh` about every code in which the move is no suicide. Give own eyes 0, or games never
- * end. The eight points around the last move are multiplied by `factor`. Free the weights with
- * `rowbits_go_weights_free`.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_weights_new(rowbits_go_weigh weigh,
-                                      void *context,
-                                      uint16_t factor,
-                                      struct rowbits_go_weights **weights);
-
-/**
- * Frees weights. Their samplers keep working. Null is allowed.
- */
-extern rowbits_status rowbits_go_weights_free(struct rowbits_go_weights *weights);
-
-/**
- * Starts a sampler at a position. Free it with `rowbits_go_sampler_free`.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_sampler_new(const struct rowbits_go_position *position,
-                                      const struct rowbits_go_weights *weights,
-                                      struct rowbits_go_sampler **sampler);
-
-/**
- * Frees a sampler. Null is allowed.
- */
-extern rowbits_status rowbits_go_sampler_free(struct rowbits_go_sampler *sampler);
-
-/**
- * Makes `sampler` a copy of `source`, with its weights.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_sampler_copy(struct rowbits_go_sampler *sampler,
-                                       const struct rowbits_go_sampler *source);
-
-/**
- * The sampler's board, for the calls that take a const one. It follows the sampler's moves and
- * lives as long as the sampler: do not free it.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_sampler_board(const struct rowbits_go_sampler *sampler,
-                                        const struct rowbits_go_tracked **board);
-
-/**
- * Plays any legal move for the player to move.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_sampler_play(struct rowbits_go_sampler *sampler,
-                                       rowbits_go_point mv);
-
-/**
- * `rowbits_go_tracked_restore` on a sampler.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_sampler_restore(struct rowbits_go_sampler *sampler,
-                                          const struct rowbits_go_position *position);
-
-/**
- * A legal move in proportion to the weights, or ROWBITS_PASS if all are 0. Of the 64 random bits
- * the high ones decide, so `rand()` will not do.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_sampler_pick(const struct rowbits_go_sampler *sampler,
-                                       uint64_t random,
-                                       rowbits_go_point *mv);
-
-/**
- * The weight with which a point would now be drawn.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_sampler_weight(const struct rowbits_go_sampler *sampler,
-                                         rowbits_go_point point,
-                                         uint32_t *weight);
-
-/**
- * `rowbits_go_playouts`, with moves drawn by the weights.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_weighted_playouts(const struct rowbits_go_weights *weights,
-                                            const struct rowbits_go_position *leaves,
-                                            size_t leaf_count,
-                                            uint64_t seed,
-                                            uint64_t first,
-                                            bool first_plays,
-                                            struct rowbits_go_playout *games,
-                                            size_t count);
-
-/**
- * Plays game `number` of `rowbits_go_weighted_playouts`, and lists its `game->moves` moves.
- * `capacity` must be at least 3 x area. This allocates.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_weighted_playout_listed(const struct rowbits_go_weights *weights,
-                                                  const struct rowbits_go_position *position,
-                                                  uint64_t seed,
-                                                  uint64_t number,
-                                                  bool first_plays,
-                                                  struct rowbits_go_playout *game,
-                                                  rowbits_go_point *moves,
-                                                  size_t capacity);
-
-/**
- * `rowbits_go_tracked_set_last_play` on a sampler.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_sampler_set_last_play(struct rowbits_go_sampler *sampler,
-                                                rowbits_go_point point);
-
-/**
- * `rowbits_go_tracked_set_to_move` on a sampler.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_sampler_set_to_move(struct rowbits_go_sampler *sampler,
-                                              rowbits_color color);
-
-/**
- * Makes `games` games (2^24 at most), with the planes of `rowbits_othello_planes`. `order` is 0 or
- * ROWBITS_CHANNELS_LAST. Free the batch with `rowbits_othello_batch_free`. More games than memory
- * holds give ROWBITS_ERROR_MEMORY.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_othello_batch_new(size_t games,
-                                         rowbits_format order,
-                                         struct rowbits_othello_batch **batch);
-
-/**
- * Frees a batch. Null is allowed.
- */
-extern rowbits_status rowbits_othello_batch_free(struct rowbits_othello_batch *batch);
-
-/**
- * `rowbits_go_batch_step` for Othello. An action is a square, or 64 for the pass, which is legal
- * only when it is forced.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_othello_batch_step(struct rowbits_othello_batch *batch,
-                                          size_t first,
-                                          size_t count,
-                                          const int32_t *actions,
-                                          const struct rowbits_outputs *outputs,
-                                          size_t *refused);
-
-/**
- * `rowbits_go_batch_observe` for Othello.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_othello_batch_observe(const struct rowbits_othello_batch *batch,
-                                             size_t first,
-                                             size_t count,
-                                             const struct rowbits_outputs *outputs);
-
-/**
- * Starts `count` games from `first` on again.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_othello_batch_reset(struct rowbits_othello_batch *batch,
-                                           size_t first,
-                                           size_t count);
-
-/**
- * Starts one game from a board whose own discs are `to_move`'s. A game that is over is refused.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_othello_batch_set_position(struct rowbits_othello_batch *batch,
-                                                  size_t index,
-                                                  struct rowbits_othello_board board,
-                                                  rowbits_color to_move);
-
-/**
- * Makes game `to` a copy of game `from` of `source`, which may be the same batch.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_othello_batch_copy(struct rowbits_othello_batch *batch,
-                                          size_t to,
-                                          const struct rowbits_othello_batch *source,
-                                          size_t from);
-
-/**
- * Copies one game's board, and whose turn it is.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_othello_batch_position(const struct rowbits_othello_batch *batch,
-                                              size_t index,
-                                              struct rowbits_othello_board *board,
-                                              rowbits_color *to_move);
-
-/**
- * The start of a game, for Black.
- */
-ROWBITS_MUST_USE struct rowbits_othello_board rowbits_othello_start(void);
-
-/**
- * A board from 64 cells, each ROWBITS_EMPTY, _BLACK or _WHITE, for the player to move.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_othello_from_cells(const uint8_t *cells,
-                                          size_t len,
-                                          rowbits_color to_move,
-                                          struct rowbits_othello_board *out);
-
-/**
- * Writes the cells that `rowbits_othello_from_cells` reads.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_othello_to_cells(struct rowbits_othello_board board,
-                                        rowbits_color to_move,
-                                        uint8_t *cells,
-                                        size_t len);
-
-/**
- * Every square where the player to move may play.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_othello_legal_moves(struct rowbits_othello_board board,
-                                           uint64_t *out);
-
-/**
- * The discs that a move would flip: none if it is not legal.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_othello_flips(struct rowbits_othello_board board,
-                                     int32_t square,
-                                     uint64_t *out);
-
-/**
- * Plays a move and gives the turn to the opponent. `flips` may be null.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_othello_play(struct rowbits_othello_board *board,
-                                    int32_t mv,
-                                    uint64_t *flips);
-
-/**
- * Takes back the last move, given the discs that it flipped.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_othello_undo(struct rowbits_othello_board *board,
-                                    int32_t mv,
-                                    uint64_t flips);
-
-/**
- * Whether neither player has a move.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_othello_is_over(struct rowbits_othello_board board,
-                                       bool *is_over);
-
-/**
- * The margin of the player to move if the game ends here: the winner gets the empty squares.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_othello_final_score(struct rowbits_othello_board board,
-                                           int32_t *score);
-
-/**
- * The number of empty squares that touch an opponent's disc.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_othello_potential_mobility(struct rowbits_othello_board board,
-                                                  size_t *count);
-
-/**
- * The discs of both players that touch an empty square.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_othello_frontier(struct rowbits_othello_board board,
-                                        uint64_t *out);
-
-/**
- * Discs of both players that can never be flipped.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_othello_stable(struct rowbits_othello_board board,
-                                      uint64_t *out);
-
-/**
- * The board's image under a symmetry.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_othello_transform(struct rowbits_othello_board board,
-                                         rowbits_symmetry symmetry,
-                                         struct rowbits_othello_board *out);
-
-/**
- * A hash that is the same in every release.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_othello_key(struct rowbits_othello_board board,
-                                   uint64_t *key);
-
-/**
- * The key of the least of the eight images. `symmetry`, which may be null, gives that image.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_othello_canonical_key(struct rowbits_othello_board board,
-                                             uint64_t *key,
-                                             rowbits_symmetry *symmetry);
-
-/**
- * The status that `rowbits_othello_play` would return.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_othello_check(struct rowbits_othello_board board,
-                                     int32_t mv);
-
-/**
- * `rowbits_othello_play` for a move that you know is legal. It also passes at any time.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_othello_play_unchecked(struct rowbits_othello_board *board,
-                                              int32_t mv,
-                                              uint64_t *flips);
-
-/**
- * The number of legal moves.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_othello_mobility(struct rowbits_othello_board board,
-                                        size_t *count);
-
-/**
- * The number of discs that a move would flip.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_othello_flip_count(struct rowbits_othello_board board,
-                                          int32_t square,
-                                          size_t *count);
-
-/**
- * Reads a name such as "f5" or "56", or "pass".
- */
-ROWBITS_MUST_USE rowbits_status rowbits_othello_parse_move(const char *name, int32_t *mv);
-
-/**
- * Writes a move's name. Five bytes hold any.
- */
-ROWBITS_MUST_USE rowbits_status rowbits_othello_move_name(int32_t mv, char *name, size_t capacity);
-
-/**
- * Writes a diagram. 256 bytes hold any.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_othello_print(struct rowbits_othello_board board,
-                                     rowbits_color to_move,
-                                     char *text,
-                                     size_t capacity);
-
-/**
- * The board after each legal square, for move ordering. A capacity of 64 holds any.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_othello_children(struct rowbits_othello_board board,
-                                        struct rowbits_othello_child *children,
-                                        size_t capacity,
-                                        size_t *count);
-
-/**
- * `rowbits_othello_legal_moves` for `count` boards.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_othello_legal_moves_each(const struct rowbits_othello_board *boards,
-                                                uint64_t *out,
-                                                size_t count);
-
-/**
- * Plays one move on each of `count` boards. If any is refused, no board changes.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_othello_play_each(struct rowbits_othello_board *boards,
-                                         const int32_t *moves,
-                                         size_t count);
-
-/**
- * The number of lines of `depth` moves, from 0 to 255.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_othello_perft(struct rowbits_othello_board board,
-                                     int32_t depth,
-                                     uint64_t *nodes);
-
-/**
- * Plays `count` uniformly random games, with leaves and numbers as in `rowbits_go_playouts`.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_othello_playouts(const struct rowbits_othello_board *leaves,
-                                        size_t leaf_count,
-                                        uint64_t seed,
-                                        uint64_t first,
-                                        struct rowbits_othello_playout *games,
-                                        size_t count);
-
-/**
- * Plays one uniformly random game.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_othello_playout_one(struct rowbits_othello_board board,
-                                           uint64_t seed,
-                                           struct rowbits_othello_playout *game);
-
-/**
- * `rowbits_othello_legal_moves`, directly.
- */
-ROWBITS_MUST_USE uint64_t rowbits_othello_direct_legal_moves(struct rowbits_othello_board board);
-
-/**
- * `rowbits_othello_mobility`, directly.
- */
-ROWBITS_MUST_USE int32_t rowbits_othello_direct_mobility(struct rowbits_othello_board board);
-
-/**
- * The discs that a move on an empty square would flip. The square is taken modulo 64.
- */
-ROWBITS_MUST_USE
-uint64_t rowbits_othello_direct_flips(struct rowbits_othello_board board,
-                                      int32_t square);
-
-/**
- * The number of discs that a move on the last empty square would flip, given the mover's discs.
- * The square is taken modulo 64.
- */
-ROWBITS_MUST_USE int32_t rowbits_othello_direct_last_flip_count(uint64_t own, int32_t square);
-
-/**
- * The discs of the player to move that can never be flipped.
- */
-ROWBITS_MUST_USE uint64_t rowbits_othello_direct_own_stable(struct rowbits_othello_board board);
-
-/**
- * The empty squares of the quadrants that have an odd number of them.
- */
-ROWBITS_MUST_USE uint64_t rowbits_othello_direct_odd_quadrants(struct rowbits_othello_board board);
-
-/**
- * `rowbits_go_priors` for the squares of `legal`. If there are none, the pass gets 1, and otherwise
- * 0. Both arrays have `len` elements, which is 65.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_othello_priors(rowbits_symmetry symmetry,
-                                      uint64_t legal,
-                                      rowbits_format format,
-                                      const void *logits,
-                                      float *priors,
-                                      size_t len,
-                                      size_t *refused);
-
-/**
- * The patterns of `count` lists. Free them with `rowbits_othello_patterns_free`.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_othello_patterns_new(const struct rowbits_othello_list *lists,
-                                            size_t count,
-                                            struct rowbits_othello_patterns **patterns);
-
-/**
- * The usual 46 lines, diagonals, edges and corners. Free them with
- * `rowbits_othello_patterns_free`.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_othello_patterns_standard(struct rowbits_othello_patterns **patterns);
-
-/**
- * Frees patterns. Null is allowed.
- */
-extern rowbits_status rowbits_othello_patterns_free(struct rowbits_othello_patterns *patterns);
-
-/**
- * The number of lists, with their images, and of the weights in all their tables.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_othello_patterns_counts(const struct rowbits_othello_patterns *patterns,
-                                               size_t *lists,
-                                               size_t *weights);
-
-/**
- * The squares of list number `index`, and where its table of 3^len weights starts.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_othello_patterns_list(const struct rowbits_othello_patterns *patterns,
-                                             size_t index,
-                                             struct rowbits_othello_list *list,
-                                             size_t *offset);
-
-/**
- * A board's indices, from the side of the player to move. For the other, exchange its two words.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_othello_patterns_indices(const struct rowbits_othello_patterns *patterns,
-                                                struct rowbits_othello_board board,
-                                                struct rowbits_othello_indices *out);
-
-/**
- * The indices after a move and its flips, from the same side as before. `by_own` if the mover is
- * the player whose discs count 1. `out` may be `indices`.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_othello_patterns_after(const struct rowbits_othello_patterns *patterns,
-                                              const struct rowbits_othello_indices *indices,
-                                              bool by_own,
-                                              int32_t square,
-                                              uint64_t flips,
-                                              struct rowbits_othello_indices *out);
-
-/**
- * Writes each board's indices, one for each list. `len` is `count` times the number of lists.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_othello_patterns_indices_each(const struct rowbits_othello_patterns *patterns,
-                                                     const struct rowbits_othello_board *boards,
-                                                     size_t count,
-                                                     uint16_t *out,
-                                                     size_t len);
-
-/**
- * The sum of each list's weight. An index beyond its table reads that table's last weight.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_othello_patterns_evaluate(const struct rowbits_othello_patterns *patterns,
-                                                 const struct rowbits_othello_indices *indices,
-                                                 const int16_t *weights,
-                                                 size_t len,
-                                                 int32_t *sum);
-
-/**
- * Writes three 8x8 planes for each board: own, opponent and legal. `len` is exactly the number of
- * elements, or of bytes for ROWBITS_BITS.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_othello_planes(const struct rowbits_othello_board *boards,
-                                      size_t count,
-                                      rowbits_format format,
-                                      void *out,
-                                      size_t len);
-
-/**
- * Maps a policy of 64 squares and then the pass to the network's view under a symmetry. `len` is 65.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_othello_policy_to_network(rowbits_symmetry symmetry,
-                                                 const float *policy,
-                                                 float *network,
-                                                 size_t len);
-
-/**
- * The reverse of `rowbits_othello_policy_to_network`.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_othello_policy_from_network(rowbits_symmetry symmetry,
-                                                   const float *network,
-                                                   float *policy,
-                                                   size_t len);
-
-/**
- * Writes the 65 legal actions of the board's image under a symmetry, with the pass last. It is
- * legal only when it is forced. `len` is as for `rowbits_othello_planes`.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_othello_legal_mask(struct rowbits_othello_board board,
-                                          rowbits_symmetry symmetry,
-                                          rowbits_format format,
-                                          void *out,
-                                          size_t len);
-
-/**
- * `rowbits_go_search_new` for Othello.
- */
+/** `rowbits_go_search_new` for Othello. */
 ROWBITS_MUST_USE
 rowbits_status rowbits_othello_search_new(const struct rowbits_othello_batch *batch,
                                           const struct rowbits_search_options *options,
                                           struct rowbits_othello_search **search);
 
-/**
- * Frees a search. Null is allowed.
- */
+/** Frees a search. Null is allowed. */
 extern rowbits_status rowbits_othello_search_free(struct rowbits_othello_search *search);
 
-/**
- * `rowbits_go_search_most_rows` for Othello.
- */
+/** `rowbits_go_search_most_rows` for Othello. */
 ROWBITS_MUST_USE
 rowbits_status rowbits_othello_search_most_rows(const struct rowbits_othello_search *search,
                                                 size_t *rows);
 
-/**
- * `rowbits_go_search_leaves` for Othello.
- */
+/** `rowbits_go_search_leaves` for Othello. */
 ROWBITS_MUST_USE
 rowbits_status rowbits_othello_search_leaves(struct rowbits_othello_search *search,
                                              struct rowbits_othello_batch *batch,
                                              const struct rowbits_outputs *outputs,
                                              size_t *rows);
 
-/**
- * `rowbits_go_search_games` for Othello.
- */
+/** `rowbits_go_search_games` for Othello. */
 ROWBITS_MUST_USE
 rowbits_status rowbits_othello_search_games(const struct rowbits_othello_search *search,
                                             int32_t *games,
                                             size_t len);
 
-/**
- * `rowbits_go_search_update` for Othello.
- */
+/** `rowbits_go_search_update` for Othello. */
 ROWBITS_MUST_USE
 rowbits_status rowbits_othello_search_update(struct rowbits_othello_search *search,
                                              rowbits_format format,
@@ -2936,18 +2510,14 @@ rowbits_status rowbits_othello_search_update(struct rowbits_othello_search *sear
                                              size_t rows,
                                              size_t *refused);
 
-/**
- * `rowbits_go_search_result` for Othello.
- */
+/** `rowbits_go_search_result` for Othello. */
 ROWBITS_MUST_USE
 rowbits_status rowbits_othello_search_result(const struct rowbits_othello_search *search,
                                              const struct rowbits_othello_batch *batch,
                                              size_t game,
                                              struct rowbits_search_result *result);
 
-/**
- * `rowbits_go_search_target` for Othello.
- */
+/** `rowbits_go_search_target` for Othello. */
 ROWBITS_MUST_USE
 rowbits_status rowbits_othello_search_target(const struct rowbits_othello_search *search,
                                              const struct rowbits_othello_batch *batch,
@@ -2955,9 +2525,7 @@ rowbits_status rowbits_othello_search_target(const struct rowbits_othello_search
                                              float *policy,
                                              size_t len);
 
-/**
- * `rowbits_go_search_candidates` for Othello.
- */
+/** `rowbits_go_search_candidates` for Othello. */
 ROWBITS_MUST_USE
 rowbits_status rowbits_othello_search_candidates(const struct rowbits_othello_search *search,
                                                  const struct rowbits_othello_batch *batch,
@@ -2966,9 +2534,7 @@ rowbits_status rowbits_othello_search_candidates(const struct rowbits_othello_se
                                                  size_t capacity,
                                                  size_t *len);
 
-/**
- * `rowbits_go_search_principal_variation` for Othello.
- */
+/** `rowbits_go_search_principal_variation` for Othello. */
 ROWBITS_MUST_USE
 rowbits_status rowbits_othello_search_principal_variation(const struct rowbits_othello_search *search,
                                                           const struct rowbits_othello_batch *batch,
@@ -2977,9 +2543,7 @@ rowbits_status rowbits_othello_search_principal_variation(const struct rowbits_o
                                                           size_t capacity,
                                                           size_t *len);
 
-/**
- * `rowbits_go_search_table` for Othello.
- */
+/** `rowbits_go_search_table` for Othello. */
 ROWBITS_MUST_USE
 rowbits_status rowbits_othello_search_table(const struct rowbits_othello_search *search,
                                             const struct rowbits_othello_batch *batch,
@@ -2989,9 +2553,7 @@ rowbits_status rowbits_othello_search_table(const struct rowbits_othello_search 
                                             size_t capacity,
                                             size_t *len);
 
-/**
- * `rowbits_go_search_step` for Othello.
- */
+/** `rowbits_go_search_step` for Othello. */
 ROWBITS_MUST_USE
 rowbits_status rowbits_othello_search_step(struct rowbits_othello_search *search,
                                            struct rowbits_othello_batch *batch,
@@ -3000,45 +2562,25 @@ rowbits_status rowbits_othello_search_step(struct rowbits_othello_search *search
                                            const struct rowbits_outputs *outputs,
                                            size_t *refused);
 
-/**
- * `rowbits_go_search_follow` for Othello.
- */
+/** `rowbits_go_search_follow` for Othello. */
 ROWBITS_MUST_USE
 rowbits_status rowbits_othello_search_follow(struct rowbits_othello_search *search,
                                              const struct rowbits_othello_batch *batch);
 
-/**
- * `rowbits_go_search_clear` for Othello.
- */
+/** `rowbits_go_search_clear` for Othello. */
 ROWBITS_MUST_USE rowbits_status rowbits_othello_search_clear(struct rowbits_othello_search *search);
 
-/**
- * `rowbits_go_search_simulations` for Othello.
- */
+/** `rowbits_go_search_simulations` for Othello. */
 ROWBITS_MUST_USE
 rowbits_status rowbits_othello_search_simulations(const struct rowbits_othello_search *search,
                                                   uint32_t *simulations,
                                                   size_t len);
 
-/**
- * `rowbits_go_search_set_simulations` for Othello.
- */
+/** `rowbits_go_search_set_simulations` for Othello. */
 ROWBITS_MUST_USE
 rowbits_status rowbits_othello_search_set_simulations(struct rowbits_othello_search *search,
                                                       const uint32_t *simulations,
                                                       size_t len);
-
-/**
- * Fills in the defaults, with this many simulations a move.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_search_options_init(struct rowbits_search_options *options,
-                                           uint32_t simulations);
-
-/**
- * A status in words. The text is static, and any number has one.
- */
-ROWBITS_MUST_USE const char *rowbits_status_message(rowbits_status status);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -1,5 +1,6 @@
-//! The C interface. `cbindgen` makes `include/rowbits.h` from this module, doc comments included,
-//! and the top of that header states the contract that every function here relies on.
+//! The C interface. `scripts/c_header.py` makes `include/rowbits.h` from this module, doc comments included,
+//! and the top of that header states the contract that every function here relies on. Each file becomes a
+//! section, with the first sentence of its own comment for a title.
 //!
 //! An `unsafe` block in an exported function only turns the caller's pointers into references,
 //! slices or outputs, or passes them to a helper that does. Unless it has a comment, it is sound for
