@@ -40,6 +40,8 @@ pub const ROWBITS_ERROR_NO_ACTION: rowbits_status = 26;
 pub const ROWBITS_ERROR_VALUE: rowbits_status = 27;
 pub const ROWBITS_ERROR_NO_LEAVES: rowbits_status = 28;
 pub const ROWBITS_ERROR_NOT_SEARCHED: rowbits_status = 29;
+pub const ROWBITS_ERROR_NODE_LIMIT: rowbits_status = 30;
+pub const ROWBITS_ERROR_STOPPED: rowbits_status = 31;
 
 /// A status in words. The text is static, and any number has one.
 #[unsafe(no_mangle)]
@@ -75,6 +77,8 @@ pub extern "C" fn rowbits_status_message(status: rowbits_status) -> *const c_cha
         ROWBITS_ERROR_VALUE => c"a value is not finite",
         ROWBITS_ERROR_NO_LEAVES => c"no leaves are waiting for answers",
         ROWBITS_ERROR_NOT_SEARCHED => c"the game has no answer for its position yet",
+        ROWBITS_ERROR_NODE_LIMIT => c"the solver reached its limit on nodes",
+        ROWBITS_ERROR_STOPPED => c"the solver was stopped",
         _ => c"unknown status",
     };
     message.as_ptr()
@@ -168,6 +172,11 @@ statuses! {
         othello::MoveError::OffBoard => ROWBITS_ERROR_POINT,
         othello::MoveError::NoFlips => ROWBITS_ERROR_NO_FLIPS,
         othello::MoveError::PassNotForced | othello::MoveError::GameOver => ROWBITS_ERROR_PASS,
+    }
+    othello::SolveError {
+        othello::SolveError::NodeLimit => ROWBITS_ERROR_NODE_LIMIT,
+        othello::SolveError::Stopped => ROWBITS_ERROR_STOPPED,
+        othello::SolveError::OutOfMemory => ROWBITS_ERROR_MEMORY,
     }
     othello::BatchError {
         othello::BatchError::Length(_) => ROWBITS_ERROR_LENGTH,
