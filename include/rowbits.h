@@ -57,6 +57,7 @@
  *   [3.3] Othello's work on many boards: children, batches, perft and playouts
  *   [3.4] Direct calls for Othello's shortest kernels: no status, and everything in registers
  *   [3.5] Othello's pattern features
+ *   [3.6] The exact solver
  *
  * Networks
  *   [4.1] Network inputs and outputs (Go)
@@ -161,6 +162,10 @@ typedef int32_t rowbits_status;
 #define ROWBITS_ERROR_NO_LEAVES 28
 
 #define ROWBITS_ERROR_NOT_SEARCHED 29
+
+#define ROWBITS_ERROR_NODE_LIMIT 30
+
+#define ROWBITS_ERROR_STOPPED 31
 
 /** A status in words. The text is static, and any number has one. */
 ROWBITS_MUST_USE const char *rowbits_status_message(rowbits_status status);
@@ -1767,6 +1772,120 @@ rowbits_status rowbits_othello_patterns_evaluate(const struct rowbits_othello_pa
                                                  const int16_t *weights,
                                                  size_t len,
                                                  int32_t *sum);
+
+/* =================================================================================================
+ * [3.6] The exact solver
+ * ============================================================================================== */
+
+/** A table that suits boards of up to about 24 empty squares: 16 MiB. */
+#define ROWBITS_OTHELLO_DEFAULT_TABLE_BYTES 16777216
+
+/**
+ * Finds the final score of a board under perfect play, on the calling thread. The winner gets the
+ * empty squares. It keeps a hash table from call to call, on which only time and nodes depend, so
+ * use one for all the boards of a thread.
+ */
+typedef struct rowbits_othello_solver rowbits_othello_solver;
+
+/** Ends the searches that were given it. Any number of threads may use it at once. */
+typedef struct rowbits_stop_flag rowbits_stop_flag;
+
+/**
+ * When a solver gives up. All zeros is no limit. It looks every few thousand nodes, so it may go
+ * that far past one.
+ */
+typedef struct rowbits_othello_solve_limits {
+  /** The most nodes for one call, or 0 for any number. */
+  uint64_t nodes;
+  /** It may be null. */
+  const struct rowbits_stop_flag *stop;
+  uint64_t reserved[2];
+} rowbits_othello_solve_limits;
+
+/** A solved board. */
+typedef struct rowbits_othello_solution {
+  /** For the player to move. */
+  int32_t value;
+  /** A square that reaches it, ROWBITS_PASS if that is forced, or ROWBITS_NONE if the game is over. */
+  int32_t best;
+} rowbits_othello_solution;
+
+/** A solved move. */
+typedef struct rowbits_othello_move_value {
+  /** Or ROWBITS_PASS. */
+  int32_t square;
+  /** For the player who makes the move. */
+  int32_t value;
+} rowbits_othello_move_value;
+
+/**
+ * A solver whose table takes `table_bytes` at most, or a few hundred if that is more. It keeps
+ * the back end that is in use now. Free it with `rowbits_othello_solver_free`.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_solver_new(size_t table_bytes,
+                                          struct rowbits_othello_solver **solver);
+
+/** Frees a solver. Null is allowed. */
+extern rowbits_status rowbits_othello_solver_free(struct rowbits_othello_solver *solver);
+
+/**
+ * The board's value and a best move. `limits` may be null, but each further empty square takes
+ * about twice as long, so give some to a board with over 24. One that ends the search gives
+ * ROWBITS_ERROR_NODE_LIMIT or ROWBITS_ERROR_STOPPED. The solver has then counted its nodes, and
+ * keeps what it has learned for another try.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_solve(struct rowbits_othello_solver *solver,
+                                     struct rowbits_othello_board board,
+                                     const struct rowbits_othello_solve_limits *limits,
+                                     struct rowbits_othello_solution *solution);
+
+/**
+ * `rowbits_othello_solve` for a win, a draw or a loss alone, which is faster: the value is 1, 0
+ * or -1.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_solve_outcome(struct rowbits_othello_solver *solver,
+                                             struct rowbits_othello_board board,
+                                             const struct rowbits_othello_solve_limits *limits,
+                                             struct rowbits_othello_solution *solution);
+
+/**
+ * `rowbits_othello_solve` for each legal move: the best first, and equal ones from a1 to h8. A
+ * forced pass is a move, and a finished game has none. The limits are for all moves together. A
+ * `capacity` that cannot hold them is refused before the search, and 64 holds any.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_solve_moves(struct rowbits_othello_solver *solver,
+                                           struct rowbits_othello_board board,
+                                           const struct rowbits_othello_solve_limits *limits,
+                                           struct rowbits_othello_move_value *moves,
+                                           size_t capacity,
+                                           size_t *count);
+
+/**
+ * The positions that the solver's last search visited, whether or not it finished. The count may
+ * differ between releases.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_solver_nodes(const struct rowbits_othello_solver *solver,
+                                            uint64_t *nodes);
+
+/** Empties the table. No result needs that, but a repeatable count of nodes does. */
+ROWBITS_MUST_USE rowbits_status rowbits_othello_solver_clear(struct rowbits_othello_solver *solver);
+
+/** A flag that is not set. Free it with `rowbits_stop_flag_free`. */
+ROWBITS_MUST_USE rowbits_status rowbits_stop_flag_new(struct rowbits_stop_flag **flag);
+
+/** Frees a flag that no search or signal handler can still use. Null is allowed. */
+extern rowbits_status rowbits_stop_flag_free(struct rowbits_stop_flag *flag);
+
+/**
+ * Sets the flag, or with false takes that back: it stays as it is until then. This is one atomic
+ * store, so any thread or a signal handler may call it during a search.
+ */
+extern rowbits_status rowbits_stop_flag_set(struct rowbits_stop_flag *flag, bool stop);
 
 /* =================================================================================================
  * [4.1] Network inputs and outputs (Go)

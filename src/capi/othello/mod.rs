@@ -8,4 +8,5 @@ mod logits;
 mod patterns;
 mod planes;
 mod search;
+mod solve;
 mod types;
