@@ -1,22 +1,86 @@
-# For FetchContent or add_subdirectory: builds the static library with Cargo, as rowbits::rowbits.
+# Builds the C library with Cargo, as rowbits::rowbits. docs/c-install.md has the uses and options.
 cmake_minimum_required(VERSION 3.18)
 project(rowbits C)
+include(cmake/rust.cmake)
 
-find_program(ROWBITS_CARGO cargo HINTS "$ENV{HOME}/.cargo/bin" REQUIRED)
-find_package(Threads REQUIRED)
+find_program(ROWBITS_CARGO cargo HINTS "$ENV{HOME}/.cargo/bin" NO_CMAKE_FIND_ROOT_PATH REQUIRED)
 set(ROWBITS_TARGET_DIR "${CMAKE_CURRENT_BINARY_DIR}/target" CACHE PATH "Where Cargo builds rowbits")
-set(library "${ROWBITS_TARGET_DIR}/release/${CMAKE_STATIC_LIBRARY_PREFIX}rowbits${CMAKE_STATIC_LIBRARY_SUFFIX}")
+set(ROWBITS_RUST_TARGET "" CACHE STRING "Cargo's --target, if it does not follow from the C compiler")
+string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${CMAKE_CURRENT_SOURCE_DIR}" top_level)
+option(ROWBITS_INSTALL "Build the shared library too, and install rowbits" ${top_level})
 
-add_custom_target(rowbits_cargo
-    COMMAND "${ROWBITS_CARGO}" rustc --release --lib --features capi --crate-type staticlib
-        --target-dir "${ROWBITS_TARGET_DIR}"
+set(target "${ROWBITS_RUST_TARGET}")
+if(NOT target)
+    rowbits_rust_target(target)
+endif()
+set(target_option "")
+set(built "${ROWBITS_TARGET_DIR}/release")
+if(target)
+    set(target_option --target "${target}")
+    set(built "${ROWBITS_TARGET_DIR}/${target}/release")
+endif()
+
+set(crate_types staticlib)
+set(rustc_options "")
+if(ROWBITS_INSTALL)
+    set(crate_types staticlib,cdylib)
+    # The interface only grows, so its number stays 0 whatever the crate's version.
+    if(APPLE)
+        set(shared librowbits.0.dylib)
+        set(rustc_options -C "link-arg=-Wl,-install_name,@rpath/${shared}")
+    elseif(NOT WIN32)
+        set(shared librowbits.so.0)
+        set(rustc_options -C "link-arg=-Wl,-soname,${shared}")
+    endif()
+    # With the same options as scripts/install-c.sh, the two can share a build.
+    list(APPEND rustc_options --print native-static-libs)
+    if(CMAKE_CROSSCOMPILING AND NOT MSVC)
+        list(APPEND rustc_options -C "linker=${CMAKE_C_COMPILER}")
+        if(CMAKE_C_COMPILER_TARGET AND CMAKE_C_COMPILER_ID MATCHES "Clang")
+            list(APPEND rustc_options -C "link-arg=--target=${CMAKE_C_COMPILER_TARGET}")
+        endif()
+        if(CMAKE_SYSROOT)
+            list(APPEND rustc_options -C "link-arg=--sysroot=${CMAKE_SYSROOT}")
+        endif()
+    endif()
+endif()
+
+set(static "${CMAKE_STATIC_LIBRARY_PREFIX}rowbits${CMAKE_STATIC_LIBRARY_SUFFIX}")
+# Cargo may bring back an older build with its old file time. The copy's time follows its contents.
+set(unsealed "${CMAKE_CURRENT_BINARY_DIR}/unsealed-${static}")
+add_custom_target(rowbits_unsealed
+    COMMAND "${ROWBITS_CARGO}" rustc --release --locked --lib --features capi --crate-type ${crate_types}
+        --target-dir "${ROWBITS_TARGET_DIR}" ${target_option} -- ${rustc_options}
+    COMMAND "${CMAKE_COMMAND}" -E copy_if_different "${built}/${static}" "${unsealed}"
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
-    BYPRODUCTS "${library}"
+    BYPRODUCTS "${unsealed}"
     VERBATIM)
+
+if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF" OR CMAKE_SYSTEM_NAME STREQUAL "Darwin")
+    set(seal env "AR=${CMAKE_AR}" "CC=${CMAKE_C_COMPILER}" "LD=${CMAKE_LINKER}" "READELF=${CMAKE_READELF}"
+        "OBJCOPY=${CMAKE_OBJCOPY}" sh "${CMAKE_CURRENT_SOURCE_DIR}/cmake/seal.sh" "${CMAKE_SYSTEM_NAME}")
+else()
+    set(seal copy)
+endif()
+set(library "${CMAKE_CURRENT_BINARY_DIR}/${static}")
+add_custom_command(OUTPUT "${library}"
+    COMMAND "${CMAKE_COMMAND}" -E ${seal} "${unsealed}" "${library}"
+    DEPENDS "${unsealed}" cmake/seal.sh
+    VERBATIM)
+add_custom_target(rowbits_cargo DEPENDS "${library}")
+add_dependencies(rowbits_cargo rowbits_unsealed)
+
+rowbits_system_libraries(system_libraries ${target_option})
+# `-framework NAME` is one item.
+string(REGEX REPLACE " (-|[^ ]+\\.lib)" ";\\1" system_library_list "${system_libraries}")
 
 add_library(rowbits::rowbits STATIC IMPORTED GLOBAL)
 add_dependencies(rowbits::rowbits rowbits_cargo)
-set_target_properties(rowbits::rowbits PROPERTIES IMPORTED_LOCATION "${library}")
-target_include_directories(rowbits::rowbits INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}/include")
-target_link_libraries(rowbits::rowbits INTERFACE Threads::Threads ${CMAKE_DL_LIBS}
-    "$<IF:$<BOOL:${WIN32}>,ntdll;userenv;ws2_32,m>")
+set_target_properties(rowbits::rowbits PROPERTIES
+    IMPORTED_LOCATION "${library}"
+    INTERFACE_INCLUDE_DIRECTORIES "${CMAKE_CURRENT_SOURCE_DIR}/include"
+    INTERFACE_LINK_LIBRARIES "${system_library_list}")
+
+if(ROWBITS_INSTALL)
+    include(cmake/install.cmake)
+endif()

@@ -1,0 +1,25 @@
+# Installs what scripts/install-c.sh does, from the same templates.
+
+add_custom_target(rowbits_libraries ALL)
+add_dependencies(rowbits_libraries rowbits_cargo)
+
+file(STRINGS Cargo.toml version REGEX "^version = " LIMIT_COUNT 1)
+string(REGEX MATCH "[0-9][^\"]*" version "${version}")
+foreach(file IN ITEMS pkgconfig/rowbits.pc cmake/rowbits/rowbits-config.cmake cmake/rowbits/rowbits-config-version.cmake)
+    get_filename_component(name "${file}" NAME)
+    get_filename_component(folder "${file}" DIRECTORY)
+    configure_file("cmake/${name}.in" "package/${name}" @ONLY)
+    install(FILES "${CMAKE_CURRENT_BINARY_DIR}/package/${name}" DESTINATION "lib/${folder}")
+endforeach()
+
+install(DIRECTORY include/ DESTINATION include)
+install(FILES "${library}" DESTINATION lib)
+if(WIN32)
+    install(PROGRAMS "${built}/rowbits.dll" DESTINATION bin)
+    install(FILES "${built}/$<IF:$<BOOL:${MINGW}>,librowbits.dll.a,rowbits.dll.lib>" DESTINATION lib)
+else()
+    set(link "librowbits${CMAKE_SHARED_LIBRARY_SUFFIX}")
+    install(PROGRAMS "${built}/${link}" DESTINATION lib RENAME "${shared}")
+    file(CREATE_LINK "${shared}" "${CMAKE_CURRENT_BINARY_DIR}/package/${link}" SYMBOLIC)
+    install(FILES "${CMAKE_CURRENT_BINARY_DIR}/package/${link}" DESTINATION lib)
+endif()
