@@ -1,4 +1,4 @@
-# After `scripts/install-c.sh PREFIX`:
+# With rowbits installed or unpacked in PREFIX (docs/c-install.md):
 #   cmake -S examples/c -B BUILD -DCMAKE_PREFIX_PATH=PREFIX && cmake --build BUILD
 # Or, with nothing installed:
 #   cmake -S examples/c -B BUILD -DROWBITS_SOURCE=CHECKOUT && cmake --build BUILD
