@@ -167,11 +167,24 @@ impl Position {
                 self.take_prisoners(color, removed.insert(chain.store()));
             }
         }
-        self.board.stones[color as usize] = own.store();
-        self.hash ^= zobrist::of_stone(color, point);
-        self.end_turn(color, 0);
+        self.end_play(color, point, own.store());
         self.ko = ko;
         Ok(removed)
+    }
+
+    /// Plays a legal move that removes no stone.
+    #[cfg(feature = "search")]
+    #[inline(always)]
+    pub(crate) fn add_quiet_stone(&mut self, point: Point) {
+        self.end_play(self.to_move, point, self.board.stones(self.to_move).with(point));
+    }
+
+    /// Completes a move on `point`, which has left `color` with these stones.
+    #[inline(always)]
+    fn end_play(&mut self, color: Color, point: Point, stones: PointSet) {
+        self.board.stones[color as usize] = stones;
+        self.hash ^= zobrist::of_stone(color, point);
+        self.end_turn(color, 0);
     }
 
     #[inline(always)]

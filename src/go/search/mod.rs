@@ -7,10 +7,7 @@ use core::{fmt, ops::Range};
 
 use super::batch::past::{Turn, plane_words};
 use super::batch::{Setup, slot::Slot};
-use super::{
-    Batch, Encoder, Ending, Game, LadderMemory, Move, MoveError, Point, PointSet, Position, Rules,
-    Size, zobrist,
-};
+use super::{Batch, Encoder, Ending, Game, LadderMemory, Move, MoveError, Rules, Size};
 use crate::search::game::{self, Form, Found, Moment};
 use crate::search::{self, inputs::Inputs, tree::Path};
 use crate::simd::{on_backend, prefetch_all};
@@ -140,13 +137,13 @@ impl game::Game for Slot {
 
     fn advance(&mut self, b: AnyBackend, setup: &Setup, action: usize) -> Option<Option<i8>> {
         let ending = self.play_in_phases(b, setup, setup.moves[action]);
-        let value = self.end_value(b, setup, ending);
+        self.has_ended = self.stops(setup, ending);
         if setup.encoder == Encoder::KataGo {
             self.read_ladders(b);
         }
-        self.has_ended = value.is_some();
-        let blacks = if self.position.to_move == Color::Black { value? } else { -value? };
-        Some((ending != Some(Ending::NoResult)).then_some(blacks as i8))
+        let movers = self.has_ended.then(|| self.final_outcome(b, ending).reward)?;
+        let blacks = if self.position.to_move == Color::White { movers } else { -movers };
+        Some((ending != Some(Ending::NoResult)).then_some(blacks))
     }
 
     #[inline]
@@ -212,17 +209,12 @@ impl Slot {
     /// The value for the player who would move, if the game stops after a move with this ending.
     #[inline]
     fn end_value(&self, b: AnyBackend, setup: &Setup, ending: Option<Ending>) -> Option<f64> {
-        let has_ended = ending.is_some() || self.past.moves().len() >= setup.move_limit;
-        has_ended.then(|| (-self.final_outcome(b, ending).reward).into())
+        self.stops(setup, ending).then(|| (-self.final_outcome(b, ending).reward).into())
     }
-}
 
-impl Position {
-    /// Plays a legal move that removes no stone.
-    #[inline(always)]
-    fn add_quiet_stone(&mut self, point: Point) {
-        self.board.stones[self.to_move as usize] |= PointSet::from(point);
-        self.hash ^= zobrist::of_stone(self.to_move, point);
-        self.end_turn(self.to_move, 0);
+    /// Whether the game stops after a move with this ending.
+    #[inline]
+    fn stops(&self, setup: &Setup, ending: Option<Ending>) -> bool {
+        ending.is_some() || self.past.moves().len() >= setup.move_limit
     }
 }
