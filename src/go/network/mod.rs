@@ -4,6 +4,7 @@
 pub(crate) mod katago;
 #[cfg(feature = "alloc")]
 mod ladder_cache;
+mod policy;
 pub(crate) mod priors;
 mod sample;
 
@@ -144,62 +145,6 @@ impl Layout {
         out: &mut [T],
     ) -> Result<(), PlaneError> {
         self.write_legal_cells(Sealed::erased(b), (size, symmetry), legal, T::cells(out))
-    }
-
-    /// Maps a policy over a board of `size` to the network's view of it under `symmetry`. Both
-    /// have one element a point in reading order, then the pass. Padding gets `T::default()`.
-    ///
-    /// # Errors
-    ///
-    /// If the board does not fit, or a slice has the wrong length.
-    pub fn policy_to_network<T: Copy + Default>(
-        self,
-        size: Size,
-        symmetry: Symmetry,
-        policy: &[T],
-        network: &mut [T],
-    ) -> Result<(), PlaneError> {
-        let places = self.policy_places(size, symmetry, policy.len(), network.len())?;
-        network.fill(T::default());
-        places.zip(policy).for_each(|(place, &value)| network[place] = value);
-        Ok(())
-    }
-
-    /// The reverse of [`policy_to_network`](Self::policy_to_network): takes the output for an
-    /// input written under `symmetry` back to the real board.
-    ///
-    /// # Errors
-    ///
-    /// If the board does not fit, or a slice has the wrong length.
-    pub fn policy_from_network<T: Copy>(
-        self,
-        size: Size,
-        symmetry: Symmetry,
-        network: &[T],
-        policy: &mut [T],
-    ) -> Result<(), PlaneError> {
-        let places = self.policy_places(size, symmetry, policy.len(), network.len())?;
-        places.zip(policy).for_each(|(place, value)| *value = network[place]);
-        Ok(())
-    }
-
-    /// For each element of a board's policy, its place in the network's.
-    fn policy_places(
-        self,
-        size: Size,
-        symmetry: Symmetry,
-        policy_len: usize,
-        network_len: usize,
-    ) -> Result<impl Iterator<Item = usize>, PlaneError> {
-        self.check_fits(size.transformed(symmetry))?;
-        LengthError::check(size.area() + 1, policy_len)?;
-        LengthError::check(self.size.area() + 1, network_len)?;
-        let place = move |x, y| {
-            let (x, y) = symmetry.map((x, y), (size.width(), size.height()));
-            y * self.size.width() + x
-        };
-        let row = move |y| (0..size.width()).map(move |x| place(x, y));
-        Ok((0..size.height()).flat_map(row).chain([self.size.area()]))
     }
 
     fn check_fits(self, board: Size) -> Result<(), PlaneError> {
