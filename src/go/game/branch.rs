@@ -7,7 +7,11 @@ use crate::{AnyBackend, Backend, Color};
 /// How many of the game's positions a branch starts with: as many as the encoders read.
 const RECENT: usize = 8;
 
-/// One search thread's moves on top of a shared [`Game`]. Only making it allocates.
+/// One search thread's moves on top of a shared [`Game`].
+///
+/// Making it allocates about 250 bytes for each move of its depth, and as much again if it plays
+/// an encore. Its moves allocate nothing. To keep that memory while the game moves on,
+/// [`detach`](Self::detach) it.
 ///
 /// ```
 /// use rowbits::go::{Game, KoRule, Position, Size};
@@ -32,14 +36,66 @@ pub struct Branch<'game> {
     rules: Rules,
     history: History,
     max_depth: usize,
+    /// Whether it has the encore even if its game does not.
+    adds_encore: bool,
+}
+
+/// A [`Branch`] that has let go of its game, and kept its memory for the next search.
+///
+/// ```
+/// use rowbits::go::{Game, Move, Position, Rules, Size};
+///
+/// let mut game = Game::with_rules(Position::new(Size::S9), Rules::CHINESE);
+/// let mut spare = game.branch(100).detach();
+/// for _ in 0..10 {
+///     let branch = spare.rebase(&game);
+///     let chosen = branch.legal_moves().first().map_or(Move::Pass, Move::Play);
+///     spare = branch.detach();
+///     game.play(chosen)?;
+/// }
+/// # Ok::<(), rowbits::go::MoveError>(())
+/// ```
+#[derive(Debug)]
+pub struct DetachedBranch {
+    history: History,
+    max_depth: usize,
+    adds_encore: bool,
+}
+
+impl DetachedBranch {
+    fn new(max_depth: u16, adds_encore: bool) -> Self {
+        let max_depth = usize::from(max_depth);
+        Self { history: History::with_room(RECENT + max_depth), max_depth, adds_encore }
+    }
+
+    /// A branch without moves at the current position of any game, under that game's rules. It has
+    /// the depth that it had, and the [encore](Game::branch_with_encore) if it was made with it.
+    ///
+    /// It allocates only to hold a longer encore than it has had room for.
+    #[must_use]
+    pub fn rebase(self, game: &Game) -> Branch<'_> {
+        let Self { mut history, max_depth, adds_encore } = self;
+        let rules = game.rules.with_encore(adds_encore || game.rules.encore());
+        history.rebase(&game.history, RECENT);
+        history.reserve_branch(&game.history, rules, RECENT, max_depth);
+        Branch { game, rules, history, max_depth, adds_encore }
+    }
 }
 
 /// The copy has room for the same depth, so playing on it does not allocate either.
+/// `clone_from` allocates only if it lacks that room.
 impl Clone for Branch<'_> {
     fn clone(&self) -> Self {
         let mut copy = Self { history: self.history.clone(), ..*self };
-        copy.history.reserve(self.rules, self.max_depth - self.moves().len());
+        copy.make_room();
         copy
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.history.clone_from(&source.history);
+        (self.game, self.rules) = (source.game, source.rules);
+        (self.max_depth, self.adds_encore) = (source.max_depth, source.adds_encore);
+        self.make_room();
     }
 }
 
@@ -47,28 +103,29 @@ impl Game {
     /// A branch from the current position, with room for `max_depth` moves.
     #[must_use]
     pub fn branch(&self, max_depth: u16) -> Branch<'_> {
-        self.branch_under(self.rules, max_depth)
+        DetachedBranch::new(max_depth, false).rebase(self)
     }
 
     /// A [`branch`](Self::branch) with the [encore](Rules::encore) on, whether or not the game has
     /// it. KataGo searches like this in games that two passes end.
     #[must_use]
     pub fn branch_with_encore(&self, max_depth: u16) -> Branch<'_> {
-        self.branch_under(self.rules.with_encore(true), max_depth)
-    }
-
-    fn branch_under(&self, rules: Rules, max_depth: u16) -> Branch<'_> {
-        let max_depth = usize::from(max_depth);
-        Branch {
-            game: self,
-            rules,
-            history: self.history.branch(rules, RECENT, max_depth),
-            max_depth,
-        }
+        DetachedBranch::new(max_depth, true).rebase(self)
     }
 }
 
 impl Branch<'_> {
+    /// Ends the borrow of the game, so that it can move.
+    #[must_use]
+    pub fn detach(self) -> DetachedBranch {
+        let Self { history, max_depth, adds_encore, .. } = self;
+        DetachedBranch { history, max_depth, adds_encore }
+    }
+
+    fn make_room(&mut self) {
+        self.history.reserve_branch(&self.game.history, self.rules, RECENT, self.max_depth);
+    }
+
     /// The game's rules, and the encore if the branch was made with it.
     pub const fn rules(&self) -> Rules {
         self.rules

@@ -41,7 +41,7 @@ struct Entry {
 }
 
 /// It always holds a position. A branch's history continues its game's, which is called the trunk.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(super) struct History {
     positions: Vec<Position>,
     entries: Vec<Entry>,
@@ -56,10 +56,35 @@ pub(super) struct History {
     pub(super) phases: Phases,
 }
 
+impl Clone for History {
+    fn clone(&self) -> Self {
+        Self {
+            positions: self.positions.clone(),
+            entries: self.entries.clone(),
+            moves: self.moves.clone(),
+            buckets: self.buckets.clone(),
+            vacated: self.vacated,
+            vacated_before: self.vacated_before.clone(),
+            phases: self.phases.clone(),
+        }
+    }
+
+    /// Not derived: that would drop the room that `self` has.
+    fn clone_from(&mut self, source: &Self) {
+        self.positions.clone_from(&source.positions);
+        self.entries.clone_from(&source.entries);
+        self.moves.clone_from(&source.moves);
+        self.buckets.clone_from(&source.buckets);
+        self.vacated = source.vacated;
+        self.vacated_before.clone_from(&source.vacated_before);
+        self.phases.clone_from(&source.phases);
+    }
+}
+
 impl History {
     pub(super) fn new(start: &Position) -> Self {
         const ROOM: usize = 32;
-        let mut history = Self::with_room(ROOM, [PointSet::EMPTY; 2]);
+        let mut history = Self::with_room(ROOM);
         history.positions.push(*start);
         let place = history.list(0);
         let visits = Visits::default();
@@ -67,28 +92,44 @@ impl History {
         history
     }
 
-    /// A history that starts with the last `recent` positions of this one, and takes `moves` moves
-    /// without allocating.
-    pub(super) fn branch(&self, rules: Rules, recent: usize, moves: usize) -> Self {
-        let first = self.positions.len().saturating_sub(recent);
-        let mut branch = Self::with_room(recent + moves, self.vacated);
-        branch.positions.extend(&self.positions[first..]);
+    /// Starts a branch's history afresh, with the last `recent` positions of `trunk`.
+    pub(super) fn rebase(&mut self, trunk: &Self, recent: usize) {
+        // Only its own moves are in the table, so this empties it, and sooner than a fill would.
+        while self.undo().is_some() {}
+        let first = trunk.positions.len().saturating_sub(recent);
+        self.positions.clear();
+        self.positions.extend(&trunk.positions[first..]);
         let copied = |&entry| Entry { place: Place::Unlisted, ..entry };
-        branch.entries.extend(self.entries[first..].iter().map(copied));
-        branch.vacated_before.reserve_exact(moves);
-        if rules.has_phases() {
-            branch.phases = self.phases.with_room_for(if rules.plays_encore() { moves } else { 0 });
-        }
-        branch
+        self.entries.clear();
+        self.entries.extend(trunk.entries[first..].iter().map(copied));
+        self.vacated = trunk.vacated;
+        self.phases.clone_from(&trunk.phases);
     }
 
-    fn with_room(positions: usize, vacated: [PointSet; 2]) -> Self {
+    /// Gives a branch's history room for any line of `depth` moves after `recent` positions,
+    /// whichever moves it has now.
+    pub(super) fn reserve_branch(
+        &mut self,
+        trunk: &Self,
+        rules: Rules,
+        recent: usize,
+        depth: usize,
+    ) {
+        self.reserve_quiet(recent + depth - self.positions.len());
+        self.vacated_before.reserve_exact(depth - self.vacated_before.len());
+        if rules.plays_encore() {
+            self.phases.reserve(trunk.phases.len() + depth - self.phases.len());
+        }
+    }
+
+    /// It has no position yet.
+    pub(super) fn with_room(positions: usize) -> Self {
         Self {
             positions: Vec::with_capacity(positions),
             entries: Vec::with_capacity(positions),
             moves: Vec::with_capacity(positions),
             buckets: vec![END; (2 * positions).next_power_of_two()],
-            vacated,
+            vacated: [PointSet::EMPTY; 2],
             vacated_before: Vec::new(),
             phases: Phases::default(),
         }
@@ -110,7 +151,8 @@ impl History {
         self.moves.reserve(moves);
         let buckets = (2 * (self.positions.len() + moves)).next_power_of_two();
         if buckets > self.buckets.len() {
-            self.buckets = vec![END; buckets];
+            self.buckets.clear();
+            self.buckets.resize(buckets, END);
             for index in 0..self.entries.len() {
                 let bucket = self.bucket(&self.positions[index]);
                 if let Place::First { next, .. } = &mut self.entries[index].place {
@@ -154,6 +196,17 @@ impl History {
     #[inline]
     pub(super) fn endings(&self) -> impl Iterator<Item = Option<Ending>> {
         self.entries.iter().rev().map(|entry| entry.ending)
+    }
+
+    /// Its own moves from the last back, each with the position before it and how it ended the game.
+    pub(super) fn steps(&self) -> impl Iterator<Item = (&Position, (Color, Move), Option<Ending>)> {
+        let played = self.positions.iter().rev().skip(1).zip(self.moves.iter().rev());
+        played.zip(self.endings()).map(|((before, &mv), ending)| (before, mv, ending))
+    }
+
+    /// The number of moves, played or not, that it has room for.
+    pub(super) const fn room(&self) -> usize {
+        self.positions.capacity() - 1
     }
 
     pub(super) fn ending_at(&self, position: usize) -> Option<Ending> {

@@ -1,16 +1,18 @@
 //! Positions with a history: undo, superko, endings, scores and search branches.
 
 mod branch;
+mod cache_key;
 mod ending;
 mod history;
 mod packed;
 mod perft;
 mod phases;
 mod referee;
+mod rule_changes;
 mod score;
 mod without_dead;
 
-pub use branch::Branch;
+pub use branch::{Branch, DetachedBranch};
 pub use ending::Ending;
 pub(crate) use ending::Visits;
 use history::History;
@@ -39,12 +41,24 @@ use crate::{AnyBackend, Backend, Color};
 /// assert_eq!(game.moves().len(), 3);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Game {
     history: History,
     rules: Rules,
     /// The number of handicap stones that a record has as Black's first moves, or 0.
     pub(crate) handicap: u16,
+}
+
+/// `clone_from` allocates only if the game lacks the room.
+impl Clone for Game {
+    fn clone(&self) -> Self {
+        Self { history: self.history.clone(), ..*self }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.history.clone_from(&source.history);
+        (self.rules, self.handicap) = (source.rules, source.handicap);
+    }
 }
 
 impl Game {

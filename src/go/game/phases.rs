@@ -79,13 +79,6 @@ impl Phases {
         Ok(copy)
     }
 
-    /// A copy with room for just this many more moves.
-    pub(super) fn with_room_for(&self, moves: usize) -> Self {
-        let mut copy = Self { button: None, entries: Vec::with_capacity(self.len() + moves) };
-        copy.clone_from(self);
-        copy
-    }
-
     pub(crate) fn reserve(&mut self, moves: usize) {
         self.entries.reserve(moves);
     }

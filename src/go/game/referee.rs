@@ -44,6 +44,27 @@ impl<'a> Referee<'a> {
         earlier.iter().chain(self.tip.moves()).rev().copied().zip(self.tip.endings())
     }
 
+    /// Every move from the last back, with the position before it and how it ended the game.
+    pub(super) fn steps(
+        self,
+    ) -> impl Iterator<Item = (&'a Position, (Color, Move), Option<Ending>)> {
+        self.tip.steps().chain(self.trunk.into_iter().flat_map(History::steps))
+    }
+
+    pub(super) fn ending(self) -> Option<Ending> {
+        self.tip.endings().next().flatten()
+    }
+
+    /// Before the encore, the points that only superko forbids.
+    pub(super) fn superko_bans(self, b: AnyBackend) -> PointSet {
+        let position = self.tip.current();
+        let may_repeat = position.suicide || !self.tip.vacated(position.to_move).is_empty();
+        if self.game.ko_rule() == KoRule::Simple || !may_repeat {
+            return PointSet::EMPTY;
+        }
+        self.repeating(b, &position.legal_moves_with(b))
+    }
+
     /// Whether a pass now would be a [repeated](Ending::RepeatedPass) one.
     pub(crate) fn pass_would_repeat(self) -> bool {
         let position = self.tip.current();

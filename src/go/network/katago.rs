@@ -185,10 +185,7 @@ impl KataGoInput {
             planes[6] = (*playable - past.legal) | position.banned(position.to_move);
         }
 
-        // Under friendly passes KataGo hides the history after one pass. Otherwise the network
-        // would expect a second pass to end the game with the dead stones counted as alive.
-        let hides_pass =
-            is_area && rules.friendly_pass() && position.passes == 1 && !past.pass_would_repeat;
+        let hides_pass = standing.hides_pass(past.pass_would_repeat);
         let (mut shown, mut player) = (0, !position.to_move);
         let most = if hides_pass { 0 } else { phases.moves_in_phase().unwrap_or(SHOWN).min(SHOWN) };
         for ((color, mv), ending) in past.latest_moves.take(most) {
@@ -221,6 +218,15 @@ impl KataGoInput {
             (planes[20], planes[21]) = (base.board.stones[own], base.board.stones[opponent]);
         }
         Self { planes, features, legal: past.legal, size: position.size() }
+    }
+}
+
+impl Standing<'_> {
+    /// Under friendly passes KataGo hides the history after one pass. Otherwise the network would
+    /// expect a second pass to end the game with the dead stones counted as alive.
+    pub(crate) fn hides_pass(self, pass_would_repeat: bool) -> bool {
+        let is_friendly = self.rules.scoring() == Scoring::Area && self.rules.friendly_pass();
+        is_friendly && self.position.passes == 1 && !pass_would_repeat
     }
 }
 

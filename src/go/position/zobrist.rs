@@ -56,7 +56,7 @@ impl Position {
     }
 
     /// The transposition key: the stones, the size, the player to move and the ko ban. Passes and
-    /// prisoners are not in it.
+    /// prisoners are not in it, so a cache of a network's answers needs a game's `cache_key`.
     #[inline]
     #[must_use]
     pub fn key(&self) -> u64 {

@@ -87,9 +87,7 @@ impl Eq for Rules {}
 
 impl Hash for Rules {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        let Self { ko, suicide, scoring, tax, handicap_bonus, friendly_pass, komi, .. } = *self;
-        (ko, suicide, scoring, tax, handicap_bonus, friendly_pass, komi.to_bits()).hash(state);
-        (self.encore, self.button, self.plain_scoring).hash(state);
+        self.bits().hash(state);
     }
 }
 
@@ -174,6 +172,16 @@ impl Rules {
     #[must_use]
     pub fn name(self) -> Option<&'static str> {
         self.nearest_preset().map(|(name, _)| name)
+    }
+
+    /// A number that no other rules have.
+    pub(crate) fn bits(self) -> u64 {
+        let choices =
+            [self.ko as u8, self.scoring as u8, self.tax as u8, self.handicap_bonus as u8];
+        let switches =
+            [self.suicide, self.friendly_pass, self.encore, self.button, self.plain_scoring];
+        let fields = choices.into_iter().chain(switches.map(u8::from));
+        fields.fold(self.komi.to_bits().into(), |bits, field| bits << 3 | u64::from(field))
     }
 
     fn nearest_preset(self) -> Option<(&'static str, Self)> {
@@ -300,7 +308,7 @@ impl Rules {
     }
 }
 
-/// Why text or a number gave no rules.
+/// Why text or a number gave no rules, or a game refused them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum RulesError {
@@ -312,6 +320,8 @@ pub enum RulesError {
     Value(&'static str, ParseNameError),
     /// The komi is not a finite number.
     Komi,
+    /// A game cannot change to these rules: one of its moves is a pass for ko under just one of the two.
+    PassForKo,
 }
 
 error_messages! { RulesError:
@@ -319,4 +329,5 @@ error_messages! { RulesError:
     Self::UnknownKey => "expected key=value, where the key is one of {}", text::KEYS;
     Self::Value(key, error) => "invalid {key}: {error}";
     Self::Komi => "komi must be a finite number";
+    Self::PassForKo => "a move of the game is a pass for ko under only one of the two rule sets";
 }

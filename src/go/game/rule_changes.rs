@@ -1,0 +1,62 @@
+//! Changing the rules of a game that has begun.
+
+use super::Game;
+use crate::go::{Rules, RulesError};
+
+impl Game {
+    /// Sets the komi.
+    ///
+    /// # Errors
+    ///
+    /// [`RulesError::Komi`] if it is infinite or not a number.
+    pub fn set_komi(&mut self, komi: f32) -> Result<(), RulesError> {
+        self.rules = self.rules.with_komi(komi)?;
+        Ok(())
+    }
+
+    /// Makes this the game that its moves would have been under `rules`, with the bans, ending,
+    /// button and phase that follow. Moves that the new rules forbid stay.
+    ///
+    /// A change of ko, suicide, button or encore plays the game again, and allocates.
+    ///
+    /// ```
+    /// use rowbits::go::{Game, Move, Position, Rules, Size};
+    ///
+    /// let mut game = Game::with_rules(Position::new(Size::S9), Rules::AGA);
+    /// game.play(Move::Pass)?;
+    /// game.play(Move::Pass)?;
+    /// game.set_rules(Rules::JAPANESE.with_encore(true))?;
+    /// assert_eq!((game.ending(), game.phase()), (None, 1));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`RulesError::PassForKo`] if a move would leave other stones, because it is a
+    /// [pass for ko](Self::phase) under only one of the two rule sets. The game is then unchanged.
+    pub fn set_rules(&mut self, rules: Rules) -> Result<(), RulesError> {
+        let of_play = |of: Rules| (of.ko(), of.allows_suicide(), of.button(), of.plays_encore());
+        if of_play(rules) == of_play(self.rules) {
+            self.rules = rules;
+        } else {
+            *self = self.replayed_under(rules).ok_or(RulesError::PassForKo)?;
+        }
+        Ok(())
+    }
+
+    fn replayed_under(&self, rules: Rules) -> Option<Self> {
+        let mut game = Self::with_rules(self.positions()[0], rules);
+        game.handicap = self.handicap;
+        game.reserve(self.history.room());
+        let before_encore = self.moves().len() - self.phases().len();
+        for (index, (&played, after)) in self.moves().iter().zip(&self.positions()[1..]).enumerate()
+        {
+            // The encore has no simple ko bans, so there a missing one was not lifted by the user.
+            game.retrace(played, after.to_move, after.ko.is_some() || index >= before_encore)?;
+            if game.position().board != after.board {
+                return None;
+            }
+        }
+        Some(game)
+    }
+}
