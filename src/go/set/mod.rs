@@ -1,6 +1,7 @@
 //! The point set, and all that it does without knowing its board.
 
 mod arrays;
+mod lists;
 mod symmetry;
 
 use core::{fmt, iter::FusedIterator, ops};
@@ -254,6 +255,21 @@ impl Iterator for Points {
         self.rest.0[index] = rest;
         self.occupied &= self.occupied - u8::from(rest == 0);
         Some(Point::from_bit(64 * index + word.trailing_zeros() as usize))
+    }
+
+    /// Keeps each word in a register, where `next` must store it for the next call.
+    #[inline]
+    fn fold<T, F: FnMut(T, Point) -> T>(mut self, mut folded: T, mut step: F) -> T {
+        while self.occupied != 0 {
+            let index = self.occupied.trailing_zeros() as usize;
+            let mut word = self.rest.0[index];
+            while word != 0 {
+                folded = step(folded, Point::from_bit(64 * index + word.trailing_zeros() as usize));
+                word &= word - 1;
+            }
+            self.occupied &= self.occupied - 1;
+        }
+        folded
     }
 
     #[inline]
