@@ -7,7 +7,7 @@ use crate::{AnyBackend, Backend, Color};
 /// The stones of both colours, by the number of liberties that their chains have. A chain without
 /// liberties, which only a bare [`Board`] can hold, is in no class.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct LibertyClasses([PointSet; 4]);
+pub struct LibertyClasses(pub(crate) [PointSet; 4]);
 
 impl LibertyClasses {
     /// The stones with exactly 1, exactly 2, exactly 3, and 4 or more liberties.

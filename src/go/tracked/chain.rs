@@ -23,8 +23,8 @@ use crate::go::{Point, PointSet};
 /// ```
 #[derive(Clone, Copy)]
 pub struct TrackedChain<'board> {
-    board: &'board TrackedBoard,
-    label: Label,
+    pub(super) board: &'board TrackedBoard,
+    pub(super) label: Label,
 }
 
 impl TrackedBoard {

@@ -53,7 +53,7 @@ impl Label {
 
 /// A chain's liberties, above one bit for its colour, so that one comparison finds an enemy in atari.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Count(u16);
+pub(super) struct Count(pub(super) u16);
 
 impl Count {
     pub(super) const NONE: Self = Self(0);

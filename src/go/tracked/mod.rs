@@ -12,6 +12,7 @@
 //! A halo changes only when its own chain grows. So a move writes one halo, the union of those that
 //! it joins, and counts that one. Enemy chains just lose 1 from their counts.
 
+mod census;
 mod chain;
 mod label;
 mod play;
