@@ -43,13 +43,15 @@
  *   [2.3] Point sets, and their conversion to and from a caller's arrays
  *   [2.4] Queries, scores and tactics
  *   [2.5] Rule sets, and how games end
- *   [2.6] Games with history, and search branches on them
+ *   [2.6] Games with history
  *   [2.7] The phases and scores of games and branches
- *   [2.8] Light playouts
- *   [2.9] What priors and scoring ask of a position: patterns, move classes and dead stones
- *   [2.10] The board that keeps its chains up to date
- *   [2.11] Weights, the sampler and weighted playouts
- *   [2.12] Direct calls for Go's shortest questions: no status, and a harmless answer to a bad argument
+ *   [2.8] Search branches on a shared game
+ *   [2.9] Point sets to and from lists
+ *   [2.10] Light playouts
+ *   [2.11] What priors and scoring ask of a position: patterns, move classes and dead stones
+ *   [2.12] The board that keeps its chains up to date
+ *   [2.13] Weights, the sampler and weighted playouts
+ *   [2.14] Direct calls for Go's shortest questions: no status, and a harmless answer to a bad argument
  *
  * Othello
  *   [3.1] Othello's values as C holds them
@@ -166,6 +168,10 @@ typedef int32_t rowbits_status;
 #define ROWBITS_ERROR_NODE_LIMIT 30
 
 #define ROWBITS_ERROR_STOPPED 31
+
+#define ROWBITS_ERROR_DETACHED 32
+
+#define ROWBITS_ERROR_RULES 33
 
 /** A status in words. The text is static, and any number has one. */
 ROWBITS_MUST_USE const char *rowbits_status_message(rowbits_status status);
@@ -303,7 +309,7 @@ typedef struct rowbits_go_info {
   bool suicide;
   /** The hash of the stones alone. Both hashes are the same in every release. */
   uint64_t stones_hash;
-  /** The hash of the stones, the size, the player to move and the ko. */
+  /** The hash of the stones, the size, the player to move and the ko. It ignores passes. */
   uint64_t key;
   uint64_t reserved[4];
 } rowbits_go_info;
@@ -352,6 +358,11 @@ rowbits_status rowbits_go_position_set_prisoners(struct rowbits_go_position *pos
                                                  rowbits_color color,
                                                  uint32_t count);
 
+/** Sets whether chains of two or more may remove themselves. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_position_set_suicide(struct rowbits_go_position *position,
+                                               bool allowed);
+
 /**
  * Plays a move for the player to move, under simple ko. `removed`, which may be null, gets the
  * captured stones, or after a suicide the mover's own.
@@ -385,7 +396,15 @@ rowbits_status rowbits_go_transform(const struct rowbits_go_position *position,
                                     rowbits_symmetry symmetry,
                                     struct rowbits_go_position *out);
 
-/** The least key among the position's eight images. `symmetry`, which may be null, gives that image. */
+/** The position with the players exchanged: stones, prisoners and turn. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_colors_reversed(const struct rowbits_go_position *position,
+                                          struct rowbits_go_position *out);
+
+/**
+ * The least key among the position's eight images. `symmetry`, which may be null, gives that image.
+ * Like `rowbits_go_key`, it ignores passes.
+ */
 ROWBITS_MUST_USE
 rowbits_status rowbits_go_canonical_key(const struct rowbits_go_position *position,
                                         uint64_t *key,
@@ -410,7 +429,10 @@ rowbits_status rowbits_go_print(const struct rowbits_go_position *position,
                                 char *text,
                                 size_t capacity);
 
-/** The transposition key, as in `rowbits_go_info`. */
+/**
+ * The transposition key, as in `rowbits_go_info`. It ignores passes: a game that two passes have
+ * ended has the key that it had before them. To cache answers, use `rowbits_go_game_cache_key`.
+ */
 ROWBITS_MUST_USE
 rowbits_status rowbits_go_key(const struct rowbits_go_position *position,
                               uint64_t *key);
@@ -475,6 +497,20 @@ rowbits_status rowbits_go_set_contains(const struct rowbits_go_set *set,
 ROWBITS_MUST_USE
 rowbits_status rowbits_go_set_count(const struct rowbits_go_set *set,
                                     size_t *count);
+
+/**
+ * The first point that `rowbits_go_set_to_points` lists, such as a chain's last liberty, or
+ * ROWBITS_NONE. It need not be the first in reading order.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_set_first(const struct rowbits_go_set *set,
+                                    rowbits_go_point *point);
+
+/** Whether every point of `a` is in `b`. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_set_is_subset(const struct rowbits_go_set *a,
+                                        const struct rowbits_go_set *b,
+                                        bool *is_subset);
 
 /** A member chosen uniformly by 64 random bits, of which the high ones decide, or ROWBITS_NONE. */
 ROWBITS_MUST_USE
@@ -570,19 +606,6 @@ ROWBITS_MUST_USE
 rowbits_status rowbits_go_set_to_rows(const struct rowbits_go_set *set,
                                       uint32_t *rows,
                                       size_t len);
-
-/** The set of a list of points. */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_set_from_points(const rowbits_go_point *points,
-                                          size_t len,
-                                          struct rowbits_go_set *out);
-
-/** Lists a set's points, in no stated order. A capacity of ROWBITS_GO_MAX_POINTS holds any set. */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_set_to_points(const struct rowbits_go_set *set,
-                                        rowbits_go_point *points,
-                                        size_t capacity,
-                                        size_t *count);
 
 /* =================================================================================================
  * [2.4] Queries, scores and tactics
@@ -804,14 +827,21 @@ rowbits_status rowbits_go_rules_text(const struct rowbits_go_rules *rules,
                                      size_t capacity);
 
 /* =================================================================================================
- * [2.6] Games with history, and search branches on them
+ * [2.6] Games with history
  * ============================================================================================== */
 
-/** A line of play with undo and superko. While it has branches, it refuses to change or be freed. */
+/**
+ * A line of play with undo and superko. While it has branches, it refuses to change or be freed:
+ * free them first, or see `rowbits_go_branch_detach`.
+ */
 typedef struct rowbits_go_game rowbits_go_game;
 
-/** One thread's moves on top of a shared game. Only making it allocates. */
-typedef struct rowbits_go_branch rowbits_go_branch;
+/** A move and who made it. */
+typedef struct rowbits_go_move {
+  rowbits_color color;
+  /** A point, or ROWBITS_PASS. */
+  rowbits_go_point point;
+} rowbits_go_move;
 
 /**
  * Starts a game from a copy of `start`, whose suicide rule it keeps. Free it with
@@ -821,6 +851,19 @@ ROWBITS_MUST_USE
 rowbits_status rowbits_go_game_new(const struct rowbits_go_position *start,
                                    rowbits_go_ko_rule ko_rule,
                                    struct rowbits_go_game **game);
+
+/**
+ * Makes a game with the rules and the history of `source`, and no branches. Free it with
+ * `rowbits_go_game_free`.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_game_new_copy(const struct rowbits_go_game *source,
+                                        struct rowbits_go_game **game);
+
+/** Makes `game` a copy of `source`. It allocates only if `game` lacks the room. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_game_copy(struct rowbits_go_game *game,
+                                    const struct rowbits_go_game *source);
 
 /** Frees a game that has no branches. Null is allowed. */
 extern rowbits_status rowbits_go_game_free(struct rowbits_go_game *game);
@@ -874,57 +917,24 @@ rowbits_status rowbits_go_game_recent(const struct rowbits_go_game *game,
                                       size_t capacity,
                                       size_t *count);
 
+/** Lists the moves from the first on. With null and a `capacity` of 0 it writes only their number. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_game_moves(const struct rowbits_go_game *game,
+                                     struct rowbits_go_move *moves,
+                                     size_t capacity,
+                                     size_t *count);
+
 /**
- * Starts a branch from the game's current position, with room for `max_depth` moves (65535 at
- * most). Free it with `rowbits_go_branch_free`.
+ * A key for a cache of a network's answers. Games and branches with equal keys have the same legal
+ * moves, ending, score and input. Unlike `rowbits_go_key` it covers passes, superko bans, the rules
+ * and komi, the handicap bonus, the button, the encore, and prisoners where they count. It also
+ * covers the last `recent_moves` moves and their boards: KataGo's input shows 5, and the others 7.
+ * The values may change between releases, so do not store them.
  */
 ROWBITS_MUST_USE
-rowbits_status rowbits_go_branch_new(const struct rowbits_go_game *game,
-                                     size_t max_depth,
-                                     struct rowbits_go_branch **branch);
-
-/** `rowbits_go_branch_new` with the encore on, whether or not the game has it. */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_branch_new_with_encore(const struct rowbits_go_game *game,
-                                                 size_t max_depth,
-                                                 struct rowbits_go_branch **branch);
-
-/** Frees a branch. Null is allowed. */
-extern rowbits_status rowbits_go_branch_free(struct rowbits_go_branch *branch);
-
-/** `rowbits_go_game_play` on a branch. */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_branch_play(struct rowbits_go_branch *branch,
-                                      rowbits_go_point mv,
-                                      struct rowbits_go_set *removed);
-
-/** Takes the branch's last move back. */
-ROWBITS_MUST_USE rowbits_status rowbits_go_branch_undo(struct rowbits_go_branch *branch);
-
-/** Takes all of the branch's moves back. */
-ROWBITS_MUST_USE rowbits_status rowbits_go_branch_clear(struct rowbits_go_branch *branch);
-
-/** `rowbits_go_game_check` on a branch. */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_branch_check(const struct rowbits_go_branch *branch,
-                                       rowbits_go_point mv);
-
-/** `rowbits_go_game_legal_moves` on a branch. */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_branch_legal_moves(const struct rowbits_go_branch *branch,
-                                             struct rowbits_go_set *out);
-
-/** Copies the branch's current position. */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_branch_position(const struct rowbits_go_branch *branch,
-                                          struct rowbits_go_position *out);
-
-/** `rowbits_go_game_recent` on a branch. It reaches back at least 8 positions into the game. */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_branch_recent(const struct rowbits_go_branch *branch,
-                                        struct rowbits_go_position *out,
-                                        size_t capacity,
-                                        size_t *count);
+rowbits_status rowbits_go_game_cache_key(const struct rowbits_go_game *game,
+                                         size_t recent_moves,
+                                         uint64_t *key);
 
 /** The number of lines of `depth` moves, from 0 to 255. A pass is a move, and two end a line. */
 ROWBITS_MUST_USE
@@ -943,15 +953,22 @@ ROWBITS_MUST_USE
 rowbits_status rowbits_go_game_rules(const struct rowbits_go_game *game,
                                      struct rowbits_go_rules *out);
 
+/** Sets the komi to any finite number. */
+ROWBITS_MUST_USE rowbits_status rowbits_go_game_set_komi(struct rowbits_go_game *game, float komi);
+
+/**
+ * Makes this the game that its moves would have been under `rules`. Moves that they forbid stay. A
+ * change of ko, suicide, button or encore plays the game again, and allocates. It is refused with
+ * ROWBITS_ERROR_RULES if a move is a pass for ko under only one of the two rule sets.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_game_set_rules(struct rowbits_go_game *game,
+                                         const struct rowbits_go_rules *rules);
+
 /** How the last move ended the game, if it did. A further move reopens the game. */
 ROWBITS_MUST_USE
 rowbits_status rowbits_go_game_ending(const struct rowbits_go_game *game,
                                       rowbits_go_ending *out);
-
-/** `rowbits_go_game_ending` on a branch. */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_branch_ending(const struct rowbits_go_branch *branch,
-                                        rowbits_go_ending *out);
 
 /**
  * Writes the rules, the start and the moves as bytes that every later release reads, and their
@@ -981,11 +998,24 @@ ROWBITS_MUST_USE
 rowbits_status rowbits_go_game_area_score(const struct rowbits_go_game *game,
                                           float *out);
 
+/** `rowbits_go_game_area_score` once the `dead` chains are taken off. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_game_area_score_without(const struct rowbits_go_game *game,
+                                                  const struct rowbits_go_set *dead,
+                                                  float *out);
+
 /** Black's lead by the game's own rules, once the `dead` chains are taken off. */
 ROWBITS_MUST_USE
 rowbits_status rowbits_go_game_final_score(const struct rowbits_go_game *game,
                                            const struct rowbits_go_set *dead,
                                            float *out);
+
+/**
+ * One thread's moves on top of a shared game. Making it allocates about 250 bytes for each move of
+ * its depth, and as much again if it plays an encore. Its moves allocate nothing. Keep it from one
+ * search to the next with `rowbits_go_branch_detach` and `rowbits_go_branch_rebase`.
+ */
+typedef struct rowbits_go_branch rowbits_go_branch;
 
 /** `rowbits_go_game_area_score` on a branch. */
 ROWBITS_MUST_USE
@@ -1013,7 +1043,161 @@ rowbits_status rowbits_go_branch_score(const struct rowbits_go_branch *branch,
                                        float *out);
 
 /* =================================================================================================
- * [2.8] Light playouts
+ * [2.8] Search branches on a shared game
+ * ============================================================================================== */
+
+/**
+ * Starts a branch from the game's current position, with room for `max_depth` moves (65535 at
+ * most). It allocates all of that room now. Free it with `rowbits_go_branch_free`.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_branch_new(const struct rowbits_go_game *game,
+                                     size_t max_depth,
+                                     struct rowbits_go_branch **branch);
+
+/** `rowbits_go_branch_new` with the encore on, whether or not the game has it. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_branch_new_with_encore(const struct rowbits_go_game *game,
+                                                 size_t max_depth,
+                                                 struct rowbits_go_branch **branch);
+
+/**
+ * Makes a branch with the game, the depth and the moves of `source`. Free it with
+ * `rowbits_go_branch_free`.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_branch_new_copy(const struct rowbits_go_branch *source,
+                                          struct rowbits_go_branch **branch);
+
+/**
+ * Gives `branch`, which may be detached, the game, the depth and the moves of `source`. It
+ * allocates only if `branch` lacks the room.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_branch_copy(struct rowbits_go_branch *branch,
+                                      const struct rowbits_go_branch *source);
+
+/**
+ * Lets go of the game, which may change or be freed once all its branches have. The branch keeps
+ * its memory. Until it is rebased or copied into, any other use but freeing it is refused with
+ * ROWBITS_ERROR_DETACHED. Detaching twice is allowed.
+ */
+ROWBITS_MUST_USE rowbits_status rowbits_go_branch_detach(struct rowbits_go_branch *branch);
+
+/**
+ * Drops the branch's moves, and starts it from the current position and the rules of any game. It
+ * keeps its depth, and the encore if it was made with it. It allocates only to hold a longer encore
+ * than it has had room for. For a real move: detach every branch, play on the game, and rebase them.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_branch_rebase(struct rowbits_go_branch *branch,
+                                        const struct rowbits_go_game *game);
+
+/** Frees a branch. Null is allowed. */
+extern rowbits_status rowbits_go_branch_free(struct rowbits_go_branch *branch);
+
+/** `rowbits_go_game_play` on a branch. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_branch_play(struct rowbits_go_branch *branch,
+                                      rowbits_go_point mv,
+                                      struct rowbits_go_set *removed);
+
+/** `rowbits_go_game_play_as` on a branch. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_branch_play_as(struct rowbits_go_branch *branch,
+                                         rowbits_color color,
+                                         rowbits_go_point mv,
+                                         struct rowbits_go_set *removed);
+
+/** Takes the branch's last move back. */
+ROWBITS_MUST_USE rowbits_status rowbits_go_branch_undo(struct rowbits_go_branch *branch);
+
+/** Takes all of the branch's moves back. */
+ROWBITS_MUST_USE rowbits_status rowbits_go_branch_clear(struct rowbits_go_branch *branch);
+
+/** `rowbits_go_game_check` on a branch. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_branch_check(const struct rowbits_go_branch *branch,
+                                       rowbits_go_point mv);
+
+/** `rowbits_go_game_legal_moves` on a branch. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_branch_legal_moves(const struct rowbits_go_branch *branch,
+                                             struct rowbits_go_set *out);
+
+/** Copies the branch's current position. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_branch_position(const struct rowbits_go_branch *branch,
+                                          struct rowbits_go_position *out);
+
+/** `rowbits_go_game_recent` on a branch. It reaches back at least 8 positions into the game. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_branch_recent(const struct rowbits_go_branch *branch,
+                                        struct rowbits_go_position *out,
+                                        size_t capacity,
+                                        size_t *count);
+
+/** `rowbits_go_game_ending` on a branch. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_branch_ending(const struct rowbits_go_branch *branch,
+                                        rowbits_go_ending *out);
+
+/** `rowbits_go_game_moves` for the branch's own moves. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_branch_moves(const struct rowbits_go_branch *branch,
+                                       struct rowbits_go_move *moves,
+                                       size_t capacity,
+                                       size_t *count);
+
+/** Copies the game's rules, with the encore if the branch was made with it. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_branch_rules(const struct rowbits_go_branch *branch,
+                                       struct rowbits_go_rules *out);
+
+/** The `rowbits_go_game_cache_key` of a game with the same rules and moves. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_branch_cache_key(const struct rowbits_go_branch *branch,
+                                           size_t recent_moves,
+                                           uint64_t *key);
+
+/* =================================================================================================
+ * [2.9] Point sets to and from lists
+ * ============================================================================================== */
+
+/** The set of a list of points. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_set_from_points(const rowbits_go_point *points,
+                                          size_t len,
+                                          struct rowbits_go_set *out);
+
+/** Lists a set's points, in no stated order. A capacity of ROWBITS_GO_MAX_POINTS holds any set. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_set_to_points(const struct rowbits_go_set *set,
+                                        rowbits_go_point *points,
+                                        size_t capacity,
+                                        size_t *count);
+
+/**
+ * Lists y * width + x for each point, in rising order: its place in a policy, and its action. A
+ * capacity of width x height holds any set.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_set_to_indices(const struct rowbits_go_set *set,
+                                         int32_t width,
+                                         int32_t height,
+                                         int32_t *indices,
+                                         size_t capacity,
+                                         size_t *count);
+
+/** Lists a set's connected parts, in no stated order. A capacity of 221 holds any list. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_set_components(const struct rowbits_go_set *set,
+                                         struct rowbits_go_set *parts,
+                                         size_t capacity,
+                                         size_t *count);
+
+/* =================================================================================================
+ * [2.10] Light playouts
  * ============================================================================================== */
 
 /** How one playout ended. Arrays have Black first. */
@@ -1054,7 +1238,7 @@ rowbits_status rowbits_go_playouts(const struct rowbits_go_position *leaves,
                                    size_t count);
 
 /* =================================================================================================
- * [2.9] What priors and scoring ask of a position: patterns, move classes and dead stones
+ * [2.11] What priors and scoring ask of a position: patterns, move classes and dead stones
  * ============================================================================================== */
 
 /**
@@ -1104,7 +1288,7 @@ rowbits_status rowbits_go_without_dead(const struct rowbits_go_position *positio
                                        struct rowbits_go_position *out);
 
 /* =================================================================================================
- * [2.10] The board that keeps its chains up to date
+ * [2.12] The board that keeps its chains up to date
  * ============================================================================================== */
 
 /**
@@ -1127,7 +1311,7 @@ typedef struct rowbits_go_chain_info {
 
 /**
  * Whether to accept an empty point. It may ask about the board through the pointer that it is
- * given, until it returns, but not change it.
+ * given, until it returns, but not change it. It must return: it must not throw or `longjmp`.
  */
 typedef bool (*rowbits_go_accept)(const struct rowbits_go_tracked *board,
                                   rowbits_go_point point,
@@ -1196,6 +1380,30 @@ rowbits_status rowbits_go_tracked_chain(const struct rowbits_go_tracked *board,
                                         struct rowbits_go_chain_info *info,
                                         struct rowbits_go_set *stones,
                                         struct rowbits_go_set *liberties);
+
+/** Lists the ids of all chains, in no stated order. A capacity of ROWBITS_GO_MAX_POINTS holds any list. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_tracked_chains(const struct rowbits_go_tracked *board,
+                                         rowbits_go_point *ids,
+                                         size_t capacity,
+                                         size_t *count);
+
+/** `rowbits_go_in_atari`, from the stored counts. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_tracked_in_atari(const struct rowbits_go_tracked *board,
+                                           struct rowbits_go_set *out);
+
+/** `rowbits_go_liberty_classes`, from the stored counts. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_tracked_liberty_classes(const struct rowbits_go_tracked *board,
+                                                  struct rowbits_go_set *four_sets);
+
+/** Lists the empty points, in no stated order. A capacity of ROWBITS_GO_MAX_POINTS holds any list. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_tracked_empty_points(const struct rowbits_go_tracked *board,
+                                               rowbits_go_point *points,
+                                               size_t capacity,
+                                               size_t *count);
 
 /** Lists the ids of the chains next to a point. A capacity of 4 holds any list. */
 ROWBITS_MUST_USE
@@ -1279,7 +1487,7 @@ rowbits_status rowbits_go_tracked_set_last_play(struct rowbits_go_tracked *board
                                                 rowbits_go_point point);
 
 /* =================================================================================================
- * [2.11] Weights, the sampler and weighted playouts
+ * [2.13] Weights, the sampler and weighted playouts
  * ============================================================================================== */
 
 /** A weight for every 3x3 code. It takes 4 MB, never changes, and threads may share it. */
@@ -1290,7 +1498,7 @@ typedef struct rowbits_go_sampler rowbits_go_sampler;
 
 /**
  * The weight of a move in the middle of a code of `rowbits_go_patterns`, in which Black stands for
- * the player to move. 0 is never played.
+ * the player to move. 0 is never played. It must return: it must not throw or `longjmp`.
  */
 typedef uint16_t (*rowbits_go_weigh)(uint32_t pattern, void *context);
 
@@ -1391,7 +1599,7 @@ rowbits_status rowbits_go_sampler_set_to_move(struct rowbits_go_sampler *sampler
                                               rowbits_color color);
 
 /* =================================================================================================
- * [2.12] Direct calls for Go's shortest questions: no status, and a harmless answer to a bad argument
+ * [2.14] Direct calls for Go's shortest questions: no status, and a harmless answer to a bad argument
  * ============================================================================================== */
 
 /** The colour of the stone on a point, or ROWBITS_EMPTY. */

@@ -96,6 +96,30 @@ pub(crate) unsafe fn write_only<'a, T: Copy>(
     Ok(WriteOnly::uninitialized(unsafe { array_out(pointer, len) }?))
 }
 
+/// Writes a list and its length, if it fits.
+///
+/// # Safety
+///
+/// See the [module](self).
+#[inline(always)]
+pub(crate) unsafe fn write_list<T>(
+    (items, len): (impl Iterator<Item = T>, usize),
+    out: *mut T,
+    capacity: usize,
+    count: *mut usize,
+) -> Checked<()> {
+    // SAFETY: see the module.
+    let count = unsafe { output(count) }?;
+    require(len <= capacity, ROWBITS_ERROR_LENGTH)?;
+    // SAFETY: see the module.
+    unsafe { array_out(out, len) }?
+        .iter_mut()
+        .zip(items)
+        .for_each(|(slot, item)| _ = slot.write(item));
+    count.set(len);
+    Ok(())
+}
+
 /// An element of a policy, which is only copied, and so need not be initialised.
 #[derive(Clone, Copy)]
 #[repr(transparent)]

@@ -1,4 +1,4 @@
-//! Games with history, and search branches on them.
+//! Games with history.
 
 use alloc::boxed::Box;
 use core::sync::atomic::{AtomicUsize, Ordering};
@@ -7,24 +7,27 @@ use super::rules::{
     ending_code, rowbits_go_ending, rowbits_go_ko_rule, rowbits_go_rules, to_ko_rule,
 };
 use super::types::*;
-use crate::capi::common::{backend, player, rowbits_color};
+use crate::Color;
+use crate::capi::common::{backend, color_code, player, rowbits_color};
 use crate::capi::pointers::{
-    array, array_out, exclusive, free, optional, output, shared, write_only,
+    array, array_out, exclusive, free, optional, output, shared, write_list, write_only,
 };
 use crate::capi::status::*;
-use crate::go::{Branch, Game, Position};
+use crate::go::{Game, Move, Position};
 
-/// A line of play with undo and superko. While it has branches, it refuses to change or be freed.
+/// A line of play with undo and superko. While it has branches, it refuses to change or be freed:
+/// free them first, or see `rowbits_go_branch_detach`.
 pub struct rowbits_go_game {
     pub(super) game: Game,
-    branches: AtomicUsize,
+    pub(super) branches: AtomicUsize,
 }
 
-/// One thread's moves on top of a shared game. Only making it allocates.
-pub struct rowbits_go_branch {
-    pub(super) branch: Branch<'static>,
-    /// The game's count, which keeps the game alive and unchanged for as long as it is borrowed.
-    siblings: &'static AtomicUsize,
+/// A move and who made it.
+#[repr(C)]
+pub struct rowbits_go_move {
+    pub color: rowbits_color,
+    /// A point, or ROWBITS_PASS.
+    pub point: rowbits_go_point,
 }
 
 pub(super) fn new_game(game: Game) -> *mut rowbits_go_game {
@@ -45,7 +48,7 @@ unsafe fn unshared<'a>(game: *mut rowbits_go_game) -> Checked<&'a mut Game> {
 /// # Safety
 ///
 /// As for [`array_out`].
-unsafe fn copy_recent(
+pub(super) unsafe fn copy_recent(
     positions: &[Position],
     out: *mut rowbits_go_position,
     capacity: usize,
@@ -63,6 +66,27 @@ unsafe fn copy_recent(
     Ok(())
 }
 
+/// # Safety
+///
+/// As for [`write_list`].
+pub(super) unsafe fn list_moves(
+    moves: &[(Color, Move)],
+    out: *mut rowbits_go_move,
+    capacity: usize,
+    count: *mut usize,
+) -> Checked<()> {
+    let coded = moves
+        .iter()
+        .map(|&(color, mv)| rowbits_go_move { color: color_code(color), point: move_code(mv) });
+    // SAFETY: passed on to the caller.
+    unsafe {
+        if out.is_null() && capacity == 0 {
+            return output(count).map(|count| count.set(moves.len()));
+        }
+        write_list((coded, moves.len()), out, capacity, count)
+    }
+}
+
 /// Starts a game from a copy of `start`, whose suicide rule it keeps. Free it with
 /// `rowbits_go_game_free`.
 #[unsafe(no_mangle)]
@@ -75,6 +99,34 @@ pub unsafe extern "C" fn rowbits_go_game_new(
         let ko_rule = to_ko_rule(ko_rule)?;
         let (game, start) = unsafe { (output(game)?, position_ref(start)?) };
         game.set(new_game(Game::new(*start, ko_rule)));
+    })
+}
+
+/// Makes a game with the rules and the history of `source`, and no branches. Free it with
+/// `rowbits_go_game_free`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_game_new_copy(
+    source: *const rowbits_go_game,
+    game: *mut *mut rowbits_go_game,
+) -> rowbits_status {
+    call!({
+        let (game, source) = unsafe { (output(game)?, shared(source)?) };
+        game.set(new_game(source.game.clone()));
+    })
+}
+
+/// Makes `game` a copy of `source`. It allocates only if `game` lacks the room.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_game_copy(
+    game: *mut rowbits_go_game,
+    source: *const rowbits_go_game,
+) -> rowbits_status {
+    call!({
+        unsafe { shared(source) }?;
+        if !core::ptr::eq(game, source) {
+            let (game, source) = unsafe { (unshared(game)?, shared(source)?) };
+            game.clone_from(&source.game);
+        }
     })
 }
 
@@ -198,132 +250,33 @@ pub unsafe extern "C" fn rowbits_go_game_recent(
     })
 }
 
-/// Starts a branch from the game's current position, with room for `max_depth` moves (65535 at
-/// most). Free it with `rowbits_go_branch_free`.
+/// Lists the moves from the first on. With null and a `capacity` of 0 it writes only their number.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn rowbits_go_branch_new(
+pub unsafe extern "C" fn rowbits_go_game_moves(
     game: *const rowbits_go_game,
-    max_depth: usize,
-    branch: *mut *mut rowbits_go_branch,
-) -> rowbits_status {
-    call!({
-        let (game, out) = unsafe { (shared(game)?, output(branch)?) };
-        out.set(new_branch(game, max_depth, Game::branch)?);
-    })
-}
-
-/// `rowbits_go_branch_new` with the encore on, whether or not the game has it.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn rowbits_go_branch_new_with_encore(
-    game: *const rowbits_go_game,
-    max_depth: usize,
-    branch: *mut *mut rowbits_go_branch,
-) -> rowbits_status {
-    call!({
-        let (game, out) = unsafe { (shared(game)?, output(branch)?) };
-        out.set(new_branch(game, max_depth, Game::branch_with_encore)?);
-    })
-}
-
-fn new_branch(
-    game: &'static rowbits_go_game,
-    max_depth: usize,
-    start: fn(&Game, u16) -> Branch<'_>,
-) -> Checked<*mut rowbits_go_branch> {
-    let branch =
-        start(&game.game, max_depth.try_into().map_err(|_| Refusal(ROWBITS_ERROR_ARGUMENT))?);
-    game.branches.fetch_add(1, Ordering::Relaxed);
-    Ok(Box::into_raw(Box::new(rowbits_go_branch { branch, siblings: &game.branches })))
-}
-
-/// Frees a branch. Null is allowed.
-/// cbindgen:prefix=extern
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn rowbits_go_branch_free(branch: *mut rowbits_go_branch) -> rowbits_status {
-    call!({
-        if !branch.is_null() {
-            let siblings = unsafe { shared(branch) }?.siblings;
-            unsafe { free(branch) }?;
-            siblings.fetch_sub(1, Ordering::Release);
-        }
-    })
-}
-
-/// `rowbits_go_game_play` on a branch.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn rowbits_go_branch_play(
-    branch: *mut rowbits_go_branch,
-    mv: rowbits_go_point,
-    removed: *mut rowbits_go_set,
-) -> rowbits_status {
-    call!({
-        let (removed, branch) = unsafe { (optional(removed)?, exclusive(branch)?) };
-        removed.set(branch.branch.play_with(backend(), to_move(mv)?)?.into());
-    })
-}
-
-/// Takes the branch's last move back.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn rowbits_go_branch_undo(branch: *mut rowbits_go_branch) -> rowbits_status {
-    call!({
-        require(unsafe { exclusive(branch) }?.branch.undo().is_some(), ROWBITS_ERROR_NO_MOVE)?;
-    })
-}
-
-/// Takes all of the branch's moves back.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn rowbits_go_branch_clear(branch: *mut rowbits_go_branch) -> rowbits_status {
-    call!({
-        unsafe { exclusive(branch) }?.branch.clear();
-    })
-}
-
-/// `rowbits_go_game_check` on a branch.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn rowbits_go_branch_check(
-    branch: *const rowbits_go_branch,
-    mv: rowbits_go_point,
-) -> rowbits_status {
-    call!({
-        unsafe { shared(branch) }?.branch.check_with(backend(), to_move(mv)?)?;
-    })
-}
-
-/// `rowbits_go_game_legal_moves` on a branch.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn rowbits_go_branch_legal_moves(
-    branch: *const rowbits_go_branch,
-    out: *mut rowbits_go_set,
-) -> rowbits_status {
-    call!({
-        let (out, branch) = unsafe { (output(out)?, shared(branch)?) };
-        out.set(branch.branch.legal_moves_with(backend()).into());
-    })
-}
-
-/// Copies the branch's current position.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn rowbits_go_branch_position(
-    branch: *const rowbits_go_branch,
-    out: *mut rowbits_go_position,
-) -> rowbits_status {
-    call!({
-        let (out, branch) = unsafe { (position_out(out)?, shared(branch)?) };
-        out.set((*branch.branch.position()).into());
-    })
-}
-
-/// `rowbits_go_game_recent` on a branch. It reaches back at least 8 positions into the game.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn rowbits_go_branch_recent(
-    branch: *const rowbits_go_branch,
-    out: *mut rowbits_go_position,
+    moves: *mut rowbits_go_move,
     capacity: usize,
     count: *mut usize,
 ) -> rowbits_status {
     call!({
-        let positions = unsafe { shared(branch) }?.branch.positions();
-        unsafe { copy_recent(positions, out, capacity, count) }?;
+        unsafe { list_moves(shared(game)?.game.moves(), moves, capacity, count) }?;
+    })
+}
+
+/// A key for a cache of a network's answers. Games and branches with equal keys have the same legal
+/// moves, ending, score and input. Unlike `rowbits_go_key` it covers passes, superko bans, the rules
+/// and komi, the handicap bonus, the button, the encore, and prisoners where they count. It also
+/// covers the last `recent_moves` moves and their boards: KataGo's input shows 5, and the others 7.
+/// The values may change between releases, so do not store them.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_game_cache_key(
+    game: *const rowbits_go_game,
+    recent_moves: usize,
+    key: *mut u64,
+) -> rowbits_status {
+    call!({
+        let (key, game) = unsafe { (output(key)?, shared(game)?) };
+        key.set(game.game.cache_key_with(backend(), recent_moves));
     })
 }
 
@@ -366,6 +319,31 @@ pub unsafe extern "C" fn rowbits_go_game_rules(
     })
 }
 
+/// Sets the komi to any finite number.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_game_set_komi(
+    game: *mut rowbits_go_game,
+    komi: f32,
+) -> rowbits_status {
+    call!({
+        unsafe { unshared(game) }?.set_komi(komi)?;
+    })
+}
+
+/// Makes this the game that its moves would have been under `rules`. Moves that they forbid stay. A
+/// change of ko, suicide, button or encore plays the game again, and allocates. It is refused with
+/// ROWBITS_ERROR_RULES if a move is a pass for ko under only one of the two rule sets.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_game_set_rules(
+    game: *mut rowbits_go_game,
+    rules: *const rowbits_go_rules,
+) -> rowbits_status {
+    call!({
+        let (game, rules) = unsafe { (unshared(game)?, shared(rules)?) };
+        game.set_rules(rules.checked()?)?;
+    })
+}
+
 /// How the last move ended the game, if it did. A further move reopens the game.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rowbits_go_game_ending(
@@ -375,18 +353,6 @@ pub unsafe extern "C" fn rowbits_go_game_ending(
     call!({
         let (out, game) = unsafe { (output(out)?, shared(game)?) };
         out.set(ending_code(game.game.ending()));
-    })
-}
-
-/// `rowbits_go_game_ending` on a branch.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn rowbits_go_branch_ending(
-    branch: *const rowbits_go_branch,
-    out: *mut rowbits_go_ending,
-) -> rowbits_status {
-    call!({
-        let (out, branch) = unsafe { (output(out)?, shared(branch)?) };
-        out.set(ending_code(branch.branch.ending()));
     })
 }
 

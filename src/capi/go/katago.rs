@@ -3,7 +3,8 @@
 use alloc::boxed::Box;
 use core::ffi::c_void;
 
-use super::game::{rowbits_go_branch, rowbits_go_game};
+use super::branch::{branch_ref, rowbits_go_branch};
+use super::game::rowbits_go_game;
 use super::planes::rowbits_go_layout;
 use super::types::rowbits_go_set;
 use crate::LengthError;
@@ -101,8 +102,8 @@ pub unsafe extern "C" fn rowbits_go_katago_encode_branch(
     legal: *mut rowbits_go_set,
 ) -> rowbits_status {
     call!({
-        let (katago, branch) = unsafe { (exclusive(katago)?, shared(branch)?) };
-        let input = katago.encoder.encode_branch_with(backend(), &branch.branch);
+        let (katago, branch) = unsafe { (exclusive(katago)?, branch_ref(branch)?) };
+        let input = katago.encoder.encode_branch_with(backend(), branch);
         let view = (*unsafe { shared(layout) }?, symmetry);
         unsafe { write(&input, view, (planes, planes_len), (features, features_len), legal) }?;
     })

@@ -1,9 +1,11 @@
 //! Go for C.
 
 mod batch;
+mod branch;
 mod direct;
 mod game;
 mod katago;
+mod lists;
 mod logits;
 mod planes;
 mod playouts;

@@ -33,7 +33,7 @@ pub struct rowbits_go_info {
     pub suicide: bool,
     /// The hash of the stones alone. Both hashes are the same in every release.
     pub stones_hash: u64,
-    /// The hash of the stones, the size, the player to move and the ko.
+    /// The hash of the stones, the size, the player to move and the ko. It ignores passes.
     pub key: u64,
     pub reserved: [u64; 4],
 }
@@ -153,6 +153,17 @@ pub unsafe extern "C" fn rowbits_go_position_set_prisoners(
     })
 }
 
+/// Sets whether chains of two or more may remove themselves.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_position_set_suicide(
+    position: *mut rowbits_go_position,
+    allowed: bool,
+) -> rowbits_status {
+    call!({
+        unsafe { position_mut(position) }?.set_suicide(allowed);
+    })
+}
+
 /// # Safety
 ///
 /// `removed` is null, or valid as for [`output`].
@@ -241,7 +252,20 @@ pub unsafe extern "C" fn rowbits_go_transform(
     })
 }
 
+/// The position with the players exchanged: stones, prisoners and turn.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_colors_reversed(
+    position: *const rowbits_go_position,
+    out: *mut rowbits_go_position,
+) -> rowbits_status {
+    call!({
+        let (out, position) = unsafe { (position_out(out)?, position_ref(position)?) };
+        out.set(position.colors_reversed().into());
+    })
+}
+
 /// The least key among the position's eight images. `symmetry`, which may be null, gives that image.
+/// Like `rowbits_go_key`, it ignores passes.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rowbits_go_canonical_key(
     position: *const rowbits_go_position,
@@ -298,7 +322,8 @@ pub unsafe extern "C" fn rowbits_go_print(
     })
 }
 
-/// The transposition key, as in `rowbits_go_info`.
+/// The transposition key, as in `rowbits_go_info`. It ignores passes: a game that two passes have
+/// ended has the key that it had before them. To cache answers, use `rowbits_go_game_cache_key`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rowbits_go_key(
     position: *const rowbits_go_position,

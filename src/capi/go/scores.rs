@@ -1,6 +1,7 @@
 //! The phases and scores of games and branches.
 
-use super::game::{rowbits_go_branch, rowbits_go_game};
+use super::branch::{branch_ref, rowbits_go_branch};
+use super::game::rowbits_go_game;
 use super::types::rowbits_go_set;
 use crate::capi::common::backend;
 use crate::capi::pointers::{output, shared};
@@ -16,6 +17,19 @@ pub unsafe extern "C" fn rowbits_go_game_area_score(
     call!({
         let (out, game) = unsafe { (output(out)?, shared(game)?) };
         out.set(game.game.area_score_with(backend()));
+    })
+}
+
+/// `rowbits_go_game_area_score` once the `dead` chains are taken off.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_game_area_score_without(
+    game: *const rowbits_go_game,
+    dead: *const rowbits_go_set,
+    out: *mut f32,
+) -> rowbits_status {
+    call!({
+        let (out, game, dead) = unsafe { (output(out)?, shared(game)?, shared(dead)?) };
+        out.set(game.game.area_score_without(&dead.points())?);
     })
 }
 
@@ -39,8 +53,8 @@ pub unsafe extern "C" fn rowbits_go_branch_area_score(
     out: *mut f32,
 ) -> rowbits_status {
     call!({
-        let (out, branch) = unsafe { (output(out)?, shared(branch)?) };
-        out.set(branch.branch.area_score_with(backend()));
+        let (out, branch) = unsafe { (output(out)?, branch_ref(branch)?) };
+        out.set(branch.area_score_with(backend()));
     })
 }
 
@@ -75,8 +89,8 @@ pub unsafe extern "C" fn rowbits_go_branch_phase(
     out: *mut i32,
 ) -> rowbits_status {
     call!({
-        let (out, branch) = unsafe { (output(out)?, shared(branch)?) };
-        out.set(branch.branch.phase().into());
+        let (out, branch) = unsafe { (output(out)?, branch_ref(branch)?) };
+        out.set(branch.phase().into());
     })
 }
 
@@ -87,7 +101,7 @@ pub unsafe extern "C" fn rowbits_go_branch_score(
     out: *mut f32,
 ) -> rowbits_status {
     call!({
-        let (out, branch) = unsafe { (output(out)?, shared(branch)?) };
-        out.set(branch.branch.score_with(backend()));
+        let (out, branch) = unsafe { (output(out)?, branch_ref(branch)?) };
+        out.set(branch.score_with(backend()));
     })
 }

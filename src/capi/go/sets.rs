@@ -97,6 +97,32 @@ pub unsafe extern "C" fn rowbits_go_set_count(
     })
 }
 
+/// The first point that `rowbits_go_set_to_points` lists, such as a chain's last liberty, or
+/// ROWBITS_NONE. It need not be the first in reading order.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_set_first(
+    set: *const rowbits_go_set,
+    point: *mut rowbits_go_point,
+) -> rowbits_status {
+    call!({
+        let (point, set) = unsafe { (output(point)?, shared(set)?) };
+        point.set(point_code(set.points().first()));
+    })
+}
+
+/// Whether every point of `a` is in `b`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_set_is_subset(
+    a: *const rowbits_go_set,
+    b: *const rowbits_go_set,
+    is_subset: *mut bool,
+) -> rowbits_status {
+    call!({
+        let (is_subset, a, b) = unsafe { (output(is_subset)?, shared(a)?, shared(b)?) };
+        is_subset.set(a.points().is_subset(&b.points()));
+    })
+}
+
 /// A member chosen uniformly by 64 random bits, of which the high ones decide, or ROWBITS_NONE.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rowbits_go_set_pick(
@@ -298,36 +324,5 @@ pub unsafe extern "C" fn rowbits_go_set_to_rows(
         for (y, row) in unsafe { array_out(rows, len) }?.iter_mut().enumerate() {
             row.write(all.get(y).copied().unwrap_or(0));
         }
-    })
-}
-
-/// The set of a list of points.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn rowbits_go_set_from_points(
-    points: *const rowbits_go_point,
-    len: usize,
-    out: *mut rowbits_go_set,
-) -> rowbits_status {
-    call!({
-        let points = unsafe { array(points, len) }?.iter().map(|&code| to_point(code));
-        unsafe { output(out) }?.set(points.collect::<Result<PointSet, _>>()?.into());
-    })
-}
-
-/// Lists a set's points, in no stated order. A capacity of ROWBITS_GO_MAX_POINTS holds any set.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn rowbits_go_set_to_points(
-    set: *const rowbits_go_set,
-    points: *mut rowbits_go_point,
-    capacity: usize,
-    count: *mut usize,
-) -> rowbits_status {
-    call!({
-        let (set, count) = (unsafe { shared(set) }?.points(), unsafe { output(count) }?);
-        require(set.len() <= capacity, ROWBITS_ERROR_LENGTH)?;
-        for (slot, point) in unsafe { array_out(points, set.len()) }?.iter_mut().zip(set) {
-            slot.write(point_code(Some(point)));
-        }
-        count.set(set.len());
     })
 }

@@ -5,7 +5,7 @@ use core::ffi::c_void;
 
 use super::types::*;
 use crate::capi::common::{ROWBITS_EMPTY, backend, color_code, player, rowbits_color};
-use crate::capi::pointers::{array_out, exclusive, free, optional, output, shared};
+use crate::capi::pointers::{exclusive, free, optional, output, shared, write_list};
 use crate::capi::status::*;
 use crate::go::{Point, TrackedBoard, TrackedChain};
 
@@ -30,7 +30,7 @@ pub struct rowbits_go_chain_info {
 }
 
 /// Whether to accept an empty point. It may ask about the board through the pointer that it is
-/// given, until it returns, but not change it.
+/// given, until it returns, but not change it. It must return: it must not throw or `longjmp`.
 pub type rowbits_go_accept = Option<
     unsafe extern "C" fn(
         board: *const rowbits_go_tracked,
@@ -54,20 +54,16 @@ unsafe fn board_and_point<'a>(
 
 /// # Safety
 ///
-/// As for [`array_out`] and [`output`].
+/// As for [`write_list`].
 unsafe fn list_ids<'a>(
     chains: impl Iterator<Item = TrackedChain<'a>> + Clone,
     ids: *mut rowbits_go_point,
     capacity: usize,
     count: *mut usize,
 ) -> Checked<()> {
-    let len = chains.clone().count();
-    require(len <= capacity, ROWBITS_ERROR_LENGTH)?;
+    let (len, codes) = (chains.clone().count(), chains.map(|chain| point_code(Some(chain.id()))));
     // SAFETY: passed on to the caller.
-    let (count, ids) = unsafe { (output(count)?, array_out(ids, len)?) };
-    ids.iter_mut().zip(chains).for_each(|(id, chain)| _ = id.write(point_code(Some(chain.id()))));
-    count.set(len);
-    Ok(())
+    unsafe { write_list((codes, len), ids, capacity, count) }
 }
 
 /// Finds the chains of a position. Free the board with `rowbits_go_tracked_free`.
@@ -225,6 +221,58 @@ pub unsafe extern "C" fn rowbits_go_tracked_chain(
                 reserved: [0; 3],
             });
         }
+    })
+}
+
+/// Lists the ids of all chains, in no stated order. A capacity of ROWBITS_GO_MAX_POINTS holds any list.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_tracked_chains(
+    board: *const rowbits_go_tracked,
+    ids: *mut rowbits_go_point,
+    capacity: usize,
+    count: *mut usize,
+) -> rowbits_status {
+    call!({
+        unsafe { list_ids(shared(board)?.0.chains(), ids, capacity, count) }?;
+    })
+}
+
+/// `rowbits_go_in_atari`, from the stored counts.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_tracked_in_atari(
+    board: *const rowbits_go_tracked,
+    out: *mut rowbits_go_set,
+) -> rowbits_status {
+    call!({
+        let (out, board) = unsafe { (output(out)?, shared(board)?) };
+        out.set(board.0.in_atari().into());
+    })
+}
+
+/// `rowbits_go_liberty_classes`, from the stored counts.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_tracked_liberty_classes(
+    board: *const rowbits_go_tracked,
+    four_sets: *mut rowbits_go_set,
+) -> rowbits_status {
+    call!({
+        let (out, board) = unsafe { (output(four_sets.cast())?, shared(board)?) };
+        out.set(board.0.liberty_classes().sets().map(rowbits_go_set::from));
+    })
+}
+
+/// Lists the empty points, in no stated order. A capacity of ROWBITS_GO_MAX_POINTS holds any list.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_tracked_empty_points(
+    board: *const rowbits_go_tracked,
+    points: *mut rowbits_go_point,
+    capacity: usize,
+    count: *mut usize,
+) -> rowbits_status {
+    call!({
+        let empty = unsafe { shared(board) }?.0.empty_points();
+        let codes = empty.iter().map(|&point| point_code(Some(point)));
+        unsafe { write_list((codes, empty.len()), points, capacity, count) }?;
     })
 }
 

@@ -22,7 +22,7 @@ pub struct rowbits_go_sampler {
 }
 
 /// The weight of a move in the middle of a code of `rowbits_go_patterns`, in which Black stands for
-/// the player to move. 0 is never played.
+/// the player to move. 0 is never played. It must return: it must not throw or `longjmp`.
 pub type rowbits_go_weigh = Option<unsafe extern "C" fn(pattern: u32, context: *mut c_void) -> u16>;
 
 /// Asks `weigh` about every code in which the move is no suicide. Give own eyes 0, or games never
