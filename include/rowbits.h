@@ -41,12 +41,12 @@
  *   [2.1] Go's values as C holds them
  *   [2.2] Making, playing on and storing positions
  *   [2.3] Point sets, and their conversion to and from a caller's arrays
- *   [2.4] Queries, scores and tactics
- *   [2.5] Rule sets, and how games end
- *   [2.6] Games with history
- *   [2.7] The phases and scores of games and branches
+ *   [2.4] Point sets to and from lists
+ *   [2.5] Queries, scores and tactics
+ *   [2.6] Rule sets, and how games end
+ *   [2.7] Games with history
  *   [2.8] Search branches on a shared game
- *   [2.9] Point sets to and from lists
+ *   [2.9] The phases and scores of games and branches
  *   [2.10] Light playouts
  *   [2.11] What priors and scoring ask of a position: patterns, move classes and dead stones
  *   [2.12] The board that keeps its chains up to date
@@ -608,7 +608,43 @@ rowbits_status rowbits_go_set_to_rows(const struct rowbits_go_set *set,
                                       size_t len);
 
 /* =================================================================================================
- * [2.4] Queries, scores and tactics
+ * [2.4] Point sets to and from lists
+ * ============================================================================================== */
+
+/** The set of a list of points. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_set_from_points(const rowbits_go_point *points,
+                                          size_t len,
+                                          struct rowbits_go_set *out);
+
+/** Lists a set's points, in no stated order. A capacity of ROWBITS_GO_MAX_POINTS holds any set. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_set_to_points(const struct rowbits_go_set *set,
+                                        rowbits_go_point *points,
+                                        size_t capacity,
+                                        size_t *count);
+
+/**
+ * Lists y * width + x for each point, in rising order: its place in a policy, and its action. A
+ * capacity of width x height holds any set.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_set_to_indices(const struct rowbits_go_set *set,
+                                         int32_t width,
+                                         int32_t height,
+                                         int32_t *indices,
+                                         size_t capacity,
+                                         size_t *count);
+
+/** Lists a set's connected parts, in no stated order. A capacity of 221 holds any list. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_set_components(const struct rowbits_go_set *set,
+                                         struct rowbits_go_set *parts,
+                                         size_t capacity,
+                                         size_t *count);
+
+/* =================================================================================================
+ * [2.5] Queries, scores and tactics
  * ============================================================================================== */
 
 /** What White gets under area scoring for a handicap of N stones. */
@@ -750,7 +786,7 @@ rowbits_status rowbits_go_ladders(const struct rowbits_go_position *position,
                                   struct rowbits_go_set *moves);
 
 /* =================================================================================================
- * [2.5] Rule sets, and how games end
+ * [2.6] Rule sets, and how games end
  * ============================================================================================== */
 
 typedef int32_t rowbits_go_ko_rule;
@@ -827,7 +863,7 @@ rowbits_status rowbits_go_rules_text(const struct rowbits_go_rules *rules,
                                      size_t capacity);
 
 /* =================================================================================================
- * [2.6] Games with history
+ * [2.7] Games with history
  * ============================================================================================== */
 
 /**
@@ -987,28 +1023,8 @@ rowbits_status rowbits_go_game_unpack(const uint8_t *bytes,
                                       struct rowbits_go_game **game);
 
 /* =================================================================================================
- * [2.7] The phases and scores of games and branches
+ * [2.8] Search branches on a shared game
  * ============================================================================================== */
-
-/**
- * Black's lead by area as the board stands, after the rules' tax, handicap bonus and komi. Stones
- * inside the other side's pass-alive territory count for that side, unless scoring is plain.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_game_area_score(const struct rowbits_go_game *game,
-                                          float *out);
-
-/** `rowbits_go_game_area_score` once the `dead` chains are taken off. */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_game_area_score_without(const struct rowbits_go_game *game,
-                                                  const struct rowbits_go_set *dead,
-                                                  float *out);
-
-/** Black's lead by the game's own rules, once the `dead` chains are taken off. */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_game_final_score(const struct rowbits_go_game *game,
-                                           const struct rowbits_go_set *dead,
-                                           float *out);
 
 /**
  * One thread's moves on top of a shared game. Making it allocates about 250 bytes for each move of
@@ -1016,35 +1032,6 @@ rowbits_status rowbits_go_game_final_score(const struct rowbits_go_game *game,
  * search to the next with `rowbits_go_branch_detach` and `rowbits_go_branch_rebase`.
  */
 typedef struct rowbits_go_branch rowbits_go_branch;
-
-/** `rowbits_go_game_area_score` on a branch. */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_branch_area_score(const struct rowbits_go_branch *branch,
-                                            float *out);
-
-/** 0, or in the encore 1 or 2. There a legal move may be on a stone: it is a pass for ko. */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_game_phase(const struct rowbits_go_game *game,
-                                     int32_t *out);
-
-/** Black's lead as the board stands, by the game's own scoring: area, or KataGo's territory score. */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_game_score(const struct rowbits_go_game *game,
-                                     float *out);
-
-/** `rowbits_go_game_phase` on a branch. */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_branch_phase(const struct rowbits_go_branch *branch,
-                                       int32_t *out);
-
-/** `rowbits_go_game_score` on a branch. */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_branch_score(const struct rowbits_go_branch *branch,
-                                       float *out);
-
-/* =================================================================================================
- * [2.8] Search branches on a shared game
- * ============================================================================================== */
 
 /**
  * Starts a branch from the game's current position, with room for `max_depth` moves (65535 at
@@ -1161,40 +1148,53 @@ rowbits_status rowbits_go_branch_cache_key(const struct rowbits_go_branch *branc
                                            uint64_t *key);
 
 /* =================================================================================================
- * [2.9] Point sets to and from lists
+ * [2.9] The phases and scores of games and branches
  * ============================================================================================== */
 
-/** The set of a list of points. */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_set_from_points(const rowbits_go_point *points,
-                                          size_t len,
-                                          struct rowbits_go_set *out);
-
-/** Lists a set's points, in no stated order. A capacity of ROWBITS_GO_MAX_POINTS holds any set. */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_set_to_points(const struct rowbits_go_set *set,
-                                        rowbits_go_point *points,
-                                        size_t capacity,
-                                        size_t *count);
-
 /**
- * Lists y * width + x for each point, in rising order: its place in a policy, and its action. A
- * capacity of width x height holds any set.
+ * Black's lead by area as the board stands, after the rules' tax, handicap bonus and komi. Stones
+ * inside the other side's pass-alive territory count for that side, unless scoring is plain.
  */
 ROWBITS_MUST_USE
-rowbits_status rowbits_go_set_to_indices(const struct rowbits_go_set *set,
-                                         int32_t width,
-                                         int32_t height,
-                                         int32_t *indices,
-                                         size_t capacity,
-                                         size_t *count);
+rowbits_status rowbits_go_game_area_score(const struct rowbits_go_game *game,
+                                          float *out);
 
-/** Lists a set's connected parts, in no stated order. A capacity of 221 holds any list. */
+/** `rowbits_go_game_area_score` once the `dead` chains are taken off. */
 ROWBITS_MUST_USE
-rowbits_status rowbits_go_set_components(const struct rowbits_go_set *set,
-                                         struct rowbits_go_set *parts,
-                                         size_t capacity,
-                                         size_t *count);
+rowbits_status rowbits_go_game_area_score_without(const struct rowbits_go_game *game,
+                                                  const struct rowbits_go_set *dead,
+                                                  float *out);
+
+/** Black's lead by the game's own rules, once the `dead` chains are taken off. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_game_final_score(const struct rowbits_go_game *game,
+                                           const struct rowbits_go_set *dead,
+                                           float *out);
+
+/** `rowbits_go_game_area_score` on a branch. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_branch_area_score(const struct rowbits_go_branch *branch,
+                                            float *out);
+
+/** 0, or in the encore 1 or 2. There a legal move may be on a stone: it is a pass for ko. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_game_phase(const struct rowbits_go_game *game,
+                                     int32_t *out);
+
+/** Black's lead as the board stands, by the game's own scoring: area, or KataGo's territory score. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_game_score(const struct rowbits_go_game *game,
+                                     float *out);
+
+/** `rowbits_go_game_phase` on a branch. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_branch_phase(const struct rowbits_go_branch *branch,
+                                       int32_t *out);
+
+/** `rowbits_go_game_score` on a branch. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_branch_score(const struct rowbits_go_branch *branch,
+                                       float *out);
 
 /* =================================================================================================
  * [2.10] Light playouts

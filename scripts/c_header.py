@@ -18,8 +18,8 @@ HEADER = ROOT / "include/rowbits.h"
 # The modules in the order of reading. A pattern takes those that are named nowhere.
 PARTS = {
     "Basics": "status common *",
-    "Go": "go/types go/position go/sets go/queries go/rules go/game go/scores go/* go/playouts go/priors "
-    "go/tracked go/weighted go/direct",
+    "Go": "go/types go/position go/sets go/lists go/queries go/rules go/game go/branch go/scores go/* "
+    "go/playouts go/priors go/tracked go/weighted go/direct",
     "Othello": "othello/types othello/board othello/boards othello/direct othello/patterns othello/*",
     "Networks": "go/planes go/katago go/logits othello/planes othello/logits outputs go/batch othello/batch",
     "Tree search": "search/options search/root search/* go/search othello/search",
