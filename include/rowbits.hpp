@@ -57,7 +57,12 @@ protected:
     rowbits_status code_;
 };
 
+// The tag also marks the user's functions that only return such a type, whose names would not differ otherwise.
+#if defined(__GNUC__) && !defined(_MSC_VER)
+inline namespace ROWBITS_MODE __attribute__((abi_tag)) {
+#else
 inline namespace ROWBITS_MODE {
+#endif
 
 #if ROWBITS_EXCEPTIONS
 class Error : public std::exception {

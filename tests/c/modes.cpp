@@ -7,9 +7,12 @@ using rowbits::go::Position;
 
 rowbits_status refusal_without_exceptions(rowbits_go_position position);
 
+// Only its result differs between the copies.
+rowbits::Result<Position> empty_board() { return Position::make({9, 9}); }
+
 #if ROWBITS_EXCEPTIONS
 int main() {
-    Position position = Position::make({9, 9});
+    Position position = empty_board();
     position.play(0);
     try {
         position.play(0);
@@ -20,6 +23,6 @@ int main() {
 }
 #else
 rowbits_status refusal_without_exceptions(rowbits_go_position position) {
-    return Position::make({9, 9})->play(0) ? Position(position).play(0).code() : ROWBITS_OK;
+    return empty_board()->play(0) ? Position(position).play(0).code() : ROWBITS_OK;
 }
 #endif
