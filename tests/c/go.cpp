@@ -106,6 +106,32 @@ static void positions() {
     EXPECT(removed.empty() && position.color(centre) == ROWBITS_WHITE);
 }
 
+static void setters_and_tactics() {
+    Position position = atari();
+    const Ladders caught = VALUE(position.ladder(corner));
+    EXPECT(caught.stones == set_of({corner}) && caught.moves.empty() && position.ladders().stones.contains(corner));
+    uint32_t patterns[25];
+    OK(position.patterns(patterns));
+    EXPECT(position.pattern(south) == (patterns[5] & 0xFFFF) && VALUE(position.eyes(ROWBITS_BLACK)).empty());
+    OK(position.set_prisoners(ROWBITS_WHITE, 7));
+    OK(position.set_to_move(ROWBITS_WHITE));
+    REFUSED(NOT_A_KO, position.set_ko(centre));
+    position.set_suicide(true);
+    const Info info = position.info();
+    EXPECT(info.prisoners[1] == 7 && info.to_move == ROWBITS_WHITE && info.suicide);
+    OK(position.play_as(ROWBITS_BLACK, south));
+    REFUSED(SUICIDE, position.play(corner));
+    OK(position.play_unchecked(corner));
+
+    // Two eyes, and a white stone in one.
+    const uint8_t cells[] = {0, 1, 0, 2, 1, 1, 1, 1};
+    const Position alive = VALUE(Position::from_cells({4, 2}, cells, ROWBITS_BLACK));
+    const PassAlive safe = alive.pass_alive();
+    EXPECT(safe.stones[0].size() == 5 && safe.owned[0].size() == 8 && safe.owned[1].empty());
+    const Set dead = alive.dead_stones(1);
+    EXPECT(dead == set_of({point(3, 0)}) && VALUE(alive.japanese_score(0.5, dead)) == 3.5);
+}
+
 static void games() {
     const Rules rules = VALUE(Rules::parse("chinese,komi=3"));
     EXPECT(rules.komi == 3 && VALUE(Rules::parse(VALUE(rules.text()).c_str())).komi == 3);
@@ -246,6 +272,7 @@ static void throwing_callbacks() {
 int main() {
     sets();
     positions();
+    setters_and_tactics();
     games();
     branches();
     tracked_boards();
