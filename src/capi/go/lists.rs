@@ -87,7 +87,7 @@ pub unsafe extern "C" fn rowbits_go_set_to_points(
 ) -> rowbits_status {
     call!({
         let (set, room) = (unsafe { shared(set) }?.points(), &mut [0; _]);
-        unsafe { write_numbers(set.list(&ROW_ORDER, STRIDE, room), points, capacity, count) }?;
+        unsafe { write_numbers(set.list(ROW_ORDER, STRIDE, room), points, capacity, count) }?;
     })
 }
 

@@ -96,3 +96,13 @@ pub(crate) const fn single_bit(bit: usize) -> &'static [u64; 8] {
         None => unreachable!(),
     }
 }
+
+/// Repeats a statement for each number, so that its shifts are constants. The optimiser would not
+/// unroll a loop this long.
+macro_rules! unrolled {
+    ($index:ident in [$($number:literal)*] $body:block) => {$({
+        let $index: usize = $number;
+        $body
+    })*};
+}
+pub(crate) use unrolled;

@@ -4,10 +4,9 @@
 //! its columns. A column of up to 32 planes is called a point's cell here. Cells are made for 256
 //! points at a time, 64 in each lane, and joined end to end.
 
-use super::planes::{
-    Joiner, PLANE_WORDS, View, swap_quarters, transpose_bytes, transpose_words, unrolled,
-};
+use super::planes::{Joiner, PLANE_WORDS, View, swap_quarters, transpose_bytes, transpose_words};
 use crate::go::PointSet;
+use crate::go::coords::bit_layout::unrolled;
 use crate::planes::Stream;
 use crate::simd::{Simd, Words, on_backend};
 use crate::{AnyBackend, Channels};

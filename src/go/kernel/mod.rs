@@ -19,7 +19,7 @@ pub(crate) use flood::Patch;
 pub use geometry::Components;
 pub(crate) use grid::{Grid, GridOf, on_grid};
 pub(crate) use liberties::{beside_at_least, in_atari, with_two};
-pub(crate) use planes::{View, plane, unrolled};
+pub(crate) use planes::{View, plane};
 pub(crate) use rows::{ROW_WORDS, Rows, slot};
 #[cfg(feature = "alloc")]
 pub(crate) use {channels::push_planes_last, planes::PLANE_WORDS};

@@ -4,22 +4,12 @@
 //! reads like that for one set on plain words: cut it into rows, turn them, and join them again.
 
 use crate::Symmetry;
-use crate::go::coords::bit_layout::{FIELD, FIRST_COLUMN, MAX_AREA, SIDE, row_place};
+use crate::go::coords::bit_layout::{FIELD, FIRST_COLUMN, MAX_AREA, SIDE, row_place, unrolled};
 use crate::go::{PointSet, Size};
 use crate::simd::{FourWords, Simd, Words};
 
 /// The words that the largest plane takes.
 pub(crate) const PLANE_WORDS: usize = MAX_AREA.div_ceil(64);
-
-/// Repeats a statement for each number, so that its shifts are constants. The optimiser would not
-/// unroll a loop this long.
-macro_rules! unrolled {
-    ($index:ident in [$($number:literal)*] $body:block) => {$({
-        let $index: usize = $number;
-        $body
-    })*};
-}
-pub(crate) use unrolled;
 
 /// Joins runs of bits end to end, in each lane.
 pub(super) struct Joiner<'a, W> {

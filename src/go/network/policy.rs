@@ -87,40 +87,31 @@ fn copy_points<T: Copy>(
 }
 
 #[inline(always)]
-fn copy_rows<T: Copy>(
-    size: Size,
-    symmetry: Symmetry,
-    (from, from_stride): (&[T], usize),
-    (to, to_stride): (&mut [T], usize),
-) {
-    // A row's image is a line of `from`: where it starts, and the step between its elements.
-    let (line_stride, step, lines_reversed, backwards) = if symmetry.transposes() {
-        (1, from_stride, symmetry.mirrors_x(), symmetry.mirrors_y())
-    } else {
-        (from_stride, 1, symmetry.mirrors_y(), symmetry.mirrors_x())
-    };
-    let (width, height) = (size.width(), size.height());
-    for y in 0..height {
-        let line = &from[line_stride * if lines_reversed { height - 1 - y } else { y }..];
-        let row = &mut to[y * to_stride..][..width];
-        // Each case is a loop of its own, with a step that the compiler knows.
-        match (step == 1, backwards) {
-            (true, false) => row.copy_from_slice(&line[..width]),
-            (true, true) => gather(row.iter_mut().rev(), line, 1),
-            (false, false) => gather(row.iter_mut(), line, from_stride),
-            (false, true) => gather(row.iter_mut().rev(), line, from_stride),
-        }
+fn copy_rows<T: Copy>(size: Size, symmetry: Symmetry, from: (&[T], usize), to: (&mut [T], usize)) {
+    let (mirrors_x, mirrors_y) = (symmetry.mirrors_x(), symmetry.mirrors_y());
+    match (symmetry.transposes(), mirrors_x, mirrors_y) {
+        (false, false, _) => copy_lines::<T, false, false>(size, mirrors_y, from, to),
+        (false, true, _) => copy_lines::<T, false, true>(size, mirrors_y, from, to),
+        (true, _, false) => copy_lines::<T, true, false>(size, mirrors_x, from, to),
+        (true, _, true) => copy_lines::<T, true, true>(size, mirrors_x, from, to),
     }
 }
 
+/// Fills each row of `to` from a row or a column of `from`, which may be read `BACKWARDS`.
 #[inline(always)]
-fn gather<'a, T: Copy + 'a>(
-    row: impl ExactSizeIterator<Item = &'a mut T>,
-    line: &[T],
-    step: usize,
+fn copy_lines<T: Copy, const COLUMNS: bool, const BACKWARDS: bool>(
+    size: Size,
+    last_line_first: bool,
+    (from, from_stride): (&[T], usize),
+    (to, to_stride): (&mut [T], usize),
 ) {
-    let line = &line[..(row.len() - 1) * step + 1];
-    for (index, slot) in row.enumerate() {
-        *slot = line[index * step];
+    let (width, height) = (size.width(), size.height());
+    let (between_lines, step) = if COLUMNS { (1, from_stride) } else { (from_stride, 1) };
+    for y in 0..height {
+        let start = between_lines * if last_line_first { height - 1 - y } else { y };
+        let line = &from[start..][..(width - 1) * step + 1];
+        for (x, slot) in to[y * to_stride..][..width].iter_mut().enumerate() {
+            *slot = line[step * if BACKWARDS { width - 1 - x } else { x }];
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::PlaneError;
 use crate::Symmetry;
-use crate::go::kernel::unrolled;
+use crate::go::coords::bit_layout::unrolled;
 use crate::go::{PointSet, Position, Size};
 use crate::names::names;
 

@@ -21,7 +21,9 @@ impl PointSet {
     #[inline]
     pub fn from_rows(rows: &[u32]) -> Result<Self, SetupError> {
         let (rows, extra) = rows.split_at(rows.len().min(SIDE));
-        if rows.iter().any(|&row| u64::from(row) > FIELD) || extra.iter().any(|&row| row != 0) {
+        if u64::from(rows.iter().fold(0, |all, row| all | row)) > FIELD
+            || extra.iter().any(|&row| row != 0)
+        {
             return Err(SetupError::StrayBits);
         }
         Ok(Self::from_fitting_rows(rows))

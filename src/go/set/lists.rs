@@ -10,29 +10,29 @@
 use wide::u16x8;
 
 use crate::LengthError;
-use crate::go::coords::bit_layout::{MAX_AREA, SIDE};
+use crate::go::coords::bit_layout::{MAX_AREA, SIDE, unrolled};
 use crate::go::{PointSet, Size};
 
 /// A third of a row.
 const GROUP: usize = 7;
 
-/// By a group's bits: the places of its ones, and how many there are.
-static ONES: ([[u16; 8]; 1 << GROUP], [u8; 1 << GROUP]) = {
-    let (mut places, mut counts) = ([[0; 8]; 1 << GROUP], [0; 1 << GROUP]);
-    let mut index = 0;
+/// By a group's bits: the places of its ones, and in the last element how many there are.
+static ONES: [[u16; 8]; 1 << GROUP] = {
+    let (mut table, mut index) = ([[0; 8]; 1 << GROUP], 0);
     while index < GROUP << GROUP {
         let (bits, place) = (index / GROUP, index % GROUP);
         if bits >> place & 1 != 0 {
-            places[bits][counts[bits] as usize] = place as u16;
-            counts[bits] += 1;
+            let entry = &mut table[bits];
+            entry[entry[GROUP] as usize] = place as u16;
+            entry[GROUP] += 1;
         }
         index += 1;
     }
-    (places, counts)
+    table
 };
 
 /// Room for any list, and for the excess of its last entry.
-pub(crate) type ListRoom = [u16; MAX_AREA + 3 * 8];
+pub(crate) type ListRoom = [u16; MAX_AREA + 8];
 
 impl PointSet {
     /// Lists the [`index`](Size::index) of each point that is on the board, in rising order, and
@@ -65,36 +65,31 @@ impl PointSet {
     }
 
     pub(crate) fn list_indices<'a>(&self, size: Size, room: &'a mut ListRoom) -> &'a [u16] {
-        const FROM_THE_TOP: [usize; SIDE] =
-            [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20];
-        (*self & size.points()).list(&FROM_THE_TOP[..size.height()], size.width(), room)
+        (*self & size.points()).list(core::array::from_fn(|y| y), size.width(), room)
     }
 
-    /// Lists `y * stride + x` for the points of these rows.
+    /// Lists `y * stride + x` for each point, with the rows in this order.
     #[inline(always)]
     pub(crate) fn list<'a>(
         &self,
-        ys: &[usize],
+        order: [usize; SIDE],
         stride: usize,
         room: &'a mut ListRoom,
     ) -> &'a [u16] {
-        let (rows, mut len) = (self.to_rows(), 0);
-        for &y in ys {
-            let row = rows[y] as usize;
-            if row == 0 {
-                continue;
+        let mut len = 0;
+        // Unrolled, every shift is a constant, and the compiler can see that the list fits.
+        unrolled!(turn in [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20] {
+            let row = self.row(order[turn]) as usize;
+            if row != 0 {
+                let start = u16x8::splat((order[turn] * stride) as u16);
+                for x in [0, GROUP, 2 * GROUP] {
+                    let entry = &ONES[(row >> x) % (1 << GROUP)];
+                    let numbers = start + u16x8::splat(x as u16) + u16x8::from(*entry);
+                    room[len..len + 8].copy_from_slice(numbers.as_array());
+                    len += usize::from(entry[GROUP] % 8);
+                }
             }
-            // One window for the row, and counts below 8, leave no bounds to check in the loop.
-            let (window, mut used) = (&mut room[len..][..3 * 8], 0);
-            let start = u16x8::splat((y * stride) as u16);
-            for x in [0, GROUP, 2 * GROUP] {
-                let bits = (row >> x) % (1 << GROUP);
-                let numbers = start + u16x8::splat(x as u16) + u16x8::from(ONES.0[bits]);
-                window[used..used + 8].copy_from_slice(numbers.as_array());
-                used += usize::from(ONES.1[bits] % 8);
-            }
-            len += used;
-        }
+        });
         &room[..len]
     }
 }
