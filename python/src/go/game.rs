@@ -26,7 +26,7 @@ use crate::svg::Picture;
 #[derive(Clone)]
 pub struct Game {
     pub game: go::Game,
-    /// The text of `RE`, from a record or an environment. It holds until a move is played or undone.
+    /// The text of `RE`, from a record or an environment. It holds until the moves or the rules change.
     pub result: Option<String>,
 }
 
@@ -60,7 +60,7 @@ impl Game {
 
     /// The game as SGF, with its rules, komi and result. `properties` go in the root: `{"PB": "Ann"}`.
     ///
-    /// The result is that of the record that it was read from, until a move is played or undone.
+    /// The result is that of the record that it was read from, until the moves or the rules change.
     /// Otherwise a game has one once it has ended under area scoring or after an encore.
     #[pyo3(signature = (properties=None))]
     fn to_sgf(&self, properties: Option<&Bound<'_, PyDict>>) -> PyResult<String> {
@@ -83,6 +83,30 @@ impl Game {
     #[getter]
     fn rules(&self) -> Rules {
         Rules(self.game.rules())
+    }
+
+    /// Makes this the game that its moves would have been under `rules`, komi included.
+    ///
+    /// Moves that they forbid stay, and a record's result goes. If a move is a pass for ko under
+    /// only one of the two rule sets, it raises `ValueError` and changes nothing.
+    fn set_rules(&mut self, rules: &Object<'_>) -> PyResult<()> {
+        check_room_for_game(self.game.moves().len())?;
+        self.change_rules(read_rules(rules)?)
+    }
+
+    /// Sets the komi. A record's result goes, if that changes it.
+    fn set_komi(&mut self, komi: f32) -> PyResult<()> {
+        self.change_rules(self.game.rules().with_komi(komi).map_err(value_error)?)
+    }
+
+    /// A 64-bit key for a cache of a network's answers. Its values may change between releases.
+    ///
+    /// Games with equal keys have the same legal moves, ending, score and input. It covers passes,
+    /// superko bans, the rules and the komi, and the last `recent_moves` moves with their boards:
+    /// "katago" shows 5, and the other encoders 7. With fewer, more transpositions share a key.
+    #[pyo3(signature = (recent_moves=0))]
+    fn cache_key(&self, recent_moves: i64) -> PyResult<u64> {
+        Ok(self.game.cache_key(within("recent_moves", recent_moves, 0..=i32::MAX as usize)?))
     }
 
     /// `BLACK` (0) or `WHITE` (1).
@@ -155,11 +179,12 @@ impl Game {
     }
 
     /// The legal actions in order. The pass is always among them.
-    fn legal_moves(&self) -> Vec<usize> {
-        (0..)
-            .zip(self.legal())
-            .filter_map(|(action, is_legal)| is_legal.then_some(action))
-            .collect()
+    fn legal_moves(&self) -> PyResult<Vec<usize>> {
+        // What follows the points is the pass.
+        let mut actions = vec![self.size().area(); self.size().area() + 1];
+        let points = self.game.legal_moves().write_indices(self.size(), &mut actions);
+        actions.truncate(points.map_err(value_error)? + 1);
+        Ok(actions)
     }
 
     /// For each action, whether it is legal.
@@ -346,6 +371,14 @@ impl Game {
     /// A copy, for work without the GIL, during which another thread may play on.
     fn position(this: &Bound<'_, Self>) -> PyResult<Position> {
         Ok(*this.try_borrow()?.game.position())
+    }
+
+    fn change_rules(&mut self, rules: go::Rules) -> PyResult<()> {
+        if rules != self.game.rules() {
+            self.game.set_rules(rules).map_err(value_error)?;
+            self.result = None;
+        }
+        Ok(())
     }
 
     fn size(&self) -> Size {
