@@ -53,18 +53,33 @@ proptest! {
     #[test]
     fn a_policy_follows_the_planes_and_comes_back(size in any_size(), symmetry in 0..8usize, seed: u64) {
         let (random, symmetry) = (&mut fastrand::Rng::with_seed(seed), Symmetry::ALL[symmetry]);
-        let network = network_for(size.transformed(symmetry), random);
-        let layout = Layout::new(network, Channels::First);
-        let policy: Vec<usize> = (1..=size.area() + 1).collect();
-        let (mut mapped, mut back) = (vec![9; network.area() + 1], vec![0; policy.len()]);
-        layout.policy_to_network(size, symmetry, &policy, &mut mapped).unwrap();
-        layout.policy_from_network(size, symmetry, &mapped, &mut back).unwrap();
-        let mut expected = vec![0; network.area()];
-        for (point, &value) in size.iter().zip(&policy) {
-            expected[network.index(size.transform_point(point, symmetry).unwrap()).unwrap()] = value;
+        check_policy(size, network_for(size.transformed(symmetry), random), symmetry);
+    }
+}
+
+fn check_policy(size: Size, network: Size, symmetry: Symmetry) {
+    let layout = Layout::new(network, Channels::First);
+    let policy: Vec<usize> = (1..=size.area() + 1).collect();
+    let (mut mapped, mut back) = (vec![9; network.area() + 1], vec![0; policy.len()]);
+    layout.policy_to_network(size, symmetry, &policy, &mut mapped).unwrap();
+    layout.policy_from_network(size, symmetry, &mapped, &mut back).unwrap();
+    let mut expected = vec![0; network.area()];
+    for (point, &value) in size.iter().zip(&policy) {
+        expected[network.index(size.transform_point(point, symmetry).unwrap()).unwrap()] = value;
+    }
+    expected.push(size.area() + 1);
+    assert_eq!((mapped, back), (expected, policy), "{size} in {network} under {symmetry}");
+}
+
+#[test]
+fn policies_of_the_unrolled_sizes_and_of_single_lines_come_back() {
+    for symmetry in Symmetry::ALL {
+        for size in ["9", "19", "1", "1x5", "5x1"].map(|size| size.parse::<Size>().unwrap()) {
+            let image = size.transformed(symmetry);
+            for network in [image, Size::new(image.width(), 21).unwrap(), Size::S19] {
+                check_policy(size, network, symmetry);
+            }
         }
-        expected.push(size.area() + 1);
-        prop_assert_eq!((mapped, back), (expected, policy));
     }
 }
 

@@ -112,3 +112,26 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn indices_rise_and_a_fold_keeps_the_order() {
+    let random = &mut fastrand::Rng::with_seed(1);
+    for size in every_size() {
+        for points in [PointSet::EMPTY, Size::MAX.points(), random_set(Size::MAX, random)] {
+            let members = size.iter().enumerate().filter(|&(_, point)| points.contains(point));
+            let mut expected: Vec<_> = members.map(|(index, _)| index).collect();
+            let (count, mut found) = (expected.len(), vec![999; expected.len() + 1]);
+            if count > 0 {
+                assert!(points.write_indices(size, &mut found[..count - 1]).is_err());
+                assert_eq!(found[0], 999);
+            }
+            expected.push(999);
+            assert_eq!((points.write_indices(size, &mut found), found), (Ok(count), expected));
+
+            let mut stepped = points.iter();
+            stepped.nth(size.width());
+            stepped.clone().for_each(|point| assert_eq!(stepped.next(), Some(point)));
+            assert_eq!(stepped.next(), None);
+        }
+    }
+}

@@ -33,7 +33,7 @@ pub fn unruly_game(size: Size, moves: usize, random: &mut fastrand::Rng) -> Game
     game
 }
 
-fn unruly_step(game: &mut Game, random: &mut fastrand::Rng) {
+pub fn unruly_step(game: &mut Game, random: &mut fastrand::Rng) {
     let (mv, anywhere) =
         (any_move(game, 12, random), game.position().board().empty().pick(random.u64(..)));
     match random.u8(..24) {

@@ -7,6 +7,8 @@ mod rules;
 #[path = "../support/mod.rs"]
 mod support;
 
+#[cfg(feature = "alloc")]
+mod cache_keys;
 mod elements;
 #[cfg(feature = "alloc")]
 mod games;
@@ -15,6 +17,8 @@ mod katago;
 #[cfg(feature = "records")]
 mod katago_outputs;
 mod priors;
+#[cfg(feature = "alloc")]
+mod reuse;
 
 #[cfg(feature = "alloc")]
 mod allocations;

@@ -35,6 +35,9 @@ pub fn assert_tracks(b: AnyBackend, tracked: &TrackedBoard, position: &Position)
     assert_eq!(tracked.position(), position);
     assert_eq!(PointSet::from_iter(tracked.empty_points().iter().copied()), board.empty());
     assert_eq!(tracked.empty_points().len(), board.empty().len());
+    assert_eq!(stones(tracked.chains()), board.occupied());
+    assert_eq!(tracked.in_atari(), board.in_atari());
+    assert_eq!(tracked.liberty_classes(), board.liberty_classes());
     let eyes = Color::ALL.map(|color| board.eyes(color));
     for (point, code) in size.iter().zip(patterns(position)) {
         let pattern = tracked.pattern(point).unwrap();
