@@ -185,9 +185,37 @@ impl Task for EachKernel<'_> {
             };
             "go-game-score": game.area_score_with(b);
         }
-        // Unpacking replays the moves on the detected back end, and takes no other.
+        let under_superko = |game: &Game| {
+            let mut game = game.clone();
+            game.set_rules(go::Rules::CHINESE_OGS).expect("no encore");
+            game
+        };
+        let keyed: Vec<_> = mid.iter().take(TRACKED).map(under_superko).collect();
+        each! { keyed => |game|
+            "go-cache-key": game.cache_key_with(b, 0);
+            "go-cache-key-7": game.cache_key_with(b, 7);
+        }
+        // These take no back end, or replay their moves on the detected one.
         if b.name() == AnyBackend::detect().name() {
-            each! { mid => |game| "go-game-pack": Game::unpack(&game.pack()); }
+            let (mut indices, mut copy) = ([0i32; 361], mid[0].clone());
+            each! { mid => |game|
+                "go-game-pack": Game::unpack(&game.pack());
+                "set-indices": game.position().board().empty().write_indices(size, black_box(&mut indices));
+                "go-policy-from": layout.policy_from_network(size, black_box(Symmetry::Identity), &logits, black_box(&mut priors));
+                "go-policy-to": layout.policy_to_network(size, black_box(Symmetry::Identity), &logits, black_box(&mut priors));
+                "go-policy-from-turned": layout.policy_from_network(size, any_symmetry(game), &logits, black_box(&mut priors));
+                "go-policy-to-turned": layout.policy_to_network(size, any_symmetry(game), &logits, black_box(&mut priors));
+            }
+            let mut spare = Some(keyed[0].branch(400).detach());
+            each! { keyed => |game|
+                "go-game-copy": { copy.clone_from(game); &copy };
+                "go-game-set-komi": black_box(&mut copy).set_komi(black_box(6.5));
+                "go-game-set-rules": { copy.clone_from(game); copy.set_rules(go::Rules::AGA) };
+                "go-branch-rebase": { spare = spare.take().map(|spare| spare.rebase(game).detach()); &spare };
+            }
+            let branches: Vec<_> = keyed.iter().map(|game| game.branch(400)).collect();
+            let mut branch = branches[0].clone();
+            each! { branches => |source| "go-branch-copy": { branch.clone_from(source); &branch }; }
         }
         let mut katago = go::KataGo::with_capacity(4);
         macro_rules! along_games {
@@ -233,7 +261,12 @@ impl Task for EachKernel<'_> {
             "tracked-pattern": board.pattern(point);
         }
         let mut board = boards[0].clone();
-        each! { boards => |source| "tracked-copy": { board.clone_from(source); &board }; }
+        each! { boards => |source|
+            "tracked-copy": { board.clone_from(source); &board };
+            "tracked-chains": source.chains().map(go::TrackedChain::liberty_count).sum::<usize>();
+            "tracked-atari": source.in_atari();
+            "tracked-liberties": source.liberty_classes();
+        }
         each! { finished => |position| "tracked-convert": { board.restore_with(b, position); &board }; }
         each! { mid[..2] => |game| "go-dead-stones": game.position().dead_stones_with(b, 0); }
         macro_rules! along_tracked {
