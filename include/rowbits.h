@@ -1027,7 +1027,7 @@ rowbits_status rowbits_go_game_unpack(const uint8_t *bytes,
  * ============================================================================================== */
 
 /**
- * One thread's moves on top of a shared game. Making it allocates about 250 bytes for each move of
+ * One thread's moves on top of a shared game. Making it allocates about 270 bytes for each move of
  * its depth, and as much again if it plays an encore. Its moves allocate nothing. Keep it from one
  * search to the next with `rowbits_go_branch_detach` and `rowbits_go_branch_rebase`.
  */

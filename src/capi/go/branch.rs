@@ -11,7 +11,7 @@ use crate::capi::pointers::{exclusive, free, optional, output, shared};
 use crate::capi::status::*;
 use crate::go::{Branch, DetachedBranch, Game};
 
-/// One thread's moves on top of a shared game. Making it allocates about 250 bytes for each move of
+/// One thread's moves on top of a shared game. Making it allocates about 270 bytes for each move of
 /// its depth, and as much again if it plays an encore. Its moves allocate nothing. Keep it from one
 /// search to the next with `rowbits_go_branch_detach` and `rowbits_go_branch_rebase`.
 pub struct rowbits_go_branch {

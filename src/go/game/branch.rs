@@ -9,7 +9,7 @@ const RECENT: usize = 8;
 
 /// One search thread's moves on top of a shared [`Game`].
 ///
-/// Making it allocates about 250 bytes for each move of its depth, and as much again if it plays
+/// Making it allocates about 270 bytes for each move of its depth, and as much again if it plays
 /// an encore. Its moves allocate nothing. To keep that memory while the game moves on,
 /// [`detach`](Self::detach) it.
 ///
