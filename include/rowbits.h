@@ -1874,14 +1874,17 @@ ROWBITS_MUST_USE uint64_t rowbits_othello_direct_legal_moves(struct rowbits_othe
 /** `rowbits_othello_mobility`, directly. */
 ROWBITS_MUST_USE int32_t rowbits_othello_direct_mobility(struct rowbits_othello_board board);
 
-/** The discs that a move on an empty square would flip. The square is taken modulo 64. */
+/**
+ * The discs that a move on an empty square would flip. The square is taken modulo 64, so
+ * ROWBITS_PASS is taken for h8: test for a pass first.
+ */
 ROWBITS_MUST_USE
 uint64_t rowbits_othello_direct_flips(struct rowbits_othello_board board,
                                       int32_t square);
 
 /**
  * The number of discs that a move on the last empty square would flip, given the mover's discs.
- * The square is taken modulo 64.
+ * The square is taken modulo 64, so ROWBITS_PASS is taken for h8.
  */
 ROWBITS_MUST_USE int32_t rowbits_othello_direct_last_flip_count(uint64_t own, int32_t square);
 
@@ -1900,6 +1903,9 @@ ROWBITS_MUST_USE uint64_t rowbits_othello_direct_odd_quadrants(struct rowbits_ot
  * digit: 0 empty, 1 own, 2 the opponent's. It takes 256 KB, never changes, and threads may share it.
  */
 typedef struct rowbits_othello_patterns rowbits_othello_patterns;
+
+/** An evaluation's weights, checked once. They never change, and threads may share them. */
+typedef struct rowbits_othello_weights rowbits_othello_weights;
 
 /** A list of squares. */
 typedef struct rowbits_othello_list {
@@ -1965,6 +1971,17 @@ rowbits_status rowbits_othello_patterns_after(const struct rowbits_othello_patte
                                               uint64_t flips,
                                               struct rowbits_othello_indices *out);
 
+/**
+ * Both players' indices after a move. `both` and `out` are arrays of two, with those of the player to
+ * move first, so for a pass, exchange them. `out` may be `both`.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_patterns_after_both(const struct rowbits_othello_patterns *patterns,
+                                                   const struct rowbits_othello_indices *both,
+                                                   int32_t square,
+                                                   uint64_t flips,
+                                                   struct rowbits_othello_indices *out);
+
 /** Writes each board's indices, one for each list. `len` is `count` times the number of lists. */
 ROWBITS_MUST_USE
 rowbits_status rowbits_othello_patterns_indices_each(const struct rowbits_othello_patterns *patterns,
@@ -1980,6 +1997,33 @@ rowbits_status rowbits_othello_patterns_evaluate(const struct rowbits_othello_pa
                                                  const int16_t *weights,
                                                  size_t len,
                                                  int32_t *sum);
+
+/** Copies the `len` weights of these patterns' tables. Free them with `rowbits_othello_weights_free`. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_weights_new(const struct rowbits_othello_patterns *patterns,
+                                           const int16_t *values,
+                                           size_t len,
+                                           struct rowbits_othello_weights **weights);
+
+/** Frees weights. Null is allowed. */
+extern rowbits_status rowbits_othello_weights_free(struct rowbits_othello_weights *weights);
+
+/** `rowbits_othello_patterns_evaluate`, directly, with weights that were checked once. */
+ROWBITS_MUST_USE
+int32_t rowbits_othello_direct_value(const struct rowbits_othello_weights *weights,
+                                     const struct rowbits_othello_indices *indices);
+
+/**
+ * The value of the indices that `rowbits_othello_patterns_after` would give, from the same side as
+ * `parent`. A square that is not from 0 to 63 gives 0.
+ */
+ROWBITS_MUST_USE
+int32_t rowbits_othello_direct_child_value(const struct rowbits_othello_patterns *patterns,
+                                           const struct rowbits_othello_indices *parent,
+                                           bool by_own,
+                                           int32_t square,
+                                           uint64_t flips,
+                                           const struct rowbits_othello_weights *weights);
 
 /* =================================================================================================
  * [3.6] The exact solver

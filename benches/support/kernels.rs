@@ -26,8 +26,8 @@ pub struct Inputs {
     turns: Vec<(othello::Board, othello::Square)>,
     weights: go::Weights,
     features: othello::Patterns,
-    /// The indices before a move, its square and its flips.
-    updates: Vec<(othello::Indices, othello::Square, othello::SquareSet)>,
+    /// Both players' indices before a move, its square and its flips.
+    updates: Vec<([othello::Indices; 2], othello::Square, othello::SquareSet)>,
     scripts: batches::Scripts,
 }
 
@@ -63,7 +63,9 @@ impl Inputs {
             (games::othello_moves(limit.div_ceil(2)), othello::Patterns::standard());
         let updates = turns
             .iter()
-            .map(|&(board, at)| (features.indices(board), at, board.flips(at)))
+            .map(|&(board, at)| {
+                ([board, board.passed()].map(|view| features.indices(view)), at, board.flips(at))
+            })
             .collect();
         let scripts = batches::Scripts::new();
         Self {
@@ -323,6 +325,7 @@ impl Task for EachKernel<'_> {
         });
 
         let table = vec![1; features.weight_count()];
+        let checked = othello::Weights::new(features, &table[..]).expect("one each");
         each! { turns => |&(board, square)|
             "runs-one": runs::run_at(board.occupied().bits(), square.index() as u32 ^ 1);
             "runs-many": runs::runs_touching(board.occupied().bits(), board.own().bits());
@@ -337,11 +340,14 @@ impl Task for EachKernel<'_> {
             "othello-parity": board.odd_quadrants();
             "othello-shift": board.own().shifted(othello::Compass::NorthEast);
             "othello-patterns": features.indices_with(b, board);
-            "othello-evaluate": features.evaluate(&features.indices_with(b, board), &table);
             "othello-children": board.children_with(b).map(|child| child.mobility()).min();
         }
-        each! { inputs.updates => |(before, square, flips)|
-            "othello-patterns-update": features.after_with(b, before, othello::Side::Own, *square, *flips);
+        each! { inputs.updates => |(both, square, flips)|
+            "othello-patterns-update": features.after_with(b, &both[0], othello::Side::Own, *square, *flips);
+            "othello-patterns-update-both": features.after_both_with(b, both, *square, *flips);
+            "othello-evaluate": features.evaluate_with(b, &both[0], &table);
+            "othello-value": checked.value_with(b, &both[0]);
+            "othello-child-value": features.child_value_with(b, &both[0], othello::Side::Own, *square, *flips, &checked);
         }
         let (boards, moves): (Vec<_>, Vec<_>) =
             turns.iter().map(|&(board, square)| (board, othello::Move::Play(square))).unzip();

@@ -1,14 +1,18 @@
 use std::sync::LazyLock;
 
 use rowbits::othello::{
-    Batch, Board, Images, Mailbox, Move, Patterns, Playout, Playouts, Position, Side, Square,
-    SquareSet,
+    Batch, Board, Images, Mailbox, Move, Patterns, Playout, Playouts, Position, Side, SolveLimits,
+    Solver, Square, SquareSet, Weights,
 };
 use rowbits::{Channels, Color, Outputs};
 
 use crate::agreed;
 
 static STANDARD: LazyLock<Patterns> = LazyLock::new(Patterns::standard);
+static WEIGHTS: LazyLock<Weights> = LazyLock::new(|| {
+    let numbers = (0..STANDARD.weight_count()).map(|place| (place * 7919) as i16);
+    Weights::new(&STANDARD, Vec::from_iter(numbers)).expect("one each")
+});
 
 /// Sixteen bytes give any board. Each later byte is a move to try.
 pub fn othello_operations(data: &[u8]) {
@@ -76,6 +80,8 @@ pub fn othello_operations(data: &[u8]) {
         }
     }
 
+    check_solver(boards[boards.len() - 1], moves);
+
     let legal = agreed(|b| {
         let mut legal = vec![SquareSet::EMPTY; boards.len()];
         Board::legal_moves_each_with(b, &boards, &mut legal).expect("one each");
@@ -99,11 +105,53 @@ fn check_patterns(patterns: &Patterns, board: Board, square: Square, flips: Squa
         assert_eq!(index, list.iter().rfold(0, |index, &at| 3 * index + digit(at)));
     }
     let next = board.after_unchecked(square);
+    let both = |board: Board| [board, board.passed()].map(|view| patterns.indices(view));
+    assert_eq!(agreed(|b| patterns.after_both_with(b, &both(board), square, flips)), both(next));
     for (before, mover, after) in
         [(board, Side::Own, next.passed()), (board.passed(), Side::Opponent, next)]
     {
         let updated =
             agreed(|b| patterns.after_with(b, &patterns.indices(before), mover, square, flips));
         assert_eq!(updated, patterns.indices(after));
+        // These are the standard patterns' weights, whichever patterns the indices are of.
+        let parent = patterns.indices(before);
+        let value =
+            agreed(|b| patterns.child_value_with(b, &parent, mover, square, flips, &WEIGHTS));
+        assert_eq!(value, agreed(|b| WEIGHTS.value_with(b, &updated)));
     }
+}
+
+/// Fills all empty squares but those that the first bytes name, and solves the rest.
+fn check_solver(board: Board, bytes: &[u8]) {
+    let kept = bytes.iter().take(10).fold(0, |bits, byte| bits | 1 << (byte % 64));
+    let own = board.own().bits() | board.empty().bits() & board.key();
+    let board = Board::new(own & !kept, !own & !kept).expect("no overlap");
+    let (solution, _) = agreed(|b| {
+        let mut solver = Solver::new(10_000).expect("memory").with_backend(b);
+        (solver.solve(board, SolveLimits::NONE).expect("no limit"), solver.nodes())
+    });
+    let value = solution.value();
+    assert_eq!(minimax(board, value - 1, value + 1), value);
+    assert_eq!(solution.best().is_none(), board.is_over());
+    if let Some(best) = solution.best() {
+        assert_eq!(board.check(best), Ok(()));
+        assert_eq!(minimax(board.after_unchecked(best), -value - 1, -value + 1), -value);
+    }
+}
+
+/// With plain alpha-beta cut-offs.
+fn minimax(board: Board, mut alpha: i32, beta: i32) -> i32 {
+    if board.legal_moves().is_empty() {
+        return if board.is_over() {
+            board.final_score()
+        } else {
+            -minimax(board.passed(), -beta, -alpha)
+        };
+    }
+    for square in board.legal_moves() {
+        if alpha < beta {
+            alpha = alpha.max(-minimax(board.after_unchecked(square), -beta, -alpha));
+        }
+    }
+    alpha
 }

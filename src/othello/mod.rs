@@ -41,7 +41,7 @@ pub use diagram::ParseBoardError;
 pub use mailbox::Mailbox;
 pub use network::Layout;
 #[cfg(feature = "alloc")]
-pub use patterns::{Images, Indices, PatternError, Patterns, Side};
+pub use patterns::{Images, Indices, PatternError, Patterns, Side, Weights};
 pub use playout::{Playout, Playouts};
 pub use position::Position;
 #[cfg(feature = "search")]

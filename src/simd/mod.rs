@@ -31,6 +31,8 @@ pub(crate) mod chosen;
 mod dispatch;
 mod expand;
 mod floats;
+#[cfg(feature = "alloc")]
+mod lookups;
 mod native;
 #[cfg(has_neon)]
 mod neon;
@@ -50,6 +52,8 @@ pub(crate) use cells::Cells;
 pub use dispatch::{AnyBackend, Backend, BackendError, Task};
 pub(crate) use dispatch::{of_target, on_backend};
 pub(crate) use floats::{Block, FLOAT_LANES, Floats};
+#[cfg(feature = "alloc")]
+pub(crate) use lookups::{Lookups, MOST_TABLES};
 pub(crate) use native::{Native, Of256};
 pub use numbers::{Bf16, F16, I8};
 pub(crate) use pair::Pair;
@@ -179,6 +183,18 @@ pub(crate) trait Simd: Backend {
     #[cfg(feature = "alloc")]
     #[inline(always)]
     fn prefetch<T>(self, _value: &T) {}
+
+    /// The sum of the values at `places`, whose number is a multiple of 16.
+    ///
+    /// # Safety
+    ///
+    /// There are from 2 to 2^31 values, and each place is among them.
+    #[cfg(feature = "alloc")]
+    #[inline(always)]
+    unsafe fn sum_at<const LANES: usize>(self, places: &[u32; LANES], values: &[i16]) -> i32 {
+        // SAFETY: passed on to the caller.
+        unsafe { lookups::sum_one_by_one(places, values) }
+    }
 
     /// 0 or 1 for each bit, lowest first.
     #[inline(always)]

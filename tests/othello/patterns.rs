@@ -1,4 +1,4 @@
-use rowbits::othello::{Board, Images, PatternError, Patterns, Side, Square, SquareSet};
+use rowbits::othello::{Board, Images, PatternError, Patterns, Side, Square, SquareSet, Weights};
 
 use crate::support::agreed;
 use crate::{any_move, arbitrary_board};
@@ -33,6 +33,7 @@ fn indices_and_sums_equal_a_plain_loop() {
     for count in [0, 1, 16, 17, 47, 48, 49, 64] {
         let patterns = arbitrary_patterns(count, random);
         let weights: Vec<i16> = (0..patterns.weight_count()).map(|_| random.i16(..)).collect();
+        let checked = Weights::new(&patterns, &weights[..]).unwrap();
         let mut boards: Vec<Board> = (0..100).map(|_| arbitrary_board(random)).collect();
         boards.push(Board::new(0, u64::MAX).unwrap());
         for &board in &boards {
@@ -44,10 +45,9 @@ fn indices_and_sums_equal_a_plain_loop() {
                 .iter()
                 .zip(expected)
                 .map(|(&start, index)| start as usize + usize::from(index));
-            assert_eq!(
-                patterns.evaluate(&found, &weights),
-                Ok(places.map(|place| i32::from(weights[place])).sum())
-            );
+            let sum = places.map(|place| i32::from(weights[place])).sum();
+            assert_eq!(agreed(|b| patterns.evaluate_with(b, &found, &weights)), Ok(sum));
+            assert_eq!(agreed(|b| checked.value_with(b, &found)), sum);
         }
         let batch = agreed(|b| {
             let mut batch = vec![0; boards.len() * count];
@@ -62,19 +62,29 @@ fn indices_and_sums_equal_a_plain_loop() {
 fn updates_equal_recomputation_through_whole_games() {
     let random = &mut fastrand::Rng::with_seed(2);
     for patterns in [Patterns::standard(), arbitrary_patterns(64, random)] {
+        let numbers: Vec<i16> = (0..patterns.weight_count()).map(|_| random.i16(..)).collect();
+        let weights = Weights::new(&patterns, numbers).unwrap();
         for _ in 0..20 {
             let mut board = Board::START;
             let mut views = [board, board.passed()].map(|view| patterns.indices(view));
             while !board.is_over() {
                 let mv = any_move(board, random);
                 let flips = board.play(mv).unwrap();
-                views.reverse();
-                for (view, mover) in views.iter_mut().zip([Side::Opponent, Side::Own]) {
-                    *view = mv.square().map_or(*view, |at| {
-                        agreed(|b| patterns.after_with(b, view, mover, at, flips))
-                    });
+                let after = [board, board.passed()].map(|view| patterns.indices(view));
+                let Some(at) = mv.square() else {
+                    views.reverse();
+                    continue;
+                };
+                for (view, mover, after) in
+                    [(&views[1], Side::Opponent, after[0]), (&views[0], Side::Own, after[1])]
+                {
+                    assert_eq!(agreed(|b| patterns.after_with(b, view, mover, at, flips)), after);
+                    let value =
+                        agreed(|b| patterns.child_value_with(b, view, mover, at, flips, &weights));
+                    assert_eq!(value, weights.value(&after));
                 }
-                assert_eq!(views, [board, board.passed()].map(|view| patterns.indices(view)));
+                views = agreed(|b| patterns.after_both_with(b, &views, at, flips));
+                assert_eq!(views, after);
             }
         }
     }
@@ -95,7 +105,15 @@ fn nothing_is_read_outside_a_table() {
     let small =
         Patterns::new([(squares("a1"), Images::One), (squares("b1"), Images::One)]).unwrap();
     let foreign = Patterns::standard().indices(Board::new(0, u64::MAX).unwrap());
-    assert_eq!(small.evaluate(&foreign, &[0, 0, 1, 0, 0, 10]), Ok(11));
+    assert_eq!(agreed(|b| small.evaluate_with(b, &foreign, &[0, 0, 1, 0, 0, -10])), Ok(-9));
+    let (weights, standard) =
+        (Weights::new(&small, [0, 0, 1, 0, 0, -10]).unwrap(), Patterns::standard());
+    let (at, none) = (squares("h8")[0], SquareSet::EMPTY);
+    assert_eq!(
+        agreed(|b| standard.child_value_with(b, &foreign, Side::Own, at, none, &weights)),
+        -9
+    );
+    assert!(Weights::new(&small, [0; 7]).is_err());
     assert!(
         small.evaluate(&foreign, &[0; 5]).is_err()
             && small.indices_each(&[Board::START], &mut [0]).is_err()

@@ -49,7 +49,7 @@ impl Task for Everything<'_> {
         go_moves::run(b, self.0, &go);
         go_chains::run(b, self.0, &go);
         othello_jobs::run(b, self.0);
-        othello_patterns::run(b, self.0);
+        othello_patterns::run(b, self.0, &go);
         go_tactics::run(b, self.0, &go);
         go_records::run(b, self.0, &go);
         go_networks::run(b, self.0, &go);

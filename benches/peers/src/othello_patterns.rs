@@ -1,10 +1,10 @@
 //! Pattern features, against a plain loop.
 
 use rowbits::Backend;
-use rowbits::othello::{Board, Patterns, Side};
+use rowbits::othello::{Board, Patterns, Side, Weights};
 
-use crate::games;
 use crate::timing::{Jobs, each};
+use crate::{GoInputs, games, libego};
 
 /// Each list's squares from its highest digit down, in runs of equal length, so that the inner
 /// loops unroll.
@@ -67,7 +67,7 @@ fn read<const LENGTH: usize>(cells: &[u8; 256], lists: &[[u8; 10]], out: &mut [u
     }
 }
 
-pub fn run<B: Backend>(b: B, jobs: &Jobs) {
+pub fn run<B: Backend>(b: B, jobs: &Jobs, go: &GoInputs) {
     let (patterns, turns) = (Patterns::standard(), games::othello_moves(200));
     let plain = PlainLoop::new(&patterns);
     jobs.compare(
@@ -105,5 +105,29 @@ pub fn run<B: Backend>(b: B, jobs: &Jobs) {
         ["othello-patterns-update", "plain loop"],
         each!(steps, |&(parent, at, flips)| patterns.after_with(b, parent, Side::Own, at, flips)),
         each!(children, |&child| plain.indices(child)),
+    );
+
+    let mut random = fastrand::Rng::with_seed(1);
+    let numbers: Vec<i16> = (0..patterns.weight_count()).map(|_| random.i16(..)).collect();
+    let weights = Weights::new(&patterns, &numbers[..]).expect("one each");
+    for (&(parent, at, flips), &child) in steps.iter().zip(&children) {
+        let places = patterns.offsets().iter().zip(plain.indices(child));
+        let sum = places
+            .map(|(&start, index)| i32::from(numbers[start as usize + usize::from(index)]))
+            .sum();
+        assert_eq!(patterns.child_value_with(b, parent, Side::Own, at, flips, &weights), sum);
+    }
+    jobs.compare(
+        b,
+        ["othello-child-value", "yardstick"],
+        each!(steps, |&(parent, at, flips)| patterns.child_value_with(
+            b,
+            parent,
+            Side::Own,
+            at,
+            flips,
+            &weights
+        )),
+        libego::yardstick(&go.whole),
     );
 }

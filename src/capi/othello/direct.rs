@@ -45,7 +45,8 @@ pub extern "C" fn rowbits_othello_direct_mobility(board: rowbits_othello_board) 
     direct!(|b, board: rowbits_othello_board| -> i32 { unchecked(board).mobility_with(b) as i32 })
 }
 
-/// The discs that a move on an empty square would flip. The square is taken modulo 64.
+/// The discs that a move on an empty square would flip. The square is taken modulo 64, so
+/// ROWBITS_PASS is taken for h8: test for a pass first.
 #[unsafe(no_mangle)]
 pub extern "C" fn rowbits_othello_direct_flips(board: rowbits_othello_board, square: i32) -> u64 {
     direct!(|b, board: rowbits_othello_board, square: i32| -> u64 {
@@ -54,7 +55,7 @@ pub extern "C" fn rowbits_othello_direct_flips(board: rowbits_othello_board, squ
 }
 
 /// The number of discs that a move on the last empty square would flip, given the mover's discs.
-/// The square is taken modulo 64.
+/// The square is taken modulo 64, so ROWBITS_PASS is taken for h8.
 #[unsafe(no_mangle)]
 pub extern "C" fn rowbits_othello_direct_last_flip_count(own: u64, square: i32) -> i32 {
     direct!(|b, own: u64, square: i32| -> i32 {

@@ -3,15 +3,19 @@
 use alloc::{boxed::Box, vec::Vec};
 
 use super::types::{checked_boards, rowbits_othello_board, to_square};
-use crate::LengthError;
 use crate::capi::common::{backend, choice};
 use crate::capi::pointers::{Span, apart, array, array_out, free, output, shared};
 use crate::capi::status::*;
-use crate::othello::{Images, Indices, Patterns, Side, Square};
+use crate::othello::{Images, Indices, Patterns, Side, Square, Weights};
+use crate::simd::on_backend;
+use crate::{AnyBackend, LengthError};
 
 /// Up to 64 lists of squares, each read as a base-3 index. A list's first square is the lowest
 /// digit: 0 empty, 1 own, 2 the opponent's. It takes 256 KB, never changes, and threads may share it.
 pub struct rowbits_othello_patterns(Patterns);
+
+/// An evaluation's weights, checked once. They never change, and threads may share them.
+pub struct rowbits_othello_weights(Weights);
 
 /// A list of squares.
 #[repr(C)]
@@ -37,6 +41,10 @@ impl rowbits_othello_list {
         let images = choice(&[Images::One, Images::All], self.all_images)?;
         Ok((squares.iter().map(|&square| to_square(square)).collect::<Checked<_>>()?, images))
     }
+}
+
+const fn mover(by_own: bool) -> Side {
+    if by_own { Side::Own } else { Side::Opponent }
 }
 
 /// The patterns of `count` lists. Free them with `rowbits_othello_patterns_free`.
@@ -136,18 +144,34 @@ pub unsafe extern "C" fn rowbits_othello_patterns_after(
     out: *mut rowbits_othello_indices,
 ) -> rowbits_status {
     call!({
-        let (before, mover) = (
-            Indices(unsafe { shared(indices) }?.values),
-            if by_own { Side::Own } else { Side::Opponent },
-        );
+        let before = Indices(unsafe { shared(indices) }?.values);
         let after = unsafe { shared(patterns) }?.0.after_with(
             backend(),
             &before,
-            mover,
+            mover(by_own),
             to_square(square)?,
             flips.into(),
         );
         unsafe { output(out.cast()) }?.set(after.0);
+    })
+}
+
+/// Both players' indices after a move. `both` and `out` are arrays of two, with those of the player to
+/// move first, so for a pass, exchange them. `out` may be `both`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_othello_patterns_after_both(
+    patterns: *const rowbits_othello_patterns,
+    both: *const rowbits_othello_indices,
+    square: i32,
+    flips: u64,
+    out: *mut rowbits_othello_indices,
+) -> rowbits_status {
+    call!({
+        let (patterns, &[first, second]) = unsafe { (shared(patterns)?, shared(both.cast())?) };
+        let both = [Indices(first), Indices(second)];
+        let [first, second] =
+            patterns.0.after_both_with(backend(), &both, to_square(square)?, flips.into());
+        unsafe { output(out.cast()) }?.set([first.0, second.0]);
     })
 }
 
@@ -187,6 +211,72 @@ pub unsafe extern "C" fn rowbits_othello_patterns_evaluate(
         let (indices, weights) =
             (Indices(unsafe { shared(indices) }?.values), unsafe { array(weights, len) }?);
         let (sum, patterns) = unsafe { (output(sum)?, shared(patterns)?) };
-        sum.set(patterns.0.evaluate(&indices, weights)?);
+        sum.set(patterns.0.evaluate_with(backend(), &indices, weights)?);
+    })
+}
+
+/// Copies the `len` weights of these patterns' tables. Free them with `rowbits_othello_weights_free`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_othello_weights_new(
+    patterns: *const rowbits_othello_patterns,
+    values: *const i16,
+    len: usize,
+    weights: *mut *mut rowbits_othello_weights,
+) -> rowbits_status {
+    call!({
+        let (patterns, values, weights) =
+            unsafe { (shared(patterns)?, array(values, len)?, output(weights)?) };
+        LengthError::check(patterns.0.weight_count(), len)?;
+        weights.set(Box::into_raw(Box::new(rowbits_othello_weights(Weights::new(
+            &patterns.0,
+            values,
+        )?))));
+    })
+}
+
+/// Frees weights. Null is allowed.
+/// cbindgen:prefix=extern
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_othello_weights_free(
+    weights: *mut rowbits_othello_weights,
+) -> rowbits_status {
+    call!({
+        unsafe { free(weights) }?;
+    })
+}
+
+/// `rowbits_othello_patterns_evaluate`, directly, with weights that were checked once.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_othello_direct_value(
+    weights: *const rowbits_othello_weights,
+    indices: *const rowbits_othello_indices,
+) -> i32 {
+    let (Ok(weights), Ok(indices)) = (unsafe { (shared(weights), shared(indices)) }) else {
+        return 0;
+    };
+    let b = backend();
+    on_backend!(b: AnyBackend, |s| weights.0.value_with(s, &Indices(indices.values)))
+}
+
+/// The value of the indices that `rowbits_othello_patterns_after` would give, from the same side as
+/// `parent`. A square that is not from 0 to 63 gives 0.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_othello_direct_child_value(
+    patterns: *const rowbits_othello_patterns,
+    parent: *const rowbits_othello_indices,
+    by_own: bool,
+    square: i32,
+    flips: u64,
+    weights: *const rowbits_othello_weights,
+) -> i32 {
+    let (Ok(patterns), Ok(parent), Ok(square), Ok(weights)) =
+        (unsafe { (shared(patterns), shared(parent), to_square(square), shared(weights)) })
+    else {
+        return 0;
+    };
+    let b = backend();
+    // The indices are copied to align them. Inside the back end that takes no trip through memory.
+    on_backend!(b: AnyBackend, |s, parent, by_own, square, flips| {
+        patterns.0.child_value_with(s, &Indices(parent.values), mover(by_own), square, flips.into(), &weights.0)
     })
 }

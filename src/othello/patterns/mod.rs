@@ -1,20 +1,21 @@
 //! Pattern features: what an Othello evaluation looks its weights up by.
 
 mod table;
+mod weights;
 
 use alloc::{boxed::Box, vec::Vec};
 use core::fmt;
 
 use super::{Board, Square, SquareSet};
 use crate::error::error_messages;
-use crate::simd::{SHORT_LANES, Sealed, on_backend};
+use crate::simd::{Lookups, MOST_TABLES, SHORT_LANES, Sealed, Simd, on_backend};
 use crate::{AnyBackend, Backend, LengthError, Symmetry};
 use table::Table;
+pub use weights::Weights;
 
-const MOST_LISTS: usize = 64;
+const MOST_LISTS: usize = MOST_TABLES;
 const MOST_SQUARES: usize = 10;
 const FIRST_LISTS: usize = 3 * SHORT_LANES;
-const _: () = assert!(MOST_LISTS == 4 * SHORT_LANES);
 
 /// Whether a list of squares stands alone, or for all its images.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -75,10 +76,8 @@ pub struct Patterns {
     first: Box<Table<3>>,
     rest: Box<Table<1>>,
     lists: Vec<Vec<Square>>,
-    /// By list: where its weights start, and its greatest index.
-    offsets: [u32; MOST_LISTS],
-    greatest: [u16; MOST_LISTS],
-    weight_count: usize,
+    /// Where each list's weights are.
+    lookups: Lookups,
 }
 
 impl Patterns {
@@ -94,9 +93,7 @@ impl Patterns {
             first: Table::new(),
             rest: Table::new(),
             lists: Vec::new(),
-            offsets: [0; MOST_LISTS],
-            greatest: [0; MOST_LISTS],
-            weight_count: 0,
+            lookups: Lookups::NONE,
         };
         for (number, (list, images)) in lists.into_iter().enumerate() {
             patterns.add(number, list.as_ref(), images)?;
@@ -131,16 +128,15 @@ impl Patterns {
         if set.len() != list.len() || !(1..=MOST_SQUARES).contains(&list.len()) {
             return Err(PatternError::List(number));
         }
-        let (size, mut covered) = (3usize.pow(list.len() as u32), Vec::new());
+        let (offset, greatest) = (self.weight_count() as u32, 3u16.pow(list.len() as u32) - 1);
+        let mut covered = Vec::new();
         for &symmetry in &Symmetry::ALL[..if images == Images::All { 8 } else { 1 }] {
             if covered.contains(&set.transformed(symmetry)) {
                 continue;
             }
             covered.push(set.transformed(symmetry));
             let lane = self.lists.len();
-            *self.offsets.get_mut(lane).ok_or(PatternError::TooManyLists)? =
-                self.weight_count as u32;
-            self.greatest[lane] = size as u16 - 1;
+            self.lookups.push(offset, greatest).ok_or(PatternError::TooManyLists)?;
             self.lists.push(list.iter().map(|square| square.transformed(symmetry)).collect());
             for (digit, square) in (0..).zip(&self.lists[lane]) {
                 match lane.checked_sub(FIRST_LISTS) {
@@ -149,7 +145,6 @@ impl Patterns {
                 }
             }
         }
-        self.weight_count += size;
         Ok(())
     }
 
@@ -162,13 +157,13 @@ impl Patterns {
     /// the order given, and one for `n` squares has `3^n` weights.
     #[must_use]
     pub fn offsets(&self) -> &[u32] {
-        &self.offsets[..self.lists.len()]
+        self.lookups.offsets()
     }
 
     /// The number of weights in all tables.
     #[must_use]
     pub const fn weight_count(&self) -> usize {
-        self.weight_count
+        self.lookups.len()
     }
 
     /// A board's indices, from the side of the player to move. For the other, pass [`Board::passed`].
@@ -218,15 +213,62 @@ impl Patterns {
         square: Square,
         flips: SquareSet,
     ) -> Indices {
-        on_backend!(b: B, |s| {
-            let mut indices = *indices;
-            let (first, rest) = indices.0.as_chunks_mut().0.split_at_mut(3);
-            self.first.update(s, (mover, square, flips), first);
-            if self.lists.len() > FIRST_LISTS {
-                self.rest.update(s, (mover, square, flips), rest);
-            }
-            indices
+        on_backend!(b: B, |s, indices, mover, square, flips| {
+            let [after] = self.updated(s, [(indices, mover)], square, flips);
+            after
         })
+    }
+
+    /// Both players' indices after a move, for less than two calls of [`after`](Self::after). In `both`, and in
+    /// the result, those of the player to move come first. So for a pass, exchange them.
+    #[inline]
+    #[must_use]
+    pub fn after_both(
+        &self,
+        both: &[Indices; 2],
+        square: Square,
+        flips: SquareSet,
+    ) -> [Indices; 2] {
+        self.after_both_with(AnyBackend::detect(), both, square, flips)
+    }
+
+    /// [`after_both`](Self::after_both) on back end `b`.
+    #[inline(always)]
+    #[must_use]
+    pub fn after_both_with<B: Backend>(
+        &self,
+        b: B,
+        both: &[Indices; 2],
+        square: Square,
+        flips: SquareSet,
+    ) -> [Indices; 2] {
+        on_backend!(b: B, |s, both, square, flips| {
+            self.updated(s, [(&both[1], Side::Opponent), (&both[0], Side::Own)], square, flips)
+        })
+    }
+
+    /// Each view after the same move, which is by its `Side`.
+    #[inline(always)]
+    fn updated<S: Simd, const VIEWS: usize>(
+        &self,
+        s: S,
+        views: [(&Indices, Side); VIEWS],
+        square: Square,
+        flips: SquareSet,
+    ) -> [Indices; VIEWS] {
+        let (mut after, change) =
+            ([Indices([0; MOST_LISTS]); VIEWS], self.first.change(s, square, flips));
+        for (after, (before, mover)) in after.iter_mut().zip(views) {
+            *after = *before;
+            change.apply(s, mover, &mut after.0[..FIRST_LISTS]);
+        }
+        if self.lists.len() > FIRST_LISTS {
+            let change = self.rest.change(s, square, flips);
+            for (after, (_, mover)) in after.iter_mut().zip(views) {
+                change.apply(s, mover, &mut after.0[FIRST_LISTS..]);
+            }
+        }
+        after
     }
 
     /// Writes each board's indices, one for each list, one board after another.
@@ -256,21 +298,6 @@ impl Patterns {
                 out.copy_from_slice(&self.indices_with(s, board).0[..out.len()]);
             }
         });
-    }
-
-    /// The sum of each list's weight. An index from other patterns reads its table's last weight at
-    /// most.
-    ///
-    /// # Errors
-    ///
-    /// If there are not [`weight_count`](Self::weight_count) weights.
-    #[inline]
-    pub fn evaluate(&self, indices: &Indices, weights: &[i16]) -> Result<i32, LengthError> {
-        LengthError::check(self.weight_count, weights.len())?;
-        let places: [u32; MOST_LISTS] = core::array::from_fn(|list| {
-            self.offsets[list] + u32::from(indices.0[list].min(self.greatest[list]))
-        });
-        Ok(places[..self.lists.len()].iter().map(|&place| i32::from(weights[place as usize])).sum())
     }
 }
 

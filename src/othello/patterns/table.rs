@@ -57,12 +57,12 @@ impl<const VECTORS: usize> Table<VECTORS> {
     }
 
     #[inline(always)]
-    pub(super) fn update<S: Simd>(
+    pub(super) fn change<S: Simd>(
         &self,
         s: S,
-        (mover, square, flips): (Side, Square, SquareSet),
-        indices: &mut [[u16; SHORT_LANES]],
-    ) {
+        square: Square,
+        flips: SquareSet,
+    ) -> Change<'_, S, VECTORS> {
         let (mut flipped, mut rest) = ([s.splat_short(0); VECTORS], flips.0);
         loop {
             // Most moves flip four discs at most, so the test is seldom mispredicted.
@@ -74,11 +74,24 @@ impl<const VECTORS: usize> Table<VECTORS> {
                 break;
             }
         }
-        for (vector, index) in indices[..VECTORS].iter_mut().enumerate() {
-            let disc = s.shorts(self.squares[square.index()].0[vector]);
+        Change { disc: &self.squares[square.index()], flipped }
+    }
+}
+
+/// The digit values of a move's new disc, and the sum of those that it flips.
+pub(super) struct Change<'a, S: Simd, const VECTORS: usize> {
+    disc: &'a Entry<VECTORS>,
+    flipped: [S::Shorts; VECTORS],
+}
+
+impl<S: Simd, const VECTORS: usize> Change<'_, S, VECTORS> {
+    #[inline(always)]
+    pub(super) fn apply(&self, s: S, mover: Side, indices: &mut [u16]) {
+        for (vector, index) in indices.as_chunks_mut().0[..VECTORS].iter_mut().enumerate() {
+            let (disc, flipped) = (s.shorts(self.disc.0[vector]), self.flipped[vector]);
             let change = match mover {
-                Side::Own => disc - flipped[vector],
-                Side::Opponent => disc + disc + flipped[vector],
+                Side::Own => disc - flipped,
+                Side::Opponent => disc + disc + flipped,
             };
             *index = (s.shorts(*index) + change).to_array();
         }
