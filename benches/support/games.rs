@@ -107,6 +107,18 @@ pub fn othello_moves_where(games: usize, wanted: fn(usize, Board) -> bool) -> Ve
     turns
 }
 
+/// The first boards with this many empty squares of the corpus's endgames, or else of the project's own games.
+#[allow(dead_code, reason = "only some benchmarks use it")]
+pub fn othello_endgames(empty: usize, count: usize) -> Vec<Board> {
+    let is_wanted = |board: &Board| board.empty().len() == empty;
+    #[cfg(feature = "records")]
+    if let Some(corpus) = recorded::corpus() {
+        return recorded::othello_endgames(&corpus).filter(is_wanted).take(count).collect();
+    }
+    let late = othello_moves_where(count, |_, board| board.empty().len() <= 20);
+    late.into_iter().map(|(board, _)| board).filter(is_wanted).collect()
+}
+
 fn othello_games(count: usize) -> Vec<Vec<othello::Move>> {
     #[cfg(feature = "records")]
     if let Some(corpus) = recorded::corpus() {

@@ -39,3 +39,8 @@ pub fn othello_games(corpus: &Path, count: usize) -> Vec<Vec<othello::Move>> {
     let records = records::othello::Reader::new(file).take(count);
     records.map(|record| record.expect("a valid game").moves().to_vec()).collect()
 }
+
+pub fn othello_endgames(corpus: &Path) -> impl Iterator<Item = othello::Board> + use<> {
+    let file = fs::File::open(corpus.join("othello/endgames.obf")).expect("the corpus's endgames");
+    records::othello::Reader::new(file).map(|record| record.expect("a valid board").start().board())
+}

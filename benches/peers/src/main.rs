@@ -18,6 +18,8 @@ mod libego;
 mod mailbox;
 mod othello_jobs;
 mod othello_patterns;
+mod othello_solver;
+mod plain_solver;
 mod search_jobs;
 #[path = "../../support/searches.rs"]
 mod searches;
@@ -50,6 +52,7 @@ impl Task for Everything<'_> {
         go_chains::run(b, self.0, &go);
         othello_jobs::run(b, self.0);
         othello_patterns::run(b, self.0, &go);
+        othello_solver::run(b, self.0);
         go_tactics::run(b, self.0, &go);
         go_records::run(b, self.0, &go);
         go_networks::run(b, self.0, &go);

@@ -107,17 +107,21 @@ fn last_square<B: Backend>(b: B, board: Board, square: Square) -> i32 {
 }
 
 /// The value and a best move: `search`, for a root that remembers which move raised `alpha`.
-#[inline(always)]
 pub fn solve<B: Backend>(b: B, board: Board) -> (i32, Option<Move>) {
-    let mut buffer = [Child::default(); 40];
-    let Some((first, rest)) = ordered_children(b, board, &mut buffer).split_first() else {
-        return (search(b, board, -64, 64), (!board.is_over_with(b)).then_some(Move::Pass));
-    };
-    let (mut alpha, mut best) = (-search(b, first.board(), -64, 64), first.square());
-    for child in rest {
-        if -search(b, child.board(), -alpha - 1, -alpha) > alpha {
-            (alpha, best) = (-search(b, child.board(), -64, -alpha), child.square());
-        }
-    }
-    (alpha, Some(best.into()))
+    b.run(
+        #[inline(always)]
+        move || {
+            let mut buffer = [Child::default(); 40];
+            let Some((first, rest)) = ordered_children(b, board, &mut buffer).split_first() else {
+                return (search(b, board, -64, 64), (!board.is_over_with(b)).then_some(Move::Pass));
+            };
+            let (mut alpha, mut best) = (-search(b, first.board(), -64, 64), first.square());
+            for child in rest {
+                if -search(b, child.board(), -alpha - 1, -alpha) > alpha {
+                    (alpha, best) = (-search(b, child.board(), -64, -alpha), child.square());
+                }
+            }
+            (alpha, Some(best.into()))
+        },
+    )
 }
