@@ -5,6 +5,7 @@ mod katago;
 mod katago_outputs;
 mod positions;
 mod records;
+mod solver;
 #[path = "../support/mod.rs"]
 mod support;
 
@@ -22,8 +23,11 @@ fn main() {
         };
         Trial::test(name, run).with_ignored_flag(is_missing)
     };
-    let trials =
-        [katago::TESTS, positions::TESTS, records::TESTS].concat().iter().map(trial).collect();
+    let trials = [katago::TESTS, positions::TESTS, records::TESTS, solver::TESTS]
+        .concat()
+        .iter()
+        .map(trial)
+        .collect();
     libtest_mimic::run(&Arguments::from_args(), trials).exit();
 }
 

@@ -1,0 +1,43 @@
+//! The solver against Edax's values and FForum's.
+
+use rowbits::othello::{SolveLimits, Solver};
+use rowbits::records::othello::{Reader, Record};
+
+use crate::read;
+use crate::support::thinned;
+
+crate::tests![real_endgames_get_edaxs_values, each_move_of_fforum_1_to_39_gets_its_value];
+
+/// Only an optimised build has the time for all of them.
+fn boards(names: &[&str]) -> Vec<Record> {
+    let most = if cfg!(debug_assertions) { thinned(16, 12, 8) } else { 64 };
+    let file =
+        names.iter().flat_map(|name| read(&format!("othello/{name}.obf"))).collect::<Vec<_>>();
+    let records = Reader::new(&file[..]).map(Result::unwrap);
+    records.filter(|record| record.start().board().empty().len() <= most).collect()
+}
+
+fn real_endgames_get_edaxs_values() {
+    let (mut solver, records) =
+        (Solver::new(Solver::DEFAULT_TABLE_BYTES).unwrap(), boards(&["endgames"]));
+    assert!(records.len() >= if cfg!(debug_assertions) { 1200 } else { 3120 });
+    for record in records {
+        let solution = solver.solve(record.start().board(), SolveLimits::NONE).unwrap();
+        assert_eq!(Some(solution.value()), record.score(), "{record}");
+    }
+}
+
+fn each_move_of_fforum_1_to_39_gets_its_value() {
+    let (mut solver, records) =
+        (Solver::new(1 << 26).unwrap(), boards(&["fforum-1-19", "fforum-20-39"]));
+    assert!(records.len() >= if cfg!(debug_assertions) { 1 } else { 39 });
+    for record in records {
+        let mut stated = record.scores().to_vec();
+        stated.sort_by_key(|&(mv, score)| (-score, mv.index()));
+        assert_eq!(
+            solver.move_values(record.start().board(), SolveLimits::NONE),
+            Ok(stated),
+            "{record}"
+        );
+    }
+}
