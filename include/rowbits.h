@@ -2630,8 +2630,13 @@ typedef struct rowbits_search_options {
   const double *temperature;
   /** Its number of entries, 65536 at most. The default is 0, for a temperature of 0 throughout. */
   size_t temperature_len;
+  /**
+   * Othello: a leaf with this many empty squares or fewer, up to 16, gets its exact result from the
+   * solver and never reaches the network. The default is 0, for none. Go ignores it.
+   */
+  uint64_t solve_empty;
   /** Must be zero. */
-  uint64_t reserved[20];
+  uint64_t reserved[19];
 } rowbits_search_options;
 
 /** Fills in the defaults, with this many simulations a move. */

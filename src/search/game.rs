@@ -3,6 +3,7 @@
 use alloc::collections::TryReserveError;
 use core::fmt;
 
+use super::Options;
 use super::inputs::Inputs;
 use super::tree::Path;
 use crate::batch::Shape;
@@ -68,7 +69,7 @@ pub(crate) struct Moment {
 
 /// What is at the end of a path.
 pub(crate) enum Found {
-    /// The game's end, with its value for the player who would move.
+    /// The game's end, or a solved position, with its value for the player who would move.
     End(f64),
     /// A position whose input has been written, under this symmetry.
     Leaf(Legal, Symmetry),
@@ -79,10 +80,10 @@ pub(crate) trait Game: Send + Sync {
     type Setup: Sync;
     /// It is equal for as long as the game has not changed.
     type Mark: Copy + PartialEq + Send + Sync;
-    /// Whatever makes one tree's inputs faster to write.
+    /// What one tree's leaves are looked at with.
     type Scratch: Send + Sync;
 
-    fn scratch(setup: &Self::Setup) -> Result<Self::Scratch, TryReserveError>;
+    fn scratch(setup: &Self::Setup, options: &Options) -> Result<Self::Scratch, TryReserveError>;
 
     fn mark(&self, setup: &Self::Setup) -> Self::Mark;
 

@@ -43,6 +43,7 @@ pub struct Options {
     pub(super) leaves_per_game: usize,
     pub(super) gumbel_scale: f64,
     pub(super) considered: usize,
+    pub(crate) solve_empty: usize,
 }
 
 macro_rules! setters {
@@ -73,6 +74,7 @@ impl Options {
             leaves_per_game: 1,
             gumbel_scale: 1.0,
             considered: 16,
+            solve_empty: 0,
         }
     }
 
@@ -100,6 +102,9 @@ impl Options {
         with_gumbel_scale(gumbel_scale: f64);
         /// Gumbel: the most actions that the root tries. The default is 16.
         with_considered(considered: usize);
+        /// Othello: a leaf with this many empty squares or fewer, up to 16, gets its exact result from the
+        /// [solver](crate::othello::Solver) and never reaches the network. The default is 0, for none. Go ignores it.
+        with_solve_empty(solve_empty: usize);
     }
 
     /// PUCT: takes `weight` of the root's prior from a Dirichlet distribution with this `alpha`.
@@ -136,6 +141,7 @@ impl Options {
             ("temperature", temperatures().len() > 0 && temperatures().all(is_finite), FINITE),
             ("leaves_per_game", self.leaves_per_game > 0, "1 or more"),
             ("gumbel_scale", is_finite(self.gumbel_scale), FINITE),
+            ("solve_empty", self.solve_empty <= 16, "from 0 to 16"),
             ("considered", self.considered > 0, "1 or more"),
         ] {
             if !holds {

@@ -29,7 +29,7 @@ impl<B: Games> Place<B> {
         setup: &SetupOf<B>,
         game: usize,
     ) -> Result<Self, TryReserveError> {
-        let (seat, scratch) = (Seat::new(plan, game)?, B::Slot::scratch(setup)?);
+        let (seat, scratch) = (Seat::new(plan, game)?, B::Slot::scratch(setup, &plan.options)?);
         Ok(Self { seat, mark: None, scratch, log: Log::default() })
     }
 

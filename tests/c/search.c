@@ -251,7 +251,8 @@ static void test_bad_options(void) {
     REFUSES(ARGUMENT, options.reuse = 2);
     REFUSES(ARGUMENT, options.c_puct = NAN);
     REFUSES(ARGUMENT, options.dirichlet_weight = 0.25);
-    REFUSES(ARGUMENT, options.reserved[19] = 1);
+    REFUSES(ARGUMENT, options.reserved[18] = 1);
+    REFUSES(ARGUMENT, options.solve_empty = 17);
     REFUSES(ARGUMENT, options.temperature = (double[]){1, -1}, options.temperature_len = 2);
     REFUSES(ARGUMENT, options.temperature_len = SIZE_MAX);
     REFUSES(POINTER, options.temperature_len = 1);

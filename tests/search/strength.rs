@@ -34,6 +34,28 @@ fn othello_endgames_get_their_exact_result() {
     }
 }
 
+#[test]
+fn solved_leaves_are_exact_and_never_reach_the_network() {
+    fn roots_alone(input: &Input) -> (Vec<f32>, f64) {
+        assert_eq!(input.planes[..128].iter().sum::<u8>(), 64 - 7);
+        uniform(input)
+    }
+    let random = &mut fastrand::Rng::with_seed(2);
+    let games = std::iter::repeat_with(|| advanced(Othello::START, 53, random));
+    let games =
+        games.filter(|game| game.0.board().empty().len() == 7 && !game.0.legal_moves().is_empty());
+    let games: Vec<_> = games.take(thinned(20, 4, 2)).collect();
+    for policy in [Policy::Puct, Policy::Gumbel] {
+        let options = Options::new(16).with_policy(policy).with_solve_empty(6);
+        let found = Driver::new(&games, options).run(roots_alone);
+        for (game, found) in games.iter().zip(found) {
+            for candidate in found.candidates.iter().filter(|candidate| candidate.visits > 0) {
+                assert_eq!(candidate.q, -minimax(&game.after(candidate.action)));
+            }
+        }
+    }
+}
+
 /// No opinion on the moves, and the result of one random game as the value.
 fn playout(input: &Input) -> (Vec<f32>, f64) {
     let discs =

@@ -50,9 +50,13 @@ fn run<B: Subject>(b: AnyBackend, mut bytes: Bytes<'_>) -> Vec<Vec<u8>> {
 }
 
 fn options(bytes: &mut Bytes<'_>) -> Options {
-    let options = Options::new(1 + bytes.below(40) as u32)
-        .with_policy(bytes.pick(&[Policy::Puct, Policy::Gumbel]))
-        .with_seed(bytes.byte().into())
+    let (simulations, policy) =
+        (1 + bytes.below(40) as u32, bytes.pick(&[Policy::Puct, Policy::Gumbel]));
+    let seed = bytes.byte();
+    let options = Options::new(simulations)
+        .with_policy(policy)
+        .with_seed(seed.into())
+        .with_solve_empty(usize::from(seed % 8))
         .with_symmetries(bytes.flag())
         .with_reuse(!bytes.flag())
         .with_leaves_per_game(bytes.pick(&[1, 2, 3, 6]))

@@ -54,8 +54,11 @@ pub struct rowbits_search_options {
     pub temperature: *const f64,
     /// Its number of entries, 65536 at most. The default is 0, for a temperature of 0 throughout.
     pub temperature_len: usize,
+    /// Othello: a leaf with this many empty squares or fewer, up to 16, gets its exact result from the
+    /// solver and never reaches the network. The default is 0, for none. Go ignores it.
+    pub solve_empty: u64,
     /// Must be zero.
-    pub reserved: [u64; 20],
+    pub reserved: [u64; 19],
 }
 
 impl rowbits_search_options {
@@ -77,7 +80,8 @@ impl rowbits_search_options {
             dirichlet_weight: 0.0,
             temperature: core::ptr::null(),
             temperature_len: 0,
-            reserved: [0; 20],
+            solve_empty: 0,
+            reserved: [0; 19],
         }
     }
 
@@ -88,7 +92,7 @@ impl rowbits_search_options {
     /// As for [`array()`], for the temperatures.
     pub(super) unsafe fn checked(&self) -> Checked<Options> {
         // The temperatures are copied by an allocation that cannot report a failure.
-        let is_known = self.reserved == [0; 20] && self.temperature_len <= 1 << 16;
+        let is_known = self.reserved == [0; 19] && self.temperature_len <= 1 << 16;
         require(is_known, ROWBITS_ERROR_ARGUMENT)?;
         let flag = |number: u32| choice(&[false, true], number.cast_signed());
         let mut options = Options::new(self.simulations)
@@ -100,6 +104,7 @@ impl rowbits_search_options {
             .with_reuse(flag(self.reuse)?)
             .with_leaves_per_game(self.leaves_per_game as usize)
             .with_considered(self.considered as usize)
+            .with_solve_empty(self.solve_empty.try_into().unwrap_or(usize::MAX))
             .with_gumbel_scale(self.gumbel_scale)
             .with_c_puct(self.c_puct)
             .with_fpu_reduction(self.fpu_reduction);

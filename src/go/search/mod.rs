@@ -69,7 +69,7 @@ impl game::Game for Slot {
     /// For KataGo's input. A leaf has most of its ladders in common with the root.
     type Scratch = Option<LadderMemory>;
 
-    fn scratch(setup: &Setup) -> Result<Self::Scratch, TryReserveError> {
+    fn scratch(setup: &Setup, _: &search::Options) -> Result<Self::Scratch, TryReserveError> {
         (setup.encoder == Encoder::KataGo).then(LadderMemory::new).transpose()
     }
 

@@ -5,7 +5,7 @@ use core::fmt;
 
 use super::batch::{SHAPE, Setup, Slot};
 use super::network::{legal_actions, plane_words};
-use super::{Batch, Board, Move, MoveError, Position, SquareSet};
+use super::{Batch, Board, Move, MoveError, Position, Solver, SquareSet};
 use crate::search::game::{self, Form, Found, Moment};
 use crate::search::{self, inputs::Inputs, tree::Path};
 use crate::simd::on_backend;
@@ -54,10 +54,13 @@ impl game::Batch for Batch {
 impl game::Game for Slot {
     type Setup = Setup;
     type Mark = (u64, Position);
-    type Scratch = ();
+    /// A solver, and the most empty squares that it is given.
+    type Scratch = Option<(Solver, usize)>;
 
-    fn scratch(_: &Setup) -> Result<(), TryReserveError> {
-        Ok(())
+    fn scratch(_: &Setup, options: &search::Options) -> Result<Self::Scratch, TryReserveError> {
+        let most = options.solve_empty;
+        // The work doubles with each square, and so does the table that it fills.
+        (most > 0).then(|| Ok((Solver::reserving(8 << most)?, most))).transpose()
     }
 
     #[inline]
@@ -81,7 +84,7 @@ impl game::Game for Slot {
         &mut self,
         b: AnyBackend,
         setup: &Setup,
-        (): &mut (),
+        solver: &mut Self::Scratch,
         mut path: Path<'_>,
         inputs: &mut Inputs<'_>,
     ) -> Found {
@@ -102,6 +105,12 @@ impl game::Game for Slot {
         }
         if legal.is_empty() && depth > 0 && position.is_over_with(b) {
             return Found::End(position.board().final_score().signum().into());
+        }
+        if let Some((solver, most)) = solver
+            && depth > 0
+            && position.board().empty().len() <= *most
+        {
+            return Found::End(solver.sign_of_value(b, position.board()).into());
         }
         let symmetry = inputs.symmetry(|| moment(self.restarts, &position));
         let seen = match symmetry {

@@ -11,7 +11,7 @@ mod root;
 mod search;
 mod table;
 
-use alloc::vec::Vec;
+use alloc::{collections::TryReserveError, vec::Vec};
 use core::fmt;
 use core::sync::atomic::AtomicBool;
 
@@ -60,8 +60,11 @@ impl Solver {
     ///
     /// If that much memory cannot be had.
     pub fn new(table_bytes: usize) -> Result<Self, SolveError> {
-        let table = Table::new(table_bytes).ok_or(SolveError::OutOfMemory)?;
-        Ok(Self { table, backend: AnyBackend::detect(), nodes: 0 })
+        Self::reserving(table_bytes).map_err(|_| SolveError::OutOfMemory)
+    }
+
+    pub(super) fn reserving(table_bytes: usize) -> Result<Self, TryReserveError> {
+        Ok(Self { table: Table::new(table_bytes)?, backend: AnyBackend::detect(), nodes: 0 })
     }
 
     /// The same solver on back end `b`, in place of the detected one.
@@ -123,6 +126,13 @@ impl Solver {
     /// Empties the table. No result needs that, but a repeatable count of nodes does.
     pub fn clear(&mut self) {
         self.table.clear();
+    }
+
+    /// The value of an [`outcome`](Self::outcome), on back end `b`.
+    #[cfg(feature = "search")]
+    pub(super) fn sign_of_value(&mut self, b: AnyBackend, board: Board) -> i32 {
+        self.backend = b;
+        self.outcome(board, SolveLimits::NONE).map_or_else(|_| unreachable!(), |found| found.value)
     }
 
     fn searching<T>(

@@ -3,7 +3,7 @@
 //! A new entry always replaces the old one, and so nothing needs an age. To keep the many cheap boards
 //! from pushing out the few dear ones, each band of empty squares has a part of its own.
 
-use alloc::{boxed::Box, vec::Vec};
+use alloc::{boxed::Box, collections::TryReserveError, vec::Vec};
 
 use crate::othello::Board;
 
@@ -37,7 +37,7 @@ pub(super) struct Table {
 }
 
 impl Table {
-    pub(super) fn new(bytes: usize) -> Option<Self> {
+    pub(super) fn new(bytes: usize) -> Result<Self, TryReserveError> {
         let (mut parts, mut len) = ([(0, 0); 65], 0);
         for (fewest, share) in BANDS {
             let size = (bytes / size_of::<Entry>() / 64 * share).max(1);
@@ -45,9 +45,9 @@ impl Table {
             len += size;
         }
         let mut entries = Vec::new();
-        entries.try_reserve_exact(len).ok()?;
+        entries.try_reserve_exact(len)?;
         entries.resize(len, Entry::unknown(Board::START));
-        Some(Self { entries: entries.into(), parts })
+        Ok(Self { entries: entries.into(), parts })
     }
 
     pub(super) fn bytes(&self) -> usize {
