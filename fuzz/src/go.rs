@@ -1,6 +1,6 @@
 use rowbits::go::{
-    Batch, Direction, Encoder, Game, KataGo, KoRule, Layout, Move, Playout, Playouts, Point,
-    PointSet, Position, RowBoard, Sample, Scoring, Size,
+    Batch, DetachedBranch, Direction, Encoder, Game, KataGo, KoRule, Layout, Move, Playout,
+    Playouts, Point, PointSet, Position, RowBoard, Sample, Scoring, Size,
 };
 use rowbits::{AnyBackend, Channels, Color, Outputs, Symmetry};
 
@@ -19,6 +19,7 @@ pub fn go_operations(data: &[u8]) {
     start.set_suicide(rules >= 128);
     let (mut game, mut reference) = (Game::new(start, ko_rule), Rules::new(&start, ko_rule));
     let mut katago = KataGo::with_capacity(4);
+    let (mut copy, mut spare) = (game.clone(), game.branch(2).detach());
 
     for &[operation, x, y] in operations.iter().take(200) {
         let position = *game.position();
@@ -29,7 +30,10 @@ pub fn go_operations(data: &[u8]) {
             0 if game.undo().is_some() => drop(reference.states.pop()),
             1 => check_queries(&position, point, &reference),
             2 => check_tactics(&position, point),
-            3 => assert_eq!(agreed(|b| game.legal_moves_with(b)), reference.legal_moves()),
+            3 => {
+                assert_eq!(agreed(|b| game.legal_moves_with(b)), reference.legal_moves());
+                spare = check_reuse(&game, (&mut copy, spare), point, y);
+            }
             4 => check_planes(&game, x),
             8 => check_networks(&game, &mut katago, point),
             9 => check_phases(&game, &mut katago, seed),
@@ -60,6 +64,28 @@ pub fn go_operations(data: &[u8]) {
     }
 }
 
+/// A game and a branch that were used before, against the game that they now stand for.
+fn check_reuse(
+    game: &Game,
+    (copy, spare): (&mut Game, DetachedBranch),
+    point: Point,
+    choice: u8,
+) -> DetachedBranch {
+    let (mut branch, recent) = (spare.rebase(game), usize::from(choice % 16));
+    copy.clone_from(game);
+    if choice >= 128 {
+        copy.set_rules(game.rules().with_suicide(!game.rules().allows_suicide()))
+            .expect("no encore");
+        copy.set_rules(game.rules()).expect("no encore");
+    }
+    for mv in [point.into(), Move::Pass] {
+        assert_eq!(branch.play(mv), copy.play(mv));
+        assert_eq!(branch.legal_moves(), copy.legal_moves());
+        assert_eq!(agreed(|b| branch.cache_key_with(b, recent)), copy.cache_key(recent));
+    }
+    branch.detach()
+}
+
 fn check_queries(position: &Position, point: Point, reference: &Rules) {
     let (board, size, mailbox) = (position.board(), position.size(), &reference.now().board);
     let rows = RowBoard::from(*board);
@@ -75,6 +101,10 @@ fn check_queries(position: &Position, point: Point, reference: &Rules) {
         )
     });
     agreed(|b| Direction::ALL.map(|way| rows.planes().shifted_with(b, size, way)));
+    let (mut indices, empty) = ([0usize; 441], board.empty());
+    let count = empty.write_indices(size, &mut indices).expect("room");
+    let places = size.iter().enumerate().filter(|&(_, at)| empty.contains(at));
+    assert!(places.map(|(index, _)| index).eq(indices[..count].iter().copied()));
     agreed(|b| board.empty().components_with(b).collect::<Vec<_>>());
 }
 
@@ -152,6 +182,7 @@ fn check_phases(from: &Game, used: &mut KataGo, mut seed: u64) {
     }
     assert_eq!((agreed(|b| branch.score_with(b)), branch.phase()), (game.score(), game.phase()));
     assert_eq!(used.encode_branch(&branch), used.encode(&game));
+    assert_eq!(agreed(|b| branch.cache_key_with(b, 30)), game.cache_key(30));
     if let Some(point) = last {
         check_networks(&game, used, point);
     }
