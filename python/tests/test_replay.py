@@ -72,6 +72,18 @@ def test_samples_of_the_encore(encoder):
         assert_same((sample["obs"], sample["action_mask"]), expected[int(sample["root_value"])])
 
 
+@pytest.mark.parametrize("rules", ["chinese", "aga-button", "japanese", go.Rules("japanese", encore=True)], ids=str)
+def test_katago_samples_are_those_of_encode(rules):
+    handicap = go.Game.from_sgf("(;SZ[9]HA[3]AB[cc][gg][cg])", rules=rules)
+    for seed, (game, moves) in enumerate([(go.Game((4, 3), rules), 90), (handicap, 150), (go.Game(19, rules), 300)]):
+        episode, expected = episode_of(long_game(game.copy(), seed, moves)), []
+        for move in episode.game.moves:
+            expected.append((game.encode("katago"), game.legal_mask()))
+            game.play(move)
+        for sample in each([holding(episode).sample(3 * moves, "katago")]):
+            assert_same((sample["obs"], sample["action_mask"]), expected[int(sample["root_value"])])
+
+
 def test_a_pickle_keeps_a_handicap_of_moves():
     game = go.Game.from_sgf("(;SZ[5]RU[Chinese]KM[0.5]HA[2];B[bb];B[dd];W[cc];B[cb];W[];B[])")
     buffer = pickle.loads(pickle.dumps(holding(episode_of(game, np.sign(game.area_score())))))
@@ -125,7 +137,9 @@ def test_the_oldest_games_leave_and_draws_are_uniform():
     assert buffer.sample(9)["policy"].tobytes() != buffer.sample(9)["policy"].tobytes()
 
 
-@pytest.mark.parametrize(("game", "moves"), [(go.Game(19), 250), (go.Game(9), 80), (othello.Game(), 60)])
+@pytest.mark.parametrize(
+    ("game", "moves"), [(go.Game(19), 250), (go.Game(9), 80), (go.Game(7), 40), (othello.Game(), 60)]
+)
 def test_the_memory_of_a_sample(game, moves):
     game, actions = play_randomly(game.copy(), 0, moves), len(game.legal_mask())
     dense, sparse = (holding(episode_of(game, share=share)) for share in (1, 5 / actions))

@@ -1,7 +1,9 @@
 //! One training sample of Go, and its arrays.
 
 use pyo3::prelude::*;
-use rowbits::go::{self, Encoder, Game, KataGo, Layout, Move, PointSet, Position, Size};
+use rowbits::go::{
+    self, Encoder, Game, KataGo, KataGoInput, Layout, Move, PointSet, Position, Size,
+};
 use rowbits::{Channels, Symmetry};
 
 use super::points::action;
@@ -25,14 +27,17 @@ impl Encoded {
         if encoder != Encoder::KataGo {
             return self.set_recent(game.positions(), game.legal_moves(), encoder);
         }
-        let input = katago.encode(game);
+        self.set_katago(&katago.encode(game));
+    }
+
+    pub fn set_katago(&mut self, input: &KataGoInput) {
         self.planes.copy_from_slice(input.sample().sets());
         self.features.copy_from_slice(input.features());
         self.legal = input.legal_moves();
     }
 
     /// For the encoders that show only the latest positions.
-    fn set_recent(&mut self, positions: &[Position], legal: PointSet, encoder: Encoder) {
+    pub fn set_recent(&mut self, positions: &[Position], legal: PointSet, encoder: Encoder) {
         const HAS_A_POSITION: &str = "a game has positions, all of one size";
         let planes = &mut self.planes[..encoder.planes()];
         match encoder {
@@ -47,7 +52,7 @@ impl Encoded {
 
 /// Its sets are turned only when they are written.
 pub struct Sample {
-    encoded: Encoded,
+    pub encoded: Encoded,
     size: Size,
     target: Target,
     owned: Option<[PointSet; 2]>,
@@ -100,26 +105,20 @@ impl Format {
         facts: &Facts,
         symmetry: Symmetry,
     ) -> bool {
-        sample.size = game.position().size();
         sample.encoded.set(game, self.encoder, &mut self.katago);
-        self.label(sample, number, facts, symmetry)
+        self.label(sample, game.position().size(), number, facts, symmetry)
     }
 
-    /// [`set`](Self::set) from the latest positions and the legal points, which is not enough for KataGo.
-    pub fn set_recent(
+    /// [`set`](Self::set) for a sample whose position is encoded already.
+    pub fn label(
         &self,
         sample: &mut Sample,
-        (positions, legal): (&[Position], PointSet),
+        size: Size,
         number: usize,
         facts: &Facts,
         symmetry: Symmetry,
     ) -> bool {
-        sample.size = positions[0].size();
-        sample.encoded.set_recent(positions, legal, self.encoder);
-        self.label(sample, number, facts, symmetry)
-    }
-
-    fn label(&self, sample: &mut Sample, number: usize, facts: &Facts, symmetry: Symmetry) -> bool {
+        sample.size = size;
         (sample.target, sample.owned) =
             facts.at(number, symmetry, |mv| self.action(sample.size, symmetry, mv));
         let (point, legal) = (facts.moves[number].1.point(), &mut sample.encoded.legal);

@@ -2,7 +2,7 @@
 
 use pyo3::prelude::*;
 use rowbits::go::{
-    Encoder, Ending, Game, KoRule, Move, Point, PointSet, Position, Rules, Scoring, Size,
+    Encoder, Ending, Game, KataGoNotes, Move, Point, PointSet, Position, Rules, Size,
 };
 use rowbits::records::go::Outcome;
 use rowbits::{Channels, Color, Symmetry};
@@ -11,7 +11,7 @@ use super::{Replay, Source, explains};
 use crate::arguments::{Object, value_error};
 use crate::games::lead;
 use crate::go::{Facts, Format, Sample, of_game};
-use crate::memory::{check_room_for_game, collected};
+use crate::memory::{check_room_for_game, collected, memory_error};
 
 /// The most positions that an encoder shows.
 const SHOWN: usize = 8;
@@ -19,7 +19,10 @@ const SHOWN: usize = 8;
 pub struct GoReplay {
     facts: Facts,
     rules: Rules,
-    /// The position before every [`stride`]th move, from the first.
+    size: Size,
+    /// Unless it is the [usual one](empty_start). In a short game it would take much of the memory.
+    start: Option<Box<Position>>,
+    /// The position after every [`stride`]th move.
     checkpoints: Box<[Position]>,
     /// The points that the history forbids, or allows, against the position alone: superko's, and the
     /// encore's. Each has the number of the move, and they are in order.
@@ -28,13 +31,18 @@ pub struct GoReplay {
     passes_for_ko: Box<[usize]>,
     /// The packed game before its first move, if it has more than a position and rules: a handicap.
     opening: Option<Box<[u8]>>,
-    /// The number of the first move that passes or ends the game.
-    first_stop: usize,
+    notes: KataGoNotes,
 }
 
 /// Games on small boards are short, so their fixed costs leave less room for checkpoints.
 const fn stride(size: Size) -> usize {
     if size.area() < 200 { 24 } else { 16 }
+}
+
+fn empty_start(size: Size, rules: Rules) -> Position {
+    let mut start = Position::new(size);
+    start.set_suicide(rules.allows_suicide());
+    start
 }
 
 impl Replay for GoReplay {
@@ -44,7 +52,8 @@ impl Replay for GoReplay {
         let given = game.cast::<crate::go::Game>()?.try_borrow()?;
         let whole = &given.game;
         let (rules, start, moves) = (whole.rules(), whole.positions()[0], whole.moves());
-        check_room_for_game(moves.len())?;
+        // Two copies of the game are played.
+        check_room_for_game(2 * moves.len())?;
         let is_counted = is_counted.map_or_else(|| was_counted(&given), Ok)?;
         let score = is_counted.then(|| lead(whole)).filter(|&lead| explains(lead, outcome));
         let owned = score.map(|_| whole.ownership(&PointSet::EMPTY)).transpose();
@@ -53,7 +62,7 @@ impl Replay for GoReplay {
         while game.undo().is_some() {}
         let opening =
             Some(game.pack()).filter(|bytes| *bytes != Game::with_rules(start, rules).pack());
-        let mut replay = Self {
+        let replay = Self {
             facts: Facts {
                 id: 0,
                 moves: collected(moves.iter().copied())?,
@@ -63,16 +72,18 @@ impl Replay for GoReplay {
                 owned,
             },
             rules,
+            size: start.size(),
+            start: (start != empty_start(start.size(), rules)).then(|| Box::new(start)),
             checkpoints: Box::default(),
             exceptions: Box::default(),
             passes_for_ko: (0..moves.len())
                 .filter(|&number| whole.is_pass_for_ko(number))
                 .collect(),
             opening: opening.map(Into::into),
-            first_stop: moves.len(),
+            notes: KataGoNotes::new(game.clone(), moves).map_err(memory_error)?,
         };
         let (mut position, stride) = (start, stride(start.size()));
-        let (mut checkpoints, mut exceptions) = (vec![start], Vec::new());
+        let (mut checkpoints, mut exceptions) = (Vec::new(), Vec::new());
         for (number, &(player, mv)) in moves.iter().enumerate() {
             game.set_to_move(player);
             position.set_to_move(player);
@@ -81,9 +92,6 @@ impl Replay for GoReplay {
             exceptions.extend(differences.iter().map(|point| (number as u32, point)));
             game.play_unchecked(mv);
             replay.play(&mut position, number);
-            if mv == Move::Pass || game.ending().is_some() {
-                replay.first_stop = replay.first_stop.min(number);
-            }
         }
         Ok(Self { checkpoints: checkpoints.into(), exceptions: exceptions.into(), ..replay })
     }
@@ -96,14 +104,14 @@ impl Replay for GoReplay {
         check_room_for_game(self.moves())?;
         let mut game = match &self.opening {
             Some(bytes) => Game::unpack(bytes).map_err(value_error)?,
-            None => Game::with_rules(self.checkpoints[0], self.rules),
+            None => Game::with_rules(self.start(), self.rules),
         };
         play_all(&mut game, &self.facts.moves);
         Ok((game.pack(), self.facts.outcome, self.facts.id, self.facts.score.is_some()))
     }
 
     fn size(&self) -> Size {
-        self.checkpoints[0].size()
+        self.size
     }
 
     fn moves(&self) -> usize {
@@ -112,9 +120,11 @@ impl Replay for GoReplay {
 
     fn heap_bytes(&self) -> usize {
         size_of_val(&*self.facts.moves)
+            + self.start.as_deref().map_or(0, size_of_val)
             + size_of_val(&*self.checkpoints)
             + size_of_val(&*self.exceptions)
             + size_of_val(&*self.passes_for_ko)
+            + self.notes.heap_bytes()
             + self.opening.as_deref().map_or(0, size_of_val)
     }
 
@@ -122,18 +132,13 @@ impl Replay for GoReplay {
         Format::new(size, channels, encoder)
     }
 
-    fn set(&self, format: &mut Format, sample: &mut Sample, number: usize, symmetry: Symmetry) {
-        let (oldest, stride) = (number.saturating_sub(SHOWN - 1), stride(self.size()));
+    fn set(&self, format: &Format, sample: &mut Sample, number: usize, symmetry: Symmetry) {
+        let is_katago = format.encoder() == Encoder::KataGo;
+        let shown = if is_katago { KataGoNotes::POSITIONS } else { SHOWN };
+        let (oldest, stride) = (number.saturating_sub(shown - 1), stride(self.size()));
         let (checkpoint, moves) = (oldest / stride, &self.facts.moves);
-        if format.encoder() == Encoder::KataGo {
-            let from = if self.katago_may_start_at(checkpoint, number) { checkpoint } else { 0 };
-            let mut game = Game::with_rules(self.checkpoints[from], self.rules);
-            play_all(&mut game, &moves[from * stride..number]);
-            game.set_to_move(moves[number].0);
-            format.set(sample, &game, number, &self.facts, symmetry);
-            return;
-        }
-        let mut position = self.checkpoints[checkpoint];
+        let mut position =
+            checkpoint.checked_sub(1).map_or_else(|| self.start(), |at| self.checkpoints[at]);
         (checkpoint * stride..oldest).for_each(|earlier| self.play(&mut position, earlier));
         let mut recent = [position; SHOWN];
         for (after, earlier) in recent[1..].iter_mut().zip(oldest..number) {
@@ -143,11 +148,23 @@ impl Replay for GoReplay {
         let last = number - oldest;
         recent[last].set_to_move(moves[number].0);
         let legal = recent[last].legal_moves() ^ self.exceptions(number).collect::<PointSet>();
-        format.set_recent(sample, (&recent[..=last], legal), number, &self.facts, symmetry);
+        let recent = &recent[..=last];
+        if is_katago {
+            let input =
+                self.notes.input(self.rules, &self.start(), &moves[..number], recent, legal);
+            sample.encoded.set_katago(&input);
+        } else {
+            sample.encoded.set_recent(recent, legal, format.encoder());
+        }
+        format.label(sample, self.size(), number, &self.facts, symmetry);
     }
 }
 
 impl GoReplay {
+    fn start(&self) -> Position {
+        self.start.as_deref().copied().unwrap_or_else(|| empty_start(self.size, self.rules))
+    }
+
     fn play(&self, position: &mut Position, number: usize) {
         let (player, mv) = self.facts.moves[number];
         position.set_to_move(player);
@@ -158,20 +175,6 @@ impl GoReplay {
         let first = self.exceptions.partition_point(|&(at, _)| (at as usize) < number);
         let later = self.exceptions[first..].iter();
         later.map_while(move |&(at, point)| (at as usize == number).then_some(point))
-    }
-
-    /// Whether KataGo's input at move `number` owes nothing to the moves before a checkpoint. Its komi
-    /// may count a handicap, the button or all prisoners, and it shows superko and simple ko's endings.
-    fn katago_may_start_at(&self, checkpoint: usize, number: usize) -> bool {
-        let may_be_handicap = |checkpoint: usize| {
-            let board = self.checkpoints[checkpoint].board();
-            board.stones(Color::White).is_empty() && !board.stones(Color::Black).is_empty()
-        };
-        let passes_matter = self.rules.ko() == KoRule::Simple || self.rules.button();
-        self.rules.scoring() == Scoring::Area
-            && !(may_be_handicap(0) || may_be_handicap(checkpoint))
-            && self.exceptions(number).next().is_none()
-            && (!passes_matter || number <= self.first_stop)
     }
 }
 

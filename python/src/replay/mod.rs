@@ -22,7 +22,7 @@ type Source = (Vec<u8>, Option<i8>, i64, bool);
 
 /// A finished game, kept so that the sample of any move is quick to make.
 trait Replay: Sized + Send + Sync {
-    type Format: Format<Sample: Default + Send> + Send;
+    type Format: Format<Sample: Default + Send> + Send + Sync;
 
     /// From Python's game and Black's outcome. `is_counted` says whether its last board decided it.
     /// A pickle must say so, since its games have lost their results.
@@ -46,7 +46,7 @@ trait Replay: Sized + Send + Sync {
     /// Makes `sample` that of move `number`, from 0.
     fn set(
         &self,
-        format: &mut Self::Format,
+        format: &Self::Format,
         sample: &mut SampleOf<Self>,
         number: usize,
         symmetry: Symmetry,

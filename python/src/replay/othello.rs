@@ -62,7 +62,7 @@ impl Replay for OthelloReplay {
         Format(channels)
     }
 
-    fn set(&self, _: &mut Format, sample: &mut Sample, number: usize, symmetry: Symmetry) {
+    fn set(&self, _: &Format, sample: &mut Sample, number: usize, symmetry: Symmetry) {
         let mut position = self.checkpoints[number / STRIDE];
         for &(_, mv) in &self.facts.moves[number - number % STRIDE..number] {
             position.play_unchecked(mv);

@@ -8,6 +8,9 @@ mod policy;
 pub(crate) mod priors;
 mod sample;
 
+#[cfg(feature = "search")]
+#[doc(hidden)]
+pub use katago::KataGoNotes;
 #[cfg(feature = "alloc")]
 pub use katago::{KataGo, KataGoInput};
 #[cfg(feature = "alloc")]

@@ -1,5 +1,8 @@
 //! KataGo's input, version 7. `docs/networks.md` lists its planes and features.
 
+#[cfg(feature = "search")]
+mod notes;
+
 use alloc::collections::TryReserveError;
 
 use super::ladder_cache::LadderCache;
@@ -10,6 +13,8 @@ use crate::go::{
 };
 use crate::simd::Sealed;
 use crate::{AnyBackend, Backend, Color};
+#[cfg(feature = "search")]
+pub use notes::KataGoNotes;
 
 const PLANES: usize = Encoder::KataGo.planes();
 const FEATURES: usize = Encoder::KataGo.features();
@@ -167,18 +172,10 @@ impl KataGoInput {
         playable: &PointSet,
         past: Past<'_>,
     ) -> Self {
-        // KataGo knows no plain scoring, and by default takes no moves for a handicap.
-        let rules = standing.rules.with_plain_scoring(false);
-        let standing = Standing { rules, handicap: 0, ..standing };
         let Standing { position, phases, .. } = standing;
-        let (own, opponent) = (position.to_move as usize, !position.to_move as usize);
-        let is_area = rules.scoring() == Scoring::Area;
-        let (mut planes, mut features) = ([PointSet::EMPTY; PLANES], rule_features(standing));
-
-        planes[0] = position.size().points();
-        (planes[1], planes[2]) = (position.board.stones[own], position.board.stones[opponent]);
         let classes = position.board.liberty_classes_with(b);
-        planes[3..6].copy_from_slice(&classes.sets()[..3]);
+        let mut input = Self::of_board(b, standing, &classes, past.legal);
+        let planes = &mut input.planes;
         if phases.in_encore() {
             (planes[6], planes[7]) = (phases.banned(position), phases.blocked());
         } else {
@@ -192,24 +189,42 @@ impl KataGoInput {
             if color != player {
                 break;
             }
-            match mv {
-                Move::Play(point) => planes[9 + shown] = point.into(),
-                Move::Pass => features[shown] = 1.0,
-            }
+            input.show(shown, mv);
             (shown, player) = (shown + 1, !player);
             if ending.is_some() {
                 break;
             }
         }
-        features[14] = f32::from((position.passes > 0 || past.pass_would_repeat) && !hides_pass);
+        let pass_ends = (position.passes > 0 || past.pass_would_repeat) && !hides_pass;
+        input.features[14] = pass_ends.into();
 
         // Oldest first, so that a full cache forgets the boards in the order of the game.
         for age in (0..3).rev() {
             let ladders =
                 (past.ladders)(age.min(shown), Some(&classes).filter(|_| age.min(shown) == 0));
-            (planes[14 + age], planes[17]) = (ladders.stones(), ladders.moves());
+            (input.planes[14 + age], input.planes[17]) = (ladders.stones(), ladders.moves());
         }
-        if is_area {
+        input
+    }
+
+    /// All but the bans, the latest moves and the ladders.
+    #[inline]
+    fn of_board(
+        b: AnyBackend,
+        standing: Standing<'_>,
+        classes: &LibertyClasses,
+        legal: PointSet,
+    ) -> Self {
+        // KataGo knows no plain scoring, and by default takes no moves for a handicap.
+        let rules = standing.rules.with_plain_scoring(false);
+        let standing = Standing { rules, handicap: 0, ..standing };
+        let Standing { position, phases, .. } = standing;
+        let (own, opponent) = (position.to_move as usize, !position.to_move as usize);
+        let mut planes = [PointSet::EMPTY; PLANES];
+        planes[0] = position.size().points();
+        (planes[1], planes[2]) = (position.board.stones[own], position.board.stones[opponent]);
+        planes[3..6].copy_from_slice(&classes.sets()[..3]);
+        if rules.scoring() == Scoring::Area {
             let owned = standing.ownership(b).owned;
             (planes[18], planes[19]) = (owned[own], owned[opponent]);
         } else if let Some(base) = phases.base() {
@@ -217,7 +232,16 @@ impl KataGoInput {
             (planes[18], planes[19]) = (owned[own], owned[opponent]);
             (planes[20], planes[21]) = (base.board.stones[own], base.board.stones[opponent]);
         }
-        Self { planes, features, legal: past.legal, size: position.size() }
+        Self { planes, features: rule_features(standing), legal, size: position.size() }
+    }
+
+    /// Marks a move. The last one's age is 0.
+    #[inline]
+    fn show(&mut self, age: usize, mv: Move) {
+        match mv {
+            Move::Play(point) => self.planes[9 + age] = point.into(),
+            Move::Pass => self.features[age] = 1.0,
+        }
     }
 }
 

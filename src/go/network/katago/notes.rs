@@ -1,0 +1,216 @@
+//! What KataGo's inputs of a whole game owe to its history and its ladders, in a few bytes a move.
+
+use alloc::{boxed::Box, collections::TryReserveError, vec::Vec};
+
+use super::{KataGo, KataGoInput, SHOWN};
+use crate::go::{Ending, Game, Move, Phases, PointSet, Position, Rules, Standing};
+use crate::{AnyBackend, Color};
+
+/// What is noted for one move: sets of points, with these indices.
+type Note = [PointSet; 8];
+
+/// One stone of each chain that a ladder catches.
+const CAUGHT: usize = 0;
+/// Black's ladder moves, and next White's. Each changes little from one of its turns to the next.
+const LADDER_MOVES: usize = 1;
+const BANNED: usize = 3;
+const BLOCKED: usize = 4;
+/// No set of points: its first word has a [`Flags`].
+const FLAGS: usize = 5;
+
+/// A change has the number of a note's bit below this, and from here the moves since the last change.
+const WAIT: u16 = 1 << 12;
+const LONGEST_WAIT: usize = (u16::MAX / WAIT) as usize;
+/// It passes the longest time, and flips a bit that nothing reads.
+const ONLY_WAIT: u16 = u16::MAX;
+
+/// The number of latest moves that the input hides, whether a pass would end the phase, the phase, and
+/// who has the button, from 1.
+type Flags = [u8; 8];
+
+/// Gives the input for any move of a game, without playing it from the start or reading a ladder. Few
+/// ladders change with a move, so it keeps only the bits that differ from the move before.
+///
+/// It serves the Python package's replay buffer, and may change in any release.
+#[derive(Clone, Debug)]
+pub struct KataGoNotes {
+    changes: Box<[u16]>,
+    /// The position at the start of the encore's last phase.
+    base: Option<Box<Position>>,
+}
+
+impl KataGoNotes {
+    /// The most positions that an input needs.
+    pub const POSITIONS: usize = 3;
+
+    /// Plays `moves` on a game that has none, and notes the input before each.
+    ///
+    /// # Errors
+    ///
+    /// If there is not enough memory.
+    pub fn new(mut game: Game, moves: &[(Color, Move)]) -> Result<Self, TryReserveError> {
+        let mut katago = KataGo::try_with_capacity(Self::POSITIONS)?;
+        let (mut changes, mut note, mut latest_change) = (Vec::new(), Note::default(), 0);
+        game.reserve(moves.len());
+        for (number, &(player, mv)) in moves.iter().enumerate() {
+            game.set_to_move(player);
+            let earlier = note;
+            update(&mut note, &game, &katago.encode(&game));
+            for (set, (now, earlier)) in (0..).zip(note.iter().zip(&earlier)) {
+                for flipped in (*now ^ *earlier).iter() {
+                    let wait = number - core::mem::replace(&mut latest_change, number);
+                    changes.try_reserve(wait / LONGEST_WAIT + 1)?;
+                    changes.resize(changes.len() + wait / LONGEST_WAIT, ONLY_WAIT);
+                    changes.push(
+                        (wait % LONGEST_WAIT) as u16 * WAIT + 512 * set + flipped.bit() as u16,
+                    );
+                }
+            }
+            game.play_unchecked(mv);
+        }
+        Ok(Self { changes: changes.into(), base: game.phases().base().copied().map(Box::new) })
+    }
+
+    /// The memory that it owns outside itself.
+    #[must_use]
+    pub fn heap_bytes(&self) -> usize {
+        size_of_val(&*self.changes) + self.base.as_deref().map_or(0, size_of_val)
+    }
+
+    /// What [`KataGo::encode`] gave after `moves`. `recent` ends with the position then, of which
+    /// `legal` has the legal points. Its passes and ko ban are not read.
+    ///
+    /// # Panics
+    ///
+    /// If `recent` has fewer than [`POSITIONS`](Self::POSITIONS), though the game had more.
+    #[must_use]
+    pub fn input(
+        &self,
+        rules: Rules,
+        start: &Position,
+        moves: &[(Color, Move)],
+        recent: &[Position],
+        legal: PointSet,
+    ) -> KataGoInput {
+        let (b, position) = (AnyBackend::detect(), &recent[recent.len() - 1]);
+        let (note, caught) = self.note(moves.len());
+        let [hidden, pass_ends, phase, button, ..]: Flags = note[FLAGS].0[0].to_le_bytes();
+        let mut phases = Phases::default();
+        phases.button = button.checked_sub(1).map(|taker| Color::ALL[usize::from(taker)]);
+        for _ in 0..phase {
+            let mut base = *self.base.as_deref().unwrap_or(position);
+            phases.go_on(rules, &mut base, Some(Ending::TwoPasses));
+        }
+        let standing = Standing { rules, start, position, handicap: 0, phases: &phases };
+        let classes = position.board.liberty_classes_with(b);
+        let mut input = KataGoInput::of_board(b, standing, &classes, legal);
+
+        let shown = moves.len().min(SHOWN) - usize::from(hidden);
+        for (age, &(_, mv)) in moves.iter().rev().take(shown).enumerate() {
+            input.show(age, mv);
+        }
+        input.features[14] = pass_ends.into();
+        (input.planes[6], input.planes[7]) = (note[BANNED], note[BLOCKED]);
+        for age in 0..Self::POSITIONS {
+            let then = age.min(shown);
+            input.planes[14 + age] = chains(&recent[recent.len() - 1 - then], &caught[then]);
+        }
+        input.planes[17] = note[LADDER_MOVES + position.to_move as usize];
+        input
+    }
+
+    /// That of move `number`, and [`CAUGHT`] of each age.
+    fn note(&self, number: usize) -> (Note, [PointSet; Self::POSITIONS]) {
+        let (mut note, mut caught) = (Note::default(), [PointSet::EMPTY; Self::POSITIONS]);
+        let (mut rest, mut reached) = (&self.changes[..], 0);
+        for (age, caught) in caught.iter_mut().enumerate().rev() {
+            while let [change, later @ ..] = rest
+                && reached + usize::from(change / WAIT) <= number.saturating_sub(age)
+            {
+                let bit = usize::from(change % WAIT);
+                note[bit / 512].0[bit / 64 % 8] ^= 1 << (bit % 64);
+                (rest, reached) = (later, reached + usize::from(change / WAIT));
+            }
+            *caught = note[CAUGHT];
+        }
+        (note, caught)
+    }
+}
+
+/// Turns the note of the move before into that of the game's `input`.
+fn update(note: &mut Note, game: &Game, input: &KataGoInput) {
+    let (position, KataGoInput { planes, features, .. }) = (game.position(), input);
+    // A chain keeps its stone for as long as it is caught.
+    note[CAUGHT] &= planes[14];
+    let mut unmarked = planes[14] - chains(position, &note[CAUGHT]);
+    while let Some(stone) = unmarked.first() {
+        note[CAUGHT].insert(stone);
+        unmarked -= chains(position, &stone.into());
+    }
+    note[LADDER_MOVES + position.to_move as usize] = planes[17];
+    (note[BANNED], note[BLOCKED]) = (planes[6], planes[7]);
+
+    let is_hidden = |&age: &usize| planes[9 + age].is_empty() && features[age] == 0.0;
+    let hidden = (0..game.moves().len().min(SHOWN)).filter(is_hidden).count() as u8;
+    let button = game.phases().button.map_or(0, |taker| taker as u8 + 1);
+    let flags: Flags = [hidden, features[14] as u8, game.phase(), button, 0, 0, 0, 0];
+    note[FLAGS].0[0] = u64::from_le_bytes(flags);
+}
+
+/// The chains of both colours that hold one of `stones`.
+#[inline(never)]
+fn chains(position: &Position, stones: &PointSet) -> PointSet {
+    let [black, white] = &position.board.stones;
+    black.flood(stones) | white.flood(stones)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::go::Size;
+    use crate::random::SplitMix;
+
+    #[test]
+    fn noted_inputs_are_the_encoders() {
+        let rounds = if std::env::var_os("ROWBITS_EMULATED").is_some() { 1 } else { 6 };
+        let (encore, button) = (Rules::JAPANESE.with_encore(true), Rules::AGA.with_button(true));
+        let all_rules =
+            [Rules::TROMP_TAYLOR, Rules::CHINESE, Rules::JAPANESE, button, encore, encore]
+                .into_iter();
+        let (mut random, mut katago, mut seen) = (SplitMix::new(1), KataGo::new(), [false; 22]);
+        let mut has_waited = false;
+        for (rules, round) in all_rules.flat_map(|rules| (0..rounds).map(move |at| (rules, at))) {
+            let (width, height) = [(4, 3), (3, 2), (5, 5), (21, 4), (4, 4), (9, 9)][round];
+            let mut start = Position::new(Size::new(width, height).unwrap());
+            for _ in 0..round % 3 {
+                start
+                    .play_as(Color::Black, start.legal_moves().pick(random.next()).unwrap())
+                    .unwrap();
+            }
+            let (opening, mut inputs) = (Game::with_rules(start, rules), Vec::new());
+            let mut game = opening.clone();
+            for number in 0..150 {
+                if random.next().is_multiple_of(30) {
+                    game.set_to_move(!game.position().to_move());
+                }
+                inputs.push(katago.encode(&game));
+                // In a long run of passes no note changes.
+                let passes = (110..140).contains(&number)
+                    || random.next().is_multiple_of(3 + 4 * round as u64);
+                let point = game.legal_moves().pick(random.next()).filter(|_| !passes);
+                game.play(point.map_or(Move::Pass, Move::Play)).unwrap();
+            }
+            let notes = KataGoNotes::new(opening, game.moves()).unwrap();
+            has_waited |= notes.changes.contains(&ONLY_WAIT);
+            for (number, expected) in inputs.iter().enumerate() {
+                let recent = &game.positions()[number.saturating_sub(2)..=number];
+                let moves = &game.moves()[..number];
+                let input = notes.input(rules, &start, moves, recent, expected.legal);
+                assert_eq!(input, *expected, "{rules}, move {number}");
+                seen.iter_mut().zip(input.planes).for_each(|(seen, set)| *seen |= !set.is_empty());
+            }
+        }
+        // KataGo leaves plane 8 empty.
+        assert!(rounds == 1 || has_waited && seen.iter().filter(|&&seen| seen).count() == 21);
+    }
+}
