@@ -3,6 +3,8 @@
 use std::io::Write;
 use std::process::{Command, Stdio};
 
+use rowbits::othello::{Move, Position, SolveLimits, Solver};
+use rowbits::records::othello::Record;
 use rowbits::{AnyBackend, Backend};
 use serde_json::{Value, json};
 
@@ -262,4 +264,68 @@ fn othello_analyze_passes_when_it_must_and_scores_the_end() {
         (&json!("X.O....."), &json!(["e3", "f6"]))
     );
     assert_eq!(facts(&results[1]), json!([null, 13, 64, []]));
+}
+
+/// The positions of one game, from that with 9 empty squares to its end.
+fn late_positions(seed: u64) -> Vec<Position> {
+    let (mut random, mut line) = (fastrand::Rng::with_seed(seed), vec![Position::START]);
+    while let Some(mut next) = line.last().copied().filter(|last| !last.is_over()) {
+        let square = random.choice(next.legal_moves().iter().collect::<Vec<_>>());
+        next.play(square.map_or(Move::Pass, Move::Play)).unwrap();
+        line.push(next);
+    }
+    line.retain(|position| position.board().empty().len() <= 9);
+    line
+}
+
+#[test]
+fn othello_solve_gives_the_solvers_values_in_order_and_reads_back() {
+    let positions: Vec<_> = (0..6).flat_map(late_positions).collect();
+    let line = |&position| format!("{}\n", Record::from_position(position, &[]).unwrap());
+    let (input, mut solver) =
+        (positions.iter().map(line).collect::<String>(), Solver::new(0).unwrap());
+    for flags in ["--threads 1", "--threads 3 --all", "--backend scalar"] {
+        let [text, json] =
+            ["", " --json"].map(|json| run(&format!("othello solve {flags}{json}"), &input));
+        let (results, has_all) = (objects(&json), flags.contains("--all"));
+        assert_eq!((text.status, text.err.as_str()), (0, ""));
+        assert_eq!([text.out.lines().count(), results.len()], [positions.len(); 2]);
+        for (game, (position, line)) in positions.iter().zip(text.out.lines()).enumerate() {
+            let (board, result) = (position.board(), &results[game]);
+            let solution = solver.solve(board, SolveLimits::NONE).unwrap();
+            let values = match has_all {
+                true => solver.move_values(board, SolveLimits::NONE).unwrap(),
+                false => solution.best().map(|best| (best, solution.value())).into_iter().collect(),
+            };
+            let best = values.first().map(|(best, _)| best.to_string());
+            let named: Value = values.iter().map(|(mv, value)| (mv.to_string(), *value)).collect();
+            assert_eq!(
+                json!([result["game"], result["value"], result["best"], result["values"]]),
+                json!([game + 1, solution.value(), best, has_all.then_some(named)])
+            );
+            assert!(result["nodes"].is_u64() && result["seconds"].is_f64());
+            let record: Record = line.parse().unwrap();
+            assert_eq!((record.start(), record.scores()), (*position, &values[..]));
+            assert_eq!(record.score(), board.is_over().then(|| solution.value()));
+        }
+        assert!(json.out.contains(r#""best":"pass""#) && json.out.contains(r#""best":null"#));
+    }
+}
+
+#[test]
+fn othello_solve_refuses_a_game_and_goes_on() {
+    let (wipe_out, late) = ("e6f4e3f6g5d6e7f5c5", late_positions(0)[0]);
+    let late = Record::from_position(late, &[]).unwrap();
+    let failed = run("othello solve --json", &format!("f5\n{late}\nf5f5\n{late}\n"));
+    let has_failed =
+        objects(&failed).iter().map(|one| one["error"].is_string()).collect::<Vec<_>>();
+    assert_eq!((failed.status, has_failed), (1, vec![true, false, true, false]));
+    assert!(failed.err.contains("game 1: the board has 59 empty squares, and --max-empty is 28"));
+    assert_eq!(run("othello solve --max-empty 8", &late.to_string()).status, 1);
+    assert_eq!(run("othello solve --max-empty 9", &late.to_string()).status, 0);
+    assert_eq!(object("othello solve --move 9 --max-empty 51", wipe_out)["value"], -64);
+    assert!(run("othello solve --move 8 --max-empty 51", wipe_out).err.contains("52 empty"));
+    assert!(run("othello solve --move 10", wipe_out).err.contains("ends at move 9"));
+    let anti = run("othello solve", "(;GM[Othello]TY[8a]B[f5];)");
+    assert!(anti.status == 1 && anti.err.contains("fewer discs"));
 }

@@ -61,6 +61,8 @@ pub enum OthelloCommand {
         #[arg(value_name = "FILE")]
         files: Vec<PathBuf>,
     },
+    /// Find the final score of late positions under perfect play, and a best move
+    Solve(OthelloSolve),
     /// Count the move sequences of a given length
     Perft {
         /// The number of moves; a pass is one
@@ -68,6 +70,25 @@ pub enum OthelloCommand {
     },
     /// Play random games from the start
     Playouts(Batch),
+}
+
+#[derive(Args)]
+pub struct OthelloSolve {
+    /// Transcripts, OBF, PGN, GGF or WTHOR files, or folders of them; `-` or none reads standard input
+    #[arg(value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// Solve the position after N moves, passes included [default: the end]
+    #[arg(long = "move", value_name = "N")]
+    pub moves: Option<usize>,
+    /// Find the value of every legal move
+    #[arg(long)]
+    pub all: bool,
+    /// The number of threads [default: all cores]
+    #[arg(long, value_name = "T", value_parser = value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+    /// Refuse a board with more empty squares; each further one takes about twice as long
+    #[arg(long, value_name = "E", default_value_t = 28, value_parser = value_parser!(u8).range(..=64))]
+    pub max_empty: u8,
 }
 
 #[derive(Args)]

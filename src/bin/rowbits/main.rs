@@ -7,6 +7,7 @@ mod draw;
 mod go_analyze;
 mod go_search;
 mod othello;
+mod othello_solve;
 mod output;
 mod work;
 
@@ -43,6 +44,9 @@ fn run(arguments: Arguments, output: &mut Output) -> Result<(), Failure> {
         Command::Go(GoCommand::Playouts(options)) => go_search::playouts(backend, &options, output),
         Command::Othello(OthelloCommand::Analyze { files }) => {
             othello::analyze(backend, &files, output)
+        }
+        Command::Othello(OthelloCommand::Solve(options)) => {
+            othello_solve::run(backend, options, output)
         }
         Command::Othello(OthelloCommand::Perft { depth }) => othello::perft(backend, depth, output),
         Command::Othello(OthelloCommand::Playouts(batch)) => {

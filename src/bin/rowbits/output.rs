@@ -32,6 +32,25 @@ pub fn sources(
     Box::new(find(path).map(|(path, file)| (path, file.map(|file| Box::new(file) as Source))))
 }
 
+/// Each game of each file, or of standard input if there is none. A file that cannot be opened is one bad game.
+pub fn games<R, I: Iterator<Item = Result<R, records::Error>>>(
+    files: &[PathBuf],
+    find: fn(&Path) -> Files,
+    read: impl Fn(Source) -> I,
+) -> impl Iterator<Item = (Place, Result<R, String>)> {
+    let paths =
+        files.iter().map(PathBuf::as_path).chain(files.is_empty().then_some(Path::new("-")));
+    paths.flat_map(move |path| sources(path, find)).flat_map(move |(path, source)| {
+        let (records, unopened) = match source {
+            Ok(source) => (Some(read(source)), None),
+            Err(error) => (None, Some(Err(error))),
+        };
+        (1..).zip(records.into_iter().flatten().chain(unopened)).map(move |(game, record)| {
+            (Place::new(&path, game), record.map_err(|error| error.to_string()))
+        })
+    })
+}
+
 /// Text from outside, with its control and direction-changing characters written as JSON escapes.
 pub fn printable(text: impl Display) -> String {
     let mut escaped = String::new();
@@ -92,17 +111,27 @@ impl Output {
         self.has_failed
     }
 
-    /// Prints one result. Colours in `text` are dropped unless it goes to a terminal.
+    /// Prints one result, with an empty line between two. Colours in `text` are dropped unless it goes to
+    /// a terminal.
     pub fn report(
         &mut self,
         json: impl FnOnce() -> Value,
         text: impl FnOnce() -> String,
     ) -> Result<(), Failure> {
         let gap = if std::mem::replace(&mut self.has_reported, true) { "\n" } else { "" };
+        self.report_line(json, || format!("{gap}{}", text()))
+    }
+
+    /// [`report`](Self::report) without the empty line.
+    pub fn report_line(
+        &self,
+        json: impl FnOnce() -> Value,
+        text: impl FnOnce() -> String,
+    ) -> Result<(), Failure> {
         let written = if self.is_json {
             io::stdout().write_all((printable(json()) + "\n").as_bytes())
         } else {
-            anstream::stdout().write_all(format!("{gap}{}\n", text()).as_bytes())
+            anstream::stdout().write_all((text() + "\n").as_bytes())
         };
         written.map_err(Failure::Output)
     }
@@ -124,29 +153,17 @@ impl Output {
         read: impl Fn(Source) -> I,
         mut analyze: impl FnMut(&mut Self, &Place, R) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
-        let standard_input = [PathBuf::from("-")];
-        let paths = if files.is_empty() { &standard_input } else { files };
-        for (path, source) in paths.iter().flat_map(|path| sources(path, find)) {
-            let games = match source {
-                Ok(source) => read(source),
-                Err(error) => {
-                    self.game_failed(&Place::new(&path, 1), &error.to_string())?;
-                    continue;
-                }
-            };
-            for (game, record) in (1..).zip(games) {
-                let place = Place::new(&path, game);
-                let record = record.map_err(|error| Failure::Message(error.to_string()));
-                match record.and_then(|record| analyze(self, &place, record)) {
-                    Err(Failure::Message(message)) => self.game_failed(&place, &message)?,
-                    other => other?,
-                }
+        for (place, record) in games(files, find, read) {
+            match record.map_err(Failure::Message).and_then(|record| analyze(self, &place, record))
+            {
+                Err(Failure::Message(message)) => self.game_failed(&place, &message)?,
+                other => other?,
             }
         }
         Ok(())
     }
 
-    fn game_failed(&mut self, place: &Place, message: &str) -> Result<(), Failure> {
+    pub fn game_failed(&mut self, place: &Place, message: &str) -> Result<(), Failure> {
         self.error(format_args!("{place}: {message}"));
         if self.is_json {
             self.report(|| place.json(json!({ "error": message })), String::new)?;

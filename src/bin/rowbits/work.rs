@@ -12,6 +12,19 @@ use crate::output::{Failure, Output};
 /// Games that a thread plays at a time.
 const CHUNK: u64 = 1024;
 
+pub fn thread_pool(threads: Option<u16>) -> Result<rayon::ThreadPool, String> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, usize::from)).build();
+    pool.map_err(|error| format!("cannot start threads: {error}"))
+}
+
+/// Its clock runs on during a long part.
+pub fn progress_bar(parts: u64) -> Result<ProgressBar, String> {
+    let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%  {elapsed}, {eta} left");
+    let progress = ProgressBar::new(parts).with_style(style.map_err(|error| error.to_string())?);
+    progress.enable_steady_tick(Duration::from_millis(200));
+    Ok(progress)
+}
+
 /// Runs `part` on `0..parts` and merges the results. It also returns the seconds that took.
 fn in_parallel<T: Send + Default>(
     parts: u64,
@@ -19,11 +32,7 @@ fn in_parallel<T: Send + Default>(
     part: impl Fn(u64) -> T + Sync,
     merge: impl Fn(T, T) -> T + Sync + Send,
 ) -> Result<(T, f64), String> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, usize::from)).build();
-    let pool = pool.map_err(|error| format!("cannot start threads: {error}"))?;
-    let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%  {elapsed}, {eta} left");
-    let progress = ProgressBar::new(parts).with_style(style.map_err(|error| error.to_string())?);
-    progress.enable_steady_tick(Duration::from_millis(200));
+    let (pool, progress) = (thread_pool(threads)?, progress_bar(parts)?);
     let start = Instant::now();
     let total = pool.install(|| {
         (0..parts).into_par_iter().map(&part).inspect(|_| progress.inc(1)).reduce(T::default, merge)
