@@ -29,6 +29,11 @@ class SearchResult:
     q: NDArray[np.float32]
 
 
+def options_among(arguments: dict[str, Any]) -> dict[str, Any]:
+    """`arguments` are the `locals()` of a constructor that has no other variables."""
+    return {name: value for name, value in arguments.items() if name not in ("self", "env", "simulations")}
+
+
 class Trees(Generic[Game]):
     """What a search and self-play share."""
 
@@ -107,21 +112,7 @@ class Search(Trees[Game]):
         gumbel_scale: float = 1.0,
         considered: int = 16,
     ) -> None:
-        options = {
-            "policy": policy,
-            "seed": seed,
-            "symmetries": symmetries,
-            "fixed_rows": fixed_rows,
-            "c_puct": c_puct,
-            "fpu_reduction": fpu_reduction,
-            "dirichlet": dirichlet,
-            "temperature": temperature,
-            "reuse": reuse,
-            "leaves_per_game": leaves_per_game,
-            "gumbel_scale": gumbel_scale,
-            "considered": considered,
-        }
-        self._open(_native.Search, env, simulations, options)
+        self._open(_native.Search, env, simulations, options_among(locals()))
 
     def run(self, network: Network) -> SearchResult:
         """Searches until all games are done. `network(obs)` gives the `logits, values` of `update`."""

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from . import _native, _replay, _stored
 from ._env import Env, Game
-from ._search import Temperature, Trees
+from ._search import Temperature, Trees, options_among
 
 Episode = TypeVar("Episode", bound=_replay.Episode[Any])
 
@@ -41,19 +41,7 @@ class SelfPlay(Trees[Game], Generic[Game, Episode]):
         gumbel_scale: float = 1.0,
         considered: int = 16,
     ) -> None:
-        options = {
-            "policy": policy,
-            "seed": seed,
-            "symmetries": symmetries,
-            "c_puct": c_puct,
-            "fpu_reduction": fpu_reduction,
-            "dirichlet": dirichlet,
-            "temperature": temperature,
-            "reuse": reuse,
-            "gumbel_scale": gumbel_scale,
-            "considered": considered,
-        }
-        self._start(env, simulations, options, 0)
+        self._start(env, simulations, options_among(locals()), 0)
 
     def _start(self, env: Env[Game], simulations: ArrayLike, options: dict[str, Any], updates: int) -> None:
         # Draws follow from the seed and the games started since now, so the old seed would repeat old games.

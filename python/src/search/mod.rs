@@ -43,17 +43,20 @@ macro_rules! with_engine {
 }
 use with_engine;
 
-/// The game's `Search` or `SelfPlay`, with each game's number of simulations, or a [`SearchError`].
+/// The game's `Search` or `SelfPlay`, from Python's `simulations` and [`options::Arguments`].
 macro_rules! new_engine {
-    ($kind:ident, $games:expr, $options:expr, $simulations:expr) => {
-        match $games {
-            Games::Go(batch) => go::$kind::new(batch, $options).map(Engine::Go),
-            Games::Othello(batch) => othello::$kind::new(batch, $options).map(Engine::Othello),
-        }
-        .and_then(|mut engine| {
-            with_engine!(&mut engine, |inner| inner.set_simulations($simulations)).map(|()| engine)
-        })
-    };
+    ($kind:ident, $games:expr, $simulations:expr, $arguments:expr) => {{
+        let simulations = read_simulations($simulations)?;
+        let options = $arguments.options(&simulations)?;
+        let engine = match $games {
+            Games::Go(batch) => go::$kind::new(batch, options).map(Engine::Go),
+            Games::Othello(batch) => othello::$kind::new(batch, options).map(Engine::Othello),
+        };
+        let mut engine = engine.map_err(search_error)?;
+        with_engine!(&mut engine, |inner| inner.set_simulations(&simulations))
+            .map_err(search_error)?;
+        engine
+    }};
 }
 use new_engine;
 

@@ -37,10 +37,8 @@ impl SelfPlay {
         simulations: &Object<'_>,
         arguments: Arguments,
     ) -> PyResult<Self> {
-        let (simulations, shared) = (read_simulations(simulations)?, Batch::shared(env)?);
-        let engine =
-            new_engine!(SelfPlay, &shared.games, arguments.options(&simulations)?, &simulations);
-        let engine = engine.map_err(search_error)?;
+        let shared = Batch::shared(env)?;
+        let engine = new_engine!(SelfPlay, &shared.games, simulations, arguments);
         let shape = [shared.games.len(), shared.games.actions()];
         let leaves = Leaves::new(env.py(), &shared, shape[0]);
         Ok(Self { env: env.clone().unbind(), engine, leaves, shape })

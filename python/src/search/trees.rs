@@ -33,10 +33,8 @@ impl Search {
         simulations: &Object<'_>,
         arguments: Arguments,
     ) -> PyResult<Self> {
-        let (simulations, shared) = (read_simulations(simulations)?, Batch::shared(env)?);
-        let engine =
-            new_engine!(Search, &shared.games, arguments.options(&simulations)?, &simulations);
-        let engine = engine.map_err(search_error)?;
+        let shared = Batch::shared(env)?;
+        let engine = new_engine!(Search, &shared.games, simulations, arguments);
         let most_rows = with_engine!(&engine, |search| search.most_rows());
         Ok(Self {
             env: env.clone().unbind(),
