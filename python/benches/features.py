@@ -91,6 +91,18 @@ def turning(turn: Callable[..., object], part: Callable[[Any, Any], object]) -> 
     return partial(repeated, partial(turn, part(*in_mid_game().observe()), turns))
 
 
+def solving(empty: int, count: int, call: Callable[[list[othello.Game]], object]) -> Job:
+    generator, games = np.random.default_rng(0), [othello.Game() for _ in range(count)]
+    for game in games:
+        while (game.board == 0).sum() > empty and not game.is_over:
+            game.play(generator.choice(game.legal_moves()))
+    return partial(repeated, partial(call, games), count)
+
+
+def solve_each(games: list[othello.Game]) -> object:
+    return [game.solve() for game in games]
+
+
 JOBS: dict[str, Callable[[], Job]] = {
     "go-9-step": partial(stepping, go.Env, size=9),
     "go-9-step-next": partial(stepping, go.Env, size=9, autoreset="next_step"),
@@ -111,6 +123,11 @@ JOBS: dict[str, Callable[[], Job]] = {
     "samples-tar": partial(packed, "tar"),
     "samples-gzip": partial(packed, "gzip"),
     "samples-games": partial(sampling, lambda: [game for game, _ in go.games(PATHS)]),
+    "solve-one-6": partial(solving, 6, 256, solve_each),
+    "solve-one-12": partial(solving, 12, 16, solve_each),
+    "solve-many-6": partial(solving, 6, 256, othello.solve),
+    "solve-many-12": partial(solving, 12, 16, othello.solve),
+    "solve-many-12-two-threads": partial(solving, 12, 16, partial(othello.solve, threads=2)),
     "turn-planes": partial(turning, symmetry.turn_planes, lambda obs, _: obs),
     "turn-policy": partial(turning, symmetry.turn_policy, lambda _, info: info["action_mask"].astype(np.float32)),
     "turn-action": partial(

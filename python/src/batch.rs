@@ -25,7 +25,7 @@ use crate::recycled::Recycled;
 /// Not every allocation can report a failure, so a mistyped number must be refused first.
 const MOST_GO_GAMES: usize = 1 << 16;
 const MOST_OTHELLO_GAMES: usize = 1 << 20;
-const MOST_THREADS: usize = 256;
+pub const MOST_THREADS: usize = 256;
 
 /// The keys of `out`. A reset takes the first three.
 const KEYS: [&str; 6] = ["obs", "action_mask", "to_move", "reward", "terminated", "truncated"];

@@ -76,6 +76,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<replay::ReplayBuffer>()?;
     module.add_function(wrap_pyfunction!(search::go_priors, module)?)?;
     module.add_function(wrap_pyfunction!(search::othello_priors, module)?)?;
+    module.add_function(wrap_pyfunction!(othello::othello_solve, module)?)?;
     module.add_function(wrap_pyfunction!(backend, module)?)?;
     module.add_function(wrap_pyfunction!(force_backend, module)?)?;
     module.add_function(wrap_pyfunction!(warn, module)?)

@@ -2,11 +2,13 @@ import os
 import subprocess
 import sys
 import threading
+import time
 
 import numpy as np
 import pytest
 
 from rowbits import go, othello
+from support import play_randomly
 
 
 def during(call, other):
@@ -26,7 +28,11 @@ def during(call, other):
     try:
         watcher.start()
         go_ahead.set()
-        has_run = any((call(), results)[1] for _ in range(300))
+        # On a busy machine the watcher may miss many short calls.
+        deadline = time.monotonic() + 30
+        while not results and time.monotonic() < deadline:
+            call()
+        has_run = bool(results)
     finally:
         sys.setswitchinterval(interval)
     watcher.join()
@@ -50,6 +56,11 @@ def test_a_game_can_be_played_on_during_its_playouts():
     assert during(lambda: one.playouts(50), lambda: one.play(0)) is None
     assert during(two.dead_stones, lambda: two.play(0)) is None
     assert during(lambda: three.playouts(50), lambda: three.play("f5")) is None
+
+
+def test_a_game_can_be_played_on_while_it_is_solved():
+    game = play_randomly(othello.Game(), 0, 48)
+    assert during(game.solve, lambda: game.play(game.legal_moves()[0])) is None
 
 
 @pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="there are no named pipes here")

@@ -1,9 +1,9 @@
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, ClassVar, SupportsIndex, TypeAlias, final
+from typing import Any, ClassVar, SupportsIndex, TypeAlias, TypedDict, final, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
-from typing_extensions import Self
+from typing_extensions import NotRequired, Self
 
 __all__ = [
     "Batch",
@@ -24,6 +24,7 @@ __all__ = [
     "force_backend",
     "go_priors",
     "othello_priors",
+    "othello_solve",
     "warn",
 ]
 
@@ -168,6 +169,10 @@ class OthelloGame:
     def stable(self) -> _Mask: ...
     def final_score(self) -> int: ...
     def playouts(self, count: int, seed: int = 0) -> dict[str, NDArray[Any]]: ...
+    @overload
+    def solve(self, *, goal: str = "value", max_nodes: None = None, table_bytes: int | None = None) -> _Solution: ...
+    @overload
+    def solve(self, *, goal: str = "value", max_nodes: int, table_bytes: int | None = None) -> _Solution | None: ...
     def encode(self, *, dtype: DTypeLike | None = None, channels: str = "first") -> NDArray[Any]: ...
     def copy(self) -> Self: ...
     def __eq__(self, other: object, /) -> bool: ...
@@ -175,6 +180,16 @@ class OthelloGame:
     def _repr_svg_(self) -> str: ...
     @classmethod
     def _restore(cls, data: bytes, result: str | None = None) -> Self: ...
+
+class _Solution(TypedDict):
+    value: int
+    best: int | None
+    nodes: int
+    values: NotRequired[dict[int, int]]
+
+def othello_solve(
+    games: Iterable[OthelloGame] | ArrayLike, goal: str, max_nodes: int | None, table_bytes: int | None, threads: int
+) -> dict[str, NDArray[Any]]: ...
 
 @final
 class Patterns:

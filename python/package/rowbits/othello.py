@@ -24,6 +24,7 @@ __all__ = [
     "games",
     "priors",
     "samples",
+    "solve",
 ]
 
 
@@ -109,6 +110,23 @@ def priors(logits: ArrayLike, action_mask: ArrayLike, symmetry: ArrayLike = 0) -
     back. A logit of -inf rules an action out, and NaN or +inf on a legal one raises `ValueError`.
     """
     return _priors.by_row(_native.othello_priors, logits, action_mask, symmetry)
+
+
+def solve(
+    games: Iterable[Game] | ArrayLike,
+    *,
+    goal: str = "value",
+    max_nodes: int | None = None,
+    table_bytes: int | None = None,
+    threads: int = 1,
+) -> dict[str, NDArray[Any]]:
+    """`Game.solve` for many games, or for an array of observations in either channel order, as arrays.
+
+    They are "value", "best" (-1 where there is none), "nodes" and "solved", which is false where `max_nodes` came
+    first. `goal="moves"` adds "values", with 65 for each game and -inf for an illegal action. The limits are for each
+    game, and no result depends on `threads`.
+    """
+    return _native.othello_solve(games, goal, max_nodes, table_bytes, threads)
 
 
 def samples(

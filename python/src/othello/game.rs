@@ -8,6 +8,7 @@ use rowbits::othello::{Layout, Move, Playout, Playouts, Position, Square, Square
 use rowbits::records::othello::{Reader, Record};
 
 use super::samples::blacks_outcome;
+use super::solve::Request;
 use super::text;
 use crate::arguments::{self, Object, one_record, parse, value_error, within};
 use crate::arrays::{PlaneArrays, array_of, with_elements};
@@ -23,7 +24,7 @@ use crate::svg::Picture;
 pub struct Game {
     /// Each move, with the position that it was played from.
     past: Vec<(Position, Move)>,
-    position: Position,
+    pub(super) position: Position,
     /// A record's [result](text::stated_result). It holds until a move is played or undone.
     pub result: Option<String>,
 }
@@ -170,6 +171,24 @@ impl Game {
                 }
             }
         })
+    }
+
+    /// The final score under perfect play, for the player to move: "value", an action that reaches
+    /// it as "best", or None if the game is over, and the "nodes" that it took.
+    ///
+    /// With `goal="outcome"` the value is only 1, 0 or -1, which is faster. `goal="moves"` adds
+    /// "values", from each legal action to its value, the best first. Each further empty square takes
+    /// about twice as long. After `max_nodes` it gives up, and returns None. The hash table takes
+    /// `table_bytes` at most, by default 16 MiB.
+    #[pyo3(signature = (*, goal="value", max_nodes=None, table_bytes=None))]
+    fn solve<'py>(
+        this: &Bound<'py, Self>,
+        goal: &str,
+        max_nodes: Option<i64>,
+        table_bytes: Option<i64>,
+    ) -> PyResult<Option<Bound<'py, PyDict>>> {
+        let board = this.try_borrow()?.position.board();
+        Request::new(goal, max_nodes, table_bytes)?.solve(this.py(), board)
     }
 
     /// A network's input: the discs of the player to move, the opponent's, and the legal moves. It

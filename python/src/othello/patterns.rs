@@ -135,7 +135,7 @@ fn plain<'py>(array: Bound<'py, PyUntypedArray>, dtype: Option<&str>) -> PyResul
     array.py().import("numpy")?.call_method1("require", (array, dtype, "CA"))
 }
 
-fn read_boards(obs: &Object<'_>) -> PyResult<Vec<Board>> {
+pub(super) fn read_boards(obs: &Object<'_>) -> PyResult<Vec<Board>> {
     let given = as_array(obs)?;
     let (plane_step, square_step) = match given.shape() {
         [_, 3, 8, 8] => (64, 1),
