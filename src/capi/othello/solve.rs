@@ -7,7 +7,7 @@ use super::types::rowbits_othello_board;
 use crate::capi::common::{ROWBITS_NONE, ROWBITS_PASS, backend};
 use crate::capi::pointers::{Span, apart, array_out, exclusive, free, output, shared};
 use crate::capi::status::*;
-use crate::othello::{Move, Solution, SolveLimits, Solver};
+use crate::othello::{Board, Move, Solution, SolveError, SolveLimits, Solver};
 
 /// A table that suits boards of up to about 24 empty squares: 16 MiB.
 pub const ROWBITS_OTHELLO_DEFAULT_TABLE_BYTES: usize = 16777216;
@@ -77,6 +77,23 @@ unsafe fn limits_of<'a>(limits: *const rowbits_othello_solve_limits) -> Checked<
     Ok(if stop.is_null() { limits } else { limits.with_stop(&unsafe { shared(stop) }?.0) })
 }
 
+/// # Safety
+///
+/// As for [`exclusive`], [`limits_of`] and [`output`].
+unsafe fn solve_by(
+    method: fn(&mut Solver, Board, SolveLimits<'_>) -> Result<Solution, SolveError>,
+    solver: *mut rowbits_othello_solver,
+    board: rowbits_othello_board,
+    limits: *const rowbits_othello_solve_limits,
+    solution: *mut rowbits_othello_solution,
+) -> Checked<()> {
+    // SAFETY: passed on to the caller.
+    let (solver, limits, solution) =
+        unsafe { (&mut exclusive(solver)?.0, limits_of(limits)?, output(solution)?) };
+    solution.set(method(solver, board.checked()?, limits)?.into());
+    Ok(())
+}
+
 /// A solver whose table takes `table_bytes` at most, or a few hundred if that is more. It keeps
 /// the back end that is in use now. Free it with `rowbits_othello_solver_free`.
 #[unsafe(no_mangle)]
@@ -114,9 +131,7 @@ pub unsafe extern "C" fn rowbits_othello_solve(
     solution: *mut rowbits_othello_solution,
 ) -> rowbits_status {
     call!({
-        let (solver, limits, solution) =
-            unsafe { (&mut exclusive(solver)?.0, limits_of(limits)?, output(solution)?) };
-        solution.set(solver.solve(board.checked()?, limits)?.into());
+        unsafe { solve_by(Solver::solve, solver, board, limits, solution) }?;
     })
 }
 
@@ -130,9 +145,7 @@ pub unsafe extern "C" fn rowbits_othello_solve_outcome(
     solution: *mut rowbits_othello_solution,
 ) -> rowbits_status {
     call!({
-        let (solver, limits, solution) =
-            unsafe { (&mut exclusive(solver)?.0, limits_of(limits)?, output(solution)?) };
-        solution.set(solver.outcome(board.checked()?, limits)?.into());
+        unsafe { solve_by(Solver::outcome, solver, board, limits, solution) }?;
     })
 }
 
