@@ -59,10 +59,11 @@ protected:
 
 // The tag also marks the user's functions that only return such a type, whose names would not differ otherwise.
 #if defined(__GNUC__) && !defined(_MSC_VER)
-inline namespace ROWBITS_MODE __attribute__((abi_tag)) {
+#define ROWBITS_TAG __attribute__((abi_tag))
 #else
-inline namespace ROWBITS_MODE {
+#define ROWBITS_TAG
 #endif
+inline namespace ROWBITS_MODE ROWBITS_TAG {
 
 #if ROWBITS_EXCEPTIONS
 class Error : public std::exception {
@@ -423,8 +424,8 @@ constexpr auto either([[maybe_unused]] A first, [[maybe_unused]] B second) {
 
 // ==== Batches and searches, for both games ====
 
-/// Where a batch or a search writes, as in `Outputs().planes(ROWBITS_F32, planes).rewards(rewards)`. It only views the
-/// arrays, which must outlive its use.
+/// Where a batch or a search writes, as in `Outputs().planes(ROWBITS_F32, planes).rewards(rewards)`. It only views
+/// the arrays, which must outlive its use.
 class Outputs {
 public:
     Outputs &planes(Format format, Buffer now) { return planes(format, now, Span<uint8_t>()); }
@@ -1442,6 +1443,11 @@ public:
     Result<Indices> after(const Indices &indices, bool by_own, Square square, Set flips) const {
         return detail::ask<Indices, rowbits_othello_patterns_after>(handle(), &indices, by_own, square, flips.bits);
     }
+    /// Those of the player to move come first, before the move and after it.
+    Result<std::array<Indices, 2>> after_both(const std::array<Indices, 2> &both, Square square, Set flips) const {
+        return detail::ask<std::array<Indices, 2>, rowbits_othello_patterns_after_both>(handle(), both.data(), square,
+                                                                                        flips.bits);
+    }
     Result<int32_t> evaluate(const Indices &indices, Span<const int16_t> weights) const {
         return detail::ask<int32_t, rowbits_othello_patterns_evaluate>(handle(), &indices, weights.data(),
                                                                        weights.size());
@@ -1451,6 +1457,21 @@ private:
     std::array<size_t, 2> counts() const {
         std::array<size_t, 2> out;
         return detail::require(rowbits_othello_patterns_counts(handle(), &out[0], &out[1])), out;
+    }
+};
+
+/// They never change, so copies share them.
+class Weights : public detail::Shared<rowbits_othello_weights, rowbits_othello_weights_free> {
+public:
+    using Owner::Owner;
+
+    static Result<Weights> make(const Patterns &patterns, Span<const int16_t> values) {
+        return detail::ask<Weights, rowbits_othello_weights_new>(patterns.handle(), values.data(), values.size());
+    }
+    int32_t value(const Indices &indices) const noexcept { return rowbits_othello_direct_value(handle(), &indices); }
+    int32_t child_value(const Patterns &patterns, const Indices &parent, bool by_own, Square square,
+                        Set flips) const noexcept {
+        return rowbits_othello_direct_child_value(patterns.handle(), &parent, by_own, square, flips.bits, handle());
     }
 };
 
@@ -1537,5 +1558,6 @@ using Search = detail::Search<false>;
 }  // namespace rowbits
 
 #undef ROWBITS_MODE
+#undef ROWBITS_TAG
 
 #endif  // ROWBITS_HPP

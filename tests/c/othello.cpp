@@ -72,6 +72,12 @@ static void patterns() {
     EXPECT(VALUE(copy.evaluate(before, weights)) == 60);
     EXPECT(VALUE(copy.evaluate(VALUE(copy.after(before, true, d3, board.direct_flips(d3))), weights)) == 40);
     REFUSED(LENGTH, patterns.evaluate(before, weights));
+    REFUSED(LENGTH, Weights::make(patterns, weights));
+    const Weights table = VALUE(Weights::make(copy, weights));
+    EXPECT(table.value(before) == 60 && table.child_value(copy, before, true, d3, board.direct_flips(d3)) == 40);
+    const Indices theirs = VALUE(copy.indices({board.opponent, board.own}));
+    const auto both = VALUE(copy.after_both({before, theirs}, d3, board.direct_flips(d3)));
+    EXPECT(table.value(both[0]) == 80 && table.value(both[1]) == 40);
     uint16_t each[1];
     OK(copy.indices_each({&board, 1}, each));
     EXPECT(each[0] == 6);
