@@ -42,8 +42,7 @@ fn name_back_ends() {
         holds
     };
     let avx2 = "avx2,bmi1,bmi2,lzcnt,popcnt";
-    let avx512 =
-        "avx512f,avx512vl,avx512bw,avx512dq,avx512vbmi,avx512vbmi2,avx512bitalg,avx512vpopcntdq";
+    let avx512 = "avx512f,avx512vl,avx512bw,avx512dq,avx512cd,avx512vbmi,avx512vbmi2,avx512bitalg,avx512vpopcntdq";
     let built_for_avx2 = built_for("built_for_avx2", avx2);
     let built_for_avx512 = built_for("built_for_avx512", &format!("{avx2},{avx512}"));
     let can_detect = env::var_os("CARGO_FEATURE_STD").is_some();

@@ -98,6 +98,9 @@ fn check_four_words<S: Simd>(s: S, words: [[u64; 8]; 2], shift: u32) {
     );
     assert_eq!(x.rotate_up(shift).to_array(), [a[3] << shift, a[0], a[1], a[2]]);
     assert_eq!(x.rotate_down(shift).to_array(), [a[1], a[2], a[3], a[0] >> shift]);
+    if let Some(highest) = x.highest_ones() {
+        assert_lanes!(highest, |i| a[i].checked_ilog2().map_or(0, |bit| 1 << bit));
+    }
     assert_eq!(x.occupied_lanes(), occupied(&a));
     assert_eq!(x.or_lanes(), a[0] | a[1] | a[2] | a[3]);
     assert_eq!(s.or_across(x).to_array(), [x.or_lanes(); 4]);

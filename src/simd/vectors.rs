@@ -121,6 +121,12 @@ pub(crate) trait FourWords: Words<Array = [u64; 4]> {
     /// `[b, c, d, a >> shift]` from `[a, b, c, d]`.
     fn rotate_down(self, shift: u32) -> Self;
 
+    /// Each lane's highest one alone, where that is quick.
+    #[inline(always)]
+    fn highest_ones(self) -> Option<Self> {
+        None
+    }
+
     /// Bit `i` is set if lane `i` is not zero.
     #[inline(always)]
     fn occupied_lanes(self) -> u32 {

@@ -96,13 +96,16 @@ pub(crate) fn flips_by_line<S: Simd>(
     let bracket = (up & own).without(later_stops).pinned();
     let flips_up = up.without((bracket.equals(zero) - bracket).pinned());
 
-    // Towards lower bits no borrow helps, so shifts mark everything from the first stop onward.
+    // Towards lower bits the first stop is the highest. Its negative has all bits from there up.
     let stops = down.without(opponent);
+    if let Some(first) = stops.highest_ones() {
+        return flips_up | (down & opponent & (zero - (first & own)));
+    }
+    // No borrow finds it, so shifts mark everything from the first stop onward.
     let behind = stops.shr_each(STEPS);
     let mut beyond = stops | behind;
     beyond = beyond | beyond.shr_each(TWO_STEPS);
-    // The first stop is the highest bit. As a number, our discs on the ray exceed `behind` just
-    // when that stop is one of them.
+    // As a number, our discs on the ray exceed `behind` just when the first stop is one of them.
     let bracketed = (down & (down & own).exceeds(behind)).without(beyond).pinned();
     let flips_down = bracketed.without(beyond.shr_each(FOUR_STEPS));
 

@@ -31,7 +31,7 @@ impl Simd for Avx512 {
     // GFNI stays off, because Bochs, which tests this back end on other CPUs, gets it wrong.
     features!(built_for_avx512:
         "avx2" "bmi1" "bmi2" "lzcnt" "popcnt" "avx512f" "avx512vl" "avx512bw" "avx512dq"
-        "avx512vbmi" "avx512vbmi2" "avx512bitalg" "avx512vpopcntdq"
+        "avx512cd" "avx512vbmi" "avx512vbmi2" "avx512bitalg" "avx512vpopcntdq"
     );
 
     #[inline(always)]

@@ -254,6 +254,15 @@ impl<const AVX512: bool> FourWords for YmmWords<AVX512> {
     }
 
     #[inline(always)]
+    fn highest_ones(self) -> Option<Self> {
+        if !AVX512 {
+            return None;
+        }
+        // A shift by 64 gives 0.
+        Some(Self(proven!(_mm256_srlv_epi64(from_words([1 << 63; 4]), _mm256_lzcnt_epi64(self.0)))))
+    }
+
+    #[inline(always)]
     fn occupied_lanes(self) -> u32 {
         let zero = self.equals(Self(from_words([0; 4])));
         let empty = proven!(_mm256_movemask_pd(_mm256_castsi256_pd(zero.0))) as u32;
