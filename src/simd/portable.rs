@@ -43,6 +43,12 @@ impl Simd for Portable {
     fn shorts(self, lanes: [u16; 16]) -> PortableShorts {
         PortableShorts(lanes.into())
     }
+
+    #[cfg(any(target_feature = "sse2", target_feature = "simd128"))]
+    #[inline(always)]
+    fn zero_bytes(self, words: PortableWords) -> Option<u32> {
+        Some(cast::<_, wide::u8x32>(words.0).simd_eq(wide::u8x32::splat(0)).to_bitmask())
+    }
 }
 
 /// Implements [`Lanes`] for a wrapper of a `wide` vector, given the two things `wide` lacks.

@@ -3,7 +3,7 @@
 use super::types::rowbits_othello_board;
 use crate::AnyBackend;
 use crate::othello::{Board, Square};
-use crate::simd::{chosen, on_backend};
+use crate::simd::{Kind, Sealed, Simd, Token, chosen, with_back_ends};
 
 /// Evaluates a kernel with a test or two and one jump before it, and its arguments left in their registers.
 /// The first call, and any on an unlikely back end, go by way of a function that has the same signature.
@@ -15,9 +15,21 @@ macro_rules! direct {
             $body
         }
 
-        let Some(backend) = chosen::get() else { return elsewhere($($name),*) };
-        on_backend!(backend: AnyBackend, |$b $(, $name)*| $body, else elsewhere($($name),*))
+        with_back_ends!(direct! { @tests [$($name)* () => $body] $b; });
+        elsewhere($($name),*)
     }};
+    // Each test loads the choice for itself. From one load the compiler would make a table of jumps to jumps.
+    (@tests $kernel:tt $b:ident; $([$cfg:meta] $module:ident::$token:ident $label:literal),*) => {$(
+        #[cfg($cfg)]
+        if const { Kind::$token.is_tuned() }
+            && let Some(Token::$token($b)) = chosen::get().map(Sealed::token)
+        {
+            return direct!(@enter $b $kernel);
+        }
+    )*};
+    (@enter $b:ident [$first:tt $second:tt $(())* => $body:block]) => {
+        $b.enter(($first, $second, (), (), ()), #[inline(always)] move |($first, $second, ..)| $body)
+    };
 }
 
 #[inline(always)]
@@ -58,9 +70,7 @@ pub extern "C" fn rowbits_othello_direct_flips(board: rowbits_othello_board, squ
 /// The square is taken modulo 64, so ROWBITS_PASS is taken for h8.
 #[unsafe(no_mangle)]
 pub extern "C" fn rowbits_othello_direct_last_flip_count(own: u64, square: i32) -> i32 {
-    direct!(|b, own: u64, square: i32| -> i32 {
-        Board::new_unchecked(own, 0).last_flip_count_with(b, wrapped(square)) as i32
-    })
+    Board::new_unchecked(own, 0).last_flip_count(wrapped(square)) as i32
 }
 
 /// The discs of the player to move that can never be flipped.

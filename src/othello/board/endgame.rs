@@ -3,7 +3,7 @@
 use super::stable::column;
 use crate::Backend;
 use crate::othello::{Board, Square, SquareSet};
-use crate::simd::{Scalar, Simd, on_backend};
+use crate::simd::{Simd, of_target, on_backend};
 
 #[repr(C, align(64))]
 struct Tables {
@@ -43,7 +43,7 @@ impl Board {
     #[must_use]
     pub fn last_flip_count(self, square: Square) -> usize {
         // Picking a back end would cost more than it saves.
-        self.last_flip_count_with(Scalar, square)
+        self.last_flip_count_with(of_target(), square)
     }
 
     /// [`last_flip_count`](Self::last_flip_count) on back end `b`.
