@@ -141,6 +141,8 @@ fn check_shorts<N: Native>(n: N, words: [[u64; 8]; 2], shift: u32) {
     });
     check_lanes!(u16, a, b, x, y, shift);
     assert_lanes!(n.splat_short(a[0]), |i| a[0]);
+    #[cfg(feature = "alloc")]
+    assert_eq!(Some(&x.least()), x.to_array().as_ref().iter().min());
     assert_lanes!(x.mul_low(y), |i| a[i].wrapping_mul(b[i]));
     assert_lanes!(x.mul_high(y), |i| ((u32::from(a[i]) * u32::from(b[i])) >> 16) as u16);
 }

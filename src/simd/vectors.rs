@@ -176,6 +176,13 @@ pub(crate) trait Shorts: Lanes {
     fn mul_low(self, other: Self) -> Self;
 
     fn mul_high(self, other: Self) -> Self;
+
+    /// The least lane, as an unsigned number.
+    #[cfg(feature = "alloc")]
+    #[inline(always)]
+    fn least(self) -> u16 {
+        self.to_array().as_ref().iter().fold(u16::MAX, |least, &lane| least.min(lane))
+    }
 }
 
 /// Popcount of each byte without the instruction: sums of 2, 4 and 8 bits, under the masks

@@ -35,7 +35,7 @@ impl Board {
 }
 
 #[inline]
-const fn with_neighbors(bits: u64) -> u64 {
+pub(crate) const fn with_neighbors(bits: u64) -> u64 {
     let rows = bits | (bits << 1 & 0xFEFE_FEFE_FEFE_FEFE) | (bits >> 1 & 0x7F7F_7F7F_7F7F_7F7F);
     rows | rows << 8 | rows >> 8
 }

@@ -9,6 +9,8 @@ mod stable;
 
 pub use children::{Child, Children};
 pub use each::BatchError;
+#[cfg(feature = "alloc")]
+pub(super) use evaluation::with_neighbors;
 
 use crate::error::error_messages;
 use crate::othello::{Move, Square, SquareSet, kernel::rays};
@@ -239,7 +241,7 @@ impl Board {
     }
 
     #[inline(always)]
-    fn after(self, mv: Move, flips: SquareSet) -> Self {
+    pub(crate) fn after(self, mv: Move, flips: SquareSet) -> Self {
         Self { own: self.opponent ^ flips.0, opponent: self.own | flips.0 | mv.bit() }
     }
 

@@ -3,8 +3,11 @@
 //! Its one question is whether a board's value is above or below a *bar*. Values are even and bars
 //! are odd, so there is no tie, and the opponent's bar is the negative of ours. An answer is a *bound*:
 //! a number on the same side of the bar as the value, and no farther from it. `root.rs` moves the bar
-//! until the bounds meet, `search.rs` and `last.rs` find them, and `order.rs` says which move to try first.
+//! until the bounds meet, `search.rs` and `last.rs` find them, and `order.rs` and `estimate.rs` say which
+//! move to try first.
 
+mod estimate;
+mod family;
 mod last;
 mod order;
 mod root;
@@ -26,7 +29,7 @@ use table::Table;
 ///
 /// It runs on the calling thread, and keeps a hash table from call to call. Values and best moves do not
 /// depend on the table or on the back end: only time and [`nodes`](Self::nodes) do. Each further empty square
-/// takes about twice as long, so give [limits](SolveLimits) to a board with over 24.
+/// takes 2 to 3 times as long, so give [limits](SolveLimits) to a board with over 24.
 ///
 /// ```
 /// use rowbits::othello::{Board, SolveLimits, Solver};
@@ -110,8 +113,8 @@ impl Solver {
         self.searching(limits, |search| search.move_values(board))
     }
 
-    /// The positions that the last call visited, whether or not it finished. The count may differ between
-    /// releases.
+    /// The positions that the last call visited, whether or not it finished, leaving out most of those with one
+    /// empty square. The count may differ between releases.
     #[must_use]
     pub const fn nodes(&self) -> u64 {
         self.nodes
@@ -156,7 +159,8 @@ impl fmt::Debug for Solver {
     }
 }
 
-/// When a [`Solver`] gives up. It looks every few thousand nodes, so it may go that far past a limit.
+/// When a [`Solver`] gives up. It looks between searches of 12 empty squares, which take thousands of nodes and
+/// under a millisecond as a rule, so it may go that far past a limit.
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct SolveLimits<'a> {

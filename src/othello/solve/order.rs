@@ -1,60 +1,161 @@
-//! A board's children, and the order to try them in.
+//! Which move to try first, where that must be quick to tell. The best one leaves the opponent few replies:
+//! it tends to be good, and if it is, there is little to search. `estimate.rs` takes more care.
 
-use crate::othello::Board;
+use core::hint::select_unpredictable as select;
+
+use crate::othello::board::with_neighbors;
 use crate::othello::kernel::lanes::Boards;
-use crate::simd::{Lanes, Of256, Simd, Words};
+use crate::othello::{Board, Square};
+use crate::simd::{Lanes, Of256, Shorts, Simd, Words};
 
-const CORNERS: u64 = 0x8100_0000_0000_0081;
+pub(super) const CORNERS: u64 = 0x8100_0000_0000_0081;
 
-/// Up to `4 * GROUPS` children, four to a vector.
-pub(super) struct Family<const GROUPS: usize> {
-    own: [[u64; 4]; GROUPS],
-    opponent: [[u64; 4]; GROUPS],
-    replies: [[u64; 4]; GROUPS],
-    /// A cost, above the child's number.
-    keys: [[u64; 4]; GROUPS],
-    pub(super) len: usize,
+/// The most children that a [`Queue`] holds.
+pub(super) const MOST_QUEUED: usize = 12;
+
+/// Empty squares without an empty neighbour. Whoever plays one leaves no reply nearby.
+#[inline(always)]
+pub(super) const fn holes(empty: u64) -> u64 {
+    let beside = (empty << 1 & 0xFEFE_FEFE_FEFE_FEFE) | (empty >> 1 & 0x7F7F_7F7F_7F7F_7F7F);
+    empty & !(beside | (beside | empty) << 8 | (beside | empty) >> 8)
 }
 
-impl<const GROUPS: usize> Family<GROUPS> {
+/// The squares around an empty corner. A disc there may give the corner away.
+#[inline(always)]
+pub(super) const fn risky(empty: u64) -> u64 {
+    with_neighbors(empty & CORNERS) & !CORNERS
+}
+
+/// The whole of each [odd quadrant](Board::odd_quadrants), so that a move updates it in one step.
+#[derive(Clone, Copy)]
+pub(super) struct Parity(u64);
+
+impl Parity {
     #[inline(always)]
-    pub(super) fn new<S: Simd>(s: S, board: Board, mut moves: u64) -> Self {
-        let none = [[0; 4]; GROUPS];
-        let len = moves.count_ones() as usize;
-        let mut family = Self { own: none, opponent: none, replies: none, keys: none, len };
-        let parents = Boards::new(Of256(s), s.splat(board.own), s.splat(board.opponent));
-        for group in 0..len.div_ceil(4).min(GROUPS) {
-            let discs = s.words(core::array::from_fn(|_| {
-                let lowest = moves & moves.wrapping_neg();
-                moves ^= lowest;
-                lowest
-            }));
-            let children = parents.after(discs, parents.flips(discs));
-            let replies = children.legal_moves();
-            let cost = replies.count_ones() + (replies & s.splat(CORNERS)).count_ones();
-            family.own[group] = children.own.to_array();
-            family.opponent[group] = children.opponent.to_array();
-            family.replies[group] = replies.to_array();
-            let numbers = s.words([0, 1, 2, 3]) + s.splat(4 * group as u64);
-            family.keys[group] = (cost << 6 | numbers).to_array();
+    pub(super) fn of(board: Board) -> Self {
+        board.empty().iter().fold(Self(0), Self::after)
+    }
+
+    #[inline(always)]
+    pub(super) fn after(self, square: Square) -> Self {
+        // The index of a quadrant's first square has only the bits 32 and 4.
+        Self(self.0 ^ 0x0F0F_0F0F << (square.index() & 36))
+    }
+
+    /// One of `squares`, from an odd quadrant if possible.
+    #[inline(always)]
+    pub(super) fn first(self, squares: u64) -> Square {
+        Square::lowest(select(squares & self.0 != 0, squares & self.0, squares))
+    }
+}
+
+/// Four children, one in each lane, with their legal moves.
+#[derive(Clone, Copy, Default)]
+#[repr(align(32))]
+pub(super) struct Brood {
+    own: [u64; 4],
+    opponent: [u64; 4],
+    replies: [u64; 4],
+}
+
+impl Brood {
+    /// Takes the lowest four of `moves`, and also returns their discs. Spare lanes have none.
+    #[inline(always)]
+    pub(super) fn take<S: Simd>(s: S, board: Board, moves: &mut u64) -> (Self, S::Words) {
+        let mut discs = [0; 4];
+        for disc in &mut discs {
+            *disc = *moves & moves.wrapping_neg();
+            *moves ^= *disc;
         }
-        family
+        let (parents, discs) =
+            (Boards::new(Of256(s), s.splat(board.own), s.splat(board.opponent)), s.words(discs));
+        let children = parents.after(discs, parents.flips(discs));
+        let (own, opponent) = (children.own.to_array(), children.opponent.to_array());
+        (Self { own, opponent, replies: children.legal_moves().to_array() }, discs)
     }
 
-    /// A child and its legal moves.
     #[inline(always)]
-    pub(super) fn child(&self, number: usize) -> (Board, u64) {
-        let (own, opponent) = (self.own.as_flattened(), self.opponent.as_flattened());
-        (Board::new_unchecked(own[number], opponent[number]), self.replies.as_flattened()[number])
+    pub(super) fn child(&self, lane: usize) -> (Board, u64) {
+        (Board::new_unchecked(self.own[lane], self.opponent[lane]), self.replies[lane])
+    }
+}
+
+/// Children in order, without sorting them. Each has a key of 16 bits: its cost, and then its number in the
+/// low four. The keys share one vector, whose least lane is the next child.
+pub(super) struct Queue<S: Simd> {
+    keys: S::Shorts,
+    /// All ones once there is no child left.
+    next: u16,
+}
+
+/// Where a [`Queue`] keeps its children. Apart from the keys, those stay in a register.
+pub(super) type Broods = [Brood; MOST_QUEUED / 4];
+
+impl<S: Simd> Queue<S> {
+    /// There are 1 to [`MOST_QUEUED`] moves.
+    #[inline(always)]
+    pub(super) fn new(
+        s: S,
+        board: Board,
+        mut moves: u64,
+        parity: Parity,
+        broods: &mut Broods,
+    ) -> Self {
+        let mut keys = s.splat(u64::MAX);
+        keys = Self::add(s, keys, (board, parity), &mut moves, 0, broods);
+        if moves != 0 {
+            // Most boards have no more. Left in line, this loop would have its constants set up for all of them.
+            keys = s.enter_apart(
+                #[inline(always)]
+                move || {
+                    for group in 1..MOST_QUEUED / 4 {
+                        if moves != 0 {
+                            keys = Self::add(s, keys, (board, parity), &mut moves, group, broods);
+                        }
+                    }
+                    keys
+                },
+            );
+        }
+        let keys = s.shorts(wide::bytemuck::cast(keys.to_array()));
+        Self { keys, next: keys.least() }
     }
 
-    /// The number of the cheapest child that has not been taken.
+    /// Makes the next four children, and puts their keys in quarter `group` of each word.
     #[inline(always)]
-    pub(super) fn take(&mut self) -> usize {
-        let keys = self.keys.as_flattened_mut();
-        let number =
-            keys[..self.len].iter().fold(u64::MAX, |least, &key| least.min(key)) as usize % 64;
-        keys[number] = u64::MAX;
-        number
+    fn add(
+        s: S,
+        keys: S::Words,
+        (board, parity): (Board, Parity),
+        moves: &mut u64,
+        group: usize,
+        broods: &mut Broods,
+    ) -> S::Words {
+        let (empty, zero, discs);
+        (empty, zero, (broods[group], discs)) =
+            (board.empty().0, s.splat(0), Brood::take(s, board, moves));
+        // A reply costs 8, and twice that on a corner or in a hole.
+        let replies = s.words(broods[group].replies);
+        let strong = replies & s.splat(CORNERS | holes(empty));
+        let mut key = (replies.count_bytes() + strong.count_bytes()).sum_bytes() << 7;
+        for (good, cost) in [(parity.0, 2), (!risky(empty), 3), (CORNERS, 4)] {
+            key = key + ((discs & s.splat(good)).equals(zero) & s.splat(cost << 4));
+        }
+        key = key + s.words([0, 1, 2, 3]) + s.splat(4 * group as u64);
+        keys ^ s.splat(0xFFFF).without(key | discs.equals(zero)) << (16 * group as u32)
+    }
+
+    #[inline(always)]
+    pub(super) fn is_empty(&self) -> bool {
+        self.next == u16::MAX
+    }
+
+    /// The next child and its legal moves. There must be one.
+    #[inline(always)]
+    pub(super) fn pop(&mut self, s: S, broods: &Broods) -> (Board, u64) {
+        let (number, floor) = (usize::from(self.next % 16), self.next + 1);
+        // Keys below the floor wrap around, and come after those of the spare lanes.
+        self.next = (self.keys - s.splat_short(floor)).least().wrapping_add(floor);
+        broods[number / 4].child(number % 4)
     }
 }

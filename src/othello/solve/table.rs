@@ -7,25 +7,46 @@ use alloc::{boxed::Box, collections::TryReserveError, vec::Vec};
 
 use crate::othello::Board;
 
-/// For each band, its fewest empty squares and its 64ths of the table. The first is small so that it
-/// stays in the cache: its boards are solved sooner than memory answers.
-const BANDS: [(usize, usize); 5] = [(0, 1), (10, 31), (13, 16), (16, 8), (19, 8)];
+/// Boards with under ten empty squares get half of the table, up to this much. That part stays in the cache:
+/// they are solved about as soon as memory would answer.
+const NEAR_BYTES: usize = 256 << 10;
 
-/// What is known of one board.
+/// For each further band, its fewest empty squares and its eighths of the rest.
+const BANDS: [(usize, usize); 4] = [(10, 4), (13, 2), (16, 1), (19, 1)];
+
+/// What is known of one board: its value is in `least..=most`.
 #[derive(Clone, Copy)]
 pub(super) struct Entry {
-    pub(super) board: Board,
-    /// The value is in `least..=most`.
-    pub(super) least: i8,
-    pub(super) most: i8,
-    /// The square that gave `least`, or 64.
-    pub(super) best: u8,
+    board: Board,
+    least: i8,
+    most: i8,
 }
 
 impl Entry {
     #[inline(always)]
-    pub(super) const fn unknown(board: Board) -> Self {
-        Self { board, least: -64, most: 64, best: 64 }
+    const fn unknown(board: Board) -> Self {
+        Self { board, least: -64, most: 64 }
+    }
+
+    #[inline(always)]
+    pub(super) fn most(self) -> i32 {
+        self.most.into()
+    }
+
+    /// A bound, if the bar is outside what is known.
+    #[inline(always)]
+    pub(super) fn settles(self, bar: i32) -> Option<i32> {
+        Some(bar.max(self.least.into()).min(self.most.into())).filter(|&bound| bound != bar)
+    }
+
+    /// The same, with a bound for a bar that it did not settle.
+    #[inline(always)]
+    pub(super) fn with(self, bound: i32, bar: i32) -> Self {
+        if bound > bar {
+            Self { least: bound as i8, ..self }
+        } else {
+            Self { most: bound as i8, ..self }
+        }
     }
 }
 
@@ -38,9 +59,11 @@ pub(super) struct Table {
 
 impl Table {
     pub(super) fn new(bytes: usize) -> Result<Self, TryReserveError> {
+        let near = NEAR_BYTES.min(bytes / 2);
+        let others = BANDS.map(|(fewest, eighths)| (fewest, (bytes - near) / 8 * eighths));
         let (mut parts, mut len) = ([(0, 0); 65], 0);
-        for (fewest, share) in BANDS {
-            let size = (bytes / size_of::<Entry>() / 64 * share).max(1);
+        for (fewest, bytes) in [(0, near)].into_iter().chain(others) {
+            let size = (bytes / size_of::<Entry>()).max(1);
             parts[fewest..].fill((len, size));
             len += size;
         }
@@ -64,11 +87,6 @@ impl Table {
         let own = board.own.wrapping_mul(0x9E37_79B9_7F4A_7C15);
         let hash = (own.rotate_left(32) ^ board.opponent).wrapping_mul(0xBF58_476D_1CE4_E5B9);
         start + ((u128::from(hash) * len as u128) >> 64) as usize
-    }
-
-    #[inline(always)]
-    pub(super) fn at(&self, place: usize) -> &Entry {
-        &self.entries[place]
     }
 
     #[inline(always)]

@@ -343,4 +343,14 @@ impl<const AVX512: bool> Shorts for YmmShorts<AVX512> {
     fn mul_high(self, other: Self) -> Self {
         Self(proven!(_mm256_mulhi_epu16(self.0, other.0)))
     }
+
+    #[cfg(feature = "alloc")]
+    #[inline(always)]
+    fn least(self) -> u16 {
+        proven!({
+            let high = _mm256_extracti128_si256::<1>(self.0);
+            _mm_cvtsi128_si32(_mm_minpos_epu16(_mm_min_epu16(_mm256_castsi256_si128(self.0), high)))
+                as u16
+        })
+    }
 }
