@@ -175,7 +175,8 @@ def test_whole_games(make, policy, autoreset):
 @pytest.mark.parametrize(
     "options",
     [{"simulations": 0}, {"simulations": [1, 2]}, {"simulations": []}, {"policy": "uct"}, {"c_puct": np.nan}]
-    + [{"dirichlet": (0, 0.5)}, {"temperature": []}, {"temperature": -1}, {"leaves_per_game": 0}, {"considered": -1}],
+    + [{"dirichlet": (0, 0.5)}, {"temperature": []}, {"temperature": -1}, {"leaves_per_game": 0}, {"considered": -1}]
+    + [{"solve_empty": 17}, {"solve_empty": -1}],
     ids=str,
 )
 def test_bad_options_are_named(options):

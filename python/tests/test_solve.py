@@ -107,3 +107,18 @@ except KeyboardInterrupt:
     print(late.solve()["value"])
 """
     assert int(subprocess.check_output([sys.executable, "-c", script], timeout=30)) == with_empty(14).solve()["value"]
+
+
+def test_a_search_solves_its_late_leaves():
+    game, env, asked = with_empty(8), othello.Env(1), []
+    env.set_game(0, game)
+
+    def counted(obs):
+        asked.append(len(obs))
+        return np.zeros((len(obs), 65), np.float32), np.zeros(len(obs), np.float32)
+
+    result = othello.Search(env, 50, solve_empty=8).run(counted)
+    values = game.solve(goal="moves")["values"]
+    assert asked == [1]
+    for action in np.flatnonzero(result.visits[0]):
+        assert result.q[0, action] == np.sign(values[action])

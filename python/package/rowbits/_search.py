@@ -89,6 +89,8 @@ class Search(Trees[Game]):
     parent an action without visits is taken to be.
 
     Gumbel: the root tries up to `considered` actions, and `gumbel_scale=0` turns its noise off.
+
+    Othello: a leaf with `solve_empty` empty squares or fewer, up to 16, is solved and never reaches the network.
     """
 
     __slots__ = ()
@@ -111,6 +113,7 @@ class Search(Trees[Game]):
         leaves_per_game: int = 1,
         gumbel_scale: float = 1.0,
         considered: int = 16,
+        solve_empty: int = 0,
     ) -> None:
         self._open(_native.Search, env, simulations, options_among(locals()))
 

@@ -40,6 +40,7 @@ class SelfPlay(Trees[Game], Generic[Game, Episode]):
         reuse: bool = True,
         gumbel_scale: float = 1.0,
         considered: int = 16,
+        solve_empty: int = 0,
     ) -> None:
         self._start(env, simulations, options_among(locals()), 0)
 

@@ -19,6 +19,7 @@ pub struct Arguments {
     leaves_per_game: i64,
     gumbel_scale: f64,
     considered: i64,
+    solve_empty: i64,
 }
 
 impl<'py> FromPyObject<'_, 'py> for Arguments {
@@ -37,7 +38,7 @@ impl<'py> FromPyObject<'_, 'py> for Arguments {
             policy: "a string", seed: "an integer from 0 to 2**64 - 1", symmetries: "a bool", fixed_rows: "a bool",
             threads: "an integer", c_puct: "a number", fpu_reduction: "a number", dirichlet: "(alpha, weight) or None",
             temperature: "a number or a sequence of them", reuse: "a bool", leaves_per_game: "an integer",
-            gumbel_scale: "a number", considered: "an integer"
+            gumbel_scale: "a number", considered: "an integer", solve_empty: "an integer"
         })
     }
 }
@@ -61,7 +62,8 @@ impl Arguments {
             .with_reuse(self.reuse)
             .with_leaves_per_game(count("leaves_per_game", self.leaves_per_game)?)
             .with_gumbel_scale(self.gumbel_scale)
-            .with_considered(count("considered", self.considered)?);
+            .with_considered(count("considered", self.considered)?)
+            .with_solve_empty(within("solve_empty", self.solve_empty, 0..=16)?);
         Ok(match self.dirichlet {
             Some([alpha, weight]) => options.with_dirichlet(alpha, weight),
             None => options,
