@@ -101,9 +101,10 @@ impl Game {
 
     /// A 64-bit key for a cache of a network's answers. Its values may change between releases.
     ///
-    /// Games with equal keys have the same legal moves, ending, score and input. It covers passes,
-    /// superko bans, the rules and the komi, and the last `recent_moves` moves with their boards:
-    /// "katago" shows 5, and the other encoders 7. With fewer, more transpositions share a key.
+    /// Games with equal keys have the same legal moves, ending and score. It covers passes, superko
+    /// bans, the rules and the komi, and the last `recent_moves` moves with their boards. Equal keys
+    /// have the same input only if that is at least 5 for "katago", or 7 for the other encoders.
+    /// With fewer, as by default, more transpositions share a key.
     #[pyo3(signature = (recent_moves=0))]
     fn cache_key(&self, recent_moves: i64) -> PyResult<u64> {
         Ok(self.game.cache_key(within("recent_moves", recent_moves, 0..=i32::MAX as usize)?))

@@ -264,9 +264,10 @@ pub unsafe extern "C" fn rowbits_go_game_moves(
 }
 
 /// A key for a cache of a network's answers. Games and branches with equal keys have the same legal
-/// moves, ending, score and input. Unlike `rowbits_go_key` it covers passes, superko bans, the rules
-/// and komi, the handicap bonus, the button, the encore, and prisoners where they count. It also
-/// covers the last `recent_moves` moves and their boards: KataGo's input shows 5, and the others 7.
+/// moves, ending and score. Unlike `rowbits_go_key` it covers passes, superko bans, the rules and
+/// komi, the handicap bonus, the button, the encore, and prisoners where they count. It also covers
+/// the last `recent_moves` moves and their boards. Equal keys have the same input only if that is at
+/// least 5 for KataGo, or 7 for the other encoders. With fewer, more transpositions share a key.
 /// The values may change between releases, so do not store them.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rowbits_go_game_cache_key(

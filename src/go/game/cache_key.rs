@@ -8,7 +8,7 @@ use crate::{AnyBackend, Backend, Color};
 
 impl Game {
     /// A key for a cache of a network's answers. Games and branches with equal keys have the same
-    /// legal moves, ending, score and network input, but for a chance of about 2^-64 a pair.
+    /// legal moves, ending and score, but for a chance of about 2^-64 a pair.
     ///
     /// It covers [`Position::key`](crate::go::Position::key), the passes, the ending, whether a pass
     /// would end the game, superko bans, the rules with their komi, the handicap bonus, the button,
@@ -17,8 +17,9 @@ impl Game {
     /// although a repetition may tell them apart later.
     ///
     /// It also covers the last `recent_moves` moves, with the positions that they were played on.
-    /// KataGo's input shows 5, and those of AlphaGo Zero and Leela Zero 7. With fewer, more
-    /// transpositions share an answer, which the network gave for another history.
+    /// Equal keys have the same network input only if that is at least 5 for KataGo, or 7 for AlphaGo
+    /// Zero and Leela Zero. With fewer, more transpositions share an answer, which the network gave
+    /// for another history.
     ///
     /// The values may change between releases, so do not store them.
     ///
