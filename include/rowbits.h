@@ -625,8 +625,8 @@ rowbits_status rowbits_go_set_to_points(const struct rowbits_go_set *set,
                                         size_t *count);
 
 /**
- * Lists y * width + x for each point, in rising order: its place in a policy, and its action. A
- * capacity of width x height holds any set.
+ * Lists y * width + x for each point, in rising order: its place in a policy, and its action. Points
+ * off the board are left out, and the pass is not added. A capacity of width x height holds any set.
  */
 ROWBITS_MUST_USE
 rowbits_status rowbits_go_set_to_indices(const struct rowbits_go_set *set,

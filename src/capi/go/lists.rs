@@ -91,8 +91,8 @@ pub unsafe extern "C" fn rowbits_go_set_to_points(
     })
 }
 
-/// Lists y * width + x for each point, in rising order: its place in a policy, and its action. A
-/// capacity of width x height holds any set.
+/// Lists y * width + x for each point, in rising order: its place in a policy, and its action. Points
+/// off the board are left out, and the pass is not added. A capacity of width x height holds any set.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rowbits_go_set_to_indices(
     set: *const rowbits_go_set,
