@@ -171,7 +171,7 @@ typedef int32_t rowbits_status;
 
 #define ROWBITS_ERROR_DETACHED 32
 
-#define ROWBITS_ERROR_RULES 33
+#define ROWBITS_ERROR_PASS_FOR_KO 33
 
 /** A status in words. The text is static, and any number has one. */
 ROWBITS_MUST_USE const char *rowbits_status_message(rowbits_status status);
@@ -996,7 +996,7 @@ ROWBITS_MUST_USE rowbits_status rowbits_go_game_set_komi(struct rowbits_go_game 
 /**
  * Makes this the game that its moves would have been under `rules`. Moves that they forbid stay. A
  * change of ko, suicide, button or encore plays the game again, and allocates. It is refused with
- * ROWBITS_ERROR_RULES if a move is a pass for ko under only one of the two rule sets.
+ * ROWBITS_ERROR_PASS_FOR_KO if a move is a pass for ko under only one of the two rule sets.
  */
 ROWBITS_MUST_USE
 rowbits_status rowbits_go_game_set_rules(struct rowbits_go_game *game,

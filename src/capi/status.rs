@@ -43,7 +43,7 @@ pub const ROWBITS_ERROR_NOT_SEARCHED: rowbits_status = 29;
 pub const ROWBITS_ERROR_NODE_LIMIT: rowbits_status = 30;
 pub const ROWBITS_ERROR_STOPPED: rowbits_status = 31;
 pub const ROWBITS_ERROR_DETACHED: rowbits_status = 32;
-pub const ROWBITS_ERROR_RULES: rowbits_status = 33;
+pub const ROWBITS_ERROR_PASS_FOR_KO: rowbits_status = 33;
 
 /// A status in words. The text is static, and any number has one.
 #[unsafe(no_mangle)]
@@ -82,7 +82,7 @@ pub extern "C" fn rowbits_status_message(status: rowbits_status) -> *const c_cha
         ROWBITS_ERROR_NODE_LIMIT => c"the solver reached its limit on nodes",
         ROWBITS_ERROR_STOPPED => c"the solver was stopped",
         ROWBITS_ERROR_DETACHED => c"the branch has no game until it is rebased",
-        ROWBITS_ERROR_RULES => {
+        ROWBITS_ERROR_PASS_FOR_KO => {
             c"a move of the game is a pass for ko under only one of the two rule sets"
         }
         _ => c"unknown status",
@@ -146,7 +146,7 @@ statuses! {
         SearchError::NotSearched { .. } => ROWBITS_ERROR_NOT_SEARCHED,
     }
     go::RulesError {
-        go::RulesError::PassForKo => ROWBITS_ERROR_RULES,
+        go::RulesError::PassForKo => ROWBITS_ERROR_PASS_FOR_KO,
         _ => ROWBITS_ERROR_ARGUMENT,
     }
     go::UnpackGameError { _ => ROWBITS_ERROR_PACKED, }

@@ -333,7 +333,7 @@ pub unsafe extern "C" fn rowbits_go_game_set_komi(
 
 /// Makes this the game that its moves would have been under `rules`. Moves that they forbid stay. A
 /// change of ko, suicide, button or encore plays the game again, and allocates. It is refused with
-/// ROWBITS_ERROR_RULES if a move is a pass for ko under only one of the two rule sets.
+/// ROWBITS_ERROR_PASS_FOR_KO if a move is a pass for ko under only one of the two rule sets.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rowbits_go_game_set_rules(
     game: *mut rowbits_go_game,
