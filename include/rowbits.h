@@ -1142,7 +1142,7 @@ ROWBITS_MUST_USE
 rowbits_status rowbits_go_branch_rules(const struct rowbits_go_branch *branch,
                                        struct rowbits_go_rules *out);
 
-/** The `rowbits_go_game_cache_key` of a game with the same rules and moves. */
+/** The `rowbits_go_game_cache_key` of a game with the same rules, moves and phase. */
 ROWBITS_MUST_USE
 rowbits_status rowbits_go_branch_cache_key(const struct rowbits_go_branch *branch,
                                            size_t recent_moves,

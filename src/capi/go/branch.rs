@@ -311,7 +311,7 @@ pub unsafe extern "C" fn rowbits_go_branch_rules(
     })
 }
 
-/// The `rowbits_go_game_cache_key` of a game with the same rules and moves.
+/// The `rowbits_go_game_cache_key` of a game with the same rules, moves and phase.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rowbits_go_branch_cache_key(
     branch: *const rowbits_go_branch,

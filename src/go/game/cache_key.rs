@@ -50,7 +50,7 @@ impl Game {
 }
 
 impl Branch<'_> {
-    /// The [`cache_key`](Game::cache_key) of a game with the same rules and moves.
+    /// The [`cache_key`](Game::cache_key) of a game with the same rules, moves and phase.
     #[inline]
     #[must_use]
     pub fn cache_key(&self, recent_moves: usize) -> u64 {
