@@ -18,6 +18,8 @@ else
     name_it="-Wl,-soname,$shared"
 fi
 
+# This is for the machine that it runs on. With a target named, Cargo would build into another folder.
+unset CARGO_BUILD_TARGET
 target=${CARGO_TARGET_DIR:-target}
 log=$(mktemp)
 trap 'rm -f "$log"' EXIT
