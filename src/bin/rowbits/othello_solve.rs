@@ -15,14 +15,17 @@ use rowbits::records::othello::{self, Reader, Record, Variant};
 use serde_json::{Map, Value, json};
 
 use crate::arguments::OthelloSolve;
-use crate::output::{Failure, Output, Place, games};
+use crate::output::{Failure, Output, Place, games, reads_standard_input};
 use crate::work::{progress_bar, thread_pool};
 
 /// The most boards that are read and not yet printed. The bar knows of no others.
 const READ_AHEAD: usize = 1 << 14;
 
 pub fn run(backend: AnyBackend, options: OthelloSolve, output: &mut Output) -> Result<(), Failure> {
-    let (pool, progress) = (thread_pool(options.threads)?, progress_bar(0)?);
+    // A bar would erase what is being typed.
+    let is_typed = reads_standard_input(&options.files) && io::stdin().is_terminal();
+    let progress = if is_typed { ProgressBar::hidden() } else { progress_bar(0)? };
+    let pool = thread_pool(options.threads)?;
     let searchers = Searchers { pool, backend, progress: progress.clone() };
     let (all, (sender, started)) = (options.all, sync_channel(READ_AHEAD));
     let read = move || {

@@ -51,6 +51,11 @@ pub fn games<R, I: Iterator<Item = Result<R, records::Error>>>(
     })
 }
 
+/// Whether [`games`] would.
+pub fn reads_standard_input(files: &[PathBuf]) -> bool {
+    files.is_empty() || files.iter().any(|path| path.as_os_str() == "-")
+}
+
 /// Text from outside, with its control and direction-changing characters written as JSON escapes.
 pub fn printable(text: impl Display) -> String {
     let mut escaped = String::new();
@@ -175,4 +180,11 @@ impl Output {
 fn complain(message: impl Display) {
     // With standard error closed there is nobody left to tell.
     let _ = io::stderr().write_all(format!("rowbits: {}\n", printable(message)).as_bytes());
+}
+
+#[test]
+fn a_dash_or_no_file_is_standard_input() {
+    let reads =
+        |names: &[&str]| reads_standard_input(&Vec::from_iter(names.iter().map(Into::into)));
+    assert!(reads(&[]) && reads(&["a.obf", "-"]) && !reads(&["a.obf", "./-"]));
 }
