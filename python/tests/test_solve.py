@@ -70,6 +70,12 @@ def test_many_games_are_solved_as_each_alone(goal):
         assert_same(othello.solve(given, threads=3, **options), labels)
 
 
+def test_observations_may_come_in_a_list():
+    observations = [game.encode() for game in GAMES]
+    for given in observations, tuple(observations), np.stack(observations).tolist():
+        assert_same(othello.solve(given), othello.solve(GAMES))
+
+
 def test_the_table_changes_only_the_nodes():
     game = with_empty(15)
     usual, small = game.solve(), game.solve(table_bytes=0)

@@ -8,7 +8,7 @@ use std::{thread, time::Duration};
 
 use pyo3::exceptions::{PyMemoryError, PyRuntimeError};
 use pyo3::prelude::*;
-use pyo3::types::{IntoPyDict, PyDict};
+use pyo3::types::{IntoPyDict, PyDict, PyList, PyTuple};
 use rowbits::othello::{Board, Move, SolveError, SolveLimits, Solver};
 
 use super::Game;
@@ -164,7 +164,15 @@ fn no_memory(error: SolveError) -> PyErr {
 
 fn boards_of(games: &Object<'_>) -> PyResult<Vec<Board>> {
     let is_objects = |dtype: Object<'_>| dtype.eq("object").unwrap_or(false);
-    if games.getattr_opt("dtype")?.is_some_and(|dtype| !is_objects(dtype)) {
+    let is_numbers = |given: &Object<'_>| {
+        PyResult::Ok(given.getattr_opt("dtype")?.is_some_and(|dtype| !is_objects(dtype)))
+    };
+    let is_list = games.is_instance_of::<PyList>() || games.is_instance_of::<PyTuple>();
+    let starts_with_observation = match is_list.then(|| games.get_item(0)) {
+        Some(Ok(first)) => first.is_instance_of::<PyList>() || is_numbers(&first)?,
+        _ => false,
+    };
+    if starts_with_observation || is_numbers(games)? {
         return read_boards(games);
     }
     let expected = "a list of games or an array of observations";
