@@ -115,7 +115,7 @@ static void test_keys_and_rules(void) {
     OK(go_game_play(game, AT(0, 0), NULL));
     before = game_key(game, 9);
     rules.reserved[ROWBITS_GO_RULE_ENCORE] = 0;
-    REFUSED(RULES, go_game_set_rules(game, &rules)), EXPECT(game_key(game, 9) == before);
+    REFUSED(PASS_FOR_KO, go_game_set_rules(game, &rules)), EXPECT(game_key(game, 9) == before);
     OK(go_game_free(game));
 }
 
