@@ -4,11 +4,13 @@
 //! its columns. A column of up to 32 planes is called a point's cell here. Cells are made for 256
 //! points at a time, 64 in each lane, and joined end to end.
 
-use super::planes::{Joiner, PLANE_WORDS, View, swap_quarters, transpose_bytes, transpose_words};
-use crate::go::PointSet;
+use super::planes::{
+    Joiner, PLANE_WORDS, View, plane, swap_quarters, transpose_bytes, transpose_words,
+};
 use crate::go::coords::bit_layout::unrolled;
+use crate::go::{PointSet, Size};
 use crate::planes::Stream;
-use crate::simd::{Simd, Words, on_backend};
+use crate::simd::{Simd, Token, Words, on_backend};
 use crate::{AnyBackend, Channels};
 
 /// The most planes that a cell holds.
@@ -28,6 +30,15 @@ pub(crate) fn push_planes(
     sets: &[PointSet],
 ) {
     on_backend!(b: AnyBackend, |s| match channels {
+        // Without vectors, four sets at once would only overflow the registers.
+        Channels::First if is_tuned(s) && is_scalar(s) && view.is_upright_19() => {
+            for four in sets.chunks(4) {
+                stream.drain();
+                for set in four {
+                    stream.push_words(&plane(&(*set & Size::S19.points()), Size::S19)[..6], 361);
+                }
+            }
+        }
         // The usual area gets its loops unrolled.
         Channels::First if is_tuned(s) && view.area() == 361 => push_first(s, stream, view, sets, 361),
         Channels::First => push_first(s, stream, view, sets, view.area()),
@@ -39,6 +50,11 @@ pub(crate) fn push_planes(
 #[inline(always)]
 const fn is_tuned<S: Simd>(_: S) -> bool {
     S::IS_TUNED
+}
+
+#[inline(always)]
+fn is_scalar<S: Simd>(s: S) -> bool {
+    matches!(s.token(), Token::Scalar(_))
 }
 
 /// [`View::planes`], compiled once for all its callers.

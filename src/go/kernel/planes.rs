@@ -69,6 +69,12 @@ impl View {
         self.network.area()
     }
 
+    /// Whether it shows a whole 19x19 board as it stands.
+    #[inline(always)]
+    pub(super) fn is_upright_19(&self) -> bool {
+        self.network == Size::S19 && self.board == Size::S19 && self.symmetry == Symmetry::Identity
+    }
+
     /// Up to four sets as planes, one in each lane: the network's point `i` is bit `i % 64` of word
     /// `i / 64`. Words beyond the network's area are left alone.
     #[inline(always)]
