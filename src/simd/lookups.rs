@@ -5,6 +5,11 @@ use super::{SHORT_LANES, Simd};
 /// The most tables.
 pub(crate) const MOST_TABLES: usize = 4 * SHORT_LANES;
 
+/// The places in a slice of a vector's worth of values.
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+pub(crate) struct Places(pub(super) [u32; SHORT_LANES]);
+
 /// Where tables lie in one slice of values. No place that it can give is beyond `len`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(C, align(32))]
@@ -47,9 +52,9 @@ impl Lookups {
         if values.len() != self.len || self.len < 2 {
             return 0;
         }
-        let (mut sum, mut read) = (self.sum_of::<S, 0, 48>(s, indices, values), 48);
+        let (mut sum, mut read) = (self.sum_of::<S, 0, 3>(s, indices, values), 48);
         if self.count > 48 {
-            (sum, read) = (sum + self.sum_of::<S, 48, 16>(s, indices, values), MOST_TABLES);
+            (sum, read) = (sum + self.sum_of::<S, 48, 1>(s, indices, values), MOST_TABLES);
         }
         // Lanes without a table have read the first value.
         sum - (read - self.count) as i32 * i32::from(values[0])
@@ -57,15 +62,17 @@ impl Lookups {
 
     /// There are `len` values, and at least two.
     #[inline(always)]
-    fn sum_of<S: Simd, const FIRST: usize, const LANES: usize>(
+    fn sum_of<S: Simd, const FIRST: usize, const VECTORS: usize>(
         &self,
         s: S,
         indices: &[u16; MOST_TABLES],
         values: &[i16],
     ) -> i32 {
-        let mut places = [0; LANES];
-        for (lane, place) in (FIRST..).zip(&mut places) {
-            *place = self.offsets[lane] + u32::from(indices[lane].min(self.greatest[lane]));
+        let mut places = [Places([0; SHORT_LANES]); VECTORS];
+        for (vector, Places(places)) in places.iter_mut().enumerate() {
+            for (lane, place) in (FIRST + vector * SHORT_LANES..).zip(places) {
+                *place = self.offsets[lane] + u32::from(indices[lane].min(self.greatest[lane]));
+            }
         }
         // SAFETY: `push` keeps `len` above each place, and `sum` has compared it with the values' length.
         unsafe { s.sum_at(&places, values) }
@@ -78,18 +85,20 @@ impl Lookups {
 ///
 /// As there.
 #[inline(always)]
-pub(super) unsafe fn sum_one_by_one<const LANES: usize>(
-    places: &[u32; LANES],
-    values: &[i16],
-) -> i32 {
+pub(super) unsafe fn sum_one_by_one(places: &[Places], values: &[i16]) -> i32 {
     let mut sums = [0; 4];
-    for four in places.as_chunks::<4>().0 {
-        for (sum, place) in sums.iter_mut().zip(four) {
-            // SAFETY: the first reads through a reference, and the caller vouches for the second. Plain reads
-            // would have the optimiser move lanes in and out of vectors, which is slower than loading them.
-            *sum += i32::from(unsafe {
-                values.as_ptr().add(core::ptr::read_volatile(place) as usize).read_volatile()
-            });
+    for Places(places) in places {
+        for (pair, two) in places.as_chunks::<2>().0.iter().enumerate() {
+            // SAFETY: `Places` aligns each pair, and the caller vouches for each place. Plain reads would
+            // have the optimiser move lanes in and out of vectors, which is slower than loading them.
+            unsafe {
+                // One load for two places leaves the CPU more for the values.
+                let two = two.as_ptr().cast::<u64>().read_volatile();
+                for (half, place) in [two as u32, (two >> 32) as u32].into_iter().enumerate() {
+                    let value = values.as_ptr().add(place as usize).read_volatile();
+                    sums[pair % 2 * 2 + half] += i32::from(value);
+                }
+            }
         }
     }
     sums.iter().sum()

@@ -184,14 +184,14 @@ pub(crate) trait Simd: Backend {
     #[inline(always)]
     fn prefetch<T>(self, _value: &T) {}
 
-    /// The sum of the values at `places`, whose number is a multiple of 16.
+    /// The sum of the values at `places`.
     ///
     /// # Safety
     ///
     /// There are from 2 to 2^31 values, and each place is among them.
     #[cfg(feature = "alloc")]
     #[inline(always)]
-    unsafe fn sum_at<const LANES: usize>(self, places: &[u32; LANES], values: &[i16]) -> i32 {
+    unsafe fn sum_at(self, places: &[lookups::Places], values: &[i16]) -> i32 {
         // SAFETY: passed on to the caller.
         unsafe { lookups::sum_one_by_one(places, values) }
     }

@@ -8,6 +8,8 @@ use super::Avx2;
 use super::floats::ZmmFloats;
 use super::ymm::{YmmShorts, YmmWords};
 use super::zmm::{ZmmShorts, ZmmWords, from_words};
+#[cfg(feature = "alloc")]
+use crate::simd::lookups::{Places, sum_one_by_one};
 use crate::simd::{AnyBackend, Native, Sealed, Simd, Words, WriteOnly};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -55,27 +57,22 @@ impl Simd for Avx512 {
         YmmShorts(self.avx2().shorts(lanes).0)
     }
 
-    /// A gather reads 32 bits: the value and the next. The last value has no next, so its lane starts one
+    /// Only the first places are gathered. A gather is slow on Zen 4, but one can run beside plain loads.
+    ///
+    /// It reads 32 bits: the value and the next. The last value has no next, so its lane starts one
     /// earlier and keeps the other half.
     #[cfg(feature = "alloc")]
     #[inline(always)]
-    unsafe fn sum_at<const LANES: usize>(self, places: &[u32; LANES], values: &[i16]) -> i32 {
+    unsafe fn sum_at(self, places: &[Places], values: &[i16]) -> i32 {
+        let Some((first, rest)) = places.split_first() else { return 0 };
         // SAFETY: `self` proves the instructions, and by the caller's promise each pair is within `values`.
         unsafe {
-            let last_pair = _mm512_set1_epi32(values.len() as i32 - 2);
-            let mut sums = _mm512_setzero_si512();
-            for &places in places.as_chunks().0 {
-                let places = transmute::<[u32; 16], __m512i>(places);
-                let starts = _mm512_min_epi32(places, last_pair);
-                let pairs = _mm512_i32gather_epi32::<2>(starts, values.as_ptr().cast());
-                let high = _mm512_mask_slli_epi32::<16>(
-                    pairs,
-                    _mm512_cmpeq_epi32_mask(starts, places),
-                    pairs,
-                );
-                sums = _mm512_add_epi32(sums, _mm512_srai_epi32::<16>(high));
-            }
-            _mm512_reduce_add_epi32(sums)
+            let places = transmute::<Places, __m512i>(*first);
+            let starts = _mm512_min_epi32(places, _mm512_set1_epi32(values.len() as i32 - 2));
+            let pairs = _mm512_i32gather_epi32::<2>(starts, values.as_ptr().cast());
+            let is_low = _mm512_cmpeq_epi32_mask(starts, places);
+            let high = _mm512_mask_slli_epi32::<16>(pairs, is_low, pairs);
+            _mm512_reduce_add_epi32(_mm512_srai_epi32::<16>(high)) + sum_one_by_one(rest, values)
         }
     }
 
