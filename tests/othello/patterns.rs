@@ -126,3 +126,9 @@ fn nothing_is_read_outside_a_table() {
     );
     assert_eq!(error("a1", 17), PatternError::TooManyLists);
 }
+
+/// `malloc` and Python align an object to 16 bytes at most.
+#[test]
+fn patterns_and_weights_fit_a_foreign_object() {
+    assert!(align_of::<Patterns>().max(align_of::<Weights>()) <= 16);
+}

@@ -76,8 +76,8 @@ pub struct Patterns {
     first: Box<Table<3>>,
     rest: Box<Table<1>>,
     lists: Vec<Vec<Square>>,
-    /// Where each list's weights are.
-    lookups: Lookups,
+    /// Where each list's weights are. Unboxed, its alignment would be too much for a Python object.
+    lookups: Box<Lookups>,
 }
 
 impl Patterns {
@@ -93,7 +93,7 @@ impl Patterns {
             first: Table::new(),
             rest: Table::new(),
             lists: Vec::new(),
-            lookups: Lookups::NONE,
+            lookups: Box::new(Lookups::NONE),
         };
         for (number, (list, images)) in lists.into_iter().enumerate() {
             patterns.add(number, list.as_ref(), images)?;

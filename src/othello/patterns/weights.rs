@@ -29,7 +29,7 @@ use crate::{AnyBackend, Backend, LengthError};
 /// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct Weights {
-    lookups: Lookups,
+    lookups: Box<Lookups>,
     values: Box<[i16]>,
 }
 
@@ -42,7 +42,7 @@ impl Weights {
     pub fn new(patterns: &Patterns, weights: impl Into<Box<[i16]>>) -> Result<Self, LengthError> {
         let values = weights.into();
         LengthError::check(patterns.weight_count(), values.len())?;
-        Ok(Self { lookups: patterns.lookups, values })
+        Ok(Self { lookups: patterns.lookups.clone(), values })
     }
 
     /// The sum of each list's weight.
