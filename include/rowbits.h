@@ -2044,8 +2044,8 @@ typedef struct rowbits_othello_solver rowbits_othello_solver;
 typedef struct rowbits_stop_flag rowbits_stop_flag;
 
 /**
- * When a solver gives up. All zeros is no limit. It looks every few thousand nodes, so it may go
- * that far past one.
+ * When a solver gives up. All zeros is no limit. It usually goes a few thousand nodes past one,
+ * and more on an early board.
  */
 typedef struct rowbits_othello_solve_limits {
   /** The most nodes for one call, or 0 for any number. */

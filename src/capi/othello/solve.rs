@@ -22,8 +22,8 @@ pub struct rowbits_othello_solver(Solver);
 /// Ends the searches that were given it. Any number of threads may use it at once.
 pub struct rowbits_stop_flag(AtomicBool);
 
-/// When a solver gives up. All zeros is no limit. It looks every few thousand nodes, so it may go
-/// that far past one.
+/// When a solver gives up. All zeros is no limit. It usually goes a few thousand nodes past one,
+/// and more on an early board.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct rowbits_othello_solve_limits {

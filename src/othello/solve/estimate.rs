@@ -27,10 +27,15 @@ pub(super) fn is_clear<S: Simd>(s: S, board: Board, moves: u64, bar: i32) -> boo
 
 /// The child with the least cost goes first.
 #[inline(always)]
-pub(super) fn cost<S: Simd>(s: S, (child, replies): (Board, u64), depth: u32) -> i32 {
+pub(super) fn cost<S: Simd>(
+    s: S,
+    (child, replies): (Board, u64),
+    depth: u32,
+    nodes: &mut u64,
+) -> i32 {
     let each_reply = if depth == 0 { 8 } else { 20 };
     let work = each_reply * replies.count_ones() + 12 * (replies & CORNERS).count_ones();
-    ahead(s, child, replies, depth, [-WIDEST, WIDEST]) + work as i32
+    ahead(s, child, replies, depth, [-WIDEST, WIDEST], nodes) + work as i32
 }
 
 /// The weights are a least-squares fit to exact values, with 9 to 13 empty squares.
@@ -47,24 +52,39 @@ fn estimate<S: Simd>(s: S, board: Board, moves: u64) -> i32 {
 
 /// Plain alpha-beta over [`estimate`].
 #[inline(always)]
-fn ahead<S: Simd>(s: S, board: Board, moves: u64, depth: u32, window: [i32; 2]) -> i32 {
+fn ahead<S: Simd>(
+    s: S,
+    board: Board,
+    moves: u64,
+    depth: u32,
+    window: [i32; 2],
+    nodes: &mut u64,
+) -> i32 {
     match depth.checked_sub(1) {
         None => estimate(s, board, moves),
-        Some(depth) => best_child(s, board, moves, depth, window),
+        Some(depth) => best_child(s, board, moves, depth, window, nodes),
     }
 }
 
-fn best_child<S: Simd>(s: S, board: Board, moves: u64, depth: u32, window: [i32; 2]) -> i32 {
+fn best_child<S: Simd>(
+    s: S,
+    board: Board,
+    moves: u64,
+    depth: u32,
+    window: [i32; 2],
+    nodes: &mut u64,
+) -> i32 {
     s.enter(
-        (board, moves, depth, window, ()),
+        (board, moves, depth, window, nodes),
         #[inline(always)]
-        move |(board, mut moves, depth, [mut alpha, beta], ())| loop {
+        move |(board, mut moves, depth, [mut alpha, beta], nodes)| loop {
             // Without a move, the first lane has no disc and flips nothing: it is the pass.
             let len = moves.count_ones().clamp(1, 4) as usize;
             let (brood, _) = Brood::take(s, board, &mut moves);
             for lane in 0..len {
                 let (child, replies) = brood.child(lane);
-                alpha = alpha.max(-ahead(s, child, replies, depth, [-beta, -alpha]));
+                *nodes += 1;
+                alpha = alpha.max(-ahead(s, child, replies, depth, [-beta, -alpha], nodes));
                 if alpha >= beta {
                     return alpha;
                 }

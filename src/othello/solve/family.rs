@@ -38,11 +38,11 @@ impl Family {
     }
 
     /// Puts the most promising first, by looking `depth` moves past each.
-    pub(super) fn sort(&mut self, b: AnyBackend, depth: u32) {
+    pub(super) fn sort(&mut self, b: AnyBackend, depth: u32, nodes: &mut u64) {
         let mut costs = [0; 64];
         for end in (0..self.len).filter(|_| self.len > 1) {
-            let child = self.children[end];
-            let cost = on_backend!(b: AnyBackend, |s| estimate::cost(s, (child.board, child.replies), depth));
+            let (child, nodes) = (self.children[end], &mut *nodes);
+            let cost = on_backend!(b: AnyBackend, |s| estimate::cost(s, (child.board, child.replies), depth, nodes));
             let mut place = end;
             while place > 0 && costs[place - 1] > cost {
                 (costs[place], self.children[place]) = (costs[place - 1], self.children[place - 1]);

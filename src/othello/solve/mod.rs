@@ -29,7 +29,7 @@ use table::Table;
 ///
 /// It runs on the calling thread, and keeps a hash table from call to call. Values and best moves do not
 /// depend on the table or on the back end: only time and [`nodes`](Self::nodes) do. Each further empty square
-/// takes 2 to 3 times as long, so give [limits](SolveLimits) to a board with over 24.
+/// takes about twice as long, so give [limits](SolveLimits) to a board with over 24.
 ///
 /// ```
 /// use rowbits::othello::{Board, SolveLimits, Solver};
@@ -159,8 +159,7 @@ impl fmt::Debug for Solver {
     }
 }
 
-/// When a [`Solver`] gives up. It looks between searches of 12 empty squares, which take thousands of nodes and
-/// under a millisecond as a rule, so it may go that far past a limit.
+/// When a [`Solver`] gives up. It usually goes a few thousand nodes past a limit, and more on an early board.
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct SolveLimits<'a> {

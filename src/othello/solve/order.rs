@@ -6,7 +6,7 @@ use core::hint::select_unpredictable as select;
 use crate::othello::board::with_neighbors;
 use crate::othello::kernel::lanes::Boards;
 use crate::othello::{Board, Square};
-use crate::simd::{Lanes, Of256, Shorts, Simd, Words};
+use crate::simd::{FourWords, Lanes, Of256, Shorts, Simd, Words};
 
 pub(super) const CORNERS: u64 = 0x8100_0000_0000_0081;
 
@@ -137,7 +137,7 @@ impl<S: Simd> Queue<S> {
         // A reply costs 8, and twice that on a corner or in a hole.
         let replies = s.words(broods[group].replies);
         let strong = replies & s.splat(CORNERS | holes(empty));
-        let mut key = (replies.count_bytes() + strong.count_bytes()).sum_bytes() << 7;
+        let mut key = replies.count_ones_with(strong) << 7;
         for (good, cost) in [(parity.0, 2), (!risky(empty), 3), (CORNERS, 4)] {
             key = key + ((discs & s.splat(good)).equals(zero) & s.splat(cost << 4));
         }

@@ -22,7 +22,7 @@ impl Search<'_> {
         }
         let mut family = Family::new(b, board, moves);
         // This order is made once and serves every bar, so it is worth more care.
-        family.sort(b, estimate::depth_for(empty.len() + 2));
+        family.sort(b, estimate::depth_for(empty.len() + 2), &mut self.nodes);
         // Each bar is just past the last bound, as in Plaat's MTD(f). Bars far from the value are cheap, and
         // fill the table. Longer steps, and a guess to start from, were no faster.
         let (mut least, mut most, mut best, mut bar) = (-widest, widest, 0, -1);

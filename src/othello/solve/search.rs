@@ -65,7 +65,8 @@ impl Search<'_> {
             }
         }
         let is_clear = on_backend!(b: AnyBackend, |s| estimate::is_clear(s, board, moves, bar));
-        family.sort(b, estimate::depth_for(if is_clear { empty.saturating_sub(2) } else { empty }));
+        let depth = estimate::depth_for(if is_clear { empty.saturating_sub(2) } else { empty });
+        family.sort(b, depth, &mut self.nodes);
         Ok(self.first_above(family.children(), bar)?.0)
     }
 
