@@ -229,7 +229,11 @@ impl History {
         mv: Move,
     ) -> Result<PointSet, MoveError> {
         if rules.has_phases() {
-            return self.play_in_phases(Sealed::erased(b), (rules, trunk), CHECKED, (color, mv));
+            // The `|` makes a new value. Passed on as it is, the call's result would share its place in memory
+            // with that of the usual path, which could then not stay in registers.
+            let removed =
+                self.play_in_phases(Sealed::erased(b), (rules, trunk), CHECKED, (color, mv))?;
+            return Ok(removed | PointSet::EMPTY);
         }
         self.play_plainly::<B, CHECKED>(b, (rules.ko(), trunk), color, mv)
     }
