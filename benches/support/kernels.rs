@@ -24,6 +24,8 @@ pub struct Inputs {
     /// Which tracked board to ask, and about which point.
     asked: Vec<(usize, Point)>,
     turns: Vec<(othello::Board, othello::Square)>,
+    /// With eight empty squares.
+    endgames: Vec<othello::Board>,
     weights: go::Weights,
     features: othello::Patterns,
     /// Both players' indices before a move, its square and its flips.
@@ -76,6 +78,7 @@ impl Inputs {
             rows,
             asked,
             turns,
+            endgames: games::othello_endgames(8, limit.div_ceil(4)),
             weights,
             features,
             updates,
@@ -348,6 +351,24 @@ impl Task for EachKernel<'_> {
             "othello-evaluate": features.evaluate_with(b, &both[0], &table);
             "othello-value": checked.value_with(b, &both[0]);
             "othello-child-value": features.child_value_with(b, &both[0], othello::Side::Own, *square, *flips, &checked);
+        }
+        let mut solver = othello::Solver::new(1 << 16).expect("memory").with_backend(b);
+        macro_rules! solving {
+            ($($name:literal: $call:ident;)*) => {$(
+                pass!($name, {
+                    // Or the table would know the answers from the pass before.
+                    solver.clear();
+                    for &board in &inputs.endgames {
+                        black_box(&solver.$call(board, othello::SolveLimits::NONE));
+                    }
+                    inputs.endgames.len()
+                });
+            )*};
+        }
+        solving! {
+            "othello-solve-8": solve;
+            "othello-solve-8-outcome": outcome;
+            "othello-solve-8-moves": move_values;
         }
         let (boards, moves): (Vec<_>, Vec<_>) =
             turns.iter().map(|&(board, square)| (board, othello::Move::Play(square))).unzip();
