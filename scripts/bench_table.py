@@ -2,7 +2,7 @@
 """Times every kernel on each back end of this CPU, and prints a Markdown table of nanoseconds and gains.
 
 Usage: bench_table.py [FILTER] [CRITERION_OPTION...]
-Criterion's own results stay in target/bench-table/criterion, until the next run.
+Criterion's own results for the last pass stay in target/bench-table/criterion, until the next run.
 """
 
 from __future__ import annotations
@@ -21,6 +21,9 @@ BUILD = ROOT / "target/bench-table"
 RESULTS = BUILD / "criterion"
 # By default `scalar` and `portable` give up speed for a shorter build, which would inflate every gain.
 TUNE_ALL = "--cfg rowbits_tune_all"
+# Other load slows a shared machine for seconds at a time, so each kernel is timed in passes, minutes apart.
+PASSES = 4
+BRIEFLY = ["--measurement-time", "0.15"]
 
 
 def output_of(*command: str) -> str:
@@ -86,8 +89,12 @@ def cells(times: dict[str, float], backend: str) -> list[str]:
 
 
 def table_of_gains(arguments: list[str]) -> str:
-    run_criterion(arguments)
-    kernels = fastest_samples()
+    kernels: dict[str, dict[str, float]] = {}
+    for _ in range(PASSES):
+        run_criterion(arguments if any("--measurement-time" in word for word in arguments) else [*BRIEFLY, *arguments])
+        for kernel, times in fastest_samples().items():
+            best = kernels.setdefault(kernel, {})
+            best.update({backend: min(time, best.get(backend, time)) for backend, time in times.items()})
     if not kernels:
         sys.exit("no benchmark was timed")
     backends = {backend for times in kernels.values() for backend in times}
