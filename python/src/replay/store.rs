@@ -223,21 +223,29 @@ impl<G: Replay> AnyStore for Store<G> {
         samples.resize_with(count, Default::default);
         policies.set_leading(count);
         let (mut policy, mut values) = (Writable::unused(py, policies)?, filled(0.0, count)?);
-        let rows = policy.slice()?.chunks_mut(size.area() + 1).zip(&mut values);
+        let (rows, mut draws) = (policy.slice()?.chunks_mut(size.area() + 1), with_room(count)?);
         py.detach(|| {
             let held = self.held.lock().unwrap_or_else(PoisonError::into_inner);
             let (entries, firsts, mut random) = (&held.entries, &held.firsts, Rng::with_seed(seed));
             let total = held.samples() as u64;
-            for (sample, (policy, value)) in samples.iter_mut().zip(rows) {
+            // A large buffer is not in the cache. In short loops, the CPU waits for several samples at once.
+            for _ in 0..count {
                 // The symmetry is drawn in any case, so that a seed picks the same moves with and without.
                 let (drawn, turn) =
                     (firsts[0] + random.u64(..total), random.u8(..places.len() as u8));
                 let turn = if symmetries { usize::from(turn) } else { 0 };
                 let index = firsts.partition_point(|&first| first <= drawn) - 1;
-                let ((game, targets), row) = (&entries[index], (drawn - firsts[index]) as usize);
+                draws.push((index, (drawn - firsts[index]) as usize, turn));
+            }
+            for (value, &(index, row, _)) in values.iter_mut().zip(&draws) {
+                *value = entries[index].1.value(row);
+            }
+            draws.iter().for_each(|&(index, row, _)| entries[index].1.fetch(row));
+            for ((sample, policy), &(index, row, turn)) in samples.iter_mut().zip(rows).zip(&draws)
+            {
+                let (game, targets) = &entries[index];
                 game.set(format, sample, game.moves() - targets.len() + row, Symmetry::ALL[turn]);
                 targets.write_policy(row, &places[turn], policy);
-                *value = targets.value(row);
             }
         });
         let batch = writer.write(py, format, &collected(samples.iter())?)?;

@@ -1,6 +1,9 @@
 //! One game's policies and root values, at 16 bits for a probability.
 
+use std::hint::black_box;
+
 use pyo3::prelude::*;
+use rowbits::go::Size;
 
 use crate::arguments::value_error;
 use crate::memory::with_room;
@@ -10,6 +13,8 @@ use crate::memory::with_room;
 const ZERO_BITS: u32 = (127 - 31) << 23;
 const DROPPED_BITS: u32 = 12;
 const ONE: u16 = encode(1.0);
+/// For any row's actions. A remainder by it is cheaper than a bounds check.
+const ROOM: usize = (Size::MAX.area() + 1).next_power_of_two();
 
 const fn encode(probability: f32) -> u16 {
     let rounded = probability.abs().to_bits() + (1 << (DROPPED_BITS - 1));
@@ -70,13 +75,21 @@ impl Targets {
         self.rows[row].value
     }
 
+    /// Reads a code from each of a row's cache lines. Done for many rows in turn, the waits for memory overlap.
+    pub fn fetch(&self, row: usize) {
+        black_box(self.codes_of(row).iter().step_by(32).fold(0, |all, code| all | code));
+    }
+
     /// Writes each action's probability at its entry of `places`.
     pub fn write_policy(&self, row: usize, places: &[u16], out: &mut [f32]) {
         let codes = self.codes_of(row);
         if codes.len() == out.len() {
+            // The codes move one by one, and are then decoded in vectors.
+            let mut turned = [0; ROOM];
             for (&place, &code) in places.iter().zip(codes) {
-                out[usize::from(place)] = decode(code);
+                turned[usize::from(place) % ROOM] = code;
             }
+            out.iter_mut().zip(&turned).for_each(|(share, &code)| *share = decode(code));
         } else {
             out.fill(0.0);
             for &[action, code] in codes.as_chunks().0 {
