@@ -93,7 +93,8 @@ class SelfPlay(Trees[Game], Generic[Game, Episode]):
 
     def __setstate__(self, state: _stored.State) -> None:
         with _stored.opened("self-play", state) as stored:
-            self._start(stored["env"], stored["simulations"], json.loads(stored["options"]), stored["updates"])
+            options = {"solve_empty": 0, **json.loads(stored["options"])}
+            self._start(stored["env"], stored["simulations"], options, stored["updates"])
             for game, (policy, values) in zip(range(self._env.num_envs), stored["rows"], strict=True):
                 self._engine.set_rows(game, _stored.unpack(policy), _stored.unpack(values))
             self._finished = list(stored["finished"])
