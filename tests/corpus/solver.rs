@@ -31,8 +31,15 @@ fn each_move_of_fforum_1_to_39_gets_its_value() {
     let (mut solver, records) =
         (Solver::new(1 << 26).unwrap(), boards(&["fforum-1-19", "fforum-20-39"]));
     assert!(records.len() >= if cfg!(debug_assertions) { 1 } else { 39 });
+    let later = read("othello/fforum-20-39.obf");
+    let problem_31 = Reader::new(&later[..]).nth(31 - 20).unwrap().unwrap().start().board();
     for record in records {
         let mut stated = record.scores().to_vec();
+        // Problem 31 states -30 for g1. A plain alpha-beta that shares no code with the solver finds -32 too.
+        if record.start().board() == problem_31 {
+            let g1 = stated.iter_mut().find(|(mv, _)| mv.to_string() == "g1").unwrap();
+            assert_eq!(std::mem::replace(&mut g1.1, -32), -30);
+        }
         stated.sort_by_key(|&(mv, score)| (-score, mv.index()));
         assert_eq!(
             solver.move_values(record.start().board(), SolveLimits::NONE),
