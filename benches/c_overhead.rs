@@ -100,7 +100,8 @@ impl Searching {
 
     fn new() -> Result<Self, Box<dyn Error>> {
         let (start, encoder) = (Position::new(Size::S9), Encoder::AlphaGoZero);
-        let batch = Batch::new(Self::GAMES, start, Rules::CHINESE, encoder, Channels::First);
+        let batch = Batch::try_new(Self::GAMES, start, Rules::CHINESE, encoder, Channels::First)
+            .expect("memory for the batch");
         let numbers = |len: usize| (0..len).map(|index| (index * 7919 % 1021) as f32);
         Ok(Self {
             search: Search::new(&batch, Options::new(200))?,

@@ -13,7 +13,7 @@ use std::io::{self, BufRead, Write};
 use std::str::FromStr;
 
 use rowbits::Color;
-use rowbits::go::{Board, Game, KoRule, Move, ParsePointError, Point, PointSet, Position, Size};
+use rowbits::go::{Board, Game, Move, ParsePointError, Point, PointSet, Position, Rules, Size};
 
 use policy::Policy;
 
@@ -139,14 +139,14 @@ impl Engine {
 
     /// Komi, and a point for each handicap stone.
     fn whites_bonus(&self) -> f64 {
-        self.komi + self.game.positions()[0].board().occupied().len() as f64
+        self.komi + f64::from(self.game.handicap())
     }
 
     /// Black's lead once the dead stones are off.
-    fn score(&self) -> f64 {
-        let position = self.game.position();
-        let cleared = position.without_dead(&position.dead_stones(0)).expect("whole chains");
-        f64::from(cleared.board().area()) - self.whites_bonus()
+    fn score(&self) -> f32 {
+        let mut game = self.game.clone();
+        game.set_komi(self.komi.clamp(-1e9, 1e9) as f32).expect("a finite komi");
+        game.final_score(None).expect("the estimate is whole chains")
     }
 
     fn set_handicap(&mut self, stones: PointSet) -> Reply<PointSet> {
@@ -162,7 +162,7 @@ impl Engine {
 }
 
 fn new_game(start: Position) -> Game {
-    Game::new(start, KoRule::Positional)
+    Game::with_rules(start, Rules::CHINESE_OGS)
 }
 
 fn parse<T: FromStr>(word: &str) -> Reply<T> {

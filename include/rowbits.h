@@ -27,7 +27,9 @@
  * pointer), but none may use an object while another changes it. So search threads share a game, and
  * each makes and uses its own branch.
  *
- * Later releases keep these functions, constants and struct sizes. Reserved fields are zero now.
+ * Versions. Releases of one minor version keep these functions, constants and structs. Another may
+ * break them: then the shared library has another name, and CHANGELOG.md has the upgrade steps. What
+ * any release has packed opens in every later one. Reserved fields must be zero.
  */
 
 /*
@@ -46,7 +48,7 @@
  *   [2.6] Rule sets, and how games end
  *   [2.7] Games with history
  *   [2.8] Search branches on a shared game
- *   [2.9] The phases and scores of games and branches
+ *   [2.9] Who won: the scores, counts, outcomes and phases of games and branches
  *   [2.10] Light playouts
  *   [2.11] What priors and scoring ask of a position: patterns, move classes and dead stones
  *   [2.12] The board that keeps its chains up to date
@@ -226,7 +228,7 @@ typedef int32_t rowbits_format;
 
 #define ROWBITS_VERSION_MAJOR 0
 
-#define ROWBITS_VERSION_MINOR 1
+#define ROWBITS_VERSION_MINOR 2
 
 #define ROWBITS_VERSION_PATCH 0
 
@@ -738,16 +740,6 @@ rowbits_status rowbits_go_area_score(const struct rowbits_go_position *position,
                                      double *score);
 
 /**
- * Black's margin by territory and prisoners, after komi. `dead` holds whole chains. Points in seki
- * count too, unlike in `rowbits_go_japanese_score`.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_territory_score(const struct rowbits_go_position *position,
-                                          double komi,
-                                          const struct rowbits_go_set *dead,
-                                          double *score);
-
-/**
  * The territory under Japanese rules, without points in seki and those that must be filled. `dead`
  * holds whole chains. The output is two sets, Black's first.
  */
@@ -755,13 +747,6 @@ ROWBITS_MUST_USE
 rowbits_status rowbits_go_territory(const struct rowbits_go_position *position,
                                     const struct rowbits_go_set *dead,
                                     struct rowbits_go_set *two_territories);
-
-/** Black's margin by `rowbits_go_territory`, prisoners and dead stones, after komi. */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_japanese_score(const struct rowbits_go_position *position,
-                                         double komi,
-                                         const struct rowbits_go_set *dead,
-                                         double *score);
 
 /**
  * Benson's pass-alive stones, and those with their territory, under the position's suicide rule.
@@ -826,16 +811,7 @@ typedef int32_t rowbits_go_ending;
 /** Under simple ko: the same board and player for the third time since the latest pass. */
 #define ROWBITS_GO_NO_RESULT 3
 
-/** A place in the rules' `reserved`: under territory scoring, KataGo's two cleanup phases come before the end. */
-#define ROWBITS_GO_RULE_ENCORE 0
-
-/** Likewise: the first pass is worth half a point, and counts towards no ending. */
-#define ROWBITS_GO_RULE_BUTTON 1
-
-/** Likewise: the area score counts stones inside the other side's pass-alive territory as alive. */
-#define ROWBITS_GO_RULE_PLAIN_SCORING 2
-
-/** A rule set. All zeros is simple ko, no suicide and area scoring, without komi. */
+/** A rule set. Start from a preset, with `rowbits_go_rules_parse`. */
 typedef struct rowbits_go_rules {
   rowbits_go_ko_rule ko;
   /** 0 or 1. */
@@ -847,8 +823,16 @@ typedef struct rowbits_go_rules {
   int32_t friendly_pass;
   /** Any finite number. */
   float komi;
-  /** Further rules, each 0 or 1, at the places `ROWBITS_GO_RULE_*`. The other words must be zero. */
-  uint32_t reserved[9];
+  /**
+   * 0 or 1: under territory scoring, KataGo's two cleanup phases come before the end. A batch
+   * always plays them.
+   */
+  int32_t encore;
+  /** 0 or 1: the first pass is worth half a point, and counts towards no ending. */
+  int32_t button;
+  /** 0 or 1: under area scoring every stone lives, as in Tromp-Taylor rules. */
+  int32_t plain_scoring;
+  uint32_t reserved[6];
 } rowbits_go_rules;
 
 /** Reads a preset's name and any changes to it, such as "japanese" or "chinese,komi=7". */
@@ -872,21 +856,15 @@ rowbits_status rowbits_go_rules_text(const struct rowbits_go_rules *rules,
  */
 typedef struct rowbits_go_game rowbits_go_game;
 
+/** The most moves that any encoder looks back, for `rowbits_go_game_cache_key`. */
+#define ROWBITS_GO_RECENT_MOVES 7
+
 /** A move and who made it. */
 typedef struct rowbits_go_move {
   rowbits_color color;
   /** A point, or ROWBITS_PASS. */
   rowbits_go_point point;
 } rowbits_go_move;
-
-/**
- * Starts a game from a copy of `start`, whose suicide rule it keeps. Free it with
- * `rowbits_go_game_free`.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_game_new(const struct rowbits_go_position *start,
-                                   rowbits_go_ko_rule ko_rule,
-                                   struct rowbits_go_game **game);
 
 /**
  * Makes a game with the rules and the history of `source`, and no branches. Free it with
@@ -964,8 +942,8 @@ rowbits_status rowbits_go_game_moves(const struct rowbits_go_game *game,
  * A key for a cache of a network's answers. Games and branches with equal keys have the same legal
  * moves, ending and score. Unlike `rowbits_go_key` it covers passes, superko bans, the rules and
  * komi, the handicap bonus, the button, the encore, and prisoners where they count. It also covers
- * the last `recent_moves` moves and their boards. Equal keys have the same input only if that is at
- * least 5 for KataGo, or 7 for the other encoders. With fewer, more transpositions share a key.
+ * the last `recent_moves` moves and their boards. Pass ROWBITS_GO_RECENT_MOVES, and equal keys have
+ * the same input under every encoder. Fewer let more transpositions share a key.
  * The values may change between releases, so do not store them.
  */
 ROWBITS_MUST_USE
@@ -979,7 +957,10 @@ rowbits_status rowbits_go_game_perft(const struct rowbits_go_game *game,
                                      int32_t depth,
                                      uint64_t *nodes);
 
-/** `rowbits_go_game_new` under a whole rule set, whose suicide rule replaces the position's. */
+/**
+ * Starts a game from a copy of `start`. The suicide rule of `rules` replaces the position's. Free
+ * the game with `rowbits_go_game_free`.
+ */
 ROWBITS_MUST_USE
 rowbits_status rowbits_go_game_new_with_rules(const struct rowbits_go_position *start,
                                               const struct rowbits_go_rules *rules,
@@ -994,7 +975,7 @@ rowbits_status rowbits_go_game_rules(const struct rowbits_go_game *game,
 ROWBITS_MUST_USE rowbits_status rowbits_go_game_set_komi(struct rowbits_go_game *game, float komi);
 
 /**
- * Makes this the game that its moves would have been under `rules`. Moves that they forbid stay. A
+ * Makes this the game that its moves would have been under `rules`, with their komi. Moves that they forbid stay. A
  * change of ko, suicide, button or encore plays the game again, and allocates. It is refused with
  * ROWBITS_ERROR_PASS_FOR_KO if a move is a pass for ko under only one of the two rule sets.
  */
@@ -1008,7 +989,7 @@ rowbits_status rowbits_go_game_ending(const struct rowbits_go_game *game,
                                       rowbits_go_ending *out);
 
 /**
- * Writes the rules, the start and the moves as bytes that every later release reads, and their
+ * Writes the rules, the start, the moves and a given outcome as bytes that every later release reads, and their
  * number to `len`. With null and a `capacity` of 0 it writes only that number.
  */
 ROWBITS_MUST_USE
@@ -1149,40 +1130,111 @@ rowbits_status rowbits_go_branch_cache_key(const struct rowbits_go_branch *branc
                                            uint64_t *key);
 
 /* =================================================================================================
- * [2.9] The phases and scores of games and branches
+ * [2.9] Who won: the scores, counts, outcomes and phases of games and branches
  * ============================================================================================== */
 
+/** What one side's points are made of. A part that the rules do not count is 0. */
+typedef struct rowbits_go_parts {
+  /**
+   * Under area scoring, its living stones. Under territory scoring, those that it has played for
+   * free in the last phase of an unfinished encore.
+   */
+  int64_t stones;
+  int64_t territory;
+  /** Under territory scoring, the stones that it has captured, and the opponent's dead ones. */
+  int64_t prisoners;
+  int64_t handicap_bonus;
+  /** What it pays for its groups. */
+  int64_t tax;
+  float komi;
+  float button;
+  /** The sum of the parts, less the tax. */
+  float total;
+  uint32_t reserved[3];
+} rowbits_go_parts;
+
+/** A game's count by its own rules. Each array has Black's first. */
+typedef struct rowbits_go_count {
+  /** The stones that were taken off. */
+  struct rowbits_go_set dead;
+  /** Each side's living stones and territory. */
+  struct rowbits_go_set owned[2];
+  struct rowbits_go_parts parts[2];
+  /** Black's total less White's. */
+  float lead;
+  uint32_t reserved[15];
+} rowbits_go_count;
+
+/** How a game's outcome came about. Later releases may add codes. */
+typedef int32_t rowbits_go_reason;
+
+/** The game goes on, and has no outcome. */
+#define ROWBITS_GO_NO_OUTCOME 0
+
+/** The board was counted, to a win or a draw. */
+#define ROWBITS_GO_BY_COUNT 1
+
+#define ROWBITS_GO_BY_RESIGNATION 2
+
+#define ROWBITS_GO_BY_TIME 3
+
+#define ROWBITS_GO_BY_FORFEIT 4
+
+/** The game's record names only the winner. */
+#define ROWBITS_GO_BY_UNKNOWN 5
+
+/** There is no result, as after a triple ko. */
+#define ROWBITS_GO_VOID 6
+
+/** Who won a game. */
+typedef struct rowbits_go_outcome {
+  rowbits_go_reason reason;
+  /** ROWBITS_EMPTY if nobody has won. */
+  rowbits_color winner;
+  /** The winner's lead if the board was counted, and otherwise 0. */
+  double margin;
+  uint64_t reserved[2];
+} rowbits_go_outcome;
+
 /**
- * Black's lead by area as the board stands, after the rules' tax, handicap bonus and komi. Stones
- * inside the other side's pass-alive territory count for that side, unless scoring is plain.
+ * The count by the game's rules, once the `dead` chains are off. With null they are estimated,
+ * which takes about a millisecond; under Tromp-Taylor rules, and after an encore, there are then none.
  */
 ROWBITS_MUST_USE
-rowbits_status rowbits_go_game_area_score(const struct rowbits_go_game *game,
-                                          float *out);
+rowbits_status rowbits_go_game_count(const struct rowbits_go_game *game,
+                                     const struct rowbits_go_set *dead,
+                                     struct rowbits_go_count *out);
 
-/** `rowbits_go_game_area_score` once the `dead` chains are taken off. */
+/** Writes that count as a player would add it up, and a zero. 1,024 bytes are always enough. */
 ROWBITS_MUST_USE
-rowbits_status rowbits_go_game_area_score_without(const struct rowbits_go_game *game,
-                                                  const struct rowbits_go_set *dead,
-                                                  float *out);
+rowbits_status rowbits_go_game_count_text(const struct rowbits_go_game *game,
+                                          const struct rowbits_go_set *dead,
+                                          char *out,
+                                          size_t capacity);
 
-/** Black's lead by the game's own rules, once the `dead` chains are taken off. */
+/** Black's lead in `rowbits_go_game_count`. With null the dead stones are estimated. */
 ROWBITS_MUST_USE
 rowbits_status rowbits_go_game_final_score(const struct rowbits_go_game *game,
                                            const struct rowbits_go_set *dead,
                                            float *out);
 
-/** `rowbits_go_game_area_score` on a branch. */
+/**
+ * Who won, by how much and how. It is the result that an unpacked game was given, until a move is
+ * played or undone. Otherwise, once the game has ended, it is that of its count.
+ */
 ROWBITS_MUST_USE
-rowbits_status rowbits_go_branch_area_score(const struct rowbits_go_branch *branch,
-                                            float *out);
+rowbits_status rowbits_go_game_outcome(const struct rowbits_go_game *game,
+                                       struct rowbits_go_outcome *out);
 
 /** 0, or in the encore 1 or 2. There a legal move may be on a stone: it is a pass for ko. */
 ROWBITS_MUST_USE
 rowbits_status rowbits_go_game_phase(const struct rowbits_go_game *game,
                                      int32_t *out);
 
-/** Black's lead as the board stands, by the game's own scoring: area, or KataGo's territory score. */
+/**
+ * Black's lead by the game's rules as the board stands, when nobody agrees on anything. Batches and
+ * searches end on this. For a game between people, use `rowbits_go_game_count`.
+ */
 ROWBITS_MUST_USE
 rowbits_status rowbits_go_game_score(const struct rowbits_go_game *game,
                                      float *out);
@@ -1876,8 +1928,8 @@ ROWBITS_MUST_USE uint64_t rowbits_othello_direct_legal_moves(struct rowbits_othe
 ROWBITS_MUST_USE int32_t rowbits_othello_direct_mobility(struct rowbits_othello_board board);
 
 /**
- * The discs that a move on an empty square would flip. The square is taken modulo 64, so
- * ROWBITS_PASS is taken for h8: test for a pass first.
+ * The discs that a move on an empty square would flip. ROWBITS_PASS, like any code that is
+ * not from 0 to 63, flips none.
  */
 ROWBITS_MUST_USE
 uint64_t rowbits_othello_direct_flips(struct rowbits_othello_board board,
@@ -1885,7 +1937,7 @@ uint64_t rowbits_othello_direct_flips(struct rowbits_othello_board board,
 
 /**
  * The number of discs that a move on the last empty square would flip, given the mover's discs.
- * The square is taken modulo 64, so ROWBITS_PASS is taken for h8.
+ * ROWBITS_PASS, like any code that is not from 0 to 63, gives 0.
  */
 ROWBITS_MUST_USE int32_t rowbits_othello_direct_last_flip_count(uint64_t own, int32_t square);
 
@@ -2425,6 +2477,7 @@ typedef struct rowbits_go_batch rowbits_go_batch;
 
 /**
  * Makes `games` games (2^24 at most) that begin at `start`. `order` is 0 or ROWBITS_CHANNELS_LAST.
+ * Under territory scoring they play the encore.
  * A game is truncated and scored at `move_limit` moves, where 0 means 2 x area. Free the batch with
  * `rowbits_go_batch_free`. More games than memory holds give ROWBITS_ERROR_MEMORY.
  */

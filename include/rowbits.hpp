@@ -23,6 +23,7 @@
 #include <exception>
 #include <iterator>
 #include <memory>
+#include <optional>
 #include <string>
 #include <type_traits>
 #include <utility>
@@ -812,12 +813,6 @@ public:
         return detail::ask<Position, rowbits_go_without_dead>(this, &dead);
     }
     Result<Two> territory(const Set &dead) const { return detail::ask<Two, rowbits_go_territory>(this, &dead); }
-    Result<double> territory_score(double komi, const Set &dead) const {
-        return detail::ask<double, rowbits_go_territory_score>(this, komi, &dead);
-    }
-    Result<double> japanese_score(double komi, const Set &dead) const {
-        return detail::ask<double, rowbits_go_japanese_score>(this, komi, &dead);
-    }
 };
 
 // Their arrays go to C as they are.
@@ -825,9 +820,16 @@ static_assert(sizeof(Set) == sizeof(rowbits_go_set) && sizeof(Position) == sizeo
 
 // ==== Go: rules, games and branches ====
 
-/// It starts as simple ko, no suicide and area scoring, without komi.
+using Count = rowbits_go_count;
+using Outcome = rowbits_go_outcome;
+
+/// It starts as `tromp-taylor`.
 struct Rules : rowbits_go_rules {
-    constexpr Rules() noexcept : rowbits_go_rules{} {}
+    constexpr Rules() noexcept : rowbits_go_rules{} {
+        ko = ROWBITS_GO_KO_POSITIONAL;
+        suicide = plain_scoring = 1;
+        komi = 7.5f;
+    }
     constexpr Rules(const rowbits_go_rules &rules) noexcept : rowbits_go_rules(rules) {}
     rowbits_go_rules *handle() noexcept { return this; }
     const rowbits_go_rules *handle() const noexcept { return this; }
@@ -867,13 +869,12 @@ public:
     }
     std::vector<go::Move> moves() const { return get<std::vector<go::Move>, ROWBITS_TWIN(moves)>(handle()); }
     go::Rules rules() const { return get<go::Rules, ROWBITS_TWIN(rules)>(handle()); }
-    uint64_t cache_key(size_t recent_moves) const {
+    uint64_t cache_key(size_t recent_moves = ROWBITS_GO_RECENT_MOVES) const {
         return get<uint64_t, ROWBITS_TWIN(cache_key)>(handle(), recent_moves);
     }
     rowbits_go_ending ending() const { return get<rowbits_go_ending, ROWBITS_TWIN(ending)>(handle()); }
     int32_t phase() const { return get<int32_t, ROWBITS_TWIN(phase)>(handle()); }
     float score() const { return get<float, ROWBITS_TWIN(score)>(handle()); }
-    float area_score() const { return get<float, ROWBITS_TWIN(area_score)>(handle()); }
 };
 
 #undef ROWBITS_TWIN
@@ -903,9 +904,6 @@ public:
         return *this = detail::get<Game, rowbits_go_game_new_copy>(other.handle());
     }
 
-    static Result<Game> make(const Position &start, rowbits_go_ko_rule ko_rule) {
-        return detail::ask<Game, rowbits_go_game_new>(&start, ko_rule);
-    }
     static Result<Game> make(const Position &start, const Rules &rules) {
         return detail::ask<Game, rowbits_go_game_new_with_rules>(&start, &rules);
     }
@@ -920,11 +918,23 @@ public:
     Result<> set_to_move(Color color) { return checked(rowbits_go_game_set_to_move(handle(), color)); }
     Result<> set_komi(float komi) { return checked(rowbits_go_game_set_komi(handle(), komi)); }
     Result<> set_rules(const Rules &rules) { return checked(rowbits_go_game_set_rules(handle(), &rules)); }
-    Result<float> area_score_without(const Set &dead) const {
-        return detail::ask<float, rowbits_go_game_area_score_without>(handle(), &dead);
+    /// Without `dead`, these three estimate the dead stones.
+    Count count() const { return detail::get<Count, rowbits_go_game_count>(handle(), nullptr); }
+    float final_score() const { return detail::get<float, rowbits_go_game_final_score>(handle(), nullptr); }
+    Result<std::string> count_text() const {
+        return detail::ask_text<1024, rowbits_go_game_count_text>(handle(), nullptr);
     }
+    Result<Count> count(const Set &dead) const { return detail::ask<Count, rowbits_go_game_count>(handle(), &dead); }
     Result<float> final_score(const Set &dead) const {
         return detail::ask<float, rowbits_go_game_final_score>(handle(), &dead);
+    }
+    Result<std::string> count_text(const Set &dead) const {
+        return detail::ask_text<1024, rowbits_go_game_count_text>(handle(), &dead);
+    }
+    /// Nothing while the game goes on.
+    std::optional<Outcome> outcome() const {
+        const auto found = detail::get<Outcome, rowbits_go_game_outcome>(handle());
+        return found.reason == ROWBITS_GO_NO_OUTCOME ? std::nullopt : std::optional(found);
     }
     Result<uint64_t> perft(int32_t depth) const {
         return detail::ask<uint64_t, rowbits_go_game_perft>(handle(), depth);

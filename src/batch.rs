@@ -93,8 +93,7 @@ impl<'a> Outputs<'a> {
     }
 
     /// Black's lead in each game that was terminated or truncated, and 0 in the others: Go's
-    /// [area score](go::Game::area_score), with the encore its [score](go::Game::score),
-    /// or Othello's [final score](othello::Position::final_score).
+    /// [score](go::Game::score), or Othello's [final score](othello::Position::final_score).
     pub fn scores(mut self, out: &'a mut [f32]) -> Self {
         self.scores = Some(out.into());
         self

@@ -81,7 +81,7 @@ fn go_analyze_prints_every_key() {
     let game = "(;SZ[4:3]KM[0.5]RE[Void];B[bb];W[ab];B[ca];W[ba];B[aa];W[])";
     let expected = json!({
         "file": "-", "game": 1, "size": "4x3", "moves": 5, "to_move": "white", "ko": "B3", "komi": 0.5,
-        "handicap": 0, "result": "Void", "rules": null, "black": 3, "white": 1, "area": 3,
+        "handicap": 0, "result": "Void", "rules": null, "black": 3, "white": 1, "area": 3, "score": 2.5, "outcome": null,
         "board": ["X.X.", "OX..", "...."], "reach": [".X.*", "..**", "****"], "legal": ["...#", "..##", "####"],
         "liberties": ["1.3.", "13..", "...."], "pass_alive": ["....", "....", "...."],
         "ladder_stones": ["....", "....", "...."], "ladder_moves": ["....", "....", "...."],
@@ -98,7 +98,8 @@ fn go_analyze_prints_every_key() {
         json!({ "stones": [], "liberties": [] })
     );
     assert_eq!(
-        object("go analyze --ko positional", &game.replace("W[]", "W[];B[]"))["legal"][0],
+        object("go analyze --rules chinese --ko positional", &game.replace("W[]", "W[];B[]"))["legal"]
+            [0],
         "...#"
     );
 }
@@ -141,7 +142,7 @@ fn failures_are_reported_and_the_rest_goes_on() {
 fn rules_come_from_a_preset_or_the_record_and_flags_override_them() {
     let game = "(;SZ[2:1]RU[AGA];B[aa];W[ba];B[];W[])";
     for (flags, rules, legal) in [
-        ("-", json!(null), "#."),
+        ("-", json!("aga"), ".."),
         ("--rules Chinese", json!("chinese"), "#."),
         ("--rules record", json!("aga"), ".."),
         ("--ko positional --rules chinese", json!("chinese-ogs"), ".."),
@@ -155,14 +156,15 @@ fn rules_come_from_a_preset_or_the_record_and_flags_override_them() {
         unknown.status == 0 && unknown.err.contains("RU \"house\"") && unknown.err.contains("7.5")
     );
     assert_eq!(run("go analyze --rules house", "").status, 2);
-    assert_eq!(run("go analyze --rules aga,komi=1", "").status, 2);
+    assert_eq!(object("go analyze --rules aga,komi=1", "(;KM[5.5])")["komi"], 1.0);
+    assert_eq!(object("go analyze --rules aga", "(;KM[6.1])")["komi"], 6.1);
     assert_eq!(object("go analyze --rules aga,button=yes", "(;SZ[3])")["rules"], "aga-button");
 }
 
 #[test]
 fn dead_stones_are_listed_and_drawn_on_request() {
     let diagram = ". O . X . X\nX X X X X .";
-    let found = object("go analyze --dead", diagram);
+    let found = object("go analyze --dead --rules chinese", diagram);
     assert_eq!((&found["dead"], &found["dead_area"]), (&json!(["B2"]), &json!(12)));
     assert!(object("go analyze", diagram).get("dead").is_none());
     assert!(run("go analyze --dead", diagram).out.contains("\n 2 . # . X . X\n"));
@@ -171,13 +173,32 @@ fn dead_stones_are_listed_and_drawn_on_request() {
 #[test]
 fn the_count_without_dead_stones_follows_the_rules() {
     let seki = "(;SZ[10:3]KM[0.5]RU[Japanese]AB[ba][ab:cc][ga][ia][gb:jc]AW[da][fa][db:fc])";
-    let found = object("go analyze --dead --rules record", seki);
+    let found = object("go analyze --dead", seki);
     assert_eq!(found["counted"], json!([".......X.X", "..........", ".........."]));
     assert_eq!(found["score"], json!(1.5));
     let found = object("go analyze --dead --rules chinese", seki);
     assert_eq!(found["counted"], json!(["XX.OOOXXXX", "XXXOOOXXXX", "XXXOOOXXXX"]));
     assert_eq!(found["score"], json!(10.5));
-    assert!(run("go analyze --dead --rules korean", seki).out.contains("Under japanese rules: "));
+    assert!(
+        run("go analyze --dead --rules korean", seki)
+            .out
+            .contains("japanese rules:\n  Black: 2 territory = 2")
+    );
+}
+
+#[test]
+fn a_finished_game_is_counted_and_both_ways_if_it_names_no_rules() {
+    let game = "(;SZ[6:2]KM[0.5]AB[aa][ca][ab:cb]AW[ea:eb][db][fb];B[];W[])";
+    let (text, json) = (run("go analyze", game), run("go analyze --json", game));
+    assert!(text.err.contains("no RU") && text.err.contains("--rules japanese"));
+    assert!(text.out.contains("by area:") && text.out.contains("by territory:"));
+    assert!(objects(&json)[0]["count_by_territory"]["lead"].is_number());
+    let found = object("go analyze", "(;SZ[3]RU[Japanese]KM[0.5];B[bb];W[];B[])");
+    assert_eq!(found["outcome"], json!({ "winner": "black", "margin": 7.5, "reason": "count" }));
+    assert_eq!(
+        (&found["final_score"], &found["count"]["black"]["territory"]),
+        (&json!(7.5), &json!(8))
+    );
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::hint::black_box;
 
-use rowbits::go::{Game, KoRule, Move, Playout, Playouts, Position, Size};
+use rowbits::go::{Game, KoRule, Move, Playout, Playouts, Position, Rules, Size};
 use rowbits::runs::{run_at, runs_touching};
 use rowbits::{AnyBackend, Backend, BackendError, Task, othello};
 
@@ -97,7 +97,7 @@ static ALLOCATOR: Counting = Counting;
 
 #[test]
 fn a_search_on_a_branch_does_not_allocate() {
-    let game = Game::new(Position::new(Size::S9), KoRule::Positional);
+    let game = Game::with_rules(Position::new(Size::S9), Rules::BASIC.with_ko(KoRule::Positional));
     let (mut branch, mut random) = (game.branch(300).clone(), fastrand::Rng::with_seed(1));
     let before = ALLOCATIONS.get();
     assert!(before > 0);

@@ -1,6 +1,6 @@
 //! The small value types of both games: their arithmetic, text and stored forms.
 
-use rowbits::go::{self, Direction, Game, KoRule, MoveError, Point, PointSet, Size};
+use rowbits::go::{self, Direction, Game, KoRule, MoveError, Point, PointSet, Rules, Size};
 use rowbits::othello::{self, ParseBoardError, Square, SquareSet};
 use rowbits::{Color, Symmetry};
 
@@ -96,7 +96,8 @@ fn othello_diagrams_read_back() {
 
 #[test]
 fn a_cloned_branch_goes_its_own_way() {
-    let game = Game::new(go::Position::new(Size::S9), KoRule::Positional);
+    let game =
+        Game::with_rules(go::Position::new(Size::S9), Rules::BASIC.with_ko(KoRule::Positional));
     let [a, b] = [0, 1].map(|x| Point::new(x, 0).unwrap());
     let mut branch = game.branch(2);
     branch.play_as(Color::White, a).unwrap();

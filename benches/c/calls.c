@@ -1,9 +1,7 @@
 /* Times the conversions, and the calls around a search, on 19x19 boards after 150 random moves. A line has the
  * job and its nanoseconds a call in the fastest round.
  *
- *     cc -O2 benches/c/calls.c $(pkg-config --cflags --libs rowbits) -o calls && ./calls
- *
- * With -DFIRST_CALLS it keeps to the calls that every release has, so that any two can be compared. */
+ *     cc -O2 benches/c/calls.c $(pkg-config --cflags --libs rowbits) -o calls && ./calls */
 
 #define _POSIX_C_SOURCE 199309L
 
@@ -21,10 +19,8 @@ static struct board {
     rowbits_go_set legal, black;
     rowbits_go_point points[AREA];
     size_t count;
-#ifndef FIRST_CALLS
     rowbits_go_tracked *tracked;
     rowbits_go_branch *branch;
-#endif
 } boards[BOARDS];
 
 static void check(rowbits_status status) {
@@ -57,10 +53,11 @@ static double now(void) {
 
 static void play_games(void) {
     uint64_t random = 1;
+    const rowbits_go_rules rules = {.ko = ROWBITS_GO_KO_POSITIONAL};
     for (struct board *board = boards; board < boards + BOARDS; board++) {
         uint8_t cells[AREA];
         check(rowbits_go_position_init(&board->position, 19, 19, false));
-        check(rowbits_go_game_new(&board->position, ROWBITS_GO_KO_POSITIONAL, &board->game));
+        check(rowbits_go_game_new_with_rules(&board->position, &rules, &board->game));
         for (int move = 0;; move++) {
             check(rowbits_go_game_legal_moves(board->game, &board->legal));
             check(rowbits_go_set_to_points(&board->legal, board->points, AREA, &board->count));
@@ -93,7 +90,6 @@ static void time_conversions(void) {
     }
 }
 
-#ifndef FIRST_CALLS
 static void time_search_calls(void) {
     static rowbits_go_set sets[AREA];
     const rowbits_go_set nothing = {{0}};
@@ -118,7 +114,7 @@ static void time_search_calls(void) {
     TIME("set-components", set_components(&board->black, sets, AREA, &count));
     TIME("colors-reversed", colors_reversed(&board->position, &position));
     TIME("game-moves", game_moves(board->game, moves, MOVES, &count));
-    TIME("game-area-score-without", game_area_score_without(board->game, &nothing, &score));
+    TIME("game-final-score", game_final_score(board->game, &nothing, &score));
     TIME("game-copy", game_copy(game, board->game));
     TIME("game-cache-key", game_cache_key(board->game, 0, &key));
     TIME("branch-cache-key-7", branch_cache_key(board->branch, 7, &key));
@@ -129,13 +125,10 @@ static void time_search_calls(void) {
     TIME("tracked-liberty-classes", tracked_liberty_classes(board->tracked, sets));
     TIME("tracked-empty-points", tracked_empty_points(board->tracked, points, AREA, &count));
 }
-#endif
 
 int main(void) {
     play_games();
     time_conversions();
-#ifndef FIRST_CALLS
     time_search_calls();
-#endif
     return EXIT_SUCCESS;
 }

@@ -18,18 +18,21 @@ pub struct Scripts {
 }
 
 fn othello_batch() -> othello::Batch {
-    othello::Batch::new(GAMES, Channels::First)
+    othello::Batch::try_new(GAMES, Channels::First).expect("memory for the batch")
 }
 
 fn go_batch(size: Size) -> go::Batch {
     let (rules, encoder) = (go::Rules::TROMP_TAYLOR, go::Encoder::AlphaGoZero);
-    go::Batch::new(GAMES, Position::new(size), rules, encoder, Channels::First)
+    go::Batch::try_new(GAMES, Position::new(size), rules, encoder, Channels::First)
+        .expect("memory for the batch")
 }
 
 /// Its games are four passes old, so their moves are those of the encore's last phase.
 fn encore_batch() -> go::Batch {
     let (rules, start) = (go::Rules::JAPANESE.with_encore(true), Position::new(Size::S9));
-    let mut batch = go::Batch::new(GAMES, start, rules, go::Encoder::AlphaGoZero, Channels::First);
+    let mut batch =
+        go::Batch::try_new(GAMES, start, rules, go::Encoder::AlphaGoZero, Channels::First)
+            .expect("memory for the batch");
     for _ in 0..4 {
         batch.step(&[81; GAMES], Outputs::new()).expect("a pass is legal");
     }

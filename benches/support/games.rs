@@ -6,7 +6,7 @@
 pub mod recorded;
 
 use rowbits::Color;
-use rowbits::go::{Game, KoRule, Move, Point, Position, Rules, Size};
+use rowbits::go::{Game, Move, Point, Position, Rules, Size};
 use rowbits::othello::{self, Board, Square};
 
 /// One game a line, with only moves after its first node.
@@ -42,7 +42,7 @@ pub fn small_go_games() -> Vec<Game> {
 }
 
 fn own_go_game(line: &str) -> Game {
-    let mut game = Game::new(Position::new(Size::S19), KoRule::Simple);
+    let mut game = Game::with_rules(Position::new(Size::S19), Rules::BASIC);
     for node in line.split(';').skip(2) {
         let color = if node.starts_with('B') { Color::Black } else { Color::White };
         let mv = match node.as_bytes()[2..] {

@@ -188,7 +188,7 @@ impl Task for EachKernel<'_> {
                 let points = game.position().board().empty();
                 layout.priors_with(b, size, any_symmetry(game), &points, &half_logits, black_box(&mut priors))
             };
-            "go-game-score": game.area_score_with(b);
+            "go-game-score": game.score_with(b);
         }
         let under_superko = |game: &Game| {
             let mut game = game.clone();

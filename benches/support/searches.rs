@@ -46,8 +46,9 @@ pub struct Job<B> {
 /// The games one after another, as often as it takes, under Tromp-Taylor rules.
 pub fn go_job(b: AnyBackend, records: &[Game], count: usize, encoder: Encoder) -> Job<go::Batch> {
     let (size, rules) = (records[0].position().size(), Rules::TROMP_TAYLOR);
-    let mut batch =
-        go::Batch::new(count, Position::new(size), rules, encoder, Channels::First).with_backend(b);
+    let mut batch = go::Batch::try_new(count, Position::new(size), rules, encoder, Channels::First)
+        .expect("memory for the batch")
+        .with_backend(b);
     for (index, record) in records.iter().cycle().take(count).enumerate() {
         let mut game = Game::with_rules(record.positions()[0], rules);
         for &(color, mv) in record.moves() {
@@ -60,7 +61,9 @@ pub fn go_job(b: AnyBackend, records: &[Game], count: usize, encoder: Encoder) -
 }
 
 pub fn othello_job(b: AnyBackend, count: usize) -> Job<othello::Batch> {
-    let mut batch = othello::Batch::new(count, Channels::First).with_backend(b);
+    let mut batch = othello::Batch::try_new(count, Channels::First)
+        .expect("memory for the batch")
+        .with_backend(b);
     for (index, &(board, _)) in games::othello_moves(200).iter().cycle().take(count).enumerate() {
         batch
             .set_position(index, &othello::Position::from_board(board, Color::Black))

@@ -83,7 +83,8 @@ int main() {
     for (char symbol : rows)
         cells.push_back(symbol == 'X' ? ROWBITS_BLACK : symbol == 'O' ? ROWBITS_WHITE : ROWBITS_EMPTY);
 
-    const auto game = go::Game::make(go::Position::from_cells(size, cells, ROWBITS_BLACK), ROWBITS_GO_KO_POSITIONAL);
+    const auto start = go::Position::from_cells(size, cells, ROWBITS_BLACK);
+    const auto game = go::Game::make(start, go::Rules::parse("chinese-ogs"));
     const std::string move = size.move_name(best_move(game));
     std::cout << "Black plays " << move << ", found on " << rowbits_backend() << ".\n";
     return move == "D4" ? 0 : 1;

@@ -47,7 +47,7 @@ pub fn othello_operations(data: &[u8]) {
         }
         if !board.is_over() {
             let stepped = agreed(|b| {
-                let mut batch = Batch::new(1, Channels::Last).with_backend(b);
+                let mut batch = Batch::try_new(1, Channels::Last).unwrap().with_backend(b);
                 batch
                     .set_position(0, &Position::from_board(board, Color::Black))
                     .expect("not over");

@@ -3,7 +3,7 @@
 
 use std::fmt::Display;
 
-use rowbits::go::{KoRule, Position};
+use rowbits::go::{Rules, KoRule, Position};
 use rowbits::records::{go, othello};
 
 fn check_message(error: impl Display) {
@@ -12,7 +12,7 @@ fn check_message(error: impl Display) {
 }
 
 pub fn go_records(data: &[u8]) {
-    let options = go::ReplayOptions::new().ko_rule(KoRule::Situational);
+    let options = go::ReplayOptions::new().rules(Rules::BASIC.with_ko(KoRule::Situational));
     let games = go::Reader::new(data).map(|record| {
         let record = record?;
         let (end, written) = (record.replay(options)?, record.to_string());

@@ -140,17 +140,16 @@ impl Batch {
         games.game(this.py(), games.index(index)?)
     }
 
-    fn whole_game<'py>(this: &Bound<'py, Self>, index: i64) -> PyResult<Object<'py>> {
-        let games = &Self::shared(this)?.games;
-        games.whole_game(this.py(), games.index(index)?)
-    }
-
     fn ended(this: &Bound<'_, Self>) -> PyResult<Vec<usize>> {
         Ok(Self::shared(this)?.games.ended().collect())
     }
 
     fn set_game(this: &Bound<'_, Self>, index: i64, game: &Object<'_>) -> PyResult<()> {
         Self::exclusive(this)?.games.set_game(index, game)
+    }
+
+    fn set_ended_game(this: &Bound<'_, Self>, index: i64, game: &crate::go::Game) -> PyResult<()> {
+        Self::exclusive(this)?.games.set_ended_game(index, &game.game)
     }
 
     fn copy(

@@ -109,7 +109,7 @@ impl Endings {
         }
         add(&facts, "score", array_of(py, &[count], self.scores.iter().copied())?)?;
         if self.wishes.game {
-            add(&facts, "game", objects(&|_, index| games.whole_game(py, index))?)?;
+            add(&facts, "game", objects(&|_, index| games.game(py, index))?)?;
         }
         if self.wishes.ownership {
             let [height, width] = games.board_shape();

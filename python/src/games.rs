@@ -3,8 +3,6 @@
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::{PyIndexError, PyTypeError};
 use pyo3::prelude::*;
-use rowbits::go::{Ending, PointSet};
-use rowbits::records::go::Outcome;
 use rowbits::search::Threads;
 use rowbits::{Color, Outputs, go, othello};
 
@@ -24,20 +22,6 @@ macro_rules! either {
             Games::Othello($batch) => $body,
         }
     };
-}
-
-/// Black's lead as an environment counts it.
-pub fn lead(game: &go::Game) -> f32 {
-    if game.rules().encore() { game.score() } else { game.area_score() }
-}
-
-/// A game that an environment has ended, with the result that it rewards.
-pub fn scored(game: go::Game) -> crate::go::Game {
-    let result = match game.ending() {
-        Some(Ending::NoResult) => Outcome::Void,
-        _ => Outcome::of_lead(lead(&game)),
-    };
-    crate::go::Game::with_result(game, Some(result.to_string()))
 }
 
 fn replayed(batch: &go::Batch, index: usize) -> PyResult<go::Game> {
@@ -94,24 +78,10 @@ impl Games {
         })
     }
 
-    /// As [`whole_game`](Self::whole_game), but an Othello game starts at its current position.
-    pub fn game<'py>(&self, py: Python<'py>, index: usize) -> PyResult<Object<'py>> {
-        let Self::Othello(batch) = self else { return self.whole_game(py, index) };
-        let position = *batch.position(index).map_err(value_error)?;
-        crate::othello::Game::starting_at(position).into_bound_py_any(py)
-    }
-
     /// A game with its moves. A Go game that stands at its end has the result that was rewarded.
-    pub fn whole_game<'py>(&self, py: Python<'py>, index: usize) -> PyResult<Object<'py>> {
+    pub fn game<'py>(&self, py: Python<'py>, index: usize) -> PyResult<Object<'py>> {
         match self {
-            Self::Go(batch) => {
-                let game = replayed(batch, index)?;
-                match batch.has_ended(index) {
-                    Ok(true) => scored(game),
-                    _ => crate::go::Game::with_result(game, None),
-                }
-                .into_bound_py_any(py)
-            }
+            Self::Go(batch) => crate::go::Game::from(replayed(batch, index)?).into_bound_py_any(py),
             Self::Othello(batch) => {
                 let (start, moves) = batch.game(index).map_err(value_error)?;
                 crate::othello::Game::of_moves(start, moves)?.into_bound_py_any(py)
@@ -124,7 +94,7 @@ impl Games {
         match self {
             Self::Go(batch) => {
                 let (game, size) = (replayed(batch, index)?, batch.start().size());
-                let owned = game.ownership(&PointSet::EMPTY).map_err(value_error)?;
+                let owned = game.targets().ownership.unwrap_or_default();
                 for (points, sign) in owned.iter().zip([1, -1]) {
                     points.iter().for_each(|point| out[crate::go::action(size, point)] = sign);
                 }
@@ -153,6 +123,16 @@ impl Games {
             }
         }
         .map_err(value_error)
+    }
+
+    /// Makes a Go game stand at its end, with its outcome.
+    pub fn set_ended_game(&mut self, index: i64, game: &go::Game) -> PyResult<()> {
+        let index = self.index(index)?;
+        let Self::Go(batch) = self else {
+            return Err(PyTypeError::new_err("the games are not Go"));
+        };
+        check_room_for_game(game.moves().len())?;
+        batch.set_ended_game(index, game).map_err(value_error)
     }
 
     /// Copies as `games[targets] = source[sources]` would: every source is read as it was before.

@@ -129,7 +129,7 @@ impl Record {
     ) -> PyResult<(Object<'py>, Vec<String>)> {
         match &self.0 {
             Either::Go(record) => {
-                let (game, notes) = go::replay(record, None, go::RecordRules::read(rules)?)?;
+                let (game, notes) = go::replay(record, go::options(rules)?)?;
                 Ok((game.into_bound_py_any(py)?, notes))
             }
             Either::Othello(record) => {

@@ -16,9 +16,10 @@ def played(moves, size=9, rules="chinese"):
 
 def test_transpositions_share_a_key_until_it_covers_the_moves_that_differ():
     one, other = played("A1 B2 C3 D4"), played("C3 B2 A1 D4")
-    assert one.cache_key() == other.cache_key()
+    assert one.cache_key(0) == other.cache_key(0)
     assert one.cache_key(1) == other.cache_key(recent_moves=1)
     assert one.cache_key(2) != other.cache_key(2)
+    assert one.cache_key() == one.cache_key(7) != other.cache_key()
     with pytest.raises(ValueError, match="recent_moves"):
         one.cache_key(-1)
 

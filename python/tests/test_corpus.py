@@ -18,6 +18,7 @@ def test_katagos_inputs_states_and_scores(corpus):
     for line, case in enumerate(cases, 2):
         rules = go.Rules(
             komi=float(case["komi"]),
+            plain_scoring=False,
             **{key: case[key] for key in ("ko", "scoring", "tax", "handicap_bonus")},
             **{key: case[key] == "yes" for key in ("suicide", "friendly_pass")},
         )
@@ -32,7 +33,8 @@ def test_katagos_inputs_states_and_scores(corpus):
         assert obs["features"].tobytes() == np.array(case["globals"].split(","), np.float32).tobytes(), line
         assert hexadecimal(game.legal_mask()[:-1]) == case["legal"], line
         assert {None: "open", "no-result": "no-result"}.get(game.ending, "ended") == case["state"], line
-        assert -game.area_score() == np.float32(case["score"]), line
+        game.set_rules(go.Rules(game.rules, scoring="area"))
+        assert -game.score() == np.float32(case["score"]), line
 
 
 def test_real_othello_games(corpus):

@@ -20,7 +20,7 @@ def test_asking_for_finished_games_changes_nothing_else(make):
                     assert game is None and not owner.any()
                 elif isinstance(game, go.Game):
                     assert_same(game.encode("katago"), last)
-                    assert owner.shape == (3, 4) and owner.sum() - 7.5 == score == game.area_score()
+                    assert owner.shape == (3, 4) and owner.sum() - 7.5 == score == game.score()
                     assert f"RE[{'BW'[int(score < 0)]}+{abs(score)}]" in game.to_sgf()
                 else:
                     assert_same([game.encode(), game.board], [last, owner])
@@ -75,7 +75,7 @@ def test_an_othello_game_keeps_its_moves_when_set_copied_and_pickled():
     last = start.undo()
     env.set_game(0, start)
     env.copy_games([1], [0])
-    assert env.game(1).moves == []
+    assert env.game(1).moves == start.moves
     info = pickle.loads(pickle.dumps(env)).step([last, last])[4]
     assert list(info["final_info"]["game"]) == [game, game]
 

@@ -46,9 +46,7 @@ def follow(env, new_game, encode, score, limit, steps):
 def test_go_follows_single_games(encoder, dtype, channels):
     rules, form = go.Rules(komi=0.5), {"dtype": dtype, "channels": channels}
     env = go.Env(6, (4, 3), rules, encoder, **form)
-    endings = follow(
-        env, lambda: go.Game((4, 3), rules), lambda g: g.encode(encoder, **form), go.Game.area_score, 24, 50
-    )
+    endings = follow(env, lambda: go.Game((4, 3), rules), lambda g: g.encode(encoder, **form), go.Game.score, 24, 50)
     assert endings == {"terminated", "truncated"}
 
 

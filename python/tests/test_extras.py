@@ -31,12 +31,14 @@ def test_each_extra_is_from_the_side_of_the_player_to_move():
 @pytest.mark.parametrize(
     "root, moves, score, has_ownership",
     [
-        ("", ";B[];W[]", 20 - 15 - 0.5, True),
+        ("RU[Chinese]", ";B[];W[]", 20 - 15 - 0.5, True),
         ("RU[Japanese]", ";B[];W[]", 11 + 1 - 8 - 0.5, True),
-        ("RE[B+]", ";B[];W[]", 4.5, True),
+        ("RU[Chinese]RE[B+]", ";B[];W[]", 4.5, True),
         ("RE[W+]", ";B[];W[]", None, True),
-        ("RE[W+7]", ";B[cc]", -7, True),
-        ("RE[0]", ";B[cc]", 0, True),
+        ("RE[B+3.5]", ";B[cc]", 3.5, True),
+        ("RE[W+7]", ";B[cc]", -7, False),
+        ("RE[0]", ";B[cc]", None, False),
+        ("RE[0]", ";B[];W[]", 0, True),
         ("", ";B[cc];W[]", None, False),
         *((f"RE[{result}]", ";B[];W[]", None, False) for result in ("B+R", "W+T", "B+F", "Void")),
     ],

@@ -62,16 +62,16 @@ def test_chains_and_ladders():
 
 
 def test_life_death_and_scores():
-    game = go.Game.from_sgf(". X . X O .\nX X X X X X", rules=go.Rules(komi=0.5))
-    assert (game.pass_alive() == 1).all() and game.area_score() == 11.5
-    game = go.Game.from_sgf("(;SZ[9]KM[0.5]AB[ea:ei][ca:ci]AW[fa:fi][ha:hi][ae])")
+    game = go.Game.from_sgf(". X . X O .\nX X X X X X", rules="chinese,komi=0.5")
+    assert (game.pass_alive() == 1).all() and game.score() == 11.5
+    game = go.Game.from_sgf("(;SZ[9]RU[Chinese]KM[0.5]AB[ea:ei][ca:ci]AW[fa:fi][ha:hi][ae])")
     dead = game.dead_stones()
     assert names(game, dead) == {"A5"}
-    assert game.area_score(dead) == 45 - 36 - 0.5 > game.area_score()
-    assert game.territory_score(np.asfortranarray(dead)) == 27 + 1 - 18 - 0.5
+    assert game.final_score(dead) == 45 - 36 - 0.5 > game.score()
+    assert game.count(np.asfortranarray(dead)) == game.count(dead)
     for error, bad in [(ValueError, ~dead), (ValueError, dead[1:]), (TypeError, dead.astype(int))]:
         with pytest.raises(error):
-            game.area_score(bad)
+            game.final_score(bad)
 
 
 @pytest.mark.parametrize("game", [go.Game((5, 4)), othello.Game()], ids=["go", "othello"])
@@ -111,7 +111,7 @@ def test_sgf_keeps_a_records_result_while_the_game_stands_at_its_end():
     text = "(;SZ[9]RE[W+Resign];B[aa];W[bb])"
     game = go.Game.from_sgf(text)
     for same in game, game.copy(), pickle.loads(pickle.dumps(game)), go.Game.from_sgf(text, move=2):
-        assert "RE[W+Resign]" in same.to_sgf()
+        assert "RE[W+R]" in same.to_sgf()
     assert "RE[B+T]" in game.to_sgf({"RE": "B+T"})
     longer = game.copy()
     longer.play("pass")
@@ -120,14 +120,14 @@ def test_sgf_keeps_a_records_result_while_the_game_stands_at_its_end():
         assert "RE[" not in other.to_sgf()
 
 
-def test_sgf_has_the_result_of_a_game_that_ended_under_area_scoring():
+def test_sgf_has_the_result_of_a_game_that_has_ended():
     for rules, result in (go.Rules(), "RE[B+1.5]"), (go.Rules(ko="simple", suicide=False, komi=0), "RE[B+9]"):
         game = go.Game(3, rules)
         for move in "B2", "pass", "pass":
             assert "RE[" not in game.to_sgf()
             game.play(move)
         assert result in game.to_sgf()
-    assert "RE[" not in go.Game.from_sgf("(;SZ[3]RU[Japanese];B[bb];W[];B[])").to_sgf()
+    assert "RE[B+8]" in go.Game.from_sgf("(;SZ[3]RU[Japanese];B[bb];W[];B[])").to_sgf()
 
 
 def test_odd_and_bad_sgf():

@@ -46,7 +46,7 @@ def test_pgxs_9x9_go():
     theirs, rules, generator = pgx.make("go_9x9"), go.Rules(suicide=False), np.random.default_rng(0)
     step = jax.jit(jax.vmap(theirs.step))
     state = start = jax.device_get(jax.jit(jax.vmap(theirs.init))(jax.random.split(jax.random.key(0), count)))
-    env, games = go.Env(count, 9, rules, dtype=bool, channels="last"), [go.Game(9, rules) for _ in range(count)]
+    env = go.Env(count, 9, rules, dtype=bool, channels="last")
     is_live, is_turn_plane, same_scores = np.ones(count, bool), np.arange(17) == 16, 0
     obs, info = env.reset()
     while is_live.any():
@@ -55,23 +55,16 @@ def test_pgxs_9x9_go():
         for index, action in np.argwhere((mask != state.legal_action_mask) & is_live[:, None]):
             after = jax.device_get(step(state, np.full(count, action, np.int32)))
             assert not mask[index, action] and after.rewards[index, movers[index]] == -1
-        actions, sides = random_actions(generator, mask), 1 - 2 * info["to_move"].astype(int)
+        actions = random_actions(generator, mask)
         obs, reward, terminated, truncated, info = env.step(actions)
         state, ended = jax.device_get(step(state, actions.astype(np.int32))), terminated | truncated
         assert np.array_equal(ended[is_live], state.terminated[is_live])
-        for index in np.flatnonzero(is_live):
-            games[index].play(actions[index])
         for index in np.flatnonzero(ended & is_live):
             assert np.array_equal(info["final_obs"][index] ^ is_turn_plane, state.observation[index])
-            game, their_reward = games[index], state.rewards[index, movers[index]]
-            if (game.pass_alive() * game.board >= 0).all():
-                assert reward[index] == their_reward
-                same_scores += 1
-            else:
-                all_alive = game.territory_score() - game.prisoners[0] + game.prisoners[1] + game.board.sum()
-                assert sides[index] * np.sign(all_alive) == their_reward
+            assert reward[index] == state.rewards[index, movers[index]]
+            same_scores += 1
         is_live &= ~ended
-    assert 0 < same_scores < count
+    assert same_scores > 0
 
     # Repetitions are rare in random games. Here Black gives up two stones, and would take one back.
     state, game = start, go.Game(9, rules)

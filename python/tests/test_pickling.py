@@ -49,12 +49,12 @@ def test_patterns():
 def test_unknown_versions_and_damage_are_refused():
     for value in [*values(), othello.Patterns.standard()]:
         restore, (data,) = value.__reduce__()
-        for bad in b"", b"\x02" + data[1:], data + b"\xff":
+        for bad in b"", b"\x09" + data[1:], data + b"\xff":
             with pytest.raises(ValueError):
                 restore(bad)
     env = othello.Env(1)
     with pytest.raises(ValueError, match="version"):
-        env.__setstate__(b"\x02" + env.__getstate__()[1:])
+        env.__setstate__(b"\x09" + env.__getstate__()[1:])
 
 
 def test_pickles_of_the_first_release_open():

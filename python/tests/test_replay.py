@@ -86,8 +86,8 @@ def test_katago_samples_are_those_of_encode(rules):
 
 def test_a_pickle_keeps_a_handicap_of_moves():
     game = go.Game.from_sgf("(;SZ[5]RU[Chinese]KM[0.5]HA[2];B[bb];B[dd];W[cc];B[cb];W[];B[])")
-    buffer = pickle.loads(pickle.dumps(holding(episode_of(game, np.sign(game.area_score())))))
-    assert set(abs(buffer.sample(4, extras=["score"])["score"])) == {abs(game.area_score())}
+    buffer = pickle.loads(pickle.dumps(holding(episode_of(game, np.sign(game.final_score())))))
+    assert set(abs(buffer.sample(4, extras=["score"])["score"])) == {abs(game.final_score())}
 
 
 @pytest.mark.parametrize("options", [{}, {"dtype": "bits"}, {"dtype": np.float16, "channels": "last"}], ids=str)
@@ -203,7 +203,9 @@ def test_pickles_open(is_fresh):
     objects = stored_objects()
     data = pickle.dumps(objects) if is_fresh else Path(__file__).with_name("training-version-1.pickle").read_bytes()
     for (episode, buffer, play), expected in zip(pickle.loads(data), objects, strict=True):
-        assert_same(vars(episode), vars(expected[0]))
+        assert_same(
+            *([one.game.moves, one.policy, one.value, one.outcome, one.start] for one in (episode, expected[0]))
+        )
         assert_same(buffer.sample(extras=["game"]), expected[1].sample(extras=["game"]))
         assert_same(play.env.observe(), expected[2].env.observe())
         assert play.__getstate__()[1]["rows"] == expected[2].__getstate__()[1]["rows"]
@@ -213,7 +215,7 @@ def test_pickles_open(is_fresh):
 def test_damaged_pickles_are_refused():
     episode, buffer, play = stored_objects()[0]
     for one in episode, buffer, play:
-        for state, cause in ((2, one.__getstate__()[1]), "version 2"), ((1, {}), "damaged"):
+        for state, cause in ((9, one.__getstate__()[1]), "version 9"), ((1, {}), "damaged"):
             with pytest.raises(ValueError, match=cause):
                 object.__new__(type(one)).__setstate__(state)
     stored = buffer.__getstate__()[1]

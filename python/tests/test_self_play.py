@@ -24,7 +24,7 @@ def test_episodes_have_the_rows_of_a_search(make, policy):
     for episode in episodes_of(playing(env, policy=policy, reuse=False, gumbel_scale=0), 12)[::3]:
         game = episode.game.copy()
         starts.add(episode.start)
-        lead = game.area_score() if isinstance(game, go.Game) else game.final_score()
+        lead = game.score() if isinstance(game, go.Game) else game.final_score()
         assert episode.outcome == np.sign(lead)
         for number in range(len(episode.value))[::-1][:3]:
             action = game.undo()
@@ -50,7 +50,7 @@ def test_episodes_as_records():
     for episode in episodes_of(playing(go.Env(4, 5, move_limit=12)), 4):
         text = episode.to_sgf({"PB": "net"})
         assert go.Game.from_sgf(text) == episode.game and "PB[net]" in text
-        assert f"RE[{'BW'[episode.outcome < 0]}+{abs(episode.game.area_score())}]" in text
+        assert f"RE[{'BW'[episode.outcome < 0]}+{abs(episode.game.score())}]" in text
     for outcome, result in (1, "B+"), (-1, "W+"), (0, "0"), (None, "Void"):
         assert f"RE[{result}]" in go.Episode(go.Game(2), np.zeros((0, 5)), [], outcome).to_sgf()
     episode = episodes_of(playing(othello.Env(1)), 1)[0]

@@ -39,7 +39,7 @@ pub const ROWBITS_BF16: rowbits_format = 9;
 pub const ROWBITS_CHANNELS_LAST: rowbits_format = 16;
 
 pub const ROWBITS_VERSION_MAJOR: u32 = 0;
-pub const ROWBITS_VERSION_MINOR: u32 = 1;
+pub const ROWBITS_VERSION_MINOR: u32 = 2;
 pub const ROWBITS_VERSION_PATCH: u32 = 0;
 /// The header's version as one number, to compare with `rowbits_version_number`.
 pub const ROWBITS_VERSION_NUMBER: u32 =

@@ -27,6 +27,7 @@
 //! | [`Position`] | Moves, hashes, scores, pass-alive and ladders |
 //! | [`Rules`] | Ko, suicide, scoring and komi in one value, with presets |
 //! | [`Game`], [`Branch`] | History: undo and superko (feature `alloc`) |
+//! | [`Count`], [`Outcome`] | Who won a game, and by how much (feature `alloc`) |
 //! | [`TrackedBoard`] | Chains kept up to date, for an engine's own search and policy |
 //! | [`Playouts`] | Light playouts, one or many at a time |
 //! | [`Weights`], [`Sampler`] | Playouts and single moves drawn by 3x3 [`Pattern`] (feature `alloc`) |

@@ -9,7 +9,7 @@
 //! use rowbits::{Channels, Outputs, search::Options};
 //!
 //! let start = Position::new(Size::S9);
-//! let mut batch = Batch::new(8, start, Rules::CHINESE, Encoder::AlphaGoZero, Channels::First);
+//! let mut batch = Batch::try_new(8, start, Rules::CHINESE, Encoder::AlphaGoZero, Channels::First)?;
 //! let mut search = Search::new(&batch, Options::new(100))?;
 //! let mut planes = vec![0u8; search.most_rows() * 17 * 81];
 //! while let rows @ 1.. = search.leaves(&mut batch, Outputs::new().planes(&mut planes))? {

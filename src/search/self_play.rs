@@ -20,7 +20,7 @@ use crate::{Logit, Outputs};
 /// use rowbits::search::{Options, Policy};
 /// use rowbits::{Channels, Outputs};
 ///
-/// let mut batch = Batch::new(4, Channels::First);
+/// let mut batch = Batch::try_new(4, Channels::First)?;
 /// let mut play = SelfPlay::new(&batch, Options::new(8).with_policy(Policy::Gumbel))?;
 /// let (mut planes, mut episodes) = ([0u8; 4 * 192], Vec::new());
 /// while episodes.is_empty() {

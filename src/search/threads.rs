@@ -21,7 +21,7 @@ const YIELDS: usize = 256;
 /// ```
 /// use rowbits::{Channels, Outputs, othello, search::Threads};
 ///
-/// let (mut batch, mut threads) = (othello::Batch::new(64, Channels::First), Threads::new(2));
+/// let (mut batch, mut threads) = (othello::Batch::try_new(64, Channels::First)?, Threads::new(2));
 /// threads.start()?;
 /// threads.run(batch.step_in_parts(&[19; 64], Outputs::new(), threads.parts())?, |part| part.run());
 /// # Ok::<(), Box<dyn std::error::Error>>(())

@@ -28,7 +28,11 @@ static void test_othello_game(void) {
         EXPECT(memcmp(&blacks, &fresh, sizeof fresh) == 0);
     }
     OK(othello_patterns_free(patterns));
-    EXPECT(rowbits_othello_direct_last_flip_count(1, 7) == 6 && rowbits_othello_direct_last_flip_count(1, -57) == 6);
+    EXPECT(rowbits_othello_direct_last_flip_count(1, 7) == 6 && rowbits_othello_direct_last_flip_count(1, -57) == 0);
+    /* A move on h8 would flip g8, and a pass flips nothing. */
+    const rowbits_othello_board corner = {1ull << 61, 1ull << 62};
+    EXPECT(rowbits_othello_direct_flips(corner, 63) == 1ull << 62 && rowbits_othello_direct_flips(corner, ROWBITS_PASS) == 0);
+    EXPECT(rowbits_othello_direct_last_flip_count(corner.own, ROWBITS_PASS) == 0);
     EXPECT(rowbits_othello_direct_odd_quadrants((rowbits_othello_board){~(uint64_t)0x31, 0}) == 1);
 }
 

@@ -78,7 +78,7 @@ static void test_a_branch_outlives_a_move(void) {
     EXPECT(branch_key(copy, 9) == branch_key(branch, 9));
 
     OK(go_branch_rebase(branch, other)), REFUSED(NO_MOVE, go_branch_undo(branch));
-    OK(go_branch_rules(branch, &rules)), EXPECT(rules.komi == 6.5f && rules.reserved[ROWBITS_GO_RULE_ENCORE] == 1);
+    OK(go_branch_rules(branch, &rules)), EXPECT(rules.komi == 6.5f && rules.encore == 1);
     REFUSED(IN_USE, go_game_free(game));
     OK(go_branch_copy(copy, branch)), OK(go_game_free(game));
     OK(go_branch_free(copy)), OK(go_branch_detach(branch)), OK(go_game_free(other));
@@ -101,8 +101,8 @@ static void test_keys_and_rules(void) {
     OK(go_game_set_komi(game, 0.5f)), EXPECT(game_key(game, 0) != before);
     OK(go_game_play(game, AT(0, 0), NULL)), OK(go_game_play(game, AT(5, 5), NULL));
     OK(go_set_insert(&dead, AT(5, 5)));
-    OK(go_game_area_score_without(game, &dead, &score)), EXPECT(score == 80.5f);
-    OK(go_set_insert(&dead, AT(6, 6))), REFUSED(DEAD_STONES, go_game_area_score_without(game, &dead, &score));
+    OK(go_game_final_score(game, &dead, &score)), EXPECT(score == 80.5f);
+    OK(go_set_insert(&dead, AT(6, 6))), REFUSED(DEAD_STONES, go_game_final_score(game, &dead, &score));
     OK(go_game_free(game));
 
     /* Black takes a ko in the encore, and White's move on that stone is a pass for ko. */
@@ -110,11 +110,11 @@ static void test_keys_and_rules(void) {
     game = game_of(5, 1, "chinese");
     for (size_t i = 0; i < sizeof moves / sizeof *moves; i++) OK(go_game_play(game, moves[i], NULL));
     OK(go_rules_parse("japanese", &rules));
-    rules.reserved[ROWBITS_GO_RULE_ENCORE] = 1;
+    rules.encore = 1;
     OK(go_game_set_rules(game, &rules)), OK(go_game_phase(game, &phase)), EXPECT(phase == 1);
     OK(go_game_play(game, AT(0, 0), NULL));
     before = game_key(game, 9);
-    rules.reserved[ROWBITS_GO_RULE_ENCORE] = 0;
+    rules.encore = 0;
     REFUSED(PASS_FOR_KO, go_game_set_rules(game, &rules)), EXPECT(game_key(game, 9) == before);
     OK(go_game_free(game));
 }

@@ -92,7 +92,6 @@ static void positions() {
            VALUE(position.print()).find('O') != std::string::npos);
     EXPECT(VALUE(position.without_dead(chain.stones)).area() == 25 && position.area() == 0);
     EXPECT(VALUE(position.territory(chain.stones))[0].size() == 24 && VALUE(position.area_score(0.5)) == -0.5);
-    EXPECT(VALUE(position.territory_score(0.5, chain.stones)) == 24.5);
 
     Set removed;
     OK(position.play(south, &removed));
@@ -129,7 +128,13 @@ static void setters_and_tactics() {
     const PassAlive safe = alive.pass_alive();
     EXPECT(safe.stones[0].size() == 5 && safe.owned[0].size() == 8 && safe.owned[1].empty());
     const Set dead = alive.dead_stones(1);
-    EXPECT(dead == set_of({point(3, 0)}) && VALUE(alive.japanese_score(0.5, dead)) == 3.5);
+    EXPECT(dead == set_of({point(3, 0)}));
+    Game counted = VALUE(Game::make(alive, VALUE(Rules::parse("japanese,komi=0.5"))));
+    EXPECT(counted.final_score() == 3.5 && Set(counted.count().dead) == dead && VALUE(counted.count(dead)).lead == 3.5);
+    EXPECT(VALUE(counted.count_text()) == VALUE(counted.count_text(dead)) && !counted.outcome());
+    OK(counted.play(ROWBITS_PASS)), OK(counted.play(ROWBITS_PASS));
+    EXPECT(counted.outcome()->winner == ROWBITS_BLACK && counted.cache_key() == counted.cache_key(7));
+    EXPECT(VALUE(Rules().text()) == "tromp-taylor");
 }
 
 static void games() {
@@ -146,9 +151,9 @@ static void games() {
     copy = game;
     EXPECT(copy.handle() == memory && copy.cache_key(1) == game.cache_key(1) && copy.score() == 22);
     OK(copy.set_komi(4));
-    EXPECT(copy.rules().komi == 4 && copy.area_score() == 21 && VALUE(copy.final_score({})) == 21);
+    EXPECT(copy.rules().komi == 4 && copy.score() == 21 && VALUE(copy.final_score({})) == 21);
     OK(copy.set_rules(rules));
-    EXPECT(VALUE(copy.area_score_without({})) == 22 && VALUE(Game::unpack(game.pack())).position() == game.position());
+    EXPECT(VALUE(copy.final_score({})) == 22 && VALUE(Game::unpack(game.pack())).position() == game.position());
     Position space[8];
     const auto recent = VALUE(game.recent(space));
     EXPECT(recent.size() == 2 && recent[0] == atari() && recent[1] == game.position());
@@ -166,7 +171,7 @@ static void games() {
 }
 
 static void branches() {
-    Game game = VALUE(Game::make(atari(), ROWBITS_GO_KO_POSITIONAL));
+    Game game = VALUE(Game::make(atari(), VALUE(Rules::parse("ko=positional"))));
     REFUSED(ARGUMENT, Branch::make(game, 65536));
     Branch branch = VALUE(Branch::make(game, 1));
     REFUSED(IN_USE, game.play(south));

@@ -145,8 +145,6 @@ static void test_queries(void) {
     OK(go_reach(p, &a, &b)), EXPECT(is(&a, "#.... .#... #....") && is(&b, "...## ....# ...##"));
     OK(go_area(p, &area)), EXPECT(area == -1);
     OK(go_area_score(p, 0.5, 2, ROWBITS_GO_COMPENSATION_N, &score)), EXPECT(score == -3.5);
-    OK(go_territory_score(p, 0.5, &none, &score)), EXPECT(score == -2.5);
-    REFUSED(DEAD_STONES, go_territory_score(p, 0.5, &a, &score));
     REFUSED(POINT, go_chain(p, AT(5, 0), &a, &b));
 
     /* . X . X O
@@ -167,8 +165,9 @@ static void test_games(void) {
     rowbits_go_branch *branch;
     rowbits_go_set set;
     size_t count;
-    REFUSED(ARGUMENT, go_game_new(&start, 3, &game));
-    OK(go_game_new(&start, ROWBITS_GO_KO_POSITIONAL, &game)), REFUSED(NO_MOVE, go_game_undo(game));
+    const rowbits_go_rules positional = {.ko = ROWBITS_GO_KO_POSITIONAL}, unknown = {.ko = 3};
+    REFUSED(ARGUMENT, go_game_new_with_rules(&start, &unknown, &game));
+    OK(go_game_new_with_rules(&start, &positional, &game)), REFUSED(NO_MOVE, go_game_undo(game));
     OK(go_game_play(game, AT(1, 1), NULL)), OK(go_game_play_as(game, ROWBITS_WHITE, ROWBITS_PASS, NULL));
     REFUSED(SUPERKO, go_game_check(game, AT(2, 1)));
     OK(go_game_legal_moves(game, &set)), EXPECT(is(&set, "#..## ....# #..##"));

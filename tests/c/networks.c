@@ -51,7 +51,7 @@ static void test_rules(void) {
     REFUSED(ARGUMENT, go_rules_parse("chess", &rules));
     bad.komi = NAN;
     REFUSED(ARGUMENT, go_rules_text(&bad, text, sizeof text));
-    rules.reserved[8] = 1;
+    rules.reserved[5] = 1;
     REFUSED(ARGUMENT, go_rules_text(&rules, text, sizeof text));
 }
 
@@ -65,7 +65,7 @@ static void test_games(void) {
     float score;
     OK(go_game_play(game, ROWBITS_PASS, NULL));
     OK(go_game_ending(game, &ending));
-    OK(go_game_area_score(game, &score));
+    OK(go_game_score(game, &score));
     EXPECT(ending == ROWBITS_GO_NOT_ENDED && score == -1.5f);
     OK(go_game_pack(game, NULL, 0, &needed));
     REFUSED(LENGTH, go_game_pack(game, bytes, needed - 1, &len));
@@ -76,7 +76,7 @@ static void test_games(void) {
     OK(go_branch_new(copy, 1, &branch));
     OK(go_branch_play(branch, ROWBITS_PASS, NULL));
     OK(go_branch_ending(branch, &ending));
-    OK(go_branch_area_score(branch, &score));
+    OK(go_branch_score(branch, &score));
     EXPECT(rules.friendly_pass == 1 && ending == ROWBITS_GO_TWO_PASSES && score == -1.5f);
     OK(go_branch_free(branch));
     OK(go_game_free(copy));

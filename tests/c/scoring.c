@@ -1,5 +1,7 @@
 /* Territory, final scores, and the rules that change them. */
 
+#include <string.h>
+
 #include "expect.h"
 
 /* On the left two groups share a liberty and have an eye each. The white stone on the right is dead. */
@@ -29,16 +31,35 @@ static void test_territory(void) {
     rowbits_go_game *game = game_of(&position, "japanese");
     rowbits_go_set dead, liberties, territory[2];
     size_t black, white;
-    double margin;
     float score;
     OK(go_chain(&position, AT(9, 0), &dead, &liberties));
     OK(go_territory(&position, &dead, territory));
     OK(go_set_count(&territory[0], &black)), OK(go_set_count(&territory[1], &white));
     EXPECT(black == 3 && white == 0);
-    OK(go_japanese_score(&position, 0.5, &dead, &margin)), EXPECT(margin == 3.5);
     OK(go_game_final_score(game, &dead, &score)), EXPECT(score == -2.5f);
     REFUSED(DEAD_STONES, go_territory(&position, &liberties, territory));
     REFUSED(DEAD_STONES, go_game_final_score(game, &liberties, &score));
+    OK(go_game_free(game));
+}
+
+static void test_who_won(void) {
+    rowbits_go_position position = seki();
+    rowbits_go_game *game = game_of(&position, "japanese,komi=0.5");
+    rowbits_go_count count;
+    rowbits_go_outcome outcome;
+    char text[1024];
+    float score;
+    OK(go_game_count(game, NULL, &count)), OK(go_game_final_score(game, NULL, &score));
+    EXPECT(count.lead == 3.5f && score == 3.5f && rowbits_go_direct_set_contains(&count.dead, AT(9, 0)));
+    EXPECT(count.parts[0].territory == 3 && count.parts[0].prisoners == 1 && count.parts[1].total == 0.5f);
+    EXPECT(rowbits_go_direct_set_contains(&count.owned[0], AT(9, 0)) && !rowbits_go_direct_set_contains(&count.owned[0], AT(0, 0)));
+    OK(go_game_count_text(game, NULL, text, sizeof text));
+    EXPECT(strcmp(text, "Black: 3 territory + 1 prisoner = 4\nWhite: 0 territory + 0.5 komi = 0.5\nB+3.5") == 0);
+    REFUSED(DEAD_STONES, go_game_count(game, &count.owned[0], &count));
+    OK(go_game_outcome(game, &outcome)), EXPECT(outcome.reason == ROWBITS_GO_NO_OUTCOME);
+    OK(go_game_play(game, ROWBITS_PASS, NULL)), OK(go_game_play(game, ROWBITS_PASS, NULL));
+    OK(go_game_outcome(game, &outcome));
+    EXPECT(outcome.reason == ROWBITS_GO_BY_COUNT && outcome.winner == ROWBITS_BLACK && outcome.margin == 3.5);
     OK(go_game_free(game));
 }
 
@@ -60,18 +81,18 @@ static void test_switches(void) {
     OK(go_game_free(game));
 
     OK(go_rules_parse("aga-button", &rules));
-    EXPECT(rules.reserved[ROWBITS_GO_RULE_BUTTON] == 1 && rules.reserved[ROWBITS_GO_RULE_ENCORE] == 0);
+    EXPECT(rules.button == 1 && rules.encore == 0);
     OK(go_game_new_with_rules(&position, &rules, &game));
-    rules.reserved[ROWBITS_GO_RULE_PLAIN_SCORING] = 1;
+    rules.plain_scoring = 1;
     OK(go_game_new_with_rules(&position, &rules, &other));
     OK(go_game_score(game, &score)), OK(go_game_score(other, &plain));
     EXPECT(score == 2.5f && plain == -0.5f);
     OK(go_game_free(game)), OK(go_game_free(other));
-    rules.reserved[ROWBITS_GO_RULE_ENCORE] = 2;
+    rules.encore = 2;
     REFUSED(ARGUMENT, go_game_new_with_rules(&position, &rules, &game));
 }
 
 int main(void) {
-    FOR_EACH_BACKEND(test_territory(), test_switches());
+    FOR_EACH_BACKEND(test_territory(), test_who_won(), test_switches());
     return report();
 }

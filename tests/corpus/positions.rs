@@ -1,4 +1,4 @@
-use rowbits::go::{Board, PointSet, Position, RowBoard, Size};
+use rowbits::go::{Board, Outcome, PointSet, Position, RowBoard, Rules, Size};
 use rowbits::records::go::{Reader, ReplayOptions};
 use rowbits::{Color, Symmetry};
 
@@ -9,6 +9,7 @@ crate::tests!(
     go_positions_give_their_grids,
     territories_match_goscorer,
     dead_stones_match_the_lists_of_96_percent_of_games,
+    real_games_are_counted_to_their_recorded_result,
     dead_stones_of_server_games_are_found_in_seki_too
 );
 
@@ -92,6 +93,22 @@ fn dead_stones_match_the_lists_of_96_percent_of_games() {
     let matched = tried.iter().filter(matches).count();
     println!("dead stones match in {matched} of {} games", tried.len());
     assert!(100 * matched >= 96 * tried.len());
+}
+
+fn real_games_are_counted_to_their_recorded_result() {
+    let (mut tried, mut counted, mut played_out) = (0, 0, 0);
+    for row in &table("go/dead.tsv")[..if is_emulated() { 5 } else { 230 }] {
+        let record = Reader::new(&read(&format!("go/{}", row[0]))[..]).next().unwrap().unwrap();
+        if matches!(record.rules().and_then(Rules::name), Some("japanese" | "chinese")) {
+            let game = record.replay(ReplayOptions::new()).unwrap().into_game();
+            let outcome = Outcome::of_lead(game.final_score(None).unwrap());
+            tried += 1;
+            counted += usize::from(Some(outcome) == record.outcome());
+            played_out += usize::from(game.targets().ownership.is_some());
+        }
+    }
+    println!("of {tried} games, {counted} get their result, and {played_out} are played out");
+    assert!(tried > 0 && 100 * counted.min(played_out) >= 95 * tried);
 }
 
 fn dead_stones_of_server_games_are_found_in_seki_too() {

@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 use rowbits::go::{
-    Board, Game, KoRule, Move, PointSet, Position, RowBoard, SetupError, Size, UnpackError,
+    Board, Game, KoRule, Move, PointSet, Position, RowBoard, Rules, SetupError, Size, UnpackError,
 };
 use rowbits::{Color, Symmetry};
 
@@ -88,7 +88,8 @@ fn superko_confirms_a_hash_hit_against_the_stones() {
         basis.push(reduced);
         (hash(reduced) == 0).then_some(reduced)
     });
-    let mut game = Game::new(Position::new(Size::S19), KoRule::Positional);
+    let mut game =
+        Game::with_rules(Position::new(Size::S19), Rules::BASIC.with_ko(KoRule::Positional));
     for point in collision.unwrap() {
         game.play(point).unwrap();
         game.play(Move::Pass).unwrap();

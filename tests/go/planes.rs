@@ -1,5 +1,5 @@
 use proptest::prelude::*;
-use rowbits::go::{Game, KoRule, Layout, PlaneError, PointSet, Position, Sample, Size};
+use rowbits::go::{Game, Layout, PlaneError, PointSet, Position, Rules, Sample, Size};
 use rowbits::{Channels, Color, Symmetry};
 
 use crate::support::shapes::random_board;
@@ -85,7 +85,7 @@ fn policies_of_the_unrolled_sizes_and_of_single_lines_come_back() {
 
 #[test]
 fn encoders_order_their_history() {
-    let mut game = Game::new(Position::new(Size::S9), KoRule::Simple);
+    let mut game = Game::with_rules(Position::new(Size::S9), Rules::BASIC);
     for (played, point) in Size::S9.iter().take(12).enumerate() {
         let mover = game.position().to_move();
         let stones = |color: Color, age: usize| {

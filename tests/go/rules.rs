@@ -19,8 +19,19 @@ fn start(size: Size, suicide: bool) -> Position {
 /// Plays one game on every back end and on the mailbox, with refusals, moves out of turn and undo.
 fn check_random_game(size: Size, ko_rule: KoRule, suicide: bool, random: &mut fastrand::Rng) {
     let mut reference = Rules::new(&start(size, suicide), ko_rule);
-    let mut games: Vec<_> =
-        backends().map(|b| (b, Game::new(start(size, suicide), ko_rule))).collect();
+    let mut games: Vec<_> = backends()
+        .map(|b| {
+            (
+                b,
+                Game::with_rules(
+                    start(size, suicide),
+                    rowbits::go::Rules::BASIC
+                        .with_ko(ko_rule)
+                        .with_suicide(start(size, suicide).allows_suicide()),
+                ),
+            )
+        })
+        .collect();
     for _ in 0..size.area() * 3 / 2 + 40 {
         let now = *games[0].1.position();
         if random.u8(..20) == 0 && reference.states.len() > 1 {
@@ -80,7 +91,12 @@ fn a_branch_plays_as_its_game_would() {
     let random = &mut fastrand::Rng::with_seed(7);
     for round in 0..thinned(300, 300, 12) {
         let size = Size::new(random.usize(1..=4), random.usize(1..=3)).unwrap();
-        let mut game = Game::new(start(size, round % 2 == 0), KO_RULES[round % 3]);
+        let mut game = Game::with_rules(
+            start(size, round % 2 == 0),
+            rowbits::go::Rules::BASIC
+                .with_ko(KO_RULES[round % 3])
+                .with_suicide(start(size, round % 2 == 0).allows_suicide()),
+        );
         let any_move = |random: &mut fastrand::Rng| {
             size.point_at(random.usize(..=size.area())).map_or(Move::Pass, Move::Play)
         };
@@ -112,7 +128,12 @@ fn a_branch_plays_as_its_game_would() {
 #[test]
 fn perft_gives_the_published_counts() {
     let check = |side, ko_rule, suicide, first_depth: u8, counts: &[u64]| {
-        let game = Game::new(start(Size::new(side, side).unwrap(), suicide), ko_rule);
+        let game = Game::with_rules(
+            start(Size::new(side, side).unwrap(), suicide),
+            rowbits::go::Rules::BASIC
+                .with_ko(ko_rule)
+                .with_suicide(start(Size::new(side, side).unwrap(), suicide).allows_suicide()),
+        );
         let most = thinned(u64::MAX, 1_000_000, 10_000);
         for (depth, &count) in (first_depth..).zip(counts).filter(|&(_, &count)| count < most) {
             let nodes = if count < 1_000_000 {
@@ -207,7 +228,8 @@ fn scores_count_komi_handicap_prisoners_and_dead_stones() {
     assert_eq!(position.area_score(0.0, 0, Compensation::NMinusOne), 1.0);
 
     position.set_prisoners(Color::Black, 4);
-    let score = |dead: &[&str]| position.territory_score(6.5, &set(dead.iter().copied().map(at)));
+    let game = Game::with_rules(position, "japanese,tax=none".parse().unwrap());
+    let score = |dead: &[&str]| game.final_score(&set(dead.iter().copied().map(at)));
     assert_eq!(score(&[]), Ok(4.0 - 6.5));
     assert_eq!(score(&["ab", "fb", "fc"]), Ok((6.0 + 1.0 + 4.0) - (6.0 + 2.0) - 6.5));
     assert_eq!(score(&["aa"]), Err(ScoreError::NoStone(at("aa"), position.size())));

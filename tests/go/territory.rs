@@ -35,7 +35,8 @@ fn a_false_eye_that_must_be_filled_is_no_territory() {
 fn the_final_score_follows_the_scoring_and_the_tax() {
     let mut position: Position = ". X . O . O X . X O .\nX X X O O O X X X X X".parse().unwrap();
     position.set_prisoners(Color::White, 3);
-    let score = |rules| Game::with_rules(position, rules).final_score(&at("ja").into()).unwrap();
+    let score =
+        |rules| Game::with_rules(position, rules).final_score(&PointSet::from(at("ja"))).unwrap();
     assert_eq!(score(Rules::JAPANESE), 3.0 + 1.0 - 3.0 - 6.5);
     assert_eq!(score(Rules::JAPANESE.with_tax(Tax::None)), 4.0 - 1.0 + 1.0 - 3.0 - 6.5);
     assert_eq!(score(Rules::ANCIENT_TERRITORY), 3.0 - 2.0 + 1.0 - 3.0 - 6.5);
@@ -45,16 +46,16 @@ fn the_final_score_follows_the_scoring_and_the_tax() {
 #[test]
 fn plain_scoring_counts_every_stone_as_alive() {
     let position: Position = ". X . X O .\nX X X X X X".parse().unwrap();
-    let score = |rules| Game::with_rules(position, rules).area_score();
-    assert_eq!(score(Rules::TROMP_TAYLOR), 12.0 - 7.5);
-    assert_eq!(score(Rules::TROMP_TAYLOR.with_plain_scoring(true)), 10.0 - 1.0 - 7.5);
+    let score = |rules| Game::with_rules(position, rules).score();
+    assert_eq!(score(Rules::TROMP_TAYLOR.with_plain_scoring(false)), 12.0 - 7.5);
+    assert_eq!(score(Rules::TROMP_TAYLOR), 10.0 - 1.0 - 7.5);
 }
 
 #[test]
 fn capturing_dead_stones_in_the_last_phase_changes_no_score() {
     let position: Position = ". X . X O . . .\nX X X X X X X X".parse().unwrap();
     let mut game = Game::with_rules(position, Rules::JAPANESE.with_encore(true));
-    let agreed = game.final_score(&at("ea").into()).unwrap();
+    let agreed = game.final_score(&PointSet::from(at("ea"))).unwrap();
     for mv in [Move::Pass, Move::Pass, Move::Pass, Move::Pass, at("fa").into()] {
         game.play(mv).unwrap();
     }

@@ -19,8 +19,9 @@ fn steps_and_copies_do_not_allocate() {
     for (rules, encoder) in
         [(Rules::TROMP_TAYLOR, Encoder::AlphaGoZero), (Rules::JAPANESE, Encoder::KataGo)]
     {
-        let mut batch =
-            Batch::new(4, Position::new(Size::S9), rules, encoder, Channels::Last).clone();
+        let mut batch = Batch::try_new(4, Position::new(Size::S9), rules, encoder, Channels::Last)
+            .unwrap()
+            .clone();
         let mut out = Buffers::of(&batch);
         let play = || {
             for _ in 0..400 {
@@ -32,7 +33,7 @@ fn steps_and_copies_do_not_allocate() {
         assert_eq!(allocations(play), 0);
     }
     let (mut batch, mut out) =
-        (othello::Batch::new(4, Channels::First), Buffers::new(4, [192, 0, 65]));
+        (othello::Batch::try_new(4, Channels::First).unwrap(), Buffers::new(4, [192, 0, 65]));
     batch.observe(out.outputs()).unwrap();
     let step = |_| batch.step(&any_actions(&out.legal, random), out.outputs()).unwrap();
     assert_eq!(allocations(|| (0..100).for_each(step)), 0);

@@ -46,8 +46,7 @@ fn present(game: &Game, encoder: &mut KataGo) -> u64 {
     passed.play(Move::Pass).unwrap();
     let rules = (game.rules(), game.legal_moves(), game.ending(), game.phase());
     let pass_ends = (passed.ending().is_some(), passed.phase());
-    let scores =
-        bits(&[game.score(), game.area_score(), game.final_score(&PointSet::EMPTY).unwrap()]);
+    let scores = bits(&[game.score(), game.final_score(&PointSet::EMPTY).unwrap()]);
     let shown = (
         &sample.sets()[..9],
         sample.sets()[14],
@@ -149,14 +148,13 @@ fn a_handicap_that_was_played_as_moves_changes_the_key() {
     for index in [0, 1] {
         game.play_as(Color::Black, Size::S9.point_at(index).unwrap()).unwrap();
     }
-    // In the stored form the count's top bit says that a handicap follows it.
+    // In the stored form the handicap comes before the flags, the outcome and the two moves.
     let mut bytes = game.pack();
-    let moves = bytes.len() - 4;
-    bytes[moves - 1] |= 0x80;
-    bytes.splice(moves..moves, [2, 0]);
+    let handicap = bytes.len() - 8;
+    bytes[handicap] = 2;
     let (mut handicap, set_up) =
         (Game::unpack(&bytes).unwrap(), Game::with_rules(*game.position(), game.rules()));
     assert_eq!(HashSet::from([&game, &handicap, &set_up].map(|game| game.cache_key(0))).len(), 3);
     handicap.set_rules(Rules::CHINESE_OGS).unwrap();
-    assert_eq!(handicap.area_score(), game.area_score() - 2.0);
+    assert_eq!(handicap.score(), game.score() - 2.0);
 }

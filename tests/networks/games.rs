@@ -103,8 +103,8 @@ proptest! {
                 let mv = any_move(&game, 8, random);
                 prop_assert_eq!(branch.play(mv), game.play(mv));
             }
-            let found = agreed(|b| (branch.legal_moves_with(b), branch.area_score_with(b)));
-            prop_assert_eq!(found, (game.legal_moves(), game.area_score()));
+            let found = agreed(|b| (branch.legal_moves_with(b), branch.score_with(b)));
+            prop_assert_eq!(found, (game.legal_moves(), game.score()));
             prop_assert_eq!((branch.ending(), branch.rules()), (game.ending(), game.rules()));
             prop_assert_eq!((branch.phase(), agreed(|b| branch.score_with(b))), (game.phase(), game.score()));
         }
@@ -149,10 +149,12 @@ fn the_packed_form_of_a_game_is_fixed() {
     game.play(Move::from_index(game.position().size(), 1).unwrap()).unwrap();
     game.play(Move::Pass).unwrap();
     let start = [1, 2, 1, 0, 255, 255, 0, 0, 0, 0, 0, 0, 0, 0, 0];
-    let bytes = [&b"\x01\x03aga\x0F"[..], &start, &[2, 0, 0, 0, 1, 4, 2, 2]].concat();
+    let first = [&b"\x01\x03aga\x0F"[..], &start, &[2, 0, 0, 0, 1, 4, 2, 2]].concat();
+    let bytes = [&b"\x02\x03aga\x0F"[..], &start, &[2, 0, 0, 0, 0, 0, 0, 0, 1, 4, 2, 2]].concat();
+    assert_eq!(Game::unpack(&first).unwrap().pack(), bytes);
     assert_eq!(game.pack(), bytes);
     assert_eq!(Game::unpack(&bytes).unwrap().moves(), game.moves());
-    assert_eq!(Game::unpack(&[2]).unwrap_err(), UnpackGameError::Version(2));
+    assert_eq!(Game::unpack(&[3]).unwrap_err(), UnpackGameError::Version(3));
     #[cfg(feature = "serde")]
     assert_eq!(serde_json::to_value(&game).unwrap(), serde_json::json!(bytes));
 }
@@ -162,7 +164,7 @@ fn the_score_follows_tax_and_handicap() {
     let score = |diagram: &str, rules: &str| {
         let mut start: Position = diagram.parse().unwrap();
         start.set_to_move(Color::White);
-        agreed(|b| Game::with_rules(start, rules.parse().unwrap()).area_score_with(b))
+        agreed(|b| Game::with_rules(start, rules.parse().unwrap()).score_with(b))
     };
     let alive = ". X . X O . O .\nX X X X O O O O";
     assert_eq!([score(alive, "komi=0.5"), score(alive, "tax=all")], [-0.5, 0.0]);

@@ -82,11 +82,7 @@ fn step_alone(batch: &Batch, game: &mut Game, mv: Move, out: &mut Buffers) {
     game.play(mv).unwrap();
     let truncated = game.ending().is_none() && game.moves().len() >= batch.move_limit();
     let is_over = truncated || game.ending().is_some();
-    let score = match (is_over, game.rules().encore()) {
-        (false, _) => 0.0,
-        (true, false) => game.area_score(),
-        (true, true) => game.score(),
-    };
+    let score = if is_over { game.score() } else { 0.0 };
     let is_decided = score != 0.0 && game.ending() != Some(Ending::NoResult);
     let has_won = (score > 0.0) == (mover == Color::Black);
     out.rewards.push(if is_decided { [-1.0, 1.0][usize::from(has_won)] } else { 0.0 });
@@ -143,7 +139,8 @@ fn follow(batch: &Batch, games: &mut [Game], steps: usize, random: &mut fastrand
 
 fn any_batch(games: usize, size: Size, rules: Rules, random: &mut fastrand::Rng) -> Batch {
     let channels = if random.bool() { Channels::First } else { Channels::Last };
-    Batch::new(games, Position::new(size), rules, ENCODERS[random.usize(..3)], channels)
+    Batch::try_new(games, Position::new(size), rules, ENCODERS[random.usize(..3)], channels)
+        .unwrap()
 }
 
 fn fresh_games(batch: &Batch) -> Vec<Game> {
@@ -179,10 +176,20 @@ fn whole_games_equal_lone_ones_under_every_ko_rule() {
             [KoRule::Positional, KoRule::Situational, KoRule::Simple].into_iter().zip(ENCODERS)
         {
             let rules = Rules::TROMP_TAYLOR.with_ko(ko);
-            let batch = Batch::new(2, Position::new(size), rules, encoder, Channels::First);
+            let batch =
+                Batch::try_new(2, Position::new(size), rules, encoder, Channels::First).unwrap();
             assert!(follow(&batch, &mut fresh_games(&batch), 2 * size.area(), random) >= 2);
         }
     }
+}
+
+/// What a batch makes of a game that it is given.
+fn with_encore_if_territory(mut game: Game) -> Game {
+    let rules = game.rules().with_encore(true);
+    if rules.scoring() == Scoring::Territory && game.set_rules(rules).is_err() {
+        return Game::with_rules(*game.position(), rules);
+    }
+    game
 }
 
 #[test]
@@ -201,7 +208,7 @@ fn games_that_are_set_or_copied_keep_their_history() {
         batch.set_position(4, second.position()).unwrap();
         let [fresh, set] =
             [batch.start(), second.position()].map(|at| Game::with_rules(*at, batch.rules()));
-        let mut games = [first, second.clone(), second, fresh, set];
+        let mut games = [first, second.clone(), second, fresh, set].map(with_encore_if_territory);
 
         let mut found = Buffers::of(&batch);
         batch.observe(found.outputs()).unwrap();
@@ -217,7 +224,7 @@ fn games_that_are_set_or_copied_keep_their_history() {
 fn parts_on_threads_give_what_a_whole_step_does() {
     let random = &mut fastrand::Rng::with_seed(4);
     let start = Position::new(Size::new(3, 3).unwrap());
-    let mut whole = Batch::new(7, start, Rules::AGA, Encoder::KataGo, Channels::Last);
+    let mut whole = Batch::try_new(7, start, Rules::AGA, Encoder::KataGo, Channels::Last).unwrap();
     let mut split = whole.clone();
     for parts in 0..40 {
         let action =
@@ -235,7 +242,8 @@ fn parts_on_threads_give_what_a_whole_step_does() {
 #[test]
 fn a_refusal_names_its_cause_and_changes_nothing() {
     let start = Position::new(Size::new(2, 1).unwrap());
-    let mut batch = Batch::new(2, start, Rules::CHINESE_OGS, Encoder::LeelaZero, Channels::First);
+    let mut batch =
+        Batch::try_new(2, start, Rules::CHINESE_OGS, Encoder::LeelaZero, Channels::First).unwrap();
     for actions in [[2, 0], [0, 1]] {
         batch.step(&actions, Outputs::new()).unwrap();
     }
@@ -279,7 +287,9 @@ fn a_refusal_names_its_cause_and_changes_nothing() {
 #[test]
 fn a_late_restart_leaves_an_ended_game_standing_for_one_step() {
     let (size, random) = (Size::new(3, 2).unwrap(), &mut fastrand::Rng::with_seed(5));
-    let batch = Batch::new(4, Position::new(size), Rules::AGA, Encoder::LeelaZero, Channels::Last);
+    let batch =
+        Batch::try_new(4, Position::new(size), Rules::AGA, Encoder::LeelaZero, Channels::Last)
+            .unwrap();
     let mut batch = batch.with_move_limit(7).with_late_restart(true);
     let (mut games, mut endings) = (fresh_games(&batch), [0; 2]);
     let is_over = |game: &Game| game.ending().is_some() || game.moves().len() == 7;
@@ -308,17 +318,18 @@ fn a_late_restart_leaves_an_ended_game_standing_for_one_step() {
         assert_eq!((found.rewards, found.final_planes), (expected.rewards, expected.final_planes));
         assert_eq!((found.terminated, found.truncated), (expected.terminated, expected.truncated));
         let mut copy =
-            Batch::new(1, *batch.start(), Rules::AGA, ENCODERS[step % 3], Channels::Last);
+            Batch::try_new(1, *batch.start(), Rules::AGA, ENCODERS[step % 3], Channels::Last)
+                .unwrap();
         for (index, game) in games.iter().enumerate() {
             let mut planes = vec![0u8; 18 * 6];
             batch.observe_one(index, Outputs::new().planes(&mut planes)).unwrap();
             assert_eq!(planes, observation(&batch, game).0);
             assert_eq!(planes, found.planes[index * 18 * 6..][..18 * 6]);
             copy.copy_from(0, &batch, index).unwrap();
-            assert_eq!(
-                (copy.has_ended(0), copy.game(0).unwrap().pack()),
-                (Ok(is_over(game)), game.pack())
-            );
+            let mut copied = copy.game(0).unwrap();
+            assert_eq!(copied.given_outcome().is_some(), is_over(game));
+            copied.set_outcome(None);
+            assert_eq!((copy.has_ended(0), copied.pack()), (Ok(is_over(game)), game.pack()));
             copy.set_game(0, game).unwrap();
             assert_eq!(copy.has_ended(0), Ok(false));
         }

@@ -94,7 +94,12 @@ pub fn check_table(table: &str, read: ReadFile) -> usize {
                 (Some(1), row[12].into()),
                 "line {line}"
             );
-            let score = if row.len() > 15 { game.score_with(*b) } else { game.area_score_with(*b) };
+            // Without the encore's columns, the table has the area score under any rules.
+            let mut scored = game.clone();
+            if row.len() <= 15 {
+                scored.set_rules(game.rules().with_scoring(rowbits::go::Scoring::Area)).unwrap();
+            }
+            let score = scored.score_with(*b);
             assert_eq!(Ok(-score), row[14].parse(), "line {line}");
             assert_eq!(Ok(game.phase()), row.get(16).unwrap_or(&"0").parse(), "line {line}");
         }

@@ -36,7 +36,8 @@ fn step_alone(position: &mut Position, mv: Move, channels: Channels, out: &mut B
 fn whole_games_equal_lone_ones() {
     for (b, channels) in backends().flat_map(|b| [(b, Channels::First), (b, Channels::Last)]) {
         let (mut random, mut games) = (fastrand::Rng::with_seed(1), [Position::START; 70]);
-        let (mut batch, mut passes, mut ended) = (Batch::new(70, channels).with_backend(b), 0, 0);
+        let (mut batch, mut passes, mut ended) =
+            (Batch::try_new(70, channels).unwrap().with_backend(b), 0, 0);
         for step in 0..70 {
             let mut expected = Buffers::default();
             let actions = games.each_mut().map(|game| {
@@ -64,7 +65,8 @@ fn whole_games_equal_lone_ones() {
 fn games_are_set_and_copied_and_refusals_change_nothing() {
     let position =
         |own, opponent| Position::from_board(Board::new(own, opponent).unwrap(), Color::White);
-    let (mut batch, mut other) = (Batch::new(3, Channels::First), Batch::new(1, Channels::Last));
+    let (mut batch, mut other) =
+        (Batch::try_new(3, Channels::First).unwrap(), Batch::try_new(1, Channels::Last).unwrap());
     other.set_position(0, &position(2, 1)).unwrap();
     batch.copy_from(2, &other, 0).and(batch.copy(1, 2)).and(batch.reset(2)).unwrap();
     assert_eq!(batch.set_position(0, &position(1, 0)), Err(SlotError::GameOver));
@@ -89,7 +91,8 @@ fn games_are_set_and_copied_and_refusals_change_nothing() {
 #[test]
 fn a_late_restart_leaves_an_ended_game_standing_with_its_moves() {
     for b in backends() {
-        let mut batch = Batch::new(21, Channels::First).with_backend(b).with_late_restart(true);
+        let mut batch =
+            Batch::try_new(21, Channels::First).unwrap().with_backend(b).with_late_restart(true);
         let mut games = [(); 21].map(|()| (Position::START, Vec::new()));
         let (mut random, mut passes, mut ended) = (fastrand::Rng::with_seed(2), 0, 0);
         for _ in 0..70 {
@@ -104,7 +107,8 @@ fn a_late_restart_leaves_an_ended_game_standing_with_its_moves() {
                 passes += usize::from(mv == Move::Pass);
                 mv.index()
             });
-            let (mut found, mut copy) = (Buffers::new(21, SHAPE), Batch::new(1, Channels::First));
+            let (mut found, mut copy) =
+                (Buffers::new(21, SHAPE), Batch::try_new(1, Channels::First).unwrap());
             batch.step(&actions, found.outputs()).unwrap();
             for (index, (position, moves)) in games.iter().enumerate() {
                 let (is_over, mut one) = (position.is_over(), [0u8; 192]);

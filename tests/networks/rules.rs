@@ -3,7 +3,7 @@ use rowbits::go::{Compensation, KoRule, Rules, RulesError, Scoring, Tax};
 /// Every combination of choices, without komi.
 pub fn all_rules() -> Vec<Rules> {
     let choose = |index: usize| {
-        Rules::default()
+        Rules::BASIC
             .with_ko([KoRule::Simple, KoRule::Positional, KoRule::Situational][index % 3])
             .with_tax([Tax::None, Tax::Seki, Tax::All][index / 3 % 3])
             .with_handicap_bonus(
@@ -43,7 +43,9 @@ fn presets_have_their_rules() {
             let (friendly, komi) = (rules.friendly_pass(), rules.komi());
             let found = format!("{ko} {suicide} {scoring} {tax} {bonus} {friendly} {komi}");
             assert_eq!(found, expected);
-            assert_eq!(rules, with_switches(rules, if name == "aga-button" { 2 } else { 0 }));
+            let switches =
+                2 * u8::from(name == "aga-button") + 4 * u8::from(name == "tromp-taylor");
+            assert_eq!(rules, with_switches(rules, switches));
             assert_eq!(rules.name(), names.split(' ').next());
         }
     }
@@ -64,7 +66,7 @@ fn all_rules_read_back_from_their_text() {
     }
     let plain =
         "ko=simple,suicide=no,scoring=area,tax=none,handicap-bonus=0,friendly-pass=no,komi=0";
-    assert_eq!(Rules::default().with_komi(-0.0).unwrap().to_string(), plain);
+    assert_eq!(Rules::BASIC.with_komi(-0.0).unwrap().to_string(), plain);
     assert_eq!(Rules::AGA.with_komi(0.5).unwrap().to_string(), "aga,komi=0.5");
     assert_eq!(with_switches(Rules::JAPANESE, 3).to_string(), "japanese,button=yes,encore=yes");
 }

@@ -112,9 +112,10 @@ fn rules_are_read_as_katago_and_servers_write_them() {
     for name in ["TrompTaylor", "tromp.taylor", "Tromp - Taylor"] {
         assert_eq!(rules(name), Some(Rules::TROMP_TAYLOR));
     }
-    let with_button = Rules::TROMP_TAYLOR.with_button(true);
+    let katagos = Rules::TROMP_TAYLOR.with_plain_scoring(false);
+    let with_button = katagos.with_button(true);
     assert_eq!(rules("koPOSITIONALscoreAREAtaxNONEsui1button1"), Some(with_button));
-    assert_eq!(rules("koPOSITIONALscoreAREAsui1button0"), Some(Rules::TROMP_TAYLOR));
+    assert_eq!(rules("koPOSITIONALscoreAREAsui1button0"), Some(katagos));
     assert_eq!(rules("koSIMPLEscoreTERRITORYsui0").unwrap().name(), Some("japanese"));
     assert_eq!((rules("koSIMPLEsui2"), rules("koSPIGHT")), (None, None));
 }
@@ -126,15 +127,16 @@ fn a_handicap_that_is_played_as_moves_counts_in_the_score() {
         record.replay(ReplayOptions::new().rules(record.rules().unwrap())).unwrap().into_game()
     };
     let game = |handicap| game_of(read(format!("(;SZ[5]HA[{handicap}]KM[0.5]RU[Chinese]{moves})")));
-    assert_eq!([0, 3, 4].map(|handicap| game(handicap).area_score()), [-5.5, -8.5, -5.5]);
+    assert_eq!([0, 3, 4].map(|handicap| game(handicap).score()), [-5.5, -8.5, -5.5]);
     let game = game(3);
     assert_eq!(game.moves().len(), 14);
-    assert_eq!(Game::unpack(&game.pack()).unwrap().area_score(), -8.5);
-    assert_eq!(game_of(read(Record::from_game(&game).to_string())).area_score(), -8.5);
+    assert_eq!(Game::unpack(&game.pack()).unwrap().score(), -8.5);
+    assert_eq!(game_of(read(Record::from_game(&game).to_string())).score(), -8.5);
     let mut batch =
-        Batch::new(1, game.positions()[0], game.rules(), Encoder::LeelaZero, Channels::First);
+        Batch::try_new(1, game.positions()[0], game.rules(), Encoder::LeelaZero, Channels::First)
+            .unwrap();
     batch.set_game(0, &game).unwrap();
-    assert_eq!(batch.game(0).unwrap().area_score(), -8.5);
+    assert_eq!(batch.game(0).unwrap().score(), -8.5);
 }
 
 #[test]
@@ -146,10 +148,10 @@ fn a_suicide_that_the_record_allows_gets_no_warning() {
         (replay.warnings().len(), replay.game().ko_rule())
     };
     let plain = ReplayOptions::new();
-    assert_eq!(game("RU[NZ]", plain), (0, KoRule::Simple));
+    assert_eq!(game("RU[NZ]", plain), (0, KoRule::Situational));
     assert_eq!(game("RU[Japanese]", plain), (1, KoRule::Simple));
     assert_eq!(game("RU[NZ]", plain.rules(Rules::AGA)), (1, KoRule::Situational));
-    assert_eq!(game("", plain.rules(Rules::AGA).suicide(true)), (0, KoRule::Situational));
+    assert_eq!(game("", plain.rules(Rules::AGA.with_suicide(true))), (0, KoRule::Situational));
     let lone_stone = read("(;RU[NZ];B[ab];B[ba];W[aa])").replay(plain).unwrap();
     assert_eq!(lone_stone.warnings().len(), 1);
 }
@@ -158,7 +160,7 @@ fn a_suicide_that_the_record_allows_gets_no_warning() {
 fn what_is_kept_of_a_game_is_bounded() {
     let record = read(format!("(;RE[{}];B[aa])", "é\\]".repeat(500_000)));
     assert_eq!(record.result().unwrap().len(), (256 << 10) - 1);
-    assert_eq!(warnings(&record), ["line 1: RE is cut to the limit of 256 KiB"]);
+    assert_eq!(warnings(&record)[0], "line 1: RE is cut to the limit of 256 KiB");
     let many: String = (0..5000).map(|number| format!("X{number}[a]")).collect();
     let record = read(format!("(;{many}KM[6.5])"));
     assert_eq!(

@@ -8,6 +8,7 @@ mod information;
 mod othello;
 mod othello_programs;
 mod pairs;
+mod results;
 mod sgf;
 #[path = "../support/mod.rs"]
 mod support;

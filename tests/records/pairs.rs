@@ -1,5 +1,5 @@
 use rowbits::Color::{Black, White};
-use rowbits::go::{KoRule, Move};
+use rowbits::go::{KoRule, Move, Rules};
 use rowbits::records::go::ReplayOptions;
 
 use crate::read;
@@ -8,7 +8,9 @@ use crate::support::at;
 #[test]
 fn each_pair_has_its_mover_to_move_and_the_history_since_the_setup() {
     let record = read("(;SZ[9]RE[W+R];B[aa];B[bb];W[];AB[cc]PL[B];W[dd];B[ee])");
-    let mut pairs = record.pairs(ReplayOptions::new().ko_rule(KoRule::Situational)).unwrap();
+    let mut pairs = record
+        .pairs(ReplayOptions::new().rules(Rules::BASIC.with_ko(KoRule::Situational)))
+        .unwrap();
     assert_eq!(pairs.len(), 5);
     let mut found = Vec::new();
     while let Some(pair) = pairs.next() {

@@ -1,7 +1,7 @@
 use std::io::{self, Read};
 
 use rowbits::Color::{self, Black, White};
-use rowbits::go::{KoRule, Move, MoveError};
+use rowbits::go::{KoRule, Move, MoveError, Rules};
 use rowbits::records::go::{Reader, ReplayOptions};
 use rowbits::records::othello;
 
@@ -70,7 +70,7 @@ fn broken_rules_are_played_with_a_warning_and_setup_lifts_the_ban() {
     let ko = "(;SZ[5];B[bb];W[ab];B[ca];W[ba];B[aa]";
     let warnings = |rest: &str| {
         let replay = read(format!("{ko}{rest})"))
-            .replay(ReplayOptions::new().ko_rule(KoRule::Positional))
+            .replay(ReplayOptions::new().rules(Rules::BASIC.with_ko(KoRule::Positional)))
             .unwrap();
         replay
             .warnings()
@@ -159,6 +159,8 @@ fn an_unescaped_bracket_is_named_as_the_cause() {
 #[test]
 fn every_repetition_in_a_long_game_gets_its_warning() {
     let record = read(format!("(;SZ[2:1]{})", ";B[aa];W[ba]".repeat(50_000)));
-    let replay = record.replay(ReplayOptions::new().ko_rule(KoRule::Situational)).unwrap();
+    let replay = record
+        .replay(ReplayOptions::new().rules(Rules::BASIC.with_ko(KoRule::Situational)))
+        .unwrap();
     assert_eq!((replay.moves(), replay.warnings().len()), (100_000, 99_998));
 }

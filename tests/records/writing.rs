@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 use rowbits::Color::{self, Black, White};
-use rowbits::go::{Game, KoRule, Move, Position, Rules, Size};
-use rowbits::records::go::{Outcome, Reader, Record, ReplayOptions};
+use rowbits::go::{Game, Move, Position, Rules, Size};
+use rowbits::records::go::{Reader, Record, ReplayOptions};
 
 use crate::read;
 use crate::support::{any_position, seeded};
@@ -36,7 +36,7 @@ fn any_komi_reads_back() {
 }
 
 #[test]
-fn records_of_the_first_release_read_and_write_unchanged() {
+fn stored_records_with_a_plain_root_keep_their_komi() {
     for (size, komi) in [("19", 3.75), ("19", 750.0), ("2", 7.0), ("3:2", 375.0)] {
         for rest in [
             "",
@@ -48,7 +48,7 @@ fn records_of_the_first_release_read_and_write_unchanged() {
             for file in [text.clone(), format!("\u{feff}{}\n", text.replace('\n', "\r\n"))] {
                 let record = read(file);
                 assert_eq!((record.komi(), record.warnings()), (Some(komi), &[][..]), "{text}");
-                assert_eq!(record.to_string(), text);
+                assert_eq!(record.to_string(), text.replace("KM[", "KM[+"));
             }
         }
     }
@@ -104,7 +104,7 @@ proptest! {
     #[test]
     fn a_written_game_reads_back(start in any_position(), seed: u64, name in "[a-zソ \\]\\[\\\\;()]{0,6}[a-z\\\\]") {
         let start = Position::from_board(*start.board(), start.to_move()).unwrap();
-        let (mut game, mut random) = (Game::new(start, KoRule::Simple), fastrand::Rng::with_seed(seed));
+        let (mut game, mut random) = (Game::with_rules(start, Rules::BASIC.with_suicide(start.allows_suicide())), fastrand::Rng::with_seed(seed));
         for _ in 0..random.usize(..40) {
             let mv = start.size().point_at(random.usize(..=start.size().area())).map_or(Move::Pass, Move::Play);
             _ = game.play_as(Color::ALL[random.usize(..2)], mv);
@@ -143,9 +143,13 @@ fn a_games_rules_and_komi_read_back() {
         ("chinese,komi=3.75", "RU[chinese]"),
         ("tromp-taylor", "RU[tromp-taylor]"),
         ("aga,tax=all,komi=0.1", "RU[koSITUATIONALscoreAREAtaxALLsui0whbN-1fpok1]"),
+        ("tromp-taylor,plain-scoring=no", "RU[koPOSITIONALscoreAREAtaxNONEsui1]"),
+        ("aga", "RU[AGA]"),
+        ("nz", "RU[NZ]"),
+        ("ing,plain-scoring=yes", "RU[GOE]RX[plain-scoring]"),
         ("aga,button=yes", "RU[aga-button]"),
         ("japanese,tax=none,button=yes", "RU[koSIMPLEscoreTERRITORYtaxNONEsui0button1]"),
-        ("japanese,encore=yes,plain-scoring=yes", "RU[japanese]RX[encore,plain-scoring]"),
+        ("japanese,encore=yes,plain-scoring=yes", "RU[Japanese]RX[encore,plain-scoring]"),
     ] {
         let rules: Rules = name.parse().unwrap();
         let record = Record::from_game(&Game::with_rules(Position::new(Size::S9), rules));
@@ -155,20 +159,20 @@ fn a_games_rules_and_komi_read_back() {
 }
 
 #[test]
-fn a_game_that_ended_under_area_scoring_has_its_result() {
+fn a_game_that_has_ended_has_its_result() {
     for (rules, passes, expected) in [
         ("chinese,komi=6.1", 2, Some("B+3.9")),
         ("tromp-taylor,komi=10", 2, Some("0")),
         ("aga,komi=12", 2, Some("W+2")),
         ("aga", 1, None),
-        ("japanese", 2, None),
+        ("japanese", 2, Some("B+2.5")),
     ] {
         let size = Size::new(5, 2).unwrap();
         let mut game = Game::with_rules(Position::new(size), rules.parse().unwrap());
         game.play(size.point_at(2).unwrap()).unwrap();
         (0..passes).for_each(|_| _ = game.play(Move::Pass).unwrap());
-        assert_eq!(Outcome::of_game(&game).map(|it| it.to_string()).as_deref(), expected);
-        assert_eq!(Record::from_game(&game).result(), None);
+        assert_eq!(game.outcome().map(|it| it.to_string()).as_deref(), expected);
+        assert_eq!(Record::from_game(&game).result(), expected);
     }
 }
 

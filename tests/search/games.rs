@@ -38,6 +38,7 @@ pub struct Go {
 impl Go {
     pub fn new(width: usize, height: usize, rules: go::Rules, encoder: Encoder) -> Self {
         let size = go::Size::new(width, height).unwrap();
+        let rules = rules.with_encore(rules.encore() || rules.scoring() == go::Scoring::Territory);
         let game = go::Game::with_rules(go::Position::new(size), rules);
         Self { game, encoder, channels: Channels::First, move_limit: 2 * size.area() }
     }
@@ -57,7 +58,8 @@ impl Game for Go {
     fn batch(games: &[Self], b: AnyBackend) -> go::Batch {
         let Self { game, encoder, channels, move_limit } = &games[0];
         let batch =
-            go::Batch::new(games.len(), game.positions()[0], game.rules(), *encoder, *channels);
+            go::Batch::try_new(games.len(), game.positions()[0], game.rules(), *encoder, *channels)
+                .unwrap();
         let mut batch = batch.with_move_limit(*move_limit).with_backend(b);
         for (index, go) in games.iter().enumerate() {
             batch.set_game(index, &go.game).unwrap();
@@ -80,8 +82,7 @@ impl Game for Go {
             Some(Ending::NoResult) => Some(0.0),
             None if self.game.moves().len() < self.move_limit => None,
             _ => {
-                let game = &self.game;
-                let score = if game.rules().encore() { game.score() } else { game.area_score() };
+                let score = self.game.score();
                 let blacks = f64::from(score.partial_cmp(&0.0).unwrap() as i8);
                 Some(if self.game.position().to_move() == Color::Black { blacks } else { -blacks })
             }
@@ -133,7 +134,7 @@ impl Game for Othello {
     type Batch = othello::Batch;
 
     fn batch(games: &[Self], b: AnyBackend) -> othello::Batch {
-        let mut batch = othello::Batch::new(games.len(), games[0].1).with_backend(b);
+        let mut batch = othello::Batch::try_new(games.len(), games[0].1).unwrap().with_backend(b);
         for (index, game) in games.iter().enumerate() {
             batch.set_position(index, &game.0).unwrap();
         }

@@ -7,6 +7,7 @@ mod support;
 
 mod driver;
 mod games;
+mod outcomes;
 mod plain;
 
 mod calls;

@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use go_game_board::{Board as Peer, Vertex};
-use rowbits::go::{Game, KoRule, Move, Playout, Playouts, Position, Size, TrackedBoard, Weights};
+use rowbits::go::{Rules, Game, KoRule, Move, Playout, Playouts, Position, Size, TrackedBoard, Weights};
 use rowbits::{Backend, Color};
 
 use crate::libego::{PEER, Script, script};
@@ -115,7 +115,7 @@ fn compare_playouts<B: Backend>(
 
 fn playouts<B: Backend>(b: B, jobs: &Jobs, size: Size, name: &str, length: f64) {
     let start = Position::new(size);
-    let starts = [Game::new(start, KoRule::Simple)];
+    let starts = [Game::with_rules(start, Rules::BASIC)];
     let next = |lengths: &Lengths| Playouts::new(1).starting_at(lengths.games);
     let check = |lengths: [Lengths; 2]| lengths.iter().for_each(|side| side.check(length));
 
@@ -191,7 +191,7 @@ fn weighted<B: Backend>(b: B, jobs: &Jobs, size: Size, name: &str, length: f64) 
 fn leaves<B: Backend>(b: B, jobs: &Jobs, mid: &[Game]) {
     let small = |seed| {
         let (mut game, mut random) =
-            (Game::new(Position::new(Size::S9), KoRule::Simple), fastrand::Rng::with_seed(seed));
+            (Game::with_rules(Position::new(Size::S9), Rules::BASIC), fastrand::Rng::with_seed(seed));
         for _ in 0..30 {
             game.play_unchecked(
                 game.legal_moves().pick(random.u64(..)).map_or(Move::Pass, Move::Play),

@@ -18,7 +18,7 @@ Game = TypeVar("Game", _native.GoGame, _native.OthelloGame)
 Info = dict[str, Any]
 Step = tuple[Any, NDArray[np.float32], NDArray[np.bool_], NDArray[np.bool_], Info]
 
-STORED_VERSION = 1
+STORED_VERSION = 2
 # The attributes that are made anew, where a pickle keeps all others.
 REBUILT = {"_batch", "_arguments", "num_envs", "metadata"} | {
     f"{scope}{kind}_space" for scope in ("", "single_") for kind in ("action", "observation")
@@ -55,7 +55,7 @@ class Env(_gymnasium.Base, Generic[Game]):
             if render_mode not in RENDER_MODES:
                 raise ValueError(f"render_mode must be 'ansi', 'rgb_array' or None, not {render_mode!r}")
             self.render_mode = render_mode
-        # Stored arguments have both, unless they are the first release's.
+        # Stored arguments have both, but the oldest pickles lack them.
         arguments.setdefault("autoreset", autoreset.name.lower() if isinstance(autoreset, Enum) else autoreset)
         arguments.setdefault("final", final if isinstance(final, str) else list(final))
         self._batch = self._new_batch(**arguments)
@@ -135,7 +135,7 @@ class Env(_gymnasium.Base, Generic[Game]):
         return self._batch.step(actions, out)
 
     def game(self, index: int) -> Game:
-        """A copy of one game. In Othello it starts at the current position."""
+        """A copy of one game, with its moves. One that stands at its end has the outcome that was rewarded."""
         game: Game = self._batch.game(index)
         return game
 
@@ -174,7 +174,7 @@ class Env(_gymnasium.Base, Generic[Game]):
         return f"{type(self).__module__}.{type(self).__name__}({arguments})"
 
     def __getstate__(self) -> bytes | tuple[bytes, dict[str, Any]]:
-        games = [self._batch.whole_game(index).__reduce__()[1][0].hex() for index in range(self.num_envs)]
+        games = [self._batch.game(index).__reduce__()[1][0].hex() for index in range(self.num_envs)]
         stored = {"arguments": self._arguments, "games": games, "ended": self._batch.ended()}
         state = bytes([STORED_VERSION]) + json.dumps(stored).encode()
         added = {name: value for name, value in vars(self).items() if name not in REBUILT}
@@ -191,27 +191,32 @@ class Env(_gymnasium.Base, Generic[Game]):
         vars(self).update(vars(opened))
 
     def _restore(self, state: bytes) -> None:
-        if state[:1] != bytes([STORED_VERSION]):
+        if not state or not 1 <= state[0] <= STORED_VERSION:
             raise ValueError(f"the stored environment has unknown version {bytes(state[:1]).hex()}")
         stored = json.loads(state[1:])
         if stored["arguments"]["dtype"] == "bfloat16":
             # NumPy knows that name only once this is imported.
             importlib.import_module("ml_dtypes")
+        is_old_go = state[0] == 1 and "rules" in stored["arguments"]
+        if is_old_go:
+            stored["arguments"]["rules"] = str(_native.Rules._restore(b"\1" + stored["arguments"]["rules"].encode()))
         self._open(stored["arguments"])
         ended = set(stored.get("ended", ()))
         for index, text in zip(range(self.num_envs), stored["games"], strict=True):
             game = self._game_type._restore(bytes.fromhex(text))
-            if index in ended:
-                self._set_ended_game(index, game)
-            else:
+            if index not in ended:
                 self.set_game(index, game)
+            elif isinstance(game, _native.GoGame):
+                if is_old_go:
+                    game._end_as_in_version_1()
+                self._batch.set_ended_game(index, game)
+            else:
+                self._set_ended_game(index, game)
 
     def _set_ended_game(self, index: int, game: Game) -> None:
         # Only a step leaves a game standing, so its last one is taken again, apart from the other games.
         last = game.undo()
-        # A game that was copied here may have met a move limit other than ours.
-        limit = {"move_limit": 1} if "move_limit" in self._arguments else {}
-        one = self._batch_of_one(autoreset="next_step", **limit)
+        one = self._batch_of_one(autoreset="next_step")
         one.set_game(0, game)
         one.step([last], None)
         self._batch.copy([index], [0], one)

@@ -18,6 +18,8 @@ class Episode(Generic[Game]):
     """
 
     _game_type: type[Game]
+    # For a Go episode that was stored in version 1: whether its last board gave its score and ownership then.
+    _counted: bool | None = None
 
     def __init__(self, game: Game, policy: ArrayLike, value: ArrayLike, outcome: int | None, start: int = 0) -> None:
         self.game: Game = game
@@ -56,6 +58,8 @@ class Episode(Generic[Game]):
             policy = _stored.unpack(stored["policy"]).reshape(-1, game.action("pass") + 1)
             vars(self).update(stored)
             Episode.__init__(self, game, policy, _stored.unpack(stored["value"]), stored["outcome"], stored["start"])
+            if state[0] == 1 and isinstance(game, _native.GoGame):
+                self._counted = game._was_counted_in_version_1()
 
 
 class ReplayBuffer(Generic[Game]):
@@ -97,7 +101,7 @@ class ReplayBuffer(Generic[Game]):
         # Its game or its rows may have been changed since it was made.
         episode._check()
         policy, value = np.asarray(episode.policy, np.float32), np.asarray(episode.value, np.float32)
-        self._store.add(episode.game, episode.outcome, policy, value)
+        self._store.add(episode.game, episode.outcome, policy, value, episode._counted)
 
     def _seed(self, seed: int | None) -> int:
         if seed is not None:
@@ -119,8 +123,9 @@ class ReplayBuffer(Generic[Game]):
         with _stored.opened("buffer", state) as stored:
             ReplayBuffer.__init__(self, stored["capacity"])
             self._draws = operator.index(stored["draws"])
-            counted = stored.get("counted")
-            for index, (game, outcome, number, rows) in enumerate(stored["games"]):
-                is_counted = None if counted is None else counted[index]
-                self._store.restore(self._game_type._restore(game), outcome, number, rows, is_counted)
+            counts = stored.get("counted")
+            for index, (data, outcome, number, rows) in enumerate(stored["games"]):
+                game = self._game_type._restore(data)
+                # The oldest buffers do not say, and counted each game that had ended.
+                self._store.restore(game, outcome, number, rows, game.is_over if counts is None else counts[index])
             vars(self).update(stored["added"])

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from . import _aligned
 
-VERSION = 1
+VERSION = 2
 
 State = tuple[int, dict[str, Any]]
 
@@ -18,7 +18,7 @@ State = tuple[int, dict[str, Any]]
 def opened(name: str, state: State) -> Iterator[dict[str, Any]]:
     """The values of a state. Whatever is wrong with them becomes a `ValueError`."""
     try:
-        if state[0] != VERSION:
+        if state[0] not in range(1, VERSION + 1):
             raise ValueError(f"the stored {name} has unknown version {state[0]!r}")
         yield state[1]
     except (LookupError, TypeError, OverflowError) as error:

@@ -10,12 +10,16 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 from . import _env, _gymnasium, _native, _priors, _records, _replay, _search, _self_play, _sources
 from ._native import GoGame as Game
 from ._native import Rules
+from ._results import Count, Outcome, Parts
 from ._search import SearchResult
 
 __all__ = [
+    "Count",
     "Env",
     "Episode",
     "Game",
+    "Outcome",
+    "Parts",
     "ReplayBuffer",
     "Rules",
     "Search",
@@ -33,6 +37,7 @@ class Env(_env.Env[Game]):
     `size` is a side or `(width, height)`. `encoder` is "alphago_zero", "leela_zero" or "katago", whose observation
     is `{"planes": ..., "features": ...}`. `dtype` is uint8, int8, bool, float16, bfloat16 or float32, and `channels`
     is "first" or "last". A game is truncated, and scored, at `move_limit` moves: by default twice the area.
+    The reward follows `Game.score`. Under territory scoring the games play the encore, which settles dead stones.
 
     `autoreset` says when a game that has ended starts again: "same_step", "next_step" or "disabled". `final` may name
     "game" and "ownership", for `info["final_info"]`. `render_mode` is "ansi" or "rgb_array".

@@ -4,14 +4,12 @@ use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple, PyType};
 use rowbits::Color;
-use rowbits::go::{
-    self, Encoder, KataGo, Layout, Playout, Playouts, PointSet, Position, Sample, Size,
-};
+use rowbits::go::{self, Encoder, KataGo, Layout, Playout, Playouts, Position, Sample, Size};
 use rowbits::records::go::Reader;
 
 use super::format::Encoded;
 use super::points::{action, mask, read_mask, read_move, read_point, read_size, shape, signs};
-use super::{Rules, read_rules, record};
+use super::{Rules, read_rules, record, results, version_1};
 use crate::arguments::{Object, one_record, parse, value_error, within};
 use crate::arrays::{PlaneArrays, array_of, observation, with_elements};
 use crate::memory::check_room_for_game;
@@ -26,8 +24,14 @@ use crate::svg::Picture;
 #[derive(Clone)]
 pub struct Game {
     pub game: go::Game,
-    /// The text of `RE`, from a record or an environment. It holds until the moves or the rules change.
-    pub result: Option<String>,
+    /// The text of `RE` from a pickle of version 1. It holds until the moves or the rules change.
+    pub stored_result: Option<String>,
+}
+
+impl From<go::Game> for Game {
+    fn from(game: go::Game) -> Self {
+        Self { game, stored_result: None }
+    }
 }
 
 #[pymethods]
@@ -37,7 +41,7 @@ impl Game {
     fn new(size: Option<&Object<'_>>, rules: Option<&Object<'_>>) -> PyResult<Self> {
         let start = Position::new(size.map_or(Ok(Size::S19), read_size)?);
         let rules = rules.map_or(Ok(go::Rules::TROMP_TAYLOR), read_rules)?;
-        Ok(Self::with_result(go::Game::with_rules(start, rules), None))
+        Ok(go::Game::with_rules(start, rules).into())
     }
 
     /// The main line of one SGF game, or a diagram, after `move` moves or at its end.
@@ -52,21 +56,22 @@ impl Game {
         rules: Option<&Object<'_>>,
     ) -> PyResult<Self> {
         let moves = r#move.map(|moves| within("move", moves, 0..=i32::MAX as usize)).transpose()?;
-        let rules = record::RecordRules::read(rules)?;
-        let (game, notes) = record::replay(&one_record(text, Reader::new)?, moves, rules)?;
+        let options = record::options(rules)?;
+        let options = moves.map_or(options, |moves| options.stop_after(moves));
+        let (game, notes) = record::replay(&one_record(text, Reader::new)?, options)?;
         notes.iter().try_for_each(|note| crate::warn(text.py(), note))?;
         Ok(game)
     }
 
-    /// The game as SGF, with its rules, komi and result. `properties` go in the root: `{"PB": "Ann"}`.
-    ///
-    /// The result is that of the record that it was read from, until the moves or the rules change.
-    /// Otherwise a game has one once it has ended under area scoring or after an encore.
+    /// The game as SGF, with its rules, komi, handicap and `outcome`. `properties` go in the root: `{"PB": "Ann"}`.
     #[pyo3(signature = (properties=None))]
-    fn to_sgf(&self, properties: Option<&Bound<'_, PyDict>>) -> PyResult<String> {
+    fn to_sgf(&self, py: Python<'_>, properties: Option<&Bound<'_, PyDict>>) -> PyResult<String> {
         let pairs = properties.map(|properties| properties.items().extract::<Vec<_>>());
         let pairs: Vec<(String, String)> = pairs.transpose()?.unwrap_or_default();
         let mut record = record::of_game(self)?;
+        if !pairs.iter().any(|(name, _)| name == "RE") {
+            self.warn_if_outcome_is_assumed(py)?;
+        }
         for (name, text) in pairs {
             record.set_property(&name, &text).map_err(value_error)?;
         }
@@ -85,29 +90,35 @@ impl Game {
         Rules(self.game.rules())
     }
 
-    /// Makes this the game that its moves would have been under `rules`, komi included.
+    /// Makes this the game that its moves would have been under `rules`. A preset's name leaves the komi.
     ///
     /// Moves that they forbid stay, and a record's result goes. If a move is a pass for ko under
     /// only one of the two rule sets, it raises `ValueError` and changes nothing.
     fn set_rules(&mut self, rules: &Object<'_>) -> PyResult<()> {
         check_room_for_game(self.game.moves().len())?;
-        self.change_rules(read_rules(rules)?)
+        let rules = read_rules(rules)?;
+        self.change(|game| game.set_rules(rules))
     }
 
     /// Sets the komi. A record's result goes, if that changes it.
     fn set_komi(&mut self, komi: f32) -> PyResult<()> {
-        self.change_rules(self.game.rules().with_komi(komi).map_err(value_error)?)
+        self.change(|game| game.set_komi(komi))
     }
 
     /// A 64-bit key for a cache of a network's answers. Its values may change between releases.
     ///
     /// Games with equal keys have the same legal moves, ending and score. It covers passes, superko
-    /// bans, the rules and the komi, and the last `recent_moves` moves with their boards. Equal keys
-    /// have the same input only if that is at least 5 for "katago", or 7 for the other encoders.
-    /// With fewer, as by default, more transpositions share a key.
-    #[pyo3(signature = (recent_moves=0))]
+    /// bans, the rules and the komi, and the last `recent_moves` moves with their boards. By
+    /// default that is all that any encoder reads. With fewer, more transpositions share a key.
+    #[pyo3(signature = (recent_moves=go::Game::RECENT_MOVES as i64), text_signature = "($self, recent_moves=7)")]
     fn cache_key(&self, recent_moves: i64) -> PyResult<u64> {
         Ok(self.game.cache_key(within("recent_moves", recent_moves, 0..=i32::MAX as usize)?))
+    }
+
+    /// The number of handicap stones, or 0.
+    #[getter]
+    fn handicap(&self) -> u32 {
+        self.game.handicap()
     }
 
     /// `BLACK` (0) or `WHITE` (1).
@@ -167,7 +178,7 @@ impl Game {
         let (size, mv) = (self.size(), read_move(self.size(), r#move)?);
         self.game
             .play(mv)
-            .map(|_| self.result = None)
+            .map(|_| self.stored_result = None)
             .map_err(|error| value_error(format!("{}: {error}", size.name(mv))))
     }
 
@@ -175,7 +186,7 @@ impl Game {
     fn undo(&mut self) -> PyResult<usize> {
         let (_, mv) =
             self.game.undo().ok_or_else(|| PyIndexError::new_err("there is no move to undo"))?;
-        self.result = None;
+        self.stored_result = None;
         Ok(action(self.size(), mv))
     }
 
@@ -234,47 +245,51 @@ impl Game {
         mask(py, position.size(), &py.detach(|| position.dead_stones(seed)))
     }
 
-    /// Black's lead as the board stands, by the game's own scoring: area, or KataGo's territory score.
+    /// Black's lead by the game's rules as the board stands, when nobody agrees on anything.
     ///
-    /// The latter is meant for the end of an encore. For agreed dead stones, see `final_score`.
-    fn score(&self) -> f32 {
-        self.game.score()
+    /// Environments, searches and self-play end on this. For a game between people, use `count`.
+    fn score(&self, py: Python<'_>) -> PyResult<f32> {
+        self.warn_if_rules_are_assumed(py)?;
+        Ok(self.game.score())
     }
 
-    /// Black's lead by area, after the rules' tax, handicap bonus and komi.
+    /// The `Count` by the game's rules, once the `dead` chains are off.
     ///
-    /// `dead` marks whole chains to take off first. Stones inside the other side's pass-alive
-    /// territory count as dead anyway, unless the rules have `plain_scoring`.
+    /// By default they are estimated. Under Tromp-Taylor rules, and after an encore, there are then none.
     #[pyo3(signature = (dead=None))]
-    fn area_score(&self, dead: Option<&Object<'_>>) -> PyResult<f32> {
-        self.game.area_score_without(&self.dead(dead)?).map_err(value_error)
+    fn count<'py>(&self, py: Python<'py>, dead: Option<&Object<'_>>) -> PyResult<Object<'py>> {
+        let count = self.counted(dead)?;
+        self.warn_if_rules_are_assumed(py)?;
+        results::count(py, self.size(), &count)
     }
 
-    /// Black's lead by surrounded points, those in seki too, and prisoners, after komi.
-    ///
-    /// `dead` marks whole chains to take off as prisoners first. For the count of Japanese rules,
-    /// see `final_score` and `territory`.
+    /// Black's lead in `count(dead)`.
     #[pyo3(signature = (dead=None))]
-    fn territory_score(&self, dead: Option<&Object<'_>>) -> PyResult<f64> {
-        let komi = self.game.rules().komi().into();
-        self.game.position().territory_score(komi, &self.dead(dead)?).map_err(value_error)
+    fn final_score(&self, py: Python<'_>, dead: Option<&Object<'_>>) -> PyResult<f32> {
+        let lead = self.counted(dead)?.lead();
+        self.warn_if_rules_are_assumed(py)?;
+        Ok(lead)
+    }
+
+    /// The `Outcome`: who won, by how much and how. It is `None` while the game goes on.
+    ///
+    /// It is the result that the game's record or environment gave it, until the moves or the rules
+    /// change. Otherwise, once the game is over, it is that of its `count`.
+    fn outcome<'py>(&self, py: Python<'py>) -> PyResult<Option<Object<'py>>> {
+        self.warn_if_outcome_is_assumed(py)?;
+        self.game.outcome().map(|outcome| results::outcome(py, outcome)).transpose()
     }
 
     /// The territory under Japanese rules once the `dead` chains are off: 1 Black, -1 White.
     ///
-    /// Groups in seki get none, and nobody gets a point that must be filled to connect.
+    /// Groups in seki get none, and nobody gets a point that must be filled to connect. By default the
+    /// dead stones are those of `count`.
     #[pyo3(signature = (dead=None))]
     fn territory<'py>(&self, py: Python<'py>, dead: Option<&Object<'_>>) -> PyResult<Object<'py>> {
-        let territory = self.game.position().territory(&self.dead(dead)?).map_err(value_error)?;
+        let given = dead.map(|dead| read_mask("dead", self.size(), dead));
+        let dead = given.unwrap_or_else(|| Ok(self.counted(None)?.dead()))?;
+        let territory = self.game.position().territory(&dead).map_err(value_error)?;
         signs(py, self.size(), |color| territory[color as usize])
-    }
-
-    /// Black's lead by the game's own rules, once the `dead` chains are off.
-    ///
-    /// Under Japanese rules that is `territory` and prisoners, after komi.
-    #[pyo3(signature = (dead=None))]
-    fn final_score(&self, dead: Option<&Object<'_>>) -> PyResult<f32> {
-        self.game.final_score(&self.dead(dead)?).map_err(value_error)
     }
 
     /// Plays `count` random games from here, which fill no own eye.
@@ -332,7 +347,10 @@ impl Game {
     }
 
     fn __eq__(&self, other: &Self) -> bool {
-        self.game.pack() == other.game.pack()
+        let [own, other] = [self, other].map(|Self { game, .. }| {
+            (game.rules(), game.handicap(), game.moves(), game.positions())
+        });
+        own == other
     }
 
     fn __repr__(&self) -> String {
@@ -352,7 +370,7 @@ impl Game {
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Object<'py>, Bound<'py, PyTuple>)> {
-        stored::reduce_game::<Self>(py, &self.game.pack(), self.result.as_deref())
+        stored::reduce_game::<Self>(py, &self.game.pack(), self.stored_result.as_deref())
     }
 
     #[classmethod]
@@ -360,24 +378,38 @@ impl Game {
     fn _restore(_class: &Bound<'_, PyType>, data: &[u8], result: Option<String>) -> PyResult<Self> {
         // A move takes two bytes.
         check_room_for_game(data.len() / 2)?;
-        Ok(Self::with_result(go::Game::unpack(data).map_err(value_error)?, result))
+        let mut game = go::Game::unpack(data).map_err(value_error)?;
+        if let Some(text) = &result {
+            game.set_outcome(version_1::outcome(&game, text)?);
+        }
+        Ok(Self { game, stored_result: result })
+    }
+
+    fn _was_counted_in_version_1(&self) -> PyResult<bool> {
+        version_1::was_counted(&self.game, self.stored_result.as_deref())
+    }
+
+    /// Gives it the result that an environment rewarded then.
+    fn _end_as_in_version_1(&mut self) -> PyResult<()> {
+        self.game.set_outcome(Some(go::Outcome::of_lead(version_1::lead(&self.game)?)));
+        Ok(())
     }
 }
 
 impl Game {
-    pub const fn with_result(game: go::Game, result: Option<String>) -> Self {
-        Self { game, result }
-    }
-
     /// A copy, for work without the GIL, during which another thread may play on.
     fn position(this: &Bound<'_, Self>) -> PyResult<Position> {
         Ok(*this.try_borrow()?.game.position())
     }
 
-    fn change_rules(&mut self, rules: go::Rules) -> PyResult<()> {
-        if rules != self.game.rules() {
-            self.game.set_rules(rules).map_err(value_error)?;
-            self.result = None;
+    fn change(
+        &mut self,
+        set: impl FnOnce(&mut go::Game) -> Result<(), go::RulesError>,
+    ) -> PyResult<()> {
+        let before = self.game.rules();
+        set(&mut self.game).map_err(value_error)?;
+        if self.game.rules() != before {
+            self.stored_result = None;
         }
         Ok(())
     }
@@ -391,7 +423,22 @@ impl Game {
         self.size().iter().map(move |point| points.contains(point)).chain([true])
     }
 
-    fn dead(&self, dead: Option<&Object<'_>>) -> PyResult<PointSet> {
-        dead.map_or(Ok(PointSet::EMPTY), |dead| read_mask("dead", self.size(), dead))
+    fn counted(&self, dead: Option<&Object<'_>>) -> PyResult<go::Count> {
+        let dead = dead.map(|dead| read_mask("dead", self.size(), dead)).transpose()?;
+        self.game.count(dead.as_ref()).map_err(value_error)
+    }
+
+    fn warn_if_rules_are_assumed(&self, py: Python<'_>) -> PyResult<()> {
+        if self.game.has_assumed_rules() {
+            crate::warn(py, &record::assumed_rules_note())
+        } else {
+            Ok(())
+        }
+    }
+
+    fn warn_if_outcome_is_assumed(&self, py: Python<'_>) -> PyResult<()> {
+        let has_result = self.game.given_outcome().is_some() || self.stored_result.is_some();
+        let is_counted = self.game.ending().is_some_and(|ending| ending != go::Ending::NoResult);
+        if is_counted && !has_result { self.warn_if_rules_are_assumed(py) } else { Ok(()) }
     }
 }

@@ -7,6 +7,9 @@ use rowbits::go;
 use crate::arguments::{Object, parse, type_error, value_error};
 use crate::stored::{self, Reduced};
 
+/// The first byte of pickled rules.
+const VERSION: u8 = 2;
+
 /// A rule set with its komi: a preset such as "chinese", and whatever differs from it.
 ///
 /// `preset` may also be other `Rules`, or the text that `str` gives for them.
@@ -49,6 +52,7 @@ impl Rules {
     ) -> PyResult<Self> {
         let base = preset.map_or(Ok(go::Rules::TROMP_TAYLOR), read_rules)?;
         let bonus = handicap_bonus.map(|text| parse("handicap_bonus", text)).transpose()?;
+        // Even an unchanged komi is set: rules that are an object bring their own to a record.
         base.with_ko(ko.map_or(Ok(base.ko()), |text| parse("ko", text))?)
             .with_suicide(suicide.unwrap_or(base.allows_suicide()))
             .with_scoring(scoring.map_or(Ok(base.scoring()), |text| parse("scoring", text))?)
@@ -117,7 +121,7 @@ impl Rules {
         self.0.button()
     }
 
-    /// Whether the area score counts stones inside the other side's pass-alive territory as alive.
+    /// Whether, under area scoring, every stone lives, as in Tromp-Taylor rules.
     #[getter]
     fn plain_scoring(&self) -> bool {
         self.0.plain_scoring()
@@ -132,11 +136,15 @@ impl Rules {
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Reduced<'py>> {
-        stored::reduce::<Self>(py, &[&[stored::VERSION], self.0.to_string().as_bytes()].concat())
+        stored::reduce::<Self>(py, &[&[VERSION], self.0.to_string().as_bytes()].concat())
     }
 
     #[classmethod]
     fn _restore(_class: &Bound<'_, PyType>, data: &[u8]) -> PyResult<Self> {
-        parse("stored rules", &String::from_utf8_lossy(stored::body(data)?)).map(Self)
+        let rules: go::Rules = match data {
+            [VERSION, text @ ..] => parse("stored rules", &String::from_utf8_lossy(text))?,
+            _ => super::version_1::rules(&String::from_utf8_lossy(stored::body(data)?))?,
+        };
+        rules.with_komi(rules.komi()).map(Self).map_err(value_error)
     }
 }

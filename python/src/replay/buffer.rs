@@ -3,6 +3,7 @@
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
+use super::Counted;
 use super::go::GoReplay;
 use super::othello::OthelloReplay;
 use super::store::{AnyStore, Form, Request, Store, Stored};
@@ -44,10 +45,11 @@ impl ReplayBuffer {
         outcome: Option<i8>,
         policy: &Object<'_>,
         values: &Object<'_>,
+        counted: Option<Counted>,
     ) -> PyResult<()> {
         let (policy, values) = (copied(policy)?, copied(values)?);
         let targets = |actions| Targets::new(&policy, &values, actions);
-        self.0.add(game, checked(outcome)?, None, None, &targets)
+        self.0.add(game, checked(outcome)?, None, counted, &targets)
     }
 
     fn stored<'py>(&self, py: Python<'py>) -> PyResult<Vec<Stored<'py>>> {
@@ -61,10 +63,10 @@ impl ReplayBuffer {
         outcome: Option<i8>,
         id: i64,
         rows: &[u8],
-        is_counted: Option<bool>,
+        counted: Counted,
     ) -> PyResult<()> {
         let targets = |actions| Targets::unpack(rows, actions);
-        self.0.add(game, checked(outcome)?, Some(id), is_counted, &targets)
+        self.0.add(game, checked(outcome)?, Some(id), Some(counted), &targets)
     }
 
     #[expect(clippy::too_many_arguments, reason = "they are those of the Python class")]

@@ -1,16 +1,12 @@
 //! A game of Go in the replay buffer.
 
 use pyo3::prelude::*;
-use rowbits::go::{
-    Encoder, Ending, Game, KataGoNotes, Move, Point, PointSet, Position, Rules, Size,
-};
-use rowbits::records::go::Outcome;
+use rowbits::go::{Encoder, Game, KataGoNotes, Move, Point, PointSet, Position, Rules, Size};
 use rowbits::{Channels, Color, Symmetry};
 
-use super::{Replay, Source, explains};
+use super::{Counted, Replay, Source, explains};
 use crate::arguments::{Object, value_error};
-use crate::games::lead;
-use crate::go::{Facts, Format, Sample, of_game};
+use crate::go::{Facts, Format, Sample, version_1};
 use crate::memory::{check_room_for_game, collected, memory_error};
 
 /// The most positions that an encoder shows.
@@ -48,16 +44,25 @@ fn empty_start(size: Size, rules: Rules) -> Position {
 impl Replay for GoReplay {
     type Format = Format;
 
-    fn read(game: &Object<'_>, outcome: Option<i8>, is_counted: Option<bool>) -> PyResult<Self> {
+    fn read(game: &Object<'_>, outcome: Option<i8>, counted: Option<Counted>) -> PyResult<Self> {
         let given = game.cast::<crate::go::Game>()?.try_borrow()?;
         let whole = &given.game;
         let (rules, start, moves) = (whole.rules(), whole.positions()[0], whole.moves());
         // Two copies of the game are played.
         check_room_for_game(2 * moves.len())?;
-        let is_counted = is_counted.map_or_else(|| was_counted(&given), Ok)?;
-        let score = is_counted.then(|| lead(whole)).filter(|&lead| explains(lead, outcome));
-        let owned = score.map(|_| whole.ownership(&PointSet::EMPTY)).transpose();
-        let (owned, komi) = (owned.map_err(value_error)?, rules.komi());
+        let (score, owned) = match counted {
+            Some(Counted::Packed(bytes)) => unpack_count(start.size(), &bytes)?,
+            Some(Counted::Flag(true)) => {
+                (Some(version_1::lead(whole)?), Some(version_1::ownership(whole)?))
+            }
+            Some(Counted::Flag(false)) => (None, None),
+            None => {
+                let targets = whole.targets();
+                (targets.score, targets.ownership)
+            }
+        };
+        let score = score.filter(|&lead| explains(lead, outcome));
+        let (owned, komi) = (score.and(owned), rules.komi());
         let mut game = whole.clone();
         while game.undo().is_some() {}
         let opening =
@@ -107,7 +112,10 @@ impl Replay for GoReplay {
             None => Game::with_rules(self.start(), self.rules),
         };
         play_all(&mut game, &self.facts.moves);
-        Ok((game.pack(), self.facts.outcome, self.facts.id, self.facts.score.is_some()))
+        let counted = self.facts.score.map_or(Counted::Flag(false), |score| {
+            Counted::Packed(pack_count(self.size, score, self.facts.owned))
+        });
+        Ok((game.pack(), self.facts.outcome, self.facts.id, counted))
     }
 
     fn size(&self) -> Size {
@@ -178,13 +186,22 @@ impl GoReplay {
     }
 }
 
-/// Whether it has the count of its last board as its result, as a truncated game does, or has ended
-/// and has no other. A resigned game's board says little.
-fn was_counted(given: &crate::go::Game) -> PyResult<bool> {
-    Ok(match given.result {
-        Some(_) => of_game(given)?.outcome() == Some(Outcome::of_lead(lead(&given.game))),
-        None => given.game.ending().is_some_and(|ending| ending != Ending::NoResult),
-    })
+/// The score, then with ownership a byte for each point: 1 for Black, 2 for White, or 0.
+fn pack_count(size: Size, score: f32, owned: Option<[PointSet; 2]>) -> Vec<u8> {
+    let owners = owned.into_iter().flat_map(|[black, white]| {
+        size.iter().map(move |at| u8::from(black.contains(at)) + 2 * u8::from(white.contains(at)))
+    });
+    score.to_le_bytes().into_iter().chain(owners).collect()
+}
+
+fn unpack_count(size: Size, bytes: &[u8]) -> PyResult<(Option<f32>, Option<[PointSet; 2]>)> {
+    let fits = |(_, owners): &(_, &[u8])| [0, size.area()].contains(&owners.len());
+    let parts = bytes.split_first_chunk().filter(fits);
+    let (&score, owners) = parts.ok_or_else(|| value_error("a stored game's count is damaged"))?;
+    let owned_by = |code| {
+        size.iter().zip(owners).filter(|&(_, &owner)| owner == code).map(|(at, _)| at).collect()
+    };
+    Ok((Some(f32::from_le_bytes(score)), (!owners.is_empty()).then(|| [1, 2].map(owned_by))))
 }
 
 fn play_all(game: &mut Game, moves: &[(Color, Move)]) {

@@ -17,16 +17,24 @@ use crate::samples::Format;
 
 type SampleOf<G> = <<G as Replay>::Format as Format>::Sample;
 
-/// A game's stored bytes, Black's outcome, the game's number, and whether it was counted.
-type Source = (Vec<u8>, Option<i8>, i64, bool);
+/// A game's stored bytes, Black's outcome, the game's number, and its count.
+type Source = (Vec<u8>, Option<i8>, i64, Counted);
+
+/// What a pickle says of a game's score and ownership.
+#[derive(FromPyObject, IntoPyObject)]
+enum Counted {
+    /// Whether they are those of the last board: in Go, as version 1 counted it.
+    Flag(bool),
+    /// Those of a Go game. An estimate of dead stones may change, and stored targets must not.
+    Packed(Vec<u8>),
+}
 
 /// A finished game, kept so that the sample of any move is quick to make.
 trait Replay: Sized + Send + Sync {
     type Format: Format<Sample: Default + Send> + Send + Sync;
 
-    /// From Python's game and Black's outcome. `is_counted` says whether its last board decided it.
-    /// A pickle must say so, since its games have lost their results.
-    fn read(game: &Object<'_>, outcome: Option<i8>, is_counted: Option<bool>) -> PyResult<Self>;
+    /// From Python's game and Black's outcome. Without `counted`, the game's own result counts.
+    fn read(game: &Object<'_>, outcome: Option<i8>, counted: Option<Counted>) -> PyResult<Self>;
 
     /// Sets the extra `game`.
     fn set_id(&mut self, id: i64);

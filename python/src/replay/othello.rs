@@ -5,7 +5,7 @@ use rowbits::go::{Encoder, Size};
 use rowbits::othello::Position;
 use rowbits::{Channels, Color, Symmetry};
 
-use super::{Replay, Source, explains};
+use super::{Counted, Replay, Source, explains};
 use crate::arguments::Object;
 use crate::othello::{Facts, Format, Game, Sample};
 
@@ -20,7 +20,7 @@ pub struct OthelloReplay {
 impl Replay for OthelloReplay {
     type Format = Format;
 
-    fn read(game: &Object<'_>, outcome: Option<i8>, is_counted: Option<bool>) -> PyResult<Self> {
+    fn read(game: &Object<'_>, outcome: Option<i8>, counted: Option<Counted>) -> PyResult<Self> {
         let game = game.cast::<Game>()?.try_borrow()?;
         let (mut position, mut moves, mut checkpoints) = (game.start(), Vec::new(), Vec::new());
         for mv in game.played() {
@@ -30,7 +30,9 @@ impl Replay for OthelloReplay {
         }
         moves.shrink_to_fit();
         let lead = position.final_score() as f32;
-        let is_counted = is_counted.unwrap_or(game.result.is_none()) && position.is_over();
+        let is_counted =
+            counted.map_or(game.result.is_none(), |counted| matches!(counted, Counted::Flag(true)));
+        let is_counted = is_counted && position.is_over();
         let score = (is_counted && explains(lead, outcome)).then_some(lead);
         let owned = score.map(|_| Color::ALL.map(|color| position.discs(color)));
         let facts = Facts { id: 0, moves, outcome, score, komi: 0.0, owned };
@@ -43,7 +45,12 @@ impl Replay for OthelloReplay {
 
     fn source(&self) -> PyResult<Source> {
         let game = Game::of_moves(self.checkpoints[0], self.facts.moves.iter().map(|&(_, mv)| mv))?;
-        Ok((game.pack(), self.facts.outcome, self.facts.id, self.facts.score.is_some()))
+        Ok((
+            game.pack(),
+            self.facts.outcome,
+            self.facts.id,
+            Counted::Flag(self.facts.score.is_some()),
+        ))
     }
 
     fn size(&self) -> Size {

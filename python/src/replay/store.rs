@@ -12,16 +12,15 @@ use rowbits::go::{Encoder, Size};
 use rowbits::{Channels, Symmetry};
 
 use super::targets::Targets;
-use super::{Replay, SampleOf};
+use super::{Counted, Replay, SampleOf};
 use crate::arguments::{Object, value_error};
 use crate::arrays::{Writable, array_of};
 use crate::memory::{collected, filled, memory_error, with_room};
 use crate::recycled::Recycled;
 use crate::samples::{Extras, Writer};
 
-/// A game's stored bytes, Black's outcome, the game's number, its packed targets, and whether it
-/// was counted.
-pub type Stored<'py> = (Bound<'py, PyBytes>, Option<i8>, i64, Bound<'py, PyBytes>, bool);
+/// A game's stored bytes, Black's outcome, the game's number, its packed targets, and its count.
+pub(super) type Stored<'py> = (Bound<'py, PyBytes>, Option<i8>, i64, Bound<'py, PyBytes>, Counted);
 
 /// What a batch looks like, apart from the type of its planes.
 #[derive(Clone, Copy, PartialEq)]
@@ -40,7 +39,7 @@ pub struct Request<'a, 'py> {
 }
 
 /// A [`Store`] of either game.
-pub trait AnyStore: Send + Sync {
+pub(super) trait AnyStore: Send + Sync {
     fn samples(&self, py: Python<'_>) -> usize;
 
     fn games(&self, py: Python<'_>) -> usize;
@@ -54,7 +53,7 @@ pub trait AnyStore: Send + Sync {
         game: &Object<'_>,
         outcome: Option<i8>,
         id: Option<i64>,
-        is_counted: Option<bool>,
+        counted: Option<Counted>,
         targets: &dyn Fn(usize) -> PyResult<Targets>,
     ) -> PyResult<()>;
 
@@ -156,10 +155,10 @@ impl<G: Replay> AnyStore for Store<G> {
         game: &Object<'_>,
         outcome: Option<i8>,
         id: Option<i64>,
-        is_counted: Option<bool>,
+        counted: Option<Counted>,
         targets: &dyn Fn(usize) -> PyResult<Targets>,
     ) -> PyResult<()> {
-        let (py, mut game) = (game.py(), G::read(game, outcome, is_counted)?);
+        let (py, mut game) = (game.py(), G::read(game, outcome, counted)?);
         let (size, moves, capacity) = (game.size(), game.moves(), self.capacity);
         let targets = targets(size.area() + 1)?;
         let (rows, held) = (targets.len(), &mut *locked(py, &self.held));
@@ -204,8 +203,8 @@ impl<G: Replay> AnyStore for Store<G> {
             })
         };
         let mut stored = with_room(packed.len())?;
-        for ((game, outcome, id, is_counted), rows) in packed {
-            stored.push((bytes(game)?, outcome, id, bytes(rows)?, is_counted));
+        for ((game, outcome, id, counted), rows) in packed {
+            stored.push((bytes(game)?, outcome, id, bytes(rows)?, counted));
         }
         Ok(stored)
     }

@@ -86,7 +86,7 @@ impl Sampler {
     ) -> PyResult<Self> {
         let (size, encoder) = (go::read_size(size)?, parse("encoder", encoder)?);
         let format = go::Format::new(size, parse("channels", &options.channels)?, encoder);
-        let rules = go::RecordRules::read(rules)?;
+        let rules = crate::go::options(rules)?;
         Self::new(&options, format, |format| Box::new(go::Samples::new(format, pad, rules)))
     }
 

@@ -12,7 +12,7 @@ use super::{Engine, exclusive, new_engine, search_error, with_engine};
 use crate::arguments::Object;
 use crate::arrays::{array_of, copied};
 use crate::batch::Batch;
-use crate::games::{Games, scored};
+use crate::games::Games;
 
 /// Policies and values.
 type Rows<'py> = (Object<'py>, Object<'py>);
@@ -65,7 +65,9 @@ impl SelfPlay {
         let (py, Self { engine, shape: [_, actions], .. }) = (this.py(), &mut *exclusive(this)?);
         match engine {
             Engine::Go(play) => play.finished().next().map(|episode| {
-                finished(py, episode, *actions, |game| scored(game).into_bound_py_any(py))
+                finished(py, episode, *actions, |game| {
+                    crate::go::Game::from(game).into_bound_py_any(py)
+                })
             }),
             Engine::Othello(play) => play.finished().next().map(|episode| {
                 finished(py, episode, *actions, |(start, moves)| {

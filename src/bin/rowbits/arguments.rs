@@ -3,7 +3,7 @@
 use std::{env, path::PathBuf};
 
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
-use rowbits::go::{KoRule, Rules, Size};
+use rowbits::go::{KoRule, Rules, RulesError, Size};
 
 use crate::output::printable;
 
@@ -105,13 +105,13 @@ pub struct GoAnalyze {
     /// Also draw these grids (JSON always has them all)
     #[arg(long, value_name = "GRID", value_delimiter = ',')]
     pub show: Vec<Show>,
-    /// Estimate the dead stones of a finished game, draw them and score without them
+    /// Estimate the dead stones, draw them and count the game [default: only if passes end it]
     #[arg(long)]
     pub dead: bool,
-    /// A preset such as chinese or japanese, or `record` for each game's own; --ko and --suicide
-    /// override it
-    #[arg(long = "rules", value_name = "NAME", value_parser = rule_set)]
-    pub rule_set: Option<RuleSet>,
+    /// A preset such as japanese, perhaps with changes as in japanese,komi=5.5; or `record` for each
+    /// game's own. --ko and --suicide override it
+    #[arg(long = "rules", value_name = "NAME", value_parser = rule_set, default_value = "record")]
+    pub rule_set: RuleSet,
     #[command(flatten)]
     pub rules: RuleFlags,
 }
@@ -126,11 +126,9 @@ fn rule_set(name: &str) -> Result<RuleSet, String> {
     if name.eq_ignore_ascii_case("record") {
         return Ok(RuleSet::Record);
     }
-    // The komi is each record's own, so one here would be lost.
-    let rules = name.parse().ok().filter(|_| !name.to_lowercase().contains("komi"));
-    rules.map(RuleSet::Preset).ok_or_else(|| {
-        let names: Vec<_> = Rules::presets().map(|(name, _)| name).collect();
-        format!("expected one of record, {}, perhaps with changes other than komi, as in japanese,encore=yes", names.join(", "))
+    name.parse().map(RuleSet::Preset).map_err(|error| {
+        let other = if error == RulesError::UnknownPreset { ", or record" } else { "" };
+        format!("{error}{other}")
     })
 }
 
@@ -149,12 +147,12 @@ pub enum Show {
 
 #[derive(Args)]
 pub struct RuleFlags {
-    /// The ko rule [default: simple]
+    /// The ko rule [default: the record's, or else simple]
     #[arg(long, value_name = "RULE")]
     ko: Option<Ko>,
     /// Allow a chain of two or more stones to remove itself
     #[arg(long)]
-    pub suicide: bool,
+    suicide: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -165,12 +163,17 @@ enum Ko {
 }
 
 impl RuleFlags {
-    pub fn ko_rule(&self) -> Option<KoRule> {
-        self.ko.map(|ko| match ko {
+    pub const fn are_given(&self) -> bool {
+        self.ko.is_some() || self.suicide
+    }
+
+    pub fn applied_to(&self, rules: Rules) -> Rules {
+        let ko = self.ko.map_or(rules.ko(), |ko| match ko {
             Ko::Simple => KoRule::Simple,
             Ko::Positional => KoRule::Positional,
             Ko::Situational => KoRule::Situational,
-        })
+        });
+        rules.with_ko(ko).with_suicide(self.suicide || rules.allows_suicide())
     }
 }
 

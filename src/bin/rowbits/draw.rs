@@ -51,16 +51,6 @@ pub fn go_board(size: Size, cell: impl Fn(Point) -> Cell) -> String {
     text
 }
 
-/// `B+3.5`, `W+1` or `a draw`, from Black's margin.
-pub fn margin(black_margin: f64) -> String {
-    let rounded = (black_margin.abs() * 1e6).round() / 1e6;
-    match black_margin {
-        0.0 => "a draw".into(),
-        ..0.0 => format!("W+{rounded}"),
-        _ => format!("B+{rounded}"),
-    }
-}
-
 pub fn list(names: &[String]) -> String {
     if names.is_empty() { "none".into() } else { names.join(" ") }
 }

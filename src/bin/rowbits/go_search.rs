@@ -1,18 +1,17 @@
 //! `rowbits go perft` and `rowbits go playouts`.
 
-use rowbits::go::{Game, Move, Playout, Playouts, Position, Size};
+use rowbits::go::{Game, Move, Playout, Playouts, Position, Rules, Size};
 use rowbits::{AnyBackend, Color};
 use serde_json::json;
 
 use crate::arguments::{GoPerft, GoPlayouts};
 use crate::output::{Failure, Output};
 use crate::work::{Tally, report_perft};
-use crate::{draw, go_analyze};
+use crate::{draw, go_replay};
 
 pub fn perft(backend: AnyBackend, options: &GoPerft, output: &mut Output) -> Result<(), Failure> {
-    let mut start = Position::new(options.size);
-    start.set_suicide(options.rules.suicide);
-    let game = Game::new(start, options.rules.ko_rule().unwrap_or_default());
+    let game =
+        Game::with_rules(Position::new(options.size), options.rules.applied_to(Rules::BASIC));
     let (roots, depth) = match options.depth.checked_sub(1) {
         Some(depth) => {
             let after = |mv| {
@@ -36,7 +35,7 @@ pub fn playouts(
 ) -> Result<(), Failure> {
     let (start, recorded_komi) = match &options.from {
         Some(path) => {
-            let (record, replay) = go_analyze::first_game(backend, path, options.moves, output)?;
+            let (record, replay) = go_replay::first_game(backend, path, options.moves, output)?;
             (*replay.game().position(), record.komi())
         }
         None => (Position::new(options.size.unwrap_or(Size::S19)), None),

@@ -5,6 +5,9 @@
 mod arguments;
 mod draw;
 mod go_analyze;
+mod go_grids;
+mod go_replay;
+mod go_result;
 mod go_search;
 mod othello;
 mod othello_solve;

@@ -69,7 +69,10 @@ fn report(
             |at| if legal.contains(at) { ('+', draw::MARK) } else { draw::stone(position.get(at)) };
         let board: String = (0..8).map(|y| draw::row(y + 1, row(y).map(cell))).collect();
         let turn = if is_over {
-            format!("Game over: {}", draw::margin(position.final_score().into()))
+            match position.final_score() {
+                0 => "Game over: a draw".into(),
+                lead => format!("Game over: {}+{}", if lead > 0 { 'B' } else { 'W' }, lead.abs()),
+            }
         } else {
             let player = draw::capitalized(position.to_move());
             format!("{player} to move\nLegal (drawn as +): {}", draw::list(&names(legal)))

@@ -31,6 +31,7 @@ pub(super) unsafe fn whole<'a>(batch: *mut rowbits_go_batch) -> Checked<&'a mut 
 }
 
 /// Makes `games` games (2^24 at most) that begin at `start`. `order` is 0 or ROWBITS_CHANNELS_LAST.
+/// Under territory scoring they play the encore.
 /// A game is truncated and scored at `move_limit` moves, where 0 means 2 x area. Free the batch with
 /// `rowbits_go_batch_free`. More games than memory holds give ROWBITS_ERROR_MEMORY.
 #[unsafe(no_mangle)]

@@ -3,9 +3,7 @@
 use alloc::boxed::Box;
 use core::sync::atomic::{AtomicUsize, Ordering};
 
-use super::rules::{
-    ending_code, rowbits_go_ending, rowbits_go_ko_rule, rowbits_go_rules, to_ko_rule,
-};
+use super::rules::{ending_code, rowbits_go_ending, rowbits_go_rules};
 use super::types::*;
 use crate::Color;
 use crate::capi::common::{backend, color_code, player, rowbits_color};
@@ -21,6 +19,10 @@ pub struct rowbits_go_game {
     pub(super) game: Game,
     pub(super) branches: AtomicUsize,
 }
+
+/// The most moves that any encoder looks back, for `rowbits_go_game_cache_key`.
+pub const ROWBITS_GO_RECENT_MOVES: usize = 7;
+const _: () = assert!(ROWBITS_GO_RECENT_MOVES == Game::RECENT_MOVES);
 
 /// A move and who made it.
 #[repr(C)]
@@ -85,21 +87,6 @@ pub(super) unsafe fn list_moves(
         }
         write_list((coded, moves.len()), out, capacity, count)
     }
-}
-
-/// Starts a game from a copy of `start`, whose suicide rule it keeps. Free it with
-/// `rowbits_go_game_free`.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn rowbits_go_game_new(
-    start: *const rowbits_go_position,
-    ko_rule: rowbits_go_ko_rule,
-    game: *mut *mut rowbits_go_game,
-) -> rowbits_status {
-    call!({
-        let ko_rule = to_ko_rule(ko_rule)?;
-        let (game, start) = unsafe { (output(game)?, position_ref(start)?) };
-        game.set(new_game(Game::new(*start, ko_rule)));
-    })
 }
 
 /// Makes a game with the rules and the history of `source`, and no branches. Free it with
@@ -266,8 +253,8 @@ pub unsafe extern "C" fn rowbits_go_game_moves(
 /// A key for a cache of a network's answers. Games and branches with equal keys have the same legal
 /// moves, ending and score. Unlike `rowbits_go_key` it covers passes, superko bans, the rules and
 /// komi, the handicap bonus, the button, the encore, and prisoners where they count. It also covers
-/// the last `recent_moves` moves and their boards. Equal keys have the same input only if that is at
-/// least 5 for KataGo, or 7 for the other encoders. With fewer, more transpositions share a key.
+/// the last `recent_moves` moves and their boards. Pass ROWBITS_GO_RECENT_MOVES, and equal keys have
+/// the same input under every encoder. Fewer let more transpositions share a key.
 /// The values may change between releases, so do not store them.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rowbits_go_game_cache_key(
@@ -295,7 +282,8 @@ pub unsafe extern "C" fn rowbits_go_game_perft(
     })
 }
 
-/// `rowbits_go_game_new` under a whole rule set, whose suicide rule replaces the position's.
+/// Starts a game from a copy of `start`. The suicide rule of `rules` replaces the position's. Free
+/// the game with `rowbits_go_game_free`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rowbits_go_game_new_with_rules(
     start: *const rowbits_go_position,
@@ -331,7 +319,7 @@ pub unsafe extern "C" fn rowbits_go_game_set_komi(
     })
 }
 
-/// Makes this the game that its moves would have been under `rules`. Moves that they forbid stay. A
+/// Makes this the game that its moves would have been under `rules`, with their komi. Moves that they forbid stay. A
 /// change of ko, suicide, button or encore plays the game again, and allocates. It is refused with
 /// ROWBITS_ERROR_PASS_FOR_KO if a move is a pass for ko under only one of the two rule sets.
 #[unsafe(no_mangle)]
@@ -357,7 +345,7 @@ pub unsafe extern "C" fn rowbits_go_game_ending(
     })
 }
 
-/// Writes the rules, the start and the moves as bytes that every later release reads, and their
+/// Writes the rules, the start, the moves and a given outcome as bytes that every later release reads, and their
 /// number to `len`. With null and a `capacity` of 0 it writes only that number.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rowbits_go_game_pack(

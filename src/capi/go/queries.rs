@@ -194,22 +194,6 @@ pub unsafe extern "C" fn rowbits_go_area_score(
     })
 }
 
-/// Black's margin by territory and prisoners, after komi. `dead` holds whole chains. Points in seki
-/// count too, unlike in `rowbits_go_japanese_score`.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn rowbits_go_territory_score(
-    position: *const rowbits_go_position,
-    komi: f64,
-    dead: *const rowbits_go_set,
-    score: *mut f64,
-) -> rowbits_status {
-    call!({
-        let (score, position, dead) =
-            unsafe { (output(score)?, position_ref(position)?, shared(dead)?) };
-        score.set(position.territory_score(komi, &dead.points())?);
-    })
-}
-
 /// The territory under Japanese rules, without points in seki and those that must be filled. `dead`
 /// holds whole chains. The output is two sets, Black's first.
 #[unsafe(no_mangle)]
@@ -222,23 +206,6 @@ pub unsafe extern "C" fn rowbits_go_territory(
         let (out, position, dead) =
             unsafe { (output(two_territories.cast())?, position_ref(position)?, shared(dead)?) };
         out.set(position.territory_with(backend(), &dead.points())?.map(rowbits_go_set::from));
-    })
-}
-
-/// Black's margin by `rowbits_go_territory`, prisoners and dead stones, after komi.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn rowbits_go_japanese_score(
-    position: *const rowbits_go_position,
-    komi: f64,
-    dead: *const rowbits_go_set,
-    score: *mut f64,
-) -> rowbits_status {
-    call!({
-        let (score, position, dead) =
-            unsafe { (output(score)?, position_ref(position)?, shared(dead)?) };
-        let dead = dead.points();
-        let territory = position.territory_with(backend(), &dead)?;
-        score.set(position.lead_with_prisoners(&territory, &dead) - komi);
     })
 }
 

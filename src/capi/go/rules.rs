@@ -34,14 +34,7 @@ pub const ROWBITS_GO_REPEATED_PASS: rowbits_go_ending = 2;
 /// Under simple ko: the same board and player for the third time since the latest pass.
 pub const ROWBITS_GO_NO_RESULT: rowbits_go_ending = 3;
 
-/// A place in the rules' `reserved`: under territory scoring, KataGo's two cleanup phases come before the end.
-pub const ROWBITS_GO_RULE_ENCORE: usize = 0;
-/// Likewise: the first pass is worth half a point, and counts towards no ending.
-pub const ROWBITS_GO_RULE_BUTTON: usize = 1;
-/// Likewise: the area score counts stones inside the other side's pass-alive territory as alive.
-pub const ROWBITS_GO_RULE_PLAIN_SCORING: usize = 2;
-
-/// A rule set. All zeros is simple ko, no suicide and area scoring, without komi.
+/// A rule set. Start from a preset, with `rowbits_go_rules_parse`.
 #[repr(C)]
 pub struct rowbits_go_rules {
     pub ko: rowbits_go_ko_rule,
@@ -54,42 +47,41 @@ pub struct rowbits_go_rules {
     pub friendly_pass: i32,
     /// Any finite number.
     pub komi: f32,
-    /// Further rules, each 0 or 1, at the places `ROWBITS_GO_RULE_*`. The other words must be zero.
-    pub reserved: [u32; 9],
+    /// 0 or 1: under territory scoring, KataGo's two cleanup phases come before the end. A batch
+    /// always plays them.
+    pub encore: i32,
+    /// 0 or 1: the first pass is worth half a point, and counts towards no ending.
+    pub button: i32,
+    /// 0 or 1: under area scoring every stone lives, as in Tromp-Taylor rules.
+    pub plain_scoring: i32,
+    pub reserved: [u32; 6],
 }
 
-pub(super) fn to_ko_rule(code: rowbits_go_ko_rule) -> Checked<KoRule> {
+fn to_ko_rule(code: rowbits_go_ko_rule) -> Checked<KoRule> {
     choice(&[KoRule::Simple, KoRule::Positional, KoRule::Situational], code)
 }
 
 impl rowbits_go_rules {
     pub(super) fn checked(&self) -> Checked<Rules> {
-        require(
-            self.reserved[ROWBITS_GO_RULE_PLAIN_SCORING + 1..] == [0; 6],
-            ROWBITS_ERROR_ARGUMENT,
-        )?;
-        let is_on = |place: usize| choice(&[false, true], self.reserved[place].cast_signed());
+        require(self.reserved == [0; 6], ROWBITS_ERROR_ARGUMENT)?;
+        let is_on = |flag| choice(&[false, true], flag);
         let bonuses = [Compensation::None, Compensation::N, Compensation::NMinusOne];
-        Ok(Rules::default()
+        Ok(Rules::BASIC
             .with_ko(to_ko_rule(self.ko)?)
-            .with_suicide(choice(&[false, true], self.suicide)?)
+            .with_suicide(is_on(self.suicide)?)
             .with_scoring(choice(&[Scoring::Area, Scoring::Territory], self.scoring)?)
             .with_tax(choice(&[Tax::None, Tax::Seki, Tax::All], self.tax)?)
             .with_handicap_bonus(choice(&bonuses, self.handicap_bonus)?)
-            .with_friendly_pass(choice(&[false, true], self.friendly_pass)?)
-            .with_encore(is_on(ROWBITS_GO_RULE_ENCORE)?)
-            .with_button(is_on(ROWBITS_GO_RULE_BUTTON)?)
-            .with_plain_scoring(is_on(ROWBITS_GO_RULE_PLAIN_SCORING)?)
+            .with_friendly_pass(is_on(self.friendly_pass)?)
+            .with_encore(is_on(self.encore)?)
+            .with_button(is_on(self.button)?)
+            .with_plain_scoring(is_on(self.plain_scoring)?)
             .with_komi(self.komi)?)
     }
 }
 
 impl From<Rules> for rowbits_go_rules {
     fn from(rules: Rules) -> Self {
-        let mut reserved = [0; 9];
-        reserved[ROWBITS_GO_RULE_ENCORE] = rules.encore().into();
-        reserved[ROWBITS_GO_RULE_BUTTON] = rules.button().into();
-        reserved[ROWBITS_GO_RULE_PLAIN_SCORING] = rules.plain_scoring().into();
         Self {
             ko: rules.ko() as i32,
             suicide: rules.allows_suicide().into(),
@@ -98,7 +90,10 @@ impl From<Rules> for rowbits_go_rules {
             handicap_bonus: rules.handicap_bonus() as i32,
             friendly_pass: rules.friendly_pass().into(),
             komi: rules.komi(),
-            reserved,
+            encore: rules.encore().into(),
+            button: rules.button().into(),
+            plain_scoring: rules.plain_scoring().into(),
+            reserved: [0; 6],
         }
     }
 }

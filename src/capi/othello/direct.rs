@@ -37,7 +37,13 @@ const fn unchecked(board: rowbits_othello_board) -> Board {
     Board::new_unchecked(board.own, board.opponent)
 }
 
-/// The code of a square off the board is cheaper to wrap around than to test.
+/// All ones for a square of the board, and 0 for the pass or any other code. Wrapping the square
+/// around and masking the result is cheaper than a jump.
+#[inline(always)]
+fn mask_of(square: i32) -> u64 {
+    u64::from(square.cast_unsigned() < 64).wrapping_neg()
+}
+
 #[inline(always)]
 fn wrapped(square: i32) -> Square {
     Square::from_index(square as usize % 64).unwrap_or_else(|| unreachable!())
@@ -57,20 +63,20 @@ pub extern "C" fn rowbits_othello_direct_mobility(board: rowbits_othello_board) 
     direct!(|b, board: rowbits_othello_board| -> i32 { unchecked(board).mobility_with(b) as i32 })
 }
 
-/// The discs that a move on an empty square would flip. The square is taken modulo 64, so
-/// ROWBITS_PASS is taken for h8: test for a pass first.
+/// The discs that a move on an empty square would flip. ROWBITS_PASS, like any code that is
+/// not from 0 to 63, flips none.
 #[unsafe(no_mangle)]
 pub extern "C" fn rowbits_othello_direct_flips(board: rowbits_othello_board, square: i32) -> u64 {
     direct!(|b, board: rowbits_othello_board, square: i32| -> u64 {
-        unchecked(board).flips_unchecked_with(b, wrapped(square)).bits()
+        unchecked(board).flips_unchecked_with(b, wrapped(square)).bits() & mask_of(square)
     })
 }
 
 /// The number of discs that a move on the last empty square would flip, given the mover's discs.
-/// The square is taken modulo 64, so ROWBITS_PASS is taken for h8.
+/// ROWBITS_PASS, like any code that is not from 0 to 63, gives 0.
 #[unsafe(no_mangle)]
 pub extern "C" fn rowbits_othello_direct_last_flip_count(own: u64, square: i32) -> i32 {
-    Board::new_unchecked(own, 0).last_flip_count(wrapped(square)) as i32
+    Board::new_unchecked(own, 0).last_flip_count(wrapped(square)) as i32 & mask_of(square) as i32
 }
 
 /// The discs of the player to move that can never be flipped.

@@ -12,7 +12,7 @@ pub use step::BatchPart;
 
 use crate::batch::{Shape, widened};
 use crate::go::kernel::PLANE_WORDS;
-use crate::go::{Encoder, Game, Move, MoveError, Position, Rules, Size};
+use crate::go::{Encoder, Game, Move, MoveError, Outcome, Position, Rules, Size};
 use crate::{AnyBackend, Channels, Outputs, SlotError, StepError};
 
 /// Games of one size that take a move each at every step, and start again when they end.
@@ -26,7 +26,7 @@ use crate::{AnyBackend, Channels, Outputs, SlotError, StepError};
 /// use rowbits::{Channels, Outputs};
 ///
 /// let start = Position::new(Size::S9);
-/// let mut batch = Batch::new(2, start, Rules::TROMP_TAYLOR, Encoder::AlphaGoZero, Channels::First);
+/// let mut batch = Batch::try_new(2, start, Rules::TROMP_TAYLOR, Encoder::AlphaGoZero, Channels::First)?;
 /// let (mut planes, mut legal, mut rewards) = ([0u8; 2 * 17 * 81], [false; 2 * 82], [0.0; 2]);
 /// for actions in [[40, 81], [41, 81]] {
 ///     let outputs = Outputs::new().planes(&mut planes).legal(&mut legal).rewards(&mut rewards);
@@ -63,21 +63,8 @@ pub(crate) struct Setup {
 impl Batch {
     /// `games` games that begin at `start`, and are observed through `encoder`.
     ///
-    /// # Panics
-    ///
-    /// If there is not enough memory. [`try_new`](Self::try_new) returns an error instead.
-    #[must_use]
-    pub fn new(
-        games: usize,
-        start: Position,
-        rules: Rules,
-        encoder: Encoder,
-        channels: Channels,
-    ) -> Self {
-        Self::try_new(games, start, rules, encoder, channels).expect("no memory for the batch")
-    }
-
-    /// [`new`](Self::new), for a number of games that may be too large.
+    /// A game ends on its [`score`](Game::score). Under territory scoring it always plays the
+    /// [encore](Rules::encore), because nobody is there to agree on dead stones.
     ///
     /// # Errors
     ///
@@ -89,7 +76,7 @@ impl Batch {
         encoder: Encoder,
         channels: Channels,
     ) -> Result<Self, TryReserveError> {
-        let (backend, size) = (AnyBackend::detect(), start.size());
+        let (backend, size, rules) = (AnyBackend::detect(), start.size(), rules.for_batch());
         let moves: Vec<_> = size.iter().map(Move::Play).chain([Move::Pass]).collect();
         let planes = encoder.planes() * size.area();
         let shape = Shape { planes, features: encoder.features(), actions: moves.len() };
@@ -199,7 +186,7 @@ impl Batch {
     /// ```
     /// # use rowbits::go::{Batch, Encoder, Position, Rules, Size};
     /// # use rowbits::{Channels, Outputs};
-    /// let mut batch = Batch::new(64, Position::new(Size::S9), Rules::AGA, Encoder::KataGo, Channels::Last);
+    /// let mut batch = Batch::try_new(64, Position::new(Size::S9), Rules::AGA, Encoder::KataGo, Channels::Last)?;
     /// let mut planes = vec![0.0; 64 * 22 * 81];
     /// let parts = batch.step_in_parts(&[40; 64], Outputs::new().planes(&mut planes), 2)?;
     /// std::thread::scope(|threads| parts.for_each(|part| _ = threads.spawn(|| part.run())));
@@ -287,7 +274,8 @@ impl Batch {
         Ok(&self.slot(index)?.position)
     }
 
-    /// One game with its whole history, which this plays again.
+    /// One game with its whole history, which this plays again. If it [has ended](Self::has_ended), its
+    /// [outcome](Game::outcome) is the one that was rewarded.
     ///
     /// # Errors
     ///
@@ -322,14 +310,30 @@ impl Batch {
     }
 
     /// Makes one game a copy of `game`, with its history, and with its rules until it starts again.
-    /// If `game` has ended, the next action reopens it.
+    /// If `game` has ended, the next action reopens it. Under territory scoring the copy has the
+    /// encore, as [`Game::set_rules`] gives it; where that would fail, it starts at the game's position.
     ///
     /// # Errors
     ///
     /// If there is no such game, or `game` has another size.
     pub fn set_game(&mut self, index: usize, game: &Game) -> Result<(), SlotError> {
         self.check_place(index, game.position().size())?;
-        self.slots[index].set(self.backend, self.setup.encoder, game);
+        self.slots[index].set(self.backend, self.setup.encoder, &game.for_batch());
+        Ok(())
+    }
+
+    /// Makes one game a copy of `game` that [stands at its end](Self::with_late_restart), as
+    /// [`game`](Self::game) gave it. This restores a batch that was stored.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such game, or `game` has another size.
+    pub fn set_ended_game(&mut self, index: usize, game: &Game) -> Result<(), SlotError> {
+        self.check_place(index, game.position().size())?;
+        let slot = &mut self.slots[index];
+        slot.set(self.backend, self.setup.encoder, game);
+        let lead = game.given_outcome().and_then(Outcome::lead);
+        (slot.has_ended, slot.stored_lead) = (true, lead);
         Ok(())
     }
 
@@ -356,8 +360,9 @@ impl Batch {
         self.check_place(to, source.setup.size)?;
         if self.encoder() == Encoder::KataGo && source.encoder() != Encoder::KataGo {
             // The source has not kept the ladders of its earlier boards.
-            self.set_game(to, &slot.to_game())?;
-            self.slots[to].has_ended = slot.has_ended;
+            let copy = &mut self.slots[to];
+            copy.set(self.backend, Encoder::KataGo, &slot.to_game());
+            (copy.has_ended, copy.stored_lead) = (slot.has_ended, slot.stored_lead);
         } else {
             self.slots[to].copy_from(slot);
         }

@@ -8,8 +8,8 @@ use super::{Encoder, Setup};
 use crate::batch::Outcome;
 use crate::go::network::katago;
 use crate::go::{
-    Ending, Game, KataGoInput, KoRule, Ladders, LibertyClasses, Move, Phases, PointSet, Position,
-    Rules, Standing, Visits,
+    self, Ending, Game, KataGoInput, KoRule, Ladders, LibertyClasses, Move, Origin, Phases,
+    PointSet, Position, Rules, Standing, Visits,
 };
 use crate::memory::with_room;
 use crate::simd::{Simd, on_backend};
@@ -35,8 +35,9 @@ pub(crate) struct Slot {
     /// The ladders of the last three positions, newest first. Only KataGo's encoder keeps them.
     pub(crate) ladders: [Ladders; 3],
     pub(crate) phases: Phases,
-    /// As in [`Game`].
-    handicap: u16,
+    origin: Origin,
+    /// Black's lead, if it was stored at its end. The count of another release may have given it.
+    pub(crate) stored_lead: Option<f32>,
 }
 
 impl Slot {
@@ -53,7 +54,8 @@ impl Slot {
             start: *game.position(),
             ladders: [Ladders::default(); 3],
             phases: Phases::default(),
-            handicap: 0,
+            origin: Origin::default(),
+            stored_lead: None,
         };
         slot.set(b, encoder, game);
         slot
@@ -80,7 +82,7 @@ impl Slot {
         (self.rules, self.start, self.position) = (game.rules(), positions[0], *game.position());
         (self.legal, self.has_ended) = (game.legal_moves_with(b), false);
         self.restarts += 1;
-        self.handicap = game.handicap;
+        (self.origin, self.stored_lead) = (game.origin, None);
         self.phases.clone_from(game.phases());
         self.past.restart(&self.start);
         if self.phases.button.is_some() {
@@ -110,15 +112,18 @@ impl Slot {
         self.restarts += 1;
         self.past.clone_from(&other.past);
         self.phases.clone_from(&other.phases);
-        self.handicap = other.handicap;
+        (self.origin, self.stored_lead) = (other.origin, other.stored_lead);
     }
 
     pub(crate) fn to_game(&self) -> Game {
         let mut game = Game::with_rules(self.start, self.rules);
-        game.handicap = self.handicap;
+        game.origin = self.origin;
         game.reserve(self.past.moves().len());
         for turn in self.past.moves() {
             game.retrace(turn.played, turn.to_move, turn.has_ko);
+        }
+        if self.has_ended {
+            game.stop_with(self.stored_lead.unwrap_or_else(|| game.score()));
         }
         game
     }
@@ -208,11 +213,10 @@ impl Slot {
 
     /// How the game has turned out, if it stops here with this ending or, without one, at the move limit.
     pub(crate) fn final_outcome(&self, b: AnyBackend, ending: Option<Ending>) -> Outcome {
-        // Without the encore, dead stones could not be taken off for free, so only area is fair.
-        let (standing, mover) = (self.standing(), !self.position.to_move);
-        let score = if self.rules.encore() { standing.score(b) } else { standing.area_score(b) };
-        let outcome = Outcome::of_end(score, mover, ending.is_none());
-        if ending == Some(Ending::NoResult) { Outcome { reward: 0, ..outcome } } else { outcome }
+        let score = self.stored_lead.unwrap_or_else(|| self.standing().score(b));
+        let blacks = go::Outcome::decide(ending, || score).sign();
+        let reward = if self.position.to_move == Color::White { blacks } else { -blacks };
+        Outcome { score, reward, terminated: ending.is_some(), truncated: ending.is_none() }
     }
 
     #[inline(never)]
@@ -221,8 +225,8 @@ impl Slot {
     }
 
     pub(crate) const fn standing(&self) -> Standing<'_> {
-        let Self { rules, start, position, handicap, phases, .. } = self;
-        Standing { rules: *rules, start, position, handicap: *handicap, phases }
+        let Self { rules, start, position, origin, phases, .. } = self;
+        Standing { rules: *rules, start, position, origin: *origin, phases }
     }
 
     /// `ladders` gives those of the position 0, 1 or 2 moves ago.

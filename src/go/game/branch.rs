@@ -14,9 +14,9 @@ const RECENT: usize = 8;
 /// [`detach`](Self::detach) it.
 ///
 /// ```
-/// use rowbits::go::{Game, KoRule, Position, Size};
+/// use rowbits::go::{Game, Position, Rules, Size};
 ///
-/// let game = Game::new(Position::new(Size::S9), KoRule::Situational);
+/// let game = Game::with_rules(Position::new(Size::S9), Rules::AGA);
 /// std::thread::scope(|threads| {
 ///     for _ in 0..2 {
 ///         threads.spawn(|| {
@@ -276,18 +276,6 @@ impl Branch<'_> {
     #[must_use]
     pub fn score_with<B: Backend>(&self, b: B) -> f32 {
         self.referee().standing().score(Sealed::erased(b))
-    }
-
-    /// See [`Game::area_score`].
-    #[must_use]
-    pub fn area_score(&self) -> f32 {
-        self.area_score_with(AnyBackend::detect())
-    }
-
-    /// [`area_score`](Self::area_score) on back end `b`.
-    #[must_use]
-    pub fn area_score_with<B: Backend>(&self, b: B) -> f32 {
-        self.referee().standing().area_score(Sealed::erased(b))
     }
 
     #[inline(always)]

@@ -7,6 +7,10 @@ use crate::simd::Sealed;
 use crate::{AnyBackend, Backend, Color};
 
 impl Game {
+    /// The most moves that any encoder looks back. A [`cache_key`](Self::cache_key) with this many
+    /// covers every network input.
+    pub const RECENT_MOVES: usize = 7;
+
     /// A key for a cache of a network's answers. Games and branches with equal keys have the same
     /// legal moves, ending and score, but for a chance of about 2^-64 a pair.
     ///
@@ -17,9 +21,8 @@ impl Game {
     /// although a repetition may tell them apart later.
     ///
     /// It also covers the last `recent_moves` moves, with the positions that they were played on.
-    /// Equal keys have the same network input only if that is at least 5 for KataGo, or 7 for AlphaGo
-    /// Zero and Leela Zero. With fewer, more transpositions share an answer, which the network gave
-    /// for another history.
+    /// Pass [`RECENT_MOVES`](Self::RECENT_MOVES), and equal keys have the same input under every
+    /// encoder; KataGo's needs 5. Fewer let more transpositions share a key, for an input of your own.
     ///
     /// The values may change between releases, so do not store them.
     ///
@@ -28,7 +31,7 @@ impl Game {
     ///
     /// let game = Game::with_rules(Position::new(Size::S9), Rules::CHINESE);
     /// let mut branch = game.branch(2);
-    /// assert_eq!(branch.cache_key(5), game.cache_key(5));
+    /// assert_eq!(branch.cache_key(Game::RECENT_MOVES), game.cache_key(Game::RECENT_MOVES));
     /// branch.play(Move::Pass)?;
     /// branch.play(Move::Pass)?;
     /// assert_eq!(branch.position().key(), game.position().key());
@@ -86,7 +89,7 @@ fn cache_key(b: AnyBackend, line: Referee<'_>, recent_moves: usize) -> u64 {
         0,
     ]));
     // The score counts handicap stones that were played as moves, and KataGo's input does not.
-    let shown_bonus = Standing { handicap: 0, ..standing }.handicap_bonus();
+    let shown_bonus = standing.as_katago_sees_it().handicap_bonus();
     add((standing.handicap_bonus() as u64) << 32 | shown_bonus as u64);
     if rules.scoring() == Scoring::Territory {
         // What is captured in the last phase is free.

@@ -17,6 +17,12 @@ pub enum Ending {
     NoResult,
 }
 
+impl Ending {
+    pub(crate) const fn is_by_passes(self) -> bool {
+        matches!(self, Self::TwoPasses | Self::RepeatedPass)
+    }
+}
+
 names! { Ending: TwoPasses "two-passes", RepeatedPass "repeated-pass", NoResult "no-result" }
 
 /// What has happened on one board so far. Each array is by colour.

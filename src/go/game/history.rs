@@ -444,13 +444,13 @@ impl History {
 
 #[cfg(test)]
 mod tests {
-    use crate::go::{Game, KoRule, Move, Position, Size};
+    use crate::go::{Game, Move, Position, Rules, Size};
 
     #[test]
     fn a_board_that_keeps_coming_back_is_listed_once() {
         let size = Size::new(2, 1).unwrap();
         let [left, right] = [0, 1].map(|index| Move::from_index(size, index).unwrap());
-        let mut game = Game::new(Position::new(size), KoRule::Situational);
+        let mut game = Game::with_rules(Position::new(size), Rules::AGA);
         for mv in [left, right, Move::Pass, Move::Pass].into_iter().cycle().take(10_000) {
             game.play_unchecked(mv);
             // There are three boards, so no look-up may compare more.

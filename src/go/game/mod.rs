@@ -2,24 +2,30 @@
 
 mod branch;
 mod cache_key;
+mod count;
 mod ending;
 mod history;
+mod outcome;
 mod packed;
 mod perft;
 mod phases;
 mod referee;
 mod rule_changes;
 mod score;
-mod without_dead;
+mod targets;
 
 pub use branch::{Branch, DetachedBranch};
+pub use count::{Count, Parts};
 pub use ending::Ending;
 pub(crate) use ending::Visits;
 use history::History;
+use outcome::Given;
+pub use outcome::{Margin, Outcome, Reason};
 pub use packed::UnpackGameError;
 pub(crate) use phases::Phases;
 pub(crate) use referee::Referee;
-pub(crate) use score::Standing;
+pub(crate) use score::{Origin, Standing};
+pub use targets::Targets;
 
 use super::{KoRule, Move, MoveError, PointSet, Position, Rules};
 use crate::simd::Sealed;
@@ -28,11 +34,11 @@ use crate::{AnyBackend, Backend, Color};
 /// A line of play from a starting position, with undo and superko.
 ///
 /// ```
-/// use rowbits::go::{Game, KoRule, Move, MoveError, Position, Size};
+/// use rowbits::go::{Game, Move, MoveError, Position, Rules, Size};
 ///
 /// let size = Size::new(2, 1)?;
 /// let [left, right] = [size.parse_point("A1")?, size.parse_point("B1")?];
-/// let mut game = Game::new(Position::new(size), KoRule::Positional);
+/// let mut game = Game::with_rules(Position::new(size), Rules::TROMP_TAYLOR);
 /// for mv in [left.into(), right.into(), Move::Pass, Move::Pass] {
 ///     game.play(mv)?;
 /// }
@@ -45,8 +51,8 @@ use crate::{AnyBackend, Backend, Color};
 pub struct Game {
     history: History,
     rules: Rules,
-    /// The number of handicap stones that a record has as Black's first moves, or 0.
-    pub(crate) handicap: u16,
+    pub(crate) origin: Origin,
+    given: Option<Given>,
 }
 
 /// `clone_from` allocates only if the game lacks the room.
@@ -57,18 +63,11 @@ impl Clone for Game {
 
     fn clone_from(&mut self, source: &Self) {
         self.history.clone_from(&source.history);
-        (self.rules, self.handicap) = (source.rules, source.handicap);
+        (self.rules, self.origin, self.given) = (source.rules, source.origin, source.given);
     }
 }
 
 impl Game {
-    /// A game without moves. The suicide rule is [the position's](Position::set_suicide), and
-    /// the other rules are [`Rules::default`].
-    #[must_use]
-    pub fn new(start: Position, ko_rule: KoRule) -> Self {
-        Self::with_rules(start, Rules::default().with_ko(ko_rule).with_suicide(start.suicide))
-    }
-
     /// A game without moves. The suicide rule of `rules` replaces the position's.
     #[must_use]
     pub fn with_rules(mut start: Position, rules: Rules) -> Self {
@@ -77,7 +76,8 @@ impl Game {
             // The button is free, so no pass has been made that counts.
             start.passes = 0;
         }
-        Self { history: History::new(&start), rules, handicap: 0 }
+        let rules = rules.keeping_komi(rules.komi());
+        Self { history: History::new(&start), rules, origin: Origin::default(), given: None }
     }
 
     /// Makes room for `moves` more moves, so that playing them does not allocate.
@@ -88,6 +88,20 @@ impl Game {
     /// The rules.
     pub const fn rules(&self) -> Rules {
         self.rules
+    }
+
+    /// Whether the game is from a record that names no known rules, so that [`Rules::BASIC`] stand
+    /// in for them. Its count is then a guess. [`set_rules`](Self::set_rules) settles that.
+    #[must_use]
+    pub const fn has_assumed_rules(&self) -> bool {
+        self.origin.has_assumed_rules
+    }
+
+    /// The number of handicap stones, or 0. They are the stones at the start, if there are two or more
+    /// and all are black, or else those that the game's record names.
+    #[must_use]
+    pub fn handicap(&self) -> u32 {
+        self.referee().standing().handicap()
     }
 
     /// The ko rule.
@@ -168,7 +182,9 @@ impl Game {
         color: Color,
         mv: impl Into<Move>,
     ) -> Result<PointSet, MoveError> {
-        self.history.play::<B, true>(b, (&self.rules, None), color, mv.into())
+        let removed = self.history.play::<B, true>(b, (&self.rules, None), color, mv.into())?;
+        self.given = None;
+        Ok(removed)
     }
 
     /// [`Position::play_unchecked`], which ignores superko too.
@@ -191,13 +207,15 @@ impl Game {
         color: Color,
         mv: Move,
     ) -> Result<PointSet, MoveError> {
-        self.history.play::<B, false>(b, (&self.rules, None), color, mv)
+        let removed = self.history.play::<B, false>(b, (&self.rules, None), color, mv)?;
+        self.given = None;
+        Ok(removed)
     }
 
     /// Takes the last move back and returns it, if there is one.
     #[inline]
     pub fn undo(&mut self) -> Option<(Color, Move)> {
-        self.history.undo()
+        self.history.undo().inspect(|_| self.given = None)
     }
 
     /// [`Position::check`], under the ko rule.
@@ -281,11 +299,20 @@ impl Game {
         &self.history.phases
     }
 
-    /// Black's lead as the board stands, by the game's own scoring: the
-    /// [`area_score`](Self::area_score), or KataGo's territory score.
+    /// Black's lead by the game's rules as the board stands, when nobody agrees on anything. Batches,
+    /// searches and self-play end on this. For a game between people, use [`count`](Self::count).
     ///
-    /// The latter takes stones for alive unless pass-alive territory holds them, so it is meant for
-    /// the end of an [encore](Rules::encore). For agreed dead stones see [`final_score`](Self::final_score).
+    /// Under Tromp-Taylor rules every stone lives. Under the others a stone is dead only inside the
+    /// other side's [pass-alive](Position::pass_alive) territory.
+    ///
+    /// ```
+    /// use rowbits::go::{Game, Rules};
+    ///
+    /// let board = ". X . X O .\nX X X X X X".parse()?;
+    /// assert_eq!(Game::with_rules(board, Rules::TROMP_TAYLOR).score(), 10.0 - 1.0 - 7.5);
+    /// assert_eq!(Game::with_rules(board, Rules::CHINESE).score(), 12.0 - 7.5);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[must_use]
     pub fn score(&self) -> f32 {
         self.score_with(AnyBackend::detect())
@@ -295,32 +322,6 @@ impl Game {
     #[must_use]
     pub fn score_with<B: Backend>(&self, b: B) -> f32 {
         self.referee().standing().score(Sealed::erased(b))
-    }
-
-    /// Black's lead by area as the board stands, after the rules' tax, handicap bonus, button and
-    /// komi. It counts area under territory scoring too.
-    ///
-    /// Unlike [`Position::area_score`], it gives stones inside the other side's
-    /// [pass-alive](Position::pass_alive) territory to that side, unless the rules have
-    /// [plain scoring](Rules::plain_scoring). The handicap is the number of stones at the start, if
-    /// there are two or more and all are black, or that of a record which has them as moves.
-    ///
-    /// ```
-    /// use rowbits::go::{Game, Rules};
-    ///
-    /// let game = Game::with_rules(". X . X O .\nX X X X X X".parse()?, Rules::TROMP_TAYLOR);
-    /// assert_eq!(game.area_score(), 12.0 - 7.5);
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    #[must_use]
-    pub fn area_score(&self) -> f32 {
-        self.area_score_with(AnyBackend::detect())
-    }
-
-    /// [`area_score`](Self::area_score) on back end `b`.
-    #[must_use]
-    pub fn area_score_with<B: Backend>(&self, b: B) -> f32 {
-        self.referee().standing().area_score(Sealed::erased(b))
     }
 
     #[inline(always)]

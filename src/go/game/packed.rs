@@ -1,16 +1,40 @@
-//! The stored form of a game. `docs/networks.md` describes it, and every release must read it.
+//! The stored form of a game. `docs/formats.md` describes it, and every release must read it.
 
 use alloc::{string::ToString, vec, vec::Vec};
 
-use super::Game;
+use super::{Game, Given, Margin, Origin, Outcome};
 use crate::error::error_messages;
-use crate::go::{Move, Position};
+use crate::go::{Move, Position, Rules, Scoring};
 use crate::{AnyBackend, Color};
 
-const VERSION: u8 = 1;
+const VERSION: u8 = 2;
 
-/// Added to the number of moves if a handicap follows it.
+/// In version 1, added to the number of moves if a handicap follows it.
 const HAS_HANDICAP: u32 = 1 << 31;
+
+/// The flags of a game.
+const ASSUMED_RULES: u8 = 1;
+const FORGETS_EARLY_PRISONERS: u8 = 2;
+const COUNTED_BY_BOARD: u8 = 4;
+
+/// Outcomes by their codes, from 1. A margin in points follows the code.
+const OUTCOMES: [Outcome; 12] = {
+    use {Color::*, Margin::*, Outcome::*};
+    [
+        Draw,
+        Void,
+        Win(Black, Points(0.0)),
+        Win(White, Points(0.0)),
+        Win(Black, Resignation),
+        Win(White, Resignation),
+        Win(Black, Time),
+        Win(White, Time),
+        Win(Black, Forfeit),
+        Win(White, Forfeit),
+        Win(Black, Unknown),
+        Win(White, Unknown),
+    ]
+};
 
 /// The flags above a move's index.
 const WHITE_MOVED: u16 = 1 << 9;
@@ -25,8 +49,8 @@ fn flags(color: Color, after: &Position) -> u16 {
 }
 
 impl Game {
-    /// The rules, the starting position and the moves as bytes. They are the same on every target,
-    /// and every later release reads them.
+    /// The rules, the starting position, the moves and a given outcome as bytes. They are the same on
+    /// every target, and every later release reads them.
     ///
     /// ```
     /// use rowbits::go::{Game, Move, Position, Rules, Size};
@@ -44,11 +68,15 @@ impl Game {
             bytes.push(part.len() as u8);
             bytes.extend(part);
         }
-        let flag = if self.handicap > 0 { HAS_HANDICAP } else { 0 };
-        bytes.extend((self.moves().len() as u32 | flag).to_le_bytes());
-        if self.handicap > 0 {
-            bytes.extend(self.handicap.to_le_bytes());
-        }
+        bytes.extend((self.moves().len() as u32).to_le_bytes());
+        bytes.extend(self.origin.handicap.to_le_bytes());
+        let is_by_board = self.is_counted_by_board();
+        bytes.push(
+            (u8::from(self.origin.has_assumed_rules) * ASSUMED_RULES)
+                | (u8::from(self.origin.forgets_early_prisoners) * FORGETS_EARLY_PRISONERS)
+                | (u8::from(is_by_board) * COUNTED_BY_BOARD),
+        );
+        write_outcome(self.given_outcome(), &mut bytes);
         for (&(color, mv), after) in self.moves().iter().zip(&self.positions()[1..]) {
             let index = mv.index(size).unwrap_or(size.area()) as u16;
             bytes.extend((index | flags(color, after)).to_le_bytes());
@@ -64,32 +92,41 @@ impl Game {
     pub fn unpack(bytes: &[u8]) -> Result<Self, UnpackGameError> {
         use UnpackGameError::{Field, Version};
 
-        let (&version, mut rest) = bytes.split_first().ok_or(Field("length"))?;
-        if version != VERSION {
+        let rest = &mut { bytes };
+        let [version] = take(rest)?;
+        if !(1..=VERSION).contains(&version) {
             return Err(Version(version));
         }
         let mut part = || {
-            let len = rest.split_off_first().ok_or(Field("length"))?;
-            rest.split_off(..usize::from(*len)).ok_or(Field("length"))
+            let [len] = take(rest)?;
+            rest.split_off(..usize::from(len)).ok_or(Field("length"))
         };
-        let rules = str::from_utf8(part()?).ok().and_then(|text| text.parse().ok());
+        let text = str::from_utf8(part()?).map_err(|_| Field("rules"))?;
         let start = Position::unpack(part()?).map_err(|_| Field("starting position"))?;
-        let mut game = Self::with_rules(start, rules.ok_or(Field("rules"))?);
-
-        let (count, mut moves) = rest.split_first_chunk().ok_or(Field("length"))?;
-        let count = u32::from_le_bytes(*count);
-        if count & HAS_HANDICAP != 0 {
-            let (handicap, rest) = moves.split_first_chunk().ok_or(Field("length"))?;
-            (game.handicap, moves) = (u16::from_le_bytes(*handicap), rest);
-            if game.handicap < 2 {
-                return Err(Field("handicap"));
-            }
-        }
-        if moves.len() as u64 != 2 * u64::from(count & !HAS_HANDICAP) {
+        let mut rules: Rules = text.parse().map_err(|_| Field("rules"))?;
+        let mut count = u32::from_le_bytes(take(rest)?);
+        let (origin, given) = if version == 1 {
+            // There `tromp-taylor` had KataGo's count, unless it asked for the plain one.
+            rules = rules.with_plain_scoring(text.contains("plain-scoring=yes"));
+            let handicap = if count & HAS_HANDICAP == 0 { 0 } else { read_handicap(rest, 2)? };
+            count &= !HAS_HANDICAP;
+            let forgets_early_prisoners = start.prisoners != [0; 2];
+            (Origin { handicap, has_assumed_rules: false, forgets_early_prisoners }, None)
+        } else {
+            read_origin_and_outcome(rest)?
+        };
+        if rest.len() as u64 != 2 * u64::from(count) {
             return Err(Field("length"));
         }
-        for &code in moves.as_chunks().0 {
+        let mut game = Self { origin, ..Self::with_rules(start, rules) };
+        for &code in rest.as_chunks().0 {
             game.play_code(u16::from_le_bytes(code)).ok_or(Field("move"))?;
+        }
+        game.given = given;
+        // Version 1 has no outcome: it was that of the board as it stood, unless that needed agreement.
+        let is_settled = rules.scoring() == Scoring::Area || rules.encore();
+        if version == 1 && is_settled && game.ending().is_some() {
+            game.stop_with(game.score());
         }
         Ok(game)
     }
@@ -115,6 +152,50 @@ impl Game {
         position.ko = position.ko.filter(|_| keeps_ko);
         Some(())
     }
+}
+
+fn take<const N: usize>(rest: &mut &[u8]) -> Result<[u8; N], UnpackGameError> {
+    let (first, later) = rest.split_first_chunk().ok_or(UnpackGameError::Field("length"))?;
+    *rest = later;
+    Ok(*first)
+}
+
+fn read_handicap(rest: &mut &[u8], least: u16) -> Result<u16, UnpackGameError> {
+    let stones = u16::from_le_bytes(take(rest)?);
+    if stones < least || stones == 1 { Err(UnpackGameError::Field("handicap")) } else { Ok(stones) }
+}
+
+fn write_outcome(outcome: Option<Outcome>, bytes: &mut Vec<u8>) {
+    let kind = |outcome: Outcome| (outcome.winner(), outcome.reason());
+    let index = OUTCOMES.into_iter().position(|known| Some(kind(known)) == outcome.map(kind));
+    bytes.push(index.map_or(0, |index| index as u8 + 1));
+    if let Some(Outcome::Win(_, Margin::Points(points))) = outcome {
+        bytes.extend(points.to_le_bytes());
+    }
+}
+
+fn read_origin_and_outcome(rest: &mut &[u8]) -> Result<(Origin, Option<Given>), UnpackGameError> {
+    use UnpackGameError::Field;
+
+    let (handicap, [flags, code]) = (read_handicap(rest, 0)?, take(rest)?);
+    let is_by_board = flags & COUNTED_BY_BOARD != 0;
+    if flags >= 2 * COUNTED_BY_BOARD || is_by_board && code == 0 {
+        return Err(Field("flags"));
+    }
+    let origin = Origin {
+        handicap,
+        has_assumed_rules: flags & ASSUMED_RULES != 0,
+        forgets_early_prisoners: flags & FORGETS_EARLY_PRISONERS != 0,
+    };
+    let Some(index) = code.checked_sub(1) else { return Ok((origin, None)) };
+    let mut outcome = *OUTCOMES.get(usize::from(index)).ok_or(Field("outcome"))?;
+    if let Outcome::Win(_, Margin::Points(points)) = &mut outcome {
+        *points = f64::from_le_bytes(take(rest)?);
+        if !(*points > 0.0 && points.is_finite()) {
+            return Err(Field("margin"));
+        }
+    }
+    Ok((origin, Some(Given { outcome, is_by_board })))
 }
 
 /// Why bytes are not a packed game.

@@ -164,8 +164,7 @@ impl Phases {
     }
 
     fn opens_phase(&self, rules: Rules, ending: Option<Ending>) -> bool {
-        let by_passes = matches!(ending, Some(Ending::TwoPasses | Ending::RepeatedPass));
-        by_passes && rules.plays_encore() && self.phase() < 2
+        ending.is_some_and(Ending::is_by_passes) && rules.plays_encore() && self.phase() < 2
     }
 
     fn open(&mut self, phase: u8, position: &mut Position) {

@@ -34,8 +34,8 @@ impl<'a> Referee<'a> {
 
     pub(crate) fn standing(self) -> Standing<'a> {
         let (rules, start) = (*self.rules, &self.game.positions()[0]);
-        let (handicap, phases) = (self.game.handicap, &self.tip.phases);
-        Standing { rules, start, position: self.tip.current(), handicap, phases }
+        let (origin, phases) = (self.game.origin, &self.tip.phases);
+        Standing { rules, start, position: self.tip.current(), origin, phases }
     }
 
     /// The latest moves from the last back, each with its player and how it ended the game.

@@ -1,21 +1,24 @@
 //! Changing the rules of a game that has begun.
 
-use super::Game;
+use alloc::borrow::Cow;
+
+use super::{Game, Origin};
 use crate::go::{Rules, RulesError};
 
 impl Game {
-    /// Sets the komi.
+    /// Sets the komi. If that changes it, a [given outcome](Self::outcome) goes.
     ///
     /// # Errors
     ///
     /// [`RulesError::Komi`] if it is infinite or not a number.
     pub fn set_komi(&mut self, komi: f32) -> Result<(), RulesError> {
-        self.rules = self.rules.with_komi(komi)?;
+        self.adopt(self.rules.with_komi(komi)?);
         Ok(())
     }
 
     /// Makes this the game that its moves would have been under `rules`, with the bans, ending,
-    /// button and phase that follow. Moves that the new rules forbid stay.
+    /// button and phase that follow. Moves that the new rules forbid stay. So does the komi, unless
+    /// one was chosen for `rules`: a preset alone does not change it.
     ///
     /// A change of ko, suicide, button or encore plays the game again, and allocates.
     ///
@@ -35,18 +38,38 @@ impl Game {
     /// [`RulesError::PassForKo`] if a move would leave other stones, because it is a
     /// [pass for ko](Self::phase) under only one of the two rule sets. The game is then unchanged.
     pub fn set_rules(&mut self, rules: Rules) -> Result<(), RulesError> {
+        let rules = rules.keeping_komi(self.rules.komi());
         let of_play = |of: Rules| (of.ko(), of.allows_suicide(), of.button(), of.plays_encore());
         if of_play(rules) == of_play(self.rules) {
-            self.rules = rules;
+            self.adopt(rules);
         } else {
             *self = self.replayed_under(rules).ok_or(RulesError::PassForKo)?;
         }
+        self.origin.has_assumed_rules = false;
         Ok(())
+    }
+
+    fn adopt(&mut self, rules: Rules) {
+        self.given = self.given.filter(|_| rules == self.rules);
+        self.rules = rules;
+    }
+
+    /// The game with the encore, as a batch plays it. If its moves mean something else there, only
+    /// its position is kept, whose prisoners keep the count right.
+    pub(crate) fn for_batch(&self) -> Cow<'_, Self> {
+        let rules = self.rules.for_batch();
+        if rules == self.rules {
+            return Cow::Borrowed(self);
+        }
+        Cow::Owned(self.replayed_under(rules).unwrap_or_else(|| {
+            let origin = Origin { handicap: self.handicap() as u16, ..Origin::default() };
+            Self { origin, ..Self::with_rules(*self.position(), rules) }
+        }))
     }
 
     fn replayed_under(&self, rules: Rules) -> Option<Self> {
         let mut game = Self::with_rules(self.positions()[0], rules);
-        game.handicap = self.handicap;
+        game.origin = self.origin;
         game.reserve(self.history.room());
         let before_encore = self.moves().len() - self.phases().len();
         for (index, (&played, after)) in self.moves().iter().zip(&self.positions()[1..]).enumerate()

@@ -5,14 +5,23 @@ use crate::go::kernel::{Bits, Grid, on_grid};
 use crate::go::{Compensation, PassAlive, PointSet, Position, Rules, Scoring, Tax};
 use crate::{AnyBackend, Color};
 
+/// What a game's record or stored form says about its count, beyond the rules and the moves.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Origin {
+    /// The number of handicap stones that the record names, or 0.
+    pub(crate) handicap: u16,
+    pub(crate) has_assumed_rules: bool,
+    /// In version 1 of packed games, the score leaves out the starting position's prisoners.
+    pub(crate) forgets_early_prisoners: bool,
+}
+
 /// All that a game's score depends on.
 #[derive(Clone, Copy)]
 pub(crate) struct Standing<'a> {
     pub(crate) rules: Rules,
     pub(crate) start: &'a Position,
     pub(crate) position: &'a Position,
-    /// The number of handicap stones that were played as moves, or 0.
-    pub(crate) handicap: u16,
+    pub(crate) origin: Origin,
     pub(crate) phases: &'a Phases,
 }
 
@@ -20,21 +29,30 @@ pub(crate) struct Standing<'a> {
 pub(crate) struct Ownership {
     pub(crate) owned: [PointSet; 2],
     /// The number of groups that pay two points.
-    taxed_groups: [usize; 2],
+    pub(crate) taxed_groups: [usize; 2],
 }
 
 impl Standing<'_> {
-    /// White's points for the handicap: a start of two or more stones, all of them black,
-    /// or as many moves.
-    pub(crate) fn handicap_bonus(self) -> i32 {
+    /// A start of two or more stones, all of them black, or as many as the record names.
+    pub(crate) fn handicap(self) -> u32 {
         let [black, white] = &self.start.board.stones;
-        let set_up = || if white.is_empty() { black.len() as i32 } else { 0 };
-        let handicap = || Some(set_up().max(self.handicap.into())).filter(|&count| count >= 2);
+        let set_up = if white.is_empty() { black.len() as u32 } else { 0 };
+        Some(set_up.max(self.origin.handicap.into())).filter(|&count| count >= 2).unwrap_or(0)
+    }
+
+    /// White's points for the handicap.
+    pub(crate) fn handicap_bonus(self) -> i32 {
         match self.rules.handicap_bonus() {
             Compensation::None => 0,
-            Compensation::N => handicap().unwrap_or(0),
-            Compensation::NMinusOne => handicap().map_or(0, |count| count - 1),
+            Compensation::N => self.handicap() as i32,
+            Compensation::NMinusOne => self.handicap().saturating_sub(1) as i32,
         }
+    }
+
+    /// KataGo knows no plain scoring, and takes no moves for a handicap.
+    pub(crate) const fn as_katago_sees_it(self) -> Self {
+        let origin = Origin { handicap: 0, ..self.origin };
+        Self { rules: self.rules.with_plain_scoring(false), origin, ..self }
     }
 
     /// White's half point for the button, or the loss of it, once it has been taken.
@@ -50,15 +68,19 @@ impl Standing<'_> {
         self.taken_button()
     }
 
-    /// Black's stones less White's, of those at the start and those played before the last phase.
+    /// The stones of a colour that were on the board before the encore's last phase, captured or not.
     /// Territory scoring is area scoring in which each of them costs its player a point.
-    pub(crate) fn blacks_extra_stones(self) -> i64 {
+    pub(crate) fn paid_stones(self, color: Color) -> i64 {
         let position = self.phases.base().unwrap_or(self.position);
-        let stones = |color: Color| {
-            let captured = position.prisoners(!color) - self.start.prisoners(!color);
-            position.board.stones(color).len() as i64 + i64::from(captured)
-        };
-        stones(Color::Black) - stones(Color::White)
+        let forgotten =
+            if self.origin.forgets_early_prisoners { self.start.prisoners(!color) } else { 0 };
+        position.board.stones(color).len() as i64
+            + i64::from(position.prisoners(!color) - forgotten)
+    }
+
+    /// Black's [paid stones](Self::paid_stones) less White's.
+    pub(crate) fn blacks_extra_stones(self) -> i64 {
+        self.paid_stones(Color::Black) - self.paid_stones(Color::White)
     }
 
     /// Who owns what by area.
@@ -120,15 +142,10 @@ impl Standing<'_> {
         )
     }
 
-    /// Black's lead.
-    pub(crate) fn area_score(self, b: AnyBackend) -> f32 {
-        self.lead(&self.ownership(b), 0)
-    }
-
     /// Black's lead by the rules' own scoring.
     pub(crate) fn score(self, b: AnyBackend) -> f32 {
         match self.rules.scoring() {
-            Scoring::Area => self.area_score(b),
+            Scoring::Area => self.lead(&self.ownership(b), 0),
             Scoring::Territory => {
                 self.lead(&self.territory_ownership(b), self.blacks_extra_stones())
             }

@@ -1,4 +1,4 @@
-//! Final scores.
+//! A position's area after komi, and taking dead stones off.
 
 use crate::Color;
 use crate::error::error_messages;
@@ -19,7 +19,8 @@ pub enum Compensation {
 
 impl Position {
     /// Black's margin by [area](crate::go::Board::area), after komi and handicap compensation. Every stone
-    /// counts as alive: take the others off with [`without_dead`](Self::without_dead) first.
+    /// counts as alive: take the others off with [`without_dead`](Self::without_dead) first. A
+    /// game's `count` does both, under its own rules.
     ///
     /// ```
     /// use rowbits::go::{Compensation, Position};
@@ -36,30 +37,6 @@ impl Position {
             Compensation::NMinusOne => handicap.saturating_sub(1),
         };
         f64::from(self.board.area()) - komi - f64::from(compensation)
-    }
-
-    /// Black's margin by territory and prisoners, after komi.
-    ///
-    /// `dead` holds whole chains of either colour, which are taken off as prisoners first. Then
-    /// every empty point that reaches one colour alone counts for it, in seki too. For the count of
-    /// Japanese rules, see [`japanese_score`](Self::japanese_score).
-    ///
-    /// # Errors
-    ///
-    /// If `dead` is not a set of whole chains.
-    pub fn territory_score(&self, komi: f64, dead: &PointSet) -> Result<f64, ScoreError> {
-        let reach = self.without_dead(dead)?.board.reach();
-        Ok(self.lead_with_prisoners(&Color::ALL.map(|color| reach.territory(color)), dead) - komi)
-    }
-
-    /// Black's lead in territory, prisoners and dead stones.
-    pub(crate) fn lead_with_prisoners(&self, territory: &[PointSet; 2], dead: &PointSet) -> f64 {
-        let points = |color: Color| {
-            let taken = self.board.stones(!color) & *dead;
-            (territory[color as usize].len() + taken.len()) as f64
-                + f64::from(self.prisoners(color))
-        };
-        points(Color::Black) - points(Color::White)
     }
 
     /// The position once the `dead` stones are taken off as prisoners, ready for

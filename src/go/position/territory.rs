@@ -1,4 +1,4 @@
-//! The territory of a finished game, without seki and false eyes. `docs/engines.md` defines it.
+//! The territory of a finished game, without seki and false eyes. `docs/rules.md` defines it.
 
 use super::ScoreError;
 use crate::go::kernel::{Bits, Grid, on_grid};
@@ -22,7 +22,6 @@ impl Position {
     ///     .parse()?;
     /// let [black, white] = position.territory(&PointSet::EMPTY)?;
     /// assert_eq!((black.len(), white.len()), (2, 0));
-    /// assert_eq!(position.japanese_score(0.5, &PointSet::EMPTY)?, 1.5);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     ///
@@ -45,16 +44,6 @@ impl Position {
     ) -> Result<[PointSet; 2], ScoreError> {
         let living = self.without_dead(dead)?.board;
         Ok(Color::ALL.map(|color| territory_of(Sealed::erased(b), &living, dead, color)))
-    }
-
-    /// Black's margin by [`territory`](Self::territory) and prisoners, after komi. Every `dead`
-    /// stone is a prisoner, even on a point that is not territory.
-    ///
-    /// # Errors
-    ///
-    /// If `dead` is not a set of whole chains.
-    pub fn japanese_score(&self, komi: f64, dead: &PointSet) -> Result<f64, ScoreError> {
-        Ok(self.lead_with_prisoners(&self.territory(dead)?, dead) - komi)
     }
 }
 

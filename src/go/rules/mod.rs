@@ -66,8 +66,10 @@ names! { Compensation: None "0", N "N", NMinusOne "N-1" }
 /// # Ok::<(), rowbits::go::RulesError>(())
 /// ```
 ///
-/// The default is simple ko, no suicide and plain area scoring, without komi.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+/// The default is [`TROMP_TAYLOR`](Self::TROMP_TAYLOR). A preset's komi serves a new game. A game or a
+/// record that has a komi keeps it under other rules, unless those got theirs from
+/// [`with_komi`](Self::with_komi) or `komi=`.
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Rules {
     ko: KoRule,
@@ -81,9 +83,26 @@ pub struct Rules {
     plain_scoring: bool,
     /// Finite and never -0.0, so equal values have equal bits.
     komi: f32,
+    komi_is_chosen: Remark,
+}
+
+/// A flag that makes no difference to a game, and so none to equality.
+#[derive(Clone, Copy, Debug)]
+struct Remark(bool);
+
+impl PartialEq for Remark {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 impl Eq for Rules {}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self::TROMP_TAYLOR
+    }
+}
 
 impl Hash for Rules {
     fn hash<H: Hasher>(&self, state: &mut H) {
@@ -113,10 +132,11 @@ const PRESETS: [(&str, Rules); 17] = [
 ];
 
 impl Rules {
-    /// `tromp-taylor`: positional superko, suicide, area scoring and komi 7.5.
-    pub const TROMP_TAYLOR: Self = Self {
-        ko: KoRule::Positional,
-        suicide: true,
+    /// Simple ko, no suicide and area scoring, without komi. Text without a preset starts from these
+    /// rules, and they are assumed for a record that names none.
+    pub const BASIC: Self = Self {
+        ko: KoRule::Simple,
+        suicide: false,
         scoring: Scoring::Area,
         tax: Tax::None,
         handicap_bonus: Compensation::None,
@@ -124,7 +144,17 @@ impl Rules {
         encore: false,
         button: false,
         plain_scoring: false,
+        komi: 0.0,
+        komi_is_chosen: Remark(false),
+    };
+    /// `tromp-taylor`: positional superko, suicide and komi 7.5. It counts area, and
+    /// [every stone lives](Self::plain_scoring).
+    pub const TROMP_TAYLOR: Self = Self {
+        ko: KoRule::Positional,
+        suicide: true,
+        plain_scoring: true,
         komi: 7.5,
+        ..Self::BASIC
     };
     /// `chinese`: simple ko, area scoring, a handicap bonus of N, friendly passes and komi 7.5.
     pub const CHINESE: Self =
@@ -139,21 +169,15 @@ impl Rules {
     pub const AGA_BUTTON: Self = Self { button: true, komi: 7.0, ..Self::AGA };
     /// `new-zealand` or `nz`: [`ING`](Self::ING) with situational superko and komi 7.
     pub const NEW_ZEALAND: Self = Self { ko: KoRule::Situational, komi: 7.0, ..Self::ING };
-    /// `ing` or `goe`: [`TROMP_TAYLOR`](Self::TROMP_TAYLOR) with friendly passes.
-    pub const ING: Self = Self::TROMP_TAYLOR.with_friendly_pass(true);
+    /// `ing` or `goe`: [`TROMP_TAYLOR`](Self::TROMP_TAYLOR) with friendly passes and dead stones.
+    pub const ING: Self = Self::TROMP_TAYLOR.with_friendly_pass(true).with_plain_scoring(false);
     /// `stone-scoring` or `ancient-area`: [`CHINESE`](Self::CHINESE) with a tax on all groups and
     /// no handicap bonus.
     pub const STONE_SCORING: Self =
         Self::CHINESE.with_tax(Tax::All).with_handicap_bonus(Compensation::None);
     /// `japanese` or `korean`: simple ko, territory scoring, no points in seki and komi 6.5.
-    pub const JAPANESE: Self = Self {
-        ko: KoRule::Simple,
-        suicide: false,
-        scoring: Scoring::Territory,
-        tax: Tax::Seki,
-        komi: 6.5,
-        ..Self::TROMP_TAYLOR
-    };
+    pub const JAPANESE: Self =
+        Self { scoring: Scoring::Territory, tax: Tax::Seki, komi: 6.5, ..Self::BASIC };
     /// `ancient-territory`: [`JAPANESE`](Self::JAPANESE) with a tax on all groups.
     pub const ANCIENT_TERRITORY: Self = Self::JAPANESE.with_tax(Tax::All);
 
@@ -182,6 +206,19 @@ impl Rules {
             [self.suicide, self.friendly_pass, self.encore, self.button, self.plain_scoring];
         let fields = choices.into_iter().chain(switches.map(u8::from));
         fields.fold(self.komi.to_bits().into(), |bits, field| bits << 3 | u64::from(field))
+    }
+
+    /// These rules for a game that has this komi already.
+    #[cfg(feature = "alloc")]
+    pub(crate) const fn keeping_komi(self, komi: f32) -> Self {
+        let komi = if self.komi_is_chosen.0 { self.komi } else { komi };
+        Self { komi, komi_is_chosen: Remark(true), ..self }
+    }
+
+    /// These rules where nobody is there to agree on dead stones.
+    #[cfg(feature = "alloc")]
+    pub(crate) fn for_batch(self) -> Self {
+        self.with_encore(self.encore || self.scoring == Scoring::Territory)
     }
 
     fn nearest_preset(self) -> Option<(&'static str, Self)> {
@@ -227,7 +264,7 @@ impl Rules {
 
     /// Whether, under territory scoring, passes lead into KataGo's two cleanup
     /// [phases](crate::go::Game::phase) before they end the game. There, dead stones are captured
-    /// at no cost, so the [score](crate::go::Game::score) needs no agreement.
+    /// at no cost, so the [score](crate::go::Game::score) needs no agreement. A batch always plays it.
     #[must_use]
     pub const fn encore(self) -> bool {
         self.encore
@@ -303,8 +340,11 @@ impl Rules {
     ///
     /// [`RulesError::Komi`] if it is infinite or not a number.
     pub const fn with_komi(self, komi: f32) -> Result<Self, RulesError> {
+        if !komi.is_finite() {
+            return Err(RulesError::Komi);
+        }
         // Adding zero turns -0.0 into 0.0.
-        if komi.is_finite() { Ok(Self { komi: komi + 0.0, ..self }) } else { Err(RulesError::Komi) }
+        Ok(Self { komi: komi + 0.0, komi_is_chosen: Remark(true), ..self })
     }
 }
 

@@ -38,13 +38,18 @@ impl fmt::Display for PresetNames {
 
 /// Writes the preset's name, and the komi if it differs. Other rules list these keys:
 /// `ko=simple,suicide=no,scoring=area,tax=none,handicap-bonus=0,friendly-pass=no,komi=0`.
-/// Then come `button=yes`, `encore=yes` and `plain-scoring=yes`, where they apply.
+/// Then come `button=yes`, `encore=yes` and `plain-scoring=yes` or `no`, where they differ from that.
 impl fmt::Display for Rules {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { ko, suicide, scoring, tax, handicap_bonus, friendly_pass, komi, .. } = *self;
         let (suicide, friendly_pass) = (answer(suicide), answer(friendly_pass));
-        let base = self.with_encore(false).with_plain_scoring(false);
-        let preset = base.nearest_preset().or_else(|| base.with_button(false).nearest_preset());
+        let near = |button| {
+            let base = self.with_encore(false).with_button(button);
+            [false, true]
+                .into_iter()
+                .find_map(|plain| base.with_plain_scoring(plain).nearest_preset())
+        };
+        let preset = near(self.button).or_else(|| near(false));
         match preset {
             Some((name, preset)) if preset.komi == komi => f.write_str(name),
             Some((name, _)) => write!(f, "{name},komi={komi}"),
@@ -54,16 +59,19 @@ impl fmt::Display for Rules {
                  handicap-bonus={handicap_bonus},friendly-pass={friendly_pass},komi={komi}"
             ),
         }?;
-        let adds_button = self.button && !preset.is_some_and(|(_, preset)| preset.button);
-        [("button", adds_button), ("encore", self.encore), ("plain-scoring", self.plain_scoring)]
-            .iter()
-            .filter(|(_, is_on)| *is_on)
-            .try_for_each(|(key, _)| write!(f, ",{key}=yes"))
+        let base = preset.map_or(Self::BASIC, |(_, preset)| preset);
+        let switches = [
+            ("button", self.button, base.button),
+            ("encore", self.encore, base.encore),
+            ("plain-scoring", self.plain_scoring, base.plain_scoring),
+        ];
+        let mut changed = switches.into_iter().filter(|(_, is_on, was_on)| is_on != was_on);
+        changed.try_for_each(|(key, is_on, _)| write!(f, ",{key}={}", answer(is_on)))
     }
 }
 
 /// Reads a [preset](Rules::preset), then any of the pairs that `Display` writes. Without a preset
-/// the pairs change the default rules.
+/// the pairs change [`Rules::BASIC`].
 impl FromStr for Rules {
     type Err = RulesError;
 
@@ -71,7 +79,7 @@ impl FromStr for Rules {
         let mut parts = text.split(',').peekable();
         let start = match parts.next_if(|first| !first.contains('=')) {
             Some(name) => Self::preset(name).ok_or(RulesError::UnknownPreset)?,
-            None => Self::default(),
+            None => Self::BASIC,
         };
         parts.try_fold(start, with_pair)
     }

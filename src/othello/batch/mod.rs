@@ -26,7 +26,7 @@ pub(crate) const SHAPE: Shape = Shape { planes: PLANES * 64, features: 0, action
 /// ```
 /// use rowbits::{Channels, Outputs, othello::Batch};
 ///
-/// let (mut batch, mut legal) = (Batch::new(2, Channels::First), [0u8; 2 * 65]);
+/// let (mut batch, mut legal) = (Batch::try_new(2, Channels::First)?, [0u8; 2 * 65]);
 /// batch.step(&[19, 37], Outputs::new().legal(&mut legal))?;
 /// assert_eq!(legal.iter().sum::<u8>(), 2 * 3);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -83,16 +83,6 @@ impl Slot {
 
 impl Batch {
     /// `games` games at the start.
-    ///
-    /// # Panics
-    ///
-    /// If there is not enough memory. [`try_new`](Self::try_new) returns an error instead.
-    #[must_use]
-    pub fn new(games: usize, channels: Channels) -> Self {
-        Self::try_new(games, channels).expect("no memory for the batch")
-    }
-
-    /// [`new`](Self::new), for a number of games that may be too large.
     ///
     /// # Errors
     ///

@@ -7,7 +7,7 @@ use alloc::{format, string::String};
 
 use super::record::Record;
 use crate::go::position::diagram::{is_prose, is_turn_line, names_player};
-use crate::go::{DiagramError, Game, KoRule, Position};
+use crate::go::{DiagramError, Game, Position, Rules};
 use crate::records::{Error, input::Input};
 
 #[derive(Debug)]
@@ -112,5 +112,5 @@ fn marks_diagram(line: &str) -> bool {
 }
 
 fn record_of(position: Position) -> Record {
-    Record::from_game(&Game::new(position, KoRule::Simple))
+    Record::of_moves(&Game::with_rules(position, Rules::BASIC))
 }

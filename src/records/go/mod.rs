@@ -14,15 +14,16 @@
 //! ```
 
 mod diagrams;
-mod outcome;
+mod extension;
 mod pairs;
 mod reader;
 mod record;
 mod replay;
+mod result;
 mod rule_names;
 mod sgf;
 
-pub use outcome::{Margin, Outcome};
+pub use crate::go::{Margin, Outcome};
 pub use pairs::{Pair, Pairs};
 pub use reader::{Reader, files};
 pub use record::Record;

@@ -3,10 +3,9 @@
 use alloc::{collections::BTreeMap, vec};
 use core::iter::FusedIterator;
 
-use super::outcome::Outcome;
 use super::record::{Record, Step};
 use super::replay::{ReplayOptions, arrange, meant};
-use crate::go::{Game, Move, Point, Position};
+use crate::go::{Game, Move, Outcome, Point, Position};
 use crate::records::Error;
 use crate::{AnyBackend, Color};
 

@@ -3,9 +3,9 @@
 use alloc::collections::BTreeMap;
 use alloc::{boxed::Box, format, string::String, string::ToString, vec::Vec};
 
-use super::{outcome::Outcome, rule_names};
+use super::{result, rule_names};
 use crate::Color;
-use crate::go::{Game, Move, Point, PointSet, Rules, Size};
+use crate::go::{Game, Margin, Move, Outcome, Point, PointSet, Rules, Size};
 use crate::records::error::{Error, quoted};
 
 /// The bytes of UTF-8 that are kept of one value.
@@ -33,6 +33,8 @@ pub struct Record {
     pub(super) size: Size,
     pub(super) komi: Option<f64>,
     pub(super) handicap: u32,
+    /// Whether the margin in `RE` counts stones, of two points each.
+    pub(super) has_margin_in_stones: bool,
     /// Names and texts, in the file's order.
     pub(super) properties: Vec<(String, String)>,
     /// By the number of moves played.
@@ -50,8 +52,11 @@ pub(super) enum Step {
     /// The points made black, white and empty. No point is in two.
     Setup(Box<[PointSet; 3]>),
     Player(Color),
-    /// Only a diagram has one.
-    Ko(Point),
+    /// What the moves before the start have left: a ko ban, and passes in a row.
+    Past {
+        ko: Option<Point>,
+        passes: u8,
+    },
     Move(Color, Move),
 }
 
@@ -71,6 +76,7 @@ impl Record {
             size,
             komi: None,
             handicap: 0,
+            has_margin_in_stones: false,
             properties: Vec::new(),
             comments: BTreeMap::new(),
             steps: Vec::new(),
@@ -80,11 +86,31 @@ impl Record {
         }
     }
 
-    /// The record of a game: its starting stones and player, and its moves. It has `RU` and the komi too,
-    /// unless the rules are such as [`Game::new`] gives, whose komi is yet to be set. For a result, see
-    /// [`Outcome::of_game`]. SGF has no place for the starting position's ko ban and prisoners.
+    /// The record of a game: its start and moves, its rules, komi and handicap, and its
+    /// [outcome](Game::outcome) as `RE`. Read again, it gives the same game.
     #[must_use]
     pub fn from_game(game: &Game) -> Self {
+        let mut record = Self::of_moves(game);
+        record.handicap = game.handicap();
+        if u32::from(record.counted_handicap()) != record.handicap {
+            record.confirm_handicap();
+        }
+        if game.has_assumed_rules() {
+            record.set_rules_komi(game.rules());
+        } else {
+            record.set_rules(game.rules());
+        }
+        if let Some(outcome) = game.outcome() {
+            record.set_result(&outcome.to_string());
+        }
+        if game.is_counted_by_board() && game.ending().is_none() {
+            record.mark_truncated();
+        }
+        record
+    }
+
+    /// A game's start and moves, without any game information.
+    pub(super) fn of_moves(game: &Game) -> Self {
         let start = &game.positions()[0];
         let mut steps = Vec::new();
         if !start.board().occupied().is_empty() {
@@ -92,7 +118,6 @@ impl Record {
             steps.push(Step::Setup([black, white, PointSet::EMPTY].into()));
         }
         steps.push(Step::Player(start.to_move()));
-        steps.extend(start.ko().map(Step::Ko));
         let mut marked_passes = BTreeMap::new();
         for (index, (&(color, mv), after)) in
             game.moves().iter().zip(&game.positions()[1..]).enumerate()
@@ -103,13 +128,13 @@ impl Record {
             steps.extend((after.to_move() == color).then_some(Step::Player(color)));
         }
         let steps = steps.into_iter().map(|step| (0, step)).collect();
-        let (move_count, handicap) = (game.moves().len(), game.handicap.into());
-        let mut record =
-            Self { steps, move_count, marked_passes, handicap, ..Self::new(start.size()) };
-        let rules = game.rules();
-        if rules != Rules::default().with_ko(rules.ko()).with_suicide(rules.allows_suicide()) {
-            record.set_rules(rules);
-        }
+        let mut record = Self {
+            steps,
+            move_count: game.moves().len(),
+            marked_passes,
+            ..Self::new(start.size())
+        };
+        record.set_past(start);
         record
     }
 
@@ -139,7 +164,7 @@ impl Record {
         Ok(())
     }
 
-    /// The number of handicap stones (`HA`), or 0.
+    /// The number of handicap stones (`HA`), or 0. Fox writes 0, and has them as Black's first moves.
     #[must_use]
     pub const fn handicap(&self) -> u32 {
         self.handicap
@@ -155,25 +180,39 @@ impl Record {
     /// without `RU`, or if those rules are unknown.
     #[must_use]
     pub fn rules(&self) -> Option<Rules> {
-        let rules = rule_names::read(self.property("RU")?)?;
-        let switches = self.property(rule_names::SWITCHES).unwrap_or("");
-        let rules = rule_names::with_switches(rules, switches);
+        let rules = self
+            .with_switches(rule_names::read(self.property("RU")?, || self.goes_on_after_passes())?);
         self.komi.map_or(Some(rules), |komi| rules.with_komi(komi as f32).ok())
     }
 
-    /// Sets the [rules](Self::rules) and the komi. `RU` gets a preset's name or else KataGo's form,
-    /// and `RX` the switches that KataGo has no words for.
+    fn goes_on_after_passes(&self) -> bool {
+        let mut passes = 0;
+        self.moves().any(|(_, mv)| {
+            let had_ended = passes == 2;
+            passes = if mv == Move::Pass { passes + 1 } else { 0 };
+            had_ended
+        })
+    }
+
+    /// Sets the [rules](Self::rules), and the komi if one was chosen for them or the record has none.
+    /// `RU` gets a preset's name or else KataGo's form, and `RX` the switches that KataGo has no words for.
     pub fn set_rules(&mut self, rules: Rules) {
         self.put("RU", &rule_names::write(rules));
+        self.set_rules_komi(self.with_komi_for(rules));
+        self.set_switches(rules);
+    }
+
+    /// The rules with this record's komi, unless one was chosen for them.
+    pub(super) fn with_komi_for(&self, rules: Rules) -> Rules {
+        let komi = self.komi.map(|komi| komi as f32 + 0.0).filter(|komi| komi.is_finite());
+        rules.keeping_komi(komi.unwrap_or(rules.komi()))
+    }
+
+    fn set_rules_komi(&mut self, rules: Rules) {
         // By way of text, so that a komi of 0.1 does not become 0.10000000149.
         let komi = rules.komi().to_string();
         self.put("KM", &komi);
         self.komi = komi.parse().ok();
-        self.properties.retain(|(name, _)| name != rule_names::SWITCHES);
-        let switches = rule_names::write_switches(rules);
-        if !switches.is_empty() {
-            self.put(rule_names::SWITCHES, &switches);
-        }
     }
 
     /// The result as written (`RE`), such as `B+2.5`. It may hold control characters.
@@ -182,15 +221,23 @@ impl Record {
         self.property("RE")
     }
 
-    /// Sets the result. Only its first 256 KiB read back from SGF.
+    /// Sets the result, whose margin is in points. Only its first 256 KiB read back from SGF.
     pub fn set_result(&mut self, result: &str) {
         self.put("RE", result);
     }
 
-    /// The [result](Self::result), if it is there and says how the game ended.
+    /// The [result](Self::result), if it is there and is understood, with its margin in points. A
+    /// margin that no count can give is a server's code, and names only the winner.
     #[must_use]
     pub fn outcome(&self) -> Option<Outcome> {
-        Outcome::read(self.result()?)
+        let outcome = result::read(self.result()?, self.has_margin_in_stones)?;
+        let Outcome::Win(winner, Margin::Points(points)) = outcome else { return Some(outcome) };
+        // Every point of the board, and every stone that was ever on it as a prisoner.
+        let early = self.early_prisoners().map(f64::from);
+        let most = (2 * self.size.area() + self.move_count) as f64 + early[0] + early[1];
+        let (lead, komi) = (f64::from(outcome.sign()) * points, self.komi.unwrap_or(0.0));
+        let is_margin = points > 0.0 && result::is_countable(lead, komi, most);
+        Some(if is_margin { outcome } else { Outcome::Win(winner, Margin::Unknown) })
     }
 
     /// A player's name as written (`PB`, `PW`). It may hold control characters.
@@ -252,7 +299,8 @@ impl Record {
         Ok(())
     }
 
-    fn put(&mut self, name: &str, text: &str) {
+    pub(super) fn put(&mut self, name: &str, text: &str) {
+        self.has_margin_in_stones &= name != "RE";
         match self.properties.iter_mut().find(|(known, _)| known == name) {
             Some((_, old)) => *old = text.into(),
             None => self.properties.push((name.into(), text.into())),

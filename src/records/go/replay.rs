@@ -1,11 +1,12 @@
 //! Playing a record out on a board.
 
 use alloc::{format, vec::Vec};
-use core::{cell::LazyCell, fmt};
+use core::fmt;
 
 use super::record::{Record, Step};
 use crate::go::{
-    Board, Game, KoRule, Move, MoveError, Point, PointSet, Position, Rules, SetupError, Size,
+    Board, Game, Move, MoveError, Origin, Outcome, Point, PointSet, Position, Rules, SetupError,
+    Size,
 };
 use crate::records::Error;
 use crate::{AnyBackend, Color};
@@ -15,14 +16,12 @@ use crate::{AnyBackend, Color};
 #[must_use]
 pub struct ReplayOptions {
     moves: Option<usize>,
-    rules: Rules,
-    /// Whether the caller chose the rules as a whole, so that the record's have no say.
-    has_rules: bool,
+    rules: Option<Rules>,
     backend: Option<AnyBackend>,
 }
 
 impl ReplayOptions {
-    /// The whole record, under simple ko without suicide, on the fastest back end.
+    /// The whole record, under its own rules, komi and handicap, on the fastest back end.
     pub fn new() -> Self {
         Self::default()
     }
@@ -32,20 +31,10 @@ impl ReplayOptions {
         Self { moves: Some(moves), ..self }
     }
 
-    /// The game's rules, such as the [record's own](Record::rules). Later calls of
-    /// [`ko_rule`](Self::ko_rule) and [`suicide`](Self::suicide) change them.
+    /// Rules in place of the [record's own](Record::rules). The komi stays the record's, unless one
+    /// was chosen for them: a preset alone does not change it.
     pub const fn rules(self, rules: Rules) -> Self {
-        Self { rules, has_rules: true, ..self }
-    }
-
-    /// The game's ko rule.
-    pub const fn ko_rule(self, ko_rule: KoRule) -> Self {
-        Self { rules: self.rules.with_ko(ko_rule), ..self }
-    }
-
-    /// The game's [suicide rule](Position::allows_suicide).
-    pub const fn suicide(self, allowed: bool) -> Self {
-        Self { rules: self.rules.with_suicide(allowed), ..self }
+        Self { rules: Some(rules), ..self }
     }
 
     /// Forces a back end.
@@ -67,7 +56,8 @@ pub struct Replay {
 }
 
 impl Replay {
-    /// The game since the last setup, which restarts history.
+    /// The game since the last setup, which restarts history. At the record's end it has the
+    /// record's [outcome](Game::outcome).
     #[must_use]
     pub const fn game(&self) -> &Game {
         &self.game
@@ -131,8 +121,8 @@ impl fmt::Display for Warning {
 
 impl Record {
     /// Plays the record out. A record is what happened, so a suicide or a ko violation is played,
-    /// with a warning. Unless the options have [rules](ReplayOptions::rules), a suicide that the
-    /// record's own allow gets none.
+    /// with a warning. A record that names no known rules is played under
+    /// [assumed ones](Game::has_assumed_rules), unless the options [name some](ReplayOptions::rules).
     ///
     /// # Errors
     ///
@@ -147,8 +137,6 @@ impl Record {
         // Only the moves after the last setup stay in the game.
         let last_setup = self.steps.iter().rposition(|(_, step)| matches!(step, Step::Setup(_)));
         let lasting_from = last_setup.map_or(0, |index| index + 1);
-        let excuses_suicide =
-            LazyCell::new(|| !options.has_rules && self.rules().is_some_and(Rules::allows_suicide));
         for (index, (line, step)) in self.steps.iter().enumerate() {
             if index == lasting_from {
                 game.reserve(wanted - moves);
@@ -160,15 +148,18 @@ impl Record {
                     let mv = meant(backend, &game, (color, mv), || self.marked_passes.get(&moves));
                     if let Err(reason) = game.play_as_with(backend, color, mv) {
                         let warning = Warning { number: moves, color, mv, size: self.size, reason };
-                        let removed = game.force(backend, color, mv);
-                        let is_chain = removed.map_err(|_| Error::at(*line, warning))?.len() > 1;
-                        if !(reason == MoveError::Suicide && is_chain && *excuses_suicide) {
-                            warnings.push(warning);
-                        }
+                        game.force(backend, color, mv).map_err(|_| Error::at(*line, warning))?;
+                        warnings.push(warning);
                     }
                 }
                 _ => arrange(&mut game, step)
                     .map_err(|error| Error::at(*line, format!("setup: {error}")))?,
+            }
+        }
+        if moves == self.move_count {
+            game.set_outcome(self.outcome());
+            if self.is_truncated() && self.outcome() == Some(Outcome::of_lead(game.score())) {
+                game.stop_with(game.score());
             }
         }
         Ok(Replay { game, moves, warnings })
@@ -179,18 +170,46 @@ impl Record {
         let by_handicap = if self.handicap >= 2 { Color::White } else { Color::Black };
         let mut start = Position::new(self.size);
         start.set_to_move(self.moves().next().map_or(by_handicap, |(color, _)| color));
-        let mut game = Game::with_rules(start, options.rules);
-        game.handicap = self.handicap_as_moves().unwrap_or(0);
+        start.prisoners = self.early_prisoners();
+        let named = options.rules.or_else(|| self.rules());
+        let mut game = Game::with_rules(start, self.with_komi_for(named.unwrap_or(Rules::BASIC)));
+        let handicap = self.counted_handicap();
+        game.origin = Origin { handicap, has_assumed_rules: named.is_none(), ..Origin::default() };
         game
     }
 
-    /// `HA`, if no stone is set up and Black begins with that many.
-    fn handicap_as_moves(&self) -> Option<u16> {
-        let count = u16::try_from(self.handicap).ok().filter(|&count| count >= 2)?;
-        let is_black_stone = |played: &_| matches!(played, (Color::Black, Move::Play(_)));
-        let sets_stones = |(_, step): &(usize, Step)| matches!(step, Step::Setup(sets) if !(sets[0] | sets[1]).is_empty());
-        let is_played = self.moves().take_while(is_black_stone).count() >= count.into();
-        (is_played && !self.steps.iter().any(sets_stones)).then_some(count)
+    /// `HA`, if Black starts with that many stones, whether they are set up or played.
+    pub(super) fn counted_handicap(&self) -> u16 {
+        let is_shown = |count: usize| {
+            self.is_handicap_confirmed()
+                || self.opening_stones() >= count
+                || self.set_up_stones() >= count
+        };
+        u16::try_from(self.handicap)
+            .ok()
+            .filter(|&count| count >= 2 && is_shown(count.into()))
+            .unwrap_or(0)
+    }
+
+    /// The number of black stones that are played before any other move, on a board without a setup.
+    pub(super) fn opening_stones(&self) -> usize {
+        let is_opening = |step: &&Step| match step {
+            Step::Setup(sets) => (sets[0] | sets[1]).is_empty(),
+            Step::Move(color, mv) => *color == Color::Black && *mv != Move::Pass,
+            _ => true,
+        };
+        let opening = self.steps.iter().map(|(_, step)| step).take_while(is_opening);
+        opening.filter(|step| matches!(step, Step::Move(..))).count()
+    }
+
+    /// The number of black stones that are set up before the first move.
+    fn set_up_stones(&self) -> usize {
+        let before = self
+            .steps
+            .iter()
+            .map(|(_, step)| step)
+            .take_while(|step| !matches!(step, Step::Move(..)));
+        before.map(|step| if let Step::Setup(sets) = step { sets[0].len() } else { 0 }).sum()
     }
 }
 
@@ -211,20 +230,22 @@ pub(super) fn meant<'a>(
 
 /// Takes a step that is no move.
 pub(super) fn arrange(game: &mut Game, step: &Step) -> Result<(), SetupError> {
-    match *step {
-        Step::Setup(ref sets) => {
-            let handicap = game.handicap;
-            *game = Game::with_rules(set_up(game.position(), sets)?, game.rules());
-            game.handicap = handicap;
-        }
-        Step::Ko(point) => {
+    let start = match *step {
+        Step::Setup(ref sets) => set_up(game.position(), sets)?,
+        Step::Past { ko, passes } => {
             let mut position = *game.position();
-            position.set_ko(Some(point))?;
-            *game = Game::with_rules(position, game.rules());
+            position.set_ko(ko)?;
+            Position { passes, ..position }
         }
-        Step::Player(color) => game.set_to_move(color),
-        Step::Move(..) => {}
-    }
+        Step::Player(color) => {
+            game.set_to_move(color);
+            return Ok(());
+        }
+        Step::Move(..) => return Ok(()),
+    };
+    let origin = game.origin;
+    *game = Game::with_rules(start, game.rules());
+    game.origin = origin;
     Ok(())
 }
 

@@ -1,22 +1,20 @@
 //! Rules as records name them.
 
-use alloc::{format, string::String, vec::Vec};
+use alloc::{format, string::String};
 
 use crate::go::{Compensation, Rules, Scoring, Tax};
 
-/// Our own root property for the switches that KataGo would refuse in `RU`: `RX[encore]`.
-pub(super) const SWITCHES: &str = "RX";
-
 /// A preset, with any mark or none between its words as in `Tromp/Taylor`; rules as they print; or
-/// the form of KataGo's own games.
-pub(super) fn read(name: &str) -> Option<Rules> {
+/// the form of KataGo's own games. That form has no word for the encore, which KataGo plays under
+/// territory scoring: it shows where the game `goes_on` after two passes.
+pub(super) fn read(name: &str, goes_on: impl FnOnce() -> bool) -> Option<Rules> {
     let letters = |text: &str| text.replace(|c: char| !c.is_alphanumeric(), "").to_lowercase();
     let wanted = letters(name);
     let preset = Rules::presets().find(|(known, _)| letters(known) == wanted);
-    preset
-        .map(|(_, rules)| rules)
-        .or_else(|| name.parse().ok())
-        .or_else(|| from_katago(name.trim()))
+    preset.map(|(_, rules)| rules).or_else(|| name.parse().ok()).or_else(|| {
+        let rules = from_katago(name.trim())?;
+        Some(rules.with_encore(rules.scoring() == Scoring::Territory && goes_on()))
+    })
 }
 
 /// Reads text such as `koSIMPLEscoreAREAtaxNONEsui0whbN`: keys in lower case, values in none.
@@ -49,8 +47,16 @@ fn from_katago(mut text: &str) -> Option<Rules> {
 
 /// The text of `RU`, which KataGo reads: a preset's name, or else its own form.
 pub(super) fn write(rules: Rules) -> String {
-    if let Some(name) = rules.with_encore(false).with_plain_scoring(false).name() {
-        return name.into();
+    let base = rules.with_encore(false);
+    if let Some(name) = base.name().or_else(|| base.with_plain_scoring(false).name()) {
+        // SGF's standard has its own spellings for these four.
+        let standard =
+            [("japanese", "Japanese"), ("aga", "AGA"), ("new-zealand", "NZ"), ("ing", "GOE")];
+        return standard
+            .iter()
+            .find(|(ours, _)| *ours == name)
+            .map_or(name, |(_, theirs)| theirs)
+            .into();
     }
     let [ko, scoring, tax] =
         [&rules.ko() as &dyn core::fmt::Display, &rules.scoring(), &rules.tax()]
@@ -61,20 +67,4 @@ pub(super) fn write(rules: Rules) -> String {
     text.extend((bonus != Compensation::None).then(|| format!("whb{bonus}")));
     text.extend(rules.friendly_pass().then_some("fpok1"));
     text
-}
-
-/// The text of [`SWITCHES`], which is empty if they are off.
-pub(super) fn write_switches(rules: Rules) -> String {
-    let switches = [("encore", rules.encore()), ("plain-scoring", rules.plain_scoring())];
-    let names: Vec<_> =
-        switches.iter().filter(|(_, is_on)| *is_on).map(|(name, _)| *name).collect();
-    names.join(",")
-}
-
-pub(super) fn with_switches(rules: Rules, text: &str) -> Rules {
-    text.split(',').fold(rules, |rules, name| match name.trim() {
-        "encore" => rules.with_encore(true),
-        "plain-scoring" => rules.with_plain_scoring(true),
-        _ => rules,
-    })
 }

@@ -215,10 +215,8 @@ impl KataGoInput {
         classes: &LibertyClasses,
         legal: PointSet,
     ) -> Self {
-        // KataGo knows no plain scoring, and by default takes no moves for a handicap.
-        let rules = standing.rules.with_plain_scoring(false);
-        let standing = Standing { rules, handicap: 0, ..standing };
-        let Standing { position, phases, .. } = standing;
+        let standing = standing.as_katago_sees_it();
+        let Standing { rules, position, phases, .. } = standing;
         let (own, opponent) = (position.to_move as usize, !position.to_move as usize);
         let mut planes = [PointSet::EMPTY; PLANES];
         planes[0] = position.size().points();

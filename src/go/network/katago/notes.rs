@@ -3,7 +3,7 @@
 use alloc::{boxed::Box, collections::TryReserveError, vec::Vec};
 
 use super::{KataGo, KataGoInput, SHOWN};
-use crate::go::{Ending, Game, Move, Phases, PointSet, Position, Rules, Standing};
+use crate::go::{Ending, Game, Move, Origin, Phases, PointSet, Position, Rules, Standing};
 use crate::{AnyBackend, Color};
 
 /// What is noted for one move: sets of points, with these indices.
@@ -37,6 +37,7 @@ pub struct KataGoNotes {
     changes: Box<[u16]>,
     /// The position at the start of the encore's last phase.
     base: Option<Box<Position>>,
+    origin: Origin,
 }
 
 impl KataGoNotes {
@@ -68,7 +69,8 @@ impl KataGoNotes {
             }
             game.play_unchecked(mv);
         }
-        Ok(Self { changes: changes.into(), base: game.phases().base().copied().map(Box::new) })
+        let base = game.phases().base().copied().map(Box::new);
+        Ok(Self { changes: changes.into(), base, origin: game.origin })
     }
 
     /// The memory that it owns outside itself.
@@ -101,7 +103,7 @@ impl KataGoNotes {
             let mut base = *self.base.as_deref().unwrap_or(position);
             phases.go_on(rules, &mut base, Some(Ending::TwoPasses));
         }
-        let standing = Standing { rules, start, position, handicap: 0, phases: &phases };
+        let standing = Standing { rules, start, position, origin: self.origin, phases: &phases };
         let classes = position.board.liberty_classes_with(b);
         let mut input = KataGoInput::of_board(b, standing, &classes, legal);
 

@@ -9,8 +9,8 @@ use super::text::{self, Kind, SAMPLE_LIMIT};
 use super::{komi, tokens::Name};
 use crate::Color;
 use crate::records::error::{Error, quoted};
-use crate::records::go::outcome::decimal;
 use crate::records::go::record::{PROPERTY_LIMIT, Record, Step, TEXT_LIMIT};
+use crate::records::go::result::decimal;
 
 /// The bytes kept of a value as it is written. Escapes can make that twice as long as its text. The
 /// 8 more ensure that text over the limit still is so once cut, and gets its warning.
@@ -133,6 +133,13 @@ impl Information {
         }
         self.read_komi(record);
         self.read_handicap(record);
+        record.add_past_step();
+        // The standard's `?` says that the result is not known.
+        if record.result().is_some_and(|text| !matches!(text, "?" | ""))
+            && record.outcome().is_none()
+        {
+            self.warn(record, "RE", "the result is not understood, and is left out");
+        }
     }
 
     fn warn(&self, record: &mut Record, name: &str, cause: &str) {
@@ -145,20 +152,17 @@ impl Information {
         if record.property("KM").is_some_and(|text| decimal(text).is_none()) {
             self.warn(record, "KM", "the komi is not a number, and is left out");
         }
-        record.komi = Some(0.0);
-        for name in ["KM", "KO"] {
-            let text = record.property(name).unwrap_or("");
-            let Some(written) = decimal(text) else { continue };
-            // In other roots, our writer marks an unusual komi with a plus sign.
-            let is_literal = self.has_plain_root || text.starts_with('+');
-            let komi = komi::in_points(written, record.size, self.is_from_fox);
-            let komi = if is_literal { written } else { komi };
-            if komi != written && !self.is_from_fox {
-                self.warn(record, name, &format!("read as a komi of {komi} points"));
-            }
-            record.komi = Some(komi);
-            break;
+        let number = |name| Some((name, decimal(record.property(name)?)?));
+        let (name, written) = number("KM").or_else(|| number("KO")).unwrap_or(("KM", 0.0));
+        // In other roots, our writer marks with a sign that komi and result are in points.
+        let is_literal = self.has_plain_root
+            || record.property(name).is_some_and(|text| text.starts_with(['+', '-']));
+        let literal = komi::Reading { points: written, is_in_stones: false };
+        let read = if is_literal { literal } else { komi::read(written, record, self.is_from_fox) };
+        if read.points != written && !self.is_from_fox {
+            self.warn(record, name, &format!("read as a komi of {} points", read.points));
         }
+        (record.komi, record.has_margin_in_stones) = (Some(read.points), read.is_in_stones);
     }
 
     fn read_handicap(&self, record: &mut Record) {
@@ -166,6 +170,10 @@ impl Information {
             Some(Ok(stones)) => record.handicap = stones,
             Some(Err(_)) => self.warn(record, "HA", "the handicap is not a count, and is left out"),
             None => {}
+        }
+        if self.is_from_fox && record.handicap == 0 {
+            record.handicap =
+                Some(record.opening_stones() as u32).filter(|&stones| stones >= 2).unwrap_or(0);
         }
         let first_stones = record.steps.iter().map(|(_, step)| step).find(|step| match step {
             Step::Setup(sets) => !(sets[0] | sets[1]).is_empty(),

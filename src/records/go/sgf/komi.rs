@@ -1,15 +1,28 @@
 //! Komi as servers write it.
 
-use crate::go::Size;
+use crate::records::go::record::Record;
 
-/// The points that a written komi means. The Fox server, and programs that copy its records, write
-/// hundredths. Chinese records count stones, each of which is worth two points.
-pub(super) fn in_points(written: f64, size: Size, is_from_fox: bool) -> f64 {
-    let is_large = written > size.area() as f64 || is_from_fox && written >= 50.0;
+/// What a written komi means.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Reading {
+    pub(super) points: f64,
+    /// Whether it counts stones, each of which is worth two points. Then so does the result.
+    pub(super) is_in_stones: bool,
+}
+
+/// The Fox server, and programs that copy its records, write hundredths. Chinese records count
+/// stones, and so do Fox's Chinese games whatever their komi.
+pub(super) fn read(written: f64, record: &Record, is_from_fox: bool) -> Reading {
+    let is_large = written > record.size.area() as f64 || is_from_fox && written >= 50.0;
     let is_in_hundredths = is_large && written.fract() == 0.0;
     let komi = if is_in_hundredths { written / 100.0 } else { written };
-    let is_in_stones = [2.75, 3.25, 3.75].contains(&komi) || is_in_hundredths && komi == 3.5;
-    if is_in_stones { 2.0 * komi } else { komi }
+    let is_doubled = [2.75, 3.25, 3.75].contains(&komi) || is_in_hundredths && komi == 3.5;
+    let is_chinese =
+        || record.property("RU").is_some_and(|name| name.eq_ignore_ascii_case("chinese"));
+    Reading {
+        points: if is_doubled { 2.0 * komi } else { komi },
+        is_in_stones: is_doubled || is_from_fox && is_chinese(),
+    }
 }
 
 pub(super) fn names_fox(application: &[u8]) -> bool {
@@ -17,7 +30,7 @@ pub(super) fn names_fox(application: &[u8]) -> bool {
 }
 
 /// Whether a game starts with a root as our writer makes it when the record has no other text.
-/// Its komi is in points, whatever the number, and stored records rely on that.
+/// Stored records rely on its komi being in points, whatever the number.
 pub(super) fn has_plain_root(game: &[u8]) -> bool {
     let root = game.strip_prefix(b"(;GM[1]FF[4]CA[UTF-8]");
     let root = root.and_then(|rest| after_property(after_property(rest, "SZ")?, "KM"));

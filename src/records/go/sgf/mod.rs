@@ -14,7 +14,7 @@ mod collection;
 mod information;
 mod komi;
 mod main_line;
-mod points;
+pub(super) mod points;
 mod text;
 mod tokens;
 mod tree;

@@ -5,15 +5,15 @@ use alloc::string::String;
 use crate::go::{Point, PointSet};
 
 /// `x` and `y`, each below 52. They may be off any board.
-pub(super) type Coordinates = (usize, usize);
+pub(crate) type Coordinates = (usize, usize);
 
-pub(super) fn letters((x, y): Coordinates) -> String {
+pub(crate) fn letters((x, y): Coordinates) -> String {
     let letter = |index: usize| ('a'..='z').chain('A'..='Z').nth(index).unwrap_or('?');
     [letter(x), letter(y)].iter().collect()
 }
 
 /// Line breaks are skipped, since mail programs fold records anywhere.
-pub(super) fn coordinates(value: &[u8]) -> Result<Coordinates, &'static str> {
+pub(crate) fn coordinates(value: &[u8]) -> Result<Coordinates, &'static str> {
     let mut letters =
         value.iter().filter(|byte| !byte.is_ascii_whitespace()).map(|&byte| match byte {
             b'a'..=b'z' => Some(usize::from(byte - b'a')),

@@ -24,18 +24,39 @@ pub(super) fn property_at(input: &mut Input<'_>, offset: usize) -> Option<(usize
     (input.get(bracket) == Some(b'[')).then_some((end, bracket))
 }
 
-/// The next `(` that is followed by `;` or by a property, or else the end of the input as `Err`.
+/// The start of the next game, or else the end of the input as `Err`. It is a `(` that is followed
+/// by `;` or by a property. Copying often loses that `(`, so it may also be the `;` of a root.
 pub(super) fn find_game(input: &mut Input<'_>, mut offset: usize) -> Result<usize, usize> {
+    let mut is_line_start = true;
     loop {
-        let open = input.skip(offset, |byte| byte != b'(');
-        input.get(open).ok_or(open)?;
+        let first = skip_space(input, offset);
+        if is_line_start && starts_root(input, first) {
+            return Ok(first);
+        }
+        let open = input.skip(first, |byte| !matches!(byte, b'(' | b'\n' | b'\r'));
+        is_line_start = input.get(open).ok_or(open)? != b'(';
         offset = skip_space(input, open + 1);
+        if is_line_start {
+            continue;
+        }
         let is_named = property_at(input, offset)
             .is_some_and(|(end, _)| input.slice(offset..end).iter().any(u8::is_ascii_uppercase));
         if is_named || input.get(offset) == Some(b';') {
             return Ok(open);
         }
     }
+}
+
+/// Whether a `;` and a property of the whole game, such as `GM` or `PB`, stand at `offset`.
+fn starts_root(input: &mut Input<'_>, offset: usize) -> bool {
+    if input.get(offset) != Some(b';') {
+        return false;
+    }
+    let start = skip_space(input, offset + 1);
+    property_at(input, start).is_some_and(|(end, _)| {
+        let name = Name::new(input.slice(start..end));
+        name.is_root_only() || name.is_game_information()
+    })
 }
 
 /// Whether the text starts with a move or a pass, such as `B[dd]`.

@@ -84,7 +84,7 @@ struct Tree<'a, 'b> {
 
 const NO_DEADLINE: usize = usize::MAX;
 
-/// Reads the game whose `(` is at `start`, to its end even after an error.
+/// Reads the game whose `(`, or else whose first `;`, is at `start`, to its end even after an error.
 pub(super) fn read_game(input: &mut Input<'_>, start: usize, budgets: &mut Budgets) -> Game {
     let first_line = input.line(start);
     let mut tree = Tree {
@@ -101,6 +101,9 @@ pub(super) fn read_game(input: &mut Input<'_>, start: usize, budgets: &mut Budge
         last_value: start..start,
         stray: None,
     };
+    if tree.input.get(start) == Some(b';') {
+        tree.open(start);
+    }
     let mut stop = tree.read(start);
     while let Stop::Closed(end) = stop
         && let Some(variation) = tree.check_text_after(end)
@@ -141,14 +144,7 @@ impl Tree<'_, '_> {
             offset = match self.input.get(offset) {
                 Some(b';') => self.start_node(offset + 1),
                 Some(b'(') => {
-                    self.end_first_node();
-                    self.depth += 1;
-                    self.first_node = Some(FirstNode {
-                        open: offset,
-                        likeness: Likeness::None,
-                        has_property: false,
-                        has_move: false,
-                    });
+                    self.open(offset);
                     offset + 1
                 }
                 Some(b')') => {
@@ -166,6 +162,17 @@ impl Tree<'_, '_> {
                 None => return Stop::Unclosed(offset),
             };
         }
+    }
+
+    fn open(&mut self, offset: usize) {
+        self.end_first_node();
+        self.depth += 1;
+        self.first_node = Some(FirstNode {
+            open: offset,
+            likeness: Likeness::None,
+            has_property: false,
+            has_move: false,
+        });
     }
 
     fn start_node(&mut self, offset: usize) -> usize {
@@ -308,6 +315,6 @@ impl Tree<'_, '_> {
             self.stray = Some(Stray { offset, error, is_explained: true });
         }
         (self.suspect, self.deadline) = (None, NO_DEADLINE);
-        next.ok().filter(|_| is_open)
+        next.ok().filter(|&next| is_open && self.input.get(next) == Some(b'('))
     }
 }

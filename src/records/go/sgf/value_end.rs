@@ -115,10 +115,7 @@ fn disputed_end(
 ) -> End {
     let stated = declared.and_then(Reading::of);
     let mut walkers = [Reading::Plain, Reading::ShiftJis, Reading::DoubleByte, Reading::Iso2022]
-        .map(|reading| {
-            let is_possible = reading == Reading::Plain || stated.is_none_or(|one| one == reading);
-            Walker { reading, next: is_possible.then_some(start), is_shifted: false }
-        });
+        .map(|reading| Walker { reading, next: Some(start), is_shifted: false });
     let lookahead = budget.allowance(start, LOOKAHEAD);
     let (mut is_utf8, mut has_escape, mut checked) = (true, false, start);
     let (mut fallback, mut has_stated_end) = (None, false);

@@ -19,7 +19,7 @@ impl fmt::Display for Record {
                 (previous.replace(step), step),
                 (None | Some(Step::Setup(_)), Step::Player(_))
                     | (None, Step::Setup(_))
-                    | (_, Step::Ko(_))
+                    | (_, Step::Past { .. })
             );
             if !shares_node {
                 f.write_str(if index % 12 == 0 { "\n;" } else { ";" })?;
@@ -50,19 +50,30 @@ fn write_root(f: &mut fmt::Formatter<'_>, record: &Record) -> fmt::Result {
         // Without its small letters, `a1B` is no name.
         name.starts_with(char::is_alphabetic) && !is_structural(name) && !first.contains(&&**name)
     });
+    let mut keeps_stones = false;
     if let Some(points) = record.komi {
         let is_from_fox = record.property("AP").is_some_and(|ap| komi::names_fox(ap.as_bytes()));
-        let is_plain = others.clone().next().is_none() && record.comment(0).is_none();
-        // The sign keeps a komi such as 3.75 from being read as stones or hundredths. A plain root
-        // does that by itself.
-        let reads_back = is_plain || komi::in_points(points, size, is_from_fox) == points;
-        let sign = if reads_back { "" } else { "+" };
-        write!(f, "KM[{sign}{points}]")?;
+        // The sign keeps a komi such as 3.75, and the margin, from being read as stones or hundredths.
+        let read = komi::read(points, record, is_from_fox);
+        let reads_back = read.points == points
+            && !points.is_sign_negative()
+            && (record.has_margin_in_stones || !read.is_in_stones);
+        write!(
+            f,
+            "KM[{}{points}]",
+            if reads_back || points.is_sign_negative() { "" } else { "+" }
+        )?;
+        keeps_stones = reads_back && read.is_in_stones;
     }
     if record.handicap > 0 {
         write!(f, "HA[{}]", record.handicap)?;
     }
-    first.iter().try_for_each(|name| write_text(f, name, record.property(name)))?;
+    write_text(f, "PB", record.property("PB"))?;
+    write_text(f, "PW", record.property("PW"))?;
+    match record.outcome().filter(|_| record.has_margin_in_stones && !keeps_stones) {
+        Some(in_points) => write!(f, "RE[{in_points}]")?,
+        None => write_text(f, "RE", record.result())?,
+    }
     others.try_for_each(|(name, text)| write_text(f, name, Some(text)))?;
     write_text(f, "C", record.comment(0))
 }
@@ -83,7 +94,7 @@ fn write_step(f: &mut fmt::Formatter<'_>, record: &Record, step: &Step) -> fmt::
             Ok(())
         }
         Step::Player(color) => write!(f, "PL[{}]", initial(*color)),
-        Step::Ko(_) => Ok(()),
+        Step::Past { .. } => Ok(()),
         Step::Move(color, mv) => {
             write!(f, "{}", initial(*color))?;
             write_point(f, mv.point())
