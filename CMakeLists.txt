@@ -24,12 +24,12 @@ set(crate_types staticlib)
 set(rustc_options "")
 if(ROWBITS_INSTALL)
     set(crate_types staticlib,cdylib)
-    # The interface only grows, so its number stays 0 whatever the crate's version.
+    # The name changes with each release that breaks the interface, so that an old program fails to load.
     if(APPLE)
-        set(shared librowbits.0.dylib)
+        set(shared librowbits.0.2.dylib)
         set(rustc_options -C "link-arg=-Wl,-install_name,@rpath/${shared}")
     elseif(NOT WIN32)
-        set(shared librowbits.so.0)
+        set(shared librowbits.so.0.2)
         set(rustc_options -C "link-arg=-Wl,-soname,${shared}")
     endif()
     # With the same options as scripts/install-c.sh, the two can share a build.

@@ -9,12 +9,12 @@ prefix=${1:?usage: scripts/install-c.sh PREFIX}
 mkdir -p "$prefix"/{include,lib/pkgconfig,lib/cmake/rowbits}
 CDPATH='' cd -- "$(dirname -- "$0")/.."
 
-# The interface only grows, so its number stays 0 whatever the crate's version.
+# The name changes with each release that breaks the interface, so that an old program fails to load.
 if [[ $(uname) == Darwin ]]; then
-    built=librowbits.dylib shared=librowbits.0.dylib
+    built=librowbits.dylib shared=librowbits.0.2.dylib
     name_it="-Wl,-install_name,@rpath/$shared"
 else
-    built=librowbits.so shared=librowbits.so.0
+    built=librowbits.so shared=librowbits.so.0.2
     name_it="-Wl,-soname,$shared"
 fi
 

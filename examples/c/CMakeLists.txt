@@ -11,7 +11,7 @@ if(ROWBITS_SOURCE)
     FetchContent_Declare(rowbits SOURCE_DIR "${ROWBITS_SOURCE}")
     FetchContent_MakeAvailable(rowbits)
 else()
-    find_package(rowbits 0.1 REQUIRED)
+    find_package(rowbits 0.2 REQUIRED)
 endif()
 
 add_executable(first_steps first_steps.c)
