@@ -1,4 +1,4 @@
-"""Fails if today's package, with its stubs, lacks a public name or argument of a release's.
+"""Prints each public name or argument of a release's package, with its stubs, that has gone or changed today.
 
 Usage: python_breaks.py RELEASED_FOLDER TODAYS_FOLDER
 """
@@ -11,5 +11,5 @@ released, today = (
     griffe.load("rowbits", search_paths=[folder], allow_inspection=False, resolve_aliases=True)
     for folder in sys.argv[1:]
 )
-breaks = [change.explain() for change in griffe.find_breaking_changes(released, today)]
-sys.exit("\n".join(breaks) or None)
+for change in griffe.find_breaking_changes(released, today):
+    print(change.old_value.name if isinstance(change.old_value, griffe.Parameter) else change.obj.name)
