@@ -175,6 +175,8 @@ typedef int32_t rowbits_status;
 
 #define ROWBITS_ERROR_PASS_FOR_KO 33
 
+#define ROWBITS_ERROR_TIME_LIMIT 34
+
 /** A status in words. The text is static, and any number has one. */
 ROWBITS_MUST_USE const char *rowbits_status_message(rowbits_status status);
 

@@ -44,6 +44,7 @@ pub const ROWBITS_ERROR_NODE_LIMIT: rowbits_status = 30;
 pub const ROWBITS_ERROR_STOPPED: rowbits_status = 31;
 pub const ROWBITS_ERROR_DETACHED: rowbits_status = 32;
 pub const ROWBITS_ERROR_PASS_FOR_KO: rowbits_status = 33;
+pub const ROWBITS_ERROR_TIME_LIMIT: rowbits_status = 34;
 
 /// A status in words. The text is static, and any number has one.
 #[unsafe(no_mangle)]
@@ -85,6 +86,7 @@ pub extern "C" fn rowbits_status_message(status: rowbits_status) -> *const c_cha
         ROWBITS_ERROR_PASS_FOR_KO => {
             c"a move of the game is a pass for ko under only one of the two rule sets"
         }
+        ROWBITS_ERROR_TIME_LIMIT => c"the solver ran out of time",
         _ => c"unknown status",
     };
     message.as_ptr()
@@ -181,11 +183,6 @@ statuses! {
         othello::MoveError::OffBoard => ROWBITS_ERROR_POINT,
         othello::MoveError::NoFlips => ROWBITS_ERROR_NO_FLIPS,
         othello::MoveError::PassNotForced | othello::MoveError::GameOver => ROWBITS_ERROR_PASS,
-    }
-    othello::SolveError {
-        othello::SolveError::NodeLimit => ROWBITS_ERROR_NODE_LIMIT,
-        othello::SolveError::Stopped => ROWBITS_ERROR_STOPPED,
-        othello::SolveError::OutOfMemory => ROWBITS_ERROR_MEMORY,
     }
     othello::BatchError {
         othello::BatchError::Length(_) => ROWBITS_ERROR_LENGTH,

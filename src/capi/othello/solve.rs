@@ -52,6 +52,16 @@ pub struct rowbits_othello_move_value {
     pub value: i32,
 }
 
+impl From<SolveError> for Refusal {
+    fn from(error: SolveError) -> Self {
+        Self(match error {
+            SolveError::NodeLimit => ROWBITS_ERROR_NODE_LIMIT,
+            SolveError::Stopped => ROWBITS_ERROR_STOPPED,
+            SolveError::OutOfMemory => ROWBITS_ERROR_MEMORY,
+        })
+    }
+}
+
 fn move_code(mv: Move) -> i32 {
     mv.square().map_or(ROWBITS_PASS, |square| square.index() as i32)
 }
