@@ -1,3 +1,4 @@
+use rowbits::Symmetry;
 use rowbits::othello::{Board, Images, PatternError, Patterns, Side, Square, SquareSet, Weights};
 
 use crate::support::agreed;
@@ -131,4 +132,35 @@ fn nothing_is_read_outside_a_table() {
 #[test]
 fn patterns_and_weights_fit_a_foreign_object() {
     assert!(align_of::<Patterns>().max(align_of::<Weights>()) <= 16);
+}
+
+#[test]
+fn tied_mirrors_give_every_image_of_a_board_one_value() {
+    let random = &mut fastrand::Rng::with_seed(5);
+    // These lists have seven, three, one and no other ways to be read.
+    let lists = ["d4 e4 d5 e5", "a1 b2 g7 h8", "c1 a1 a3", "a1 b1"]
+        .map(|names| (squares(names), Images::All));
+    for patterns in [Patterns::standard(), Patterns::new(lists).unwrap()] {
+        let (mirrors, untied) = (
+            patterns.mirrors(),
+            Vec::from_iter((0..patterns.weight_count()).map(|_| random.i16(..))),
+        );
+        let tied =
+            mirrors.iter().enumerate().map(|(place, &mirror)| untied[place.min(mirror as usize)]);
+        let weights = Weights::new(&patterns, Vec::from_iter(tied)).unwrap();
+        for board in (0..200).map(|_| arbitrary_board(random)) {
+            let values =
+                Symmetry::ALL.map(|by| weights.value(&patterns.indices(board.transformed(by))));
+            assert_eq!(values, [values[0]; 8]);
+        }
+    }
+}
+
+#[test]
+fn a_rows_mirror_is_the_row_read_backwards() {
+    let patterns =
+        Patterns::new(["a1 b1", "c2 d2 e2 f2"].map(|names| (squares(names), Images::One)));
+    let backwards = |index: u32| (0..4).fold(0, |sum, digit| 3 * sum + index / 3u32.pow(digit) % 3);
+    let expected = (0..9).chain((0..81).map(|index| 9 + backwards(index)));
+    assert_eq!(patterns.unwrap().mirrors(), Vec::from_iter(expected));
 }

@@ -30,12 +30,30 @@ impl Board {
         let (unvisited, boards) = (self.legal_moves_with(b).0, [self; LANES]);
         Children { backend: b, parent: self, unvisited, boards, replies: [0; LANES], lane: LANES }
     }
+
+    /// The board after a move whose [`flips`](Self::flips) you already have, with the opponent to play. With any
+    /// other discs the result means nothing, but nothing panics.
+    ///
+    /// ```
+    /// use rowbits::othello::{Board, Square};
+    ///
+    /// let square: Square = "d3".parse()?;
+    /// let flips = Board::START.flips(square);
+    /// assert_eq!(Board::START.after_flips(square, flips), Board::START.after_unchecked(square));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[inline(always)]
+    #[must_use]
+    pub fn after_flips(self, square: Square, flips: SquareSet) -> Self {
+        self.after(square.into(), flips)
+    }
 }
 
 /// A board one move on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Child {
     board: Board,
+    flips: SquareSet,
     replies: SquareSet,
     square: Square,
 }
@@ -46,6 +64,13 @@ impl Child {
     #[must_use]
     pub const fn square(&self) -> Square {
         self.square
+    }
+
+    /// The discs that the move flipped.
+    #[inline]
+    #[must_use]
+    pub const fn flips(&self) -> SquareSet {
+        self.flips
     }
 
     /// The board after the move, with the opponent to play.
@@ -74,7 +99,8 @@ impl Child {
 impl Default for Child {
     #[inline]
     fn default() -> Self {
-        Self { board: Board::START, replies: SquareSet::EMPTY, square: Square::lowest(1) }
+        let (flips, replies) = (SquareSet::EMPTY, SquareSet::EMPTY);
+        Self { board: Board::START, flips, replies, square: Square::lowest(1) }
     }
 }
 
@@ -120,7 +146,8 @@ impl<B: Backend> Iterator for Children<B> {
         }
         let (lane, square) = (self.lane % LANES, Square::lowest(self.unvisited));
         (self.lane, self.unvisited) = (lane + 1, rest);
-        Some(Child { board: self.boards[lane], replies: SquareSet(self.replies[lane]), square })
+        let (board, replies) = (self.boards[lane], SquareSet(self.replies[lane]));
+        Some(Child { board, flips: SquareSet(self.parent.opponent ^ board.own), replies, square })
     }
 
     #[inline]

@@ -1,5 +1,6 @@
 //! Pattern features: what an Othello evaluation looks its weights up by.
 
+mod mirrors;
 mod table;
 mod weights;
 
@@ -24,7 +25,7 @@ pub enum Images {
     One,
     /// Each image that covers other squares, in the order of [`Symmetry::ALL`]. They share one
     /// table of weights. An image on the same squares, such as a row read backwards, is left out,
-    /// so a symmetric evaluation needs equal weights for such mirrored indices.
+    /// so a symmetric evaluation needs equal weights for such [mirrored](Patterns::mirrors) indices.
     All,
 }
 
