@@ -1938,6 +1938,15 @@ uint64_t rowbits_othello_direct_flips(struct rowbits_othello_board board,
                                       int32_t square);
 
 /**
+ * The board after a move whose flips you have, with the opponent to play. The square is taken
+ * modulo 64, so ROWBITS_PASS is taken for h8. With any other discs the result means nothing.
+ */
+ROWBITS_MUST_USE
+struct rowbits_othello_board rowbits_othello_direct_after_flips(struct rowbits_othello_board board,
+                                                                int32_t square,
+                                                                uint64_t flips);
+
+/**
  * The number of discs that a move on the last empty square would flip, given the mover's discs.
  * ROWBITS_PASS, like any code that is not from 0 to 63, gives 0.
  */
@@ -2007,6 +2016,16 @@ rowbits_status rowbits_othello_patterns_list(const struct rowbits_othello_patter
                                              size_t index,
                                              struct rowbits_othello_list *list,
                                              size_t *offset);
+
+/**
+ * For each of the `count` weights, the place of its mirror image, such as a row read backwards. A
+ * weight without another image has its own place, and one with several has the lowest of them. For
+ * a symmetric evaluation, give each weight the value at the lesser of its place and that one.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_patterns_mirrors(const struct rowbits_othello_patterns *patterns,
+                                                uint32_t *mirrors,
+                                                size_t count);
 
 /** A board's indices, from the side of the player to move. For the other, exchange its two words. */
 ROWBITS_MUST_USE
@@ -2088,9 +2107,9 @@ int32_t rowbits_othello_direct_child_value(const struct rowbits_othello_patterns
 #define ROWBITS_OTHELLO_DEFAULT_TABLE_BYTES 16777216
 
 /**
- * Finds the final score of a board under perfect play, on the calling thread. The winner gets the
- * empty squares. It keeps a hash table from call to call, on which only time and nodes depend, so
- * use one for all the boards of a thread.
+ * Finds the final score of a board under perfect play. The winner gets the empty squares. It
+ * keeps a hash table from call to call, on which only time and nodes depend, so use one for all the
+ * boards of a thread.
  */
 typedef struct rowbits_othello_solver rowbits_othello_solver;
 
@@ -2099,7 +2118,7 @@ typedef struct rowbits_stop_flag rowbits_stop_flag;
 
 /**
  * When a solver gives up. All zeros is no limit. It usually goes a few thousand nodes past one,
- * and more on an early board.
+ * and more on an early board. For time, there is `rowbits_othello_solver_set_deadline`.
  */
 typedef struct rowbits_othello_solve_limits {
   /** The most nodes for one call, or 0 for any number. */
@@ -2116,6 +2135,19 @@ typedef struct rowbits_othello_solution {
   /** A square that reaches it, ROWBITS_PASS if that is forced, or ROWBITS_NONE if the game is over. */
   int32_t best;
 } rowbits_othello_solution;
+
+/** What a search has proved: the value for the player to move is from `least` to `most`. */
+typedef struct rowbits_othello_bounds {
+  int32_t least;
+  int32_t most;
+  /**
+   * A square that reaches `least`, or while that is -64, the one that a short look ahead likes
+   * best. ROWBITS_PASS if that is forced, and ROWBITS_NONE only if the game is over.
+   */
+  int32_t best;
+  /** ROWBITS_OK if the question is answered, or else the status of the limit that came first. */
+  rowbits_status limit;
+} rowbits_othello_bounds;
 
 /** A solved move. */
 typedef struct rowbits_othello_move_value {
@@ -2137,10 +2169,27 @@ rowbits_status rowbits_othello_solver_new(size_t table_bytes,
 extern rowbits_status rowbits_othello_solver_free(struct rowbits_othello_solver *solver);
 
 /**
+ * Searches each board with 16 empty squares or more on 1 to 1024 threads, while the calling one
+ * waits. A new solver has 1, which is the calling thread. No value or best move depends on them.
+ * Many boards are solved sooner by one solver for each thread.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_solver_set_threads(struct rowbits_othello_solver *solver,
+                                                  size_t threads);
+
+/**
+ * Ends the solver's searches this many seconds from now, which is 0 or more. That time holds for
+ * all calls until the next is set, and INFINITY removes it.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_solver_set_deadline(struct rowbits_othello_solver *solver,
+                                                   double seconds);
+
+/**
  * The board's value and a best move. `limits` may be null, but each further empty square takes
  * about twice as long, so give some to a board with over 24. One that ends the search gives
- * ROWBITS_ERROR_NODE_LIMIT or ROWBITS_ERROR_STOPPED. The solver has then counted its nodes, and
- * keeps what it has learned for another try.
+ * ROWBITS_ERROR_NODE_LIMIT, ROWBITS_ERROR_STOPPED or ROWBITS_ERROR_TIME_LIMIT. The solver has then
+ * counted its nodes, and keeps what it has learned for another try.
  */
 ROWBITS_MUST_USE
 rowbits_status rowbits_othello_solve(struct rowbits_othello_solver *solver,
@@ -2157,6 +2206,33 @@ rowbits_status rowbits_othello_solve_outcome(struct rowbits_othello_solver *solv
                                              struct rowbits_othello_board board,
                                              const struct rowbits_othello_solve_limits *limits,
                                              struct rowbits_othello_solution *solution);
+
+/**
+ * For play on a clock: what can be proved within the limits, and the best move so far. A limit is
+ * no error here. The search ends once it has the exact value, or knows that it is `alpha` at most
+ * or `beta` at least. So -64 and 64 ask for the value, and `v` and `v + 1` ask whether it is above
+ * `v`: if it is, so is `least`. `alpha` must be below `beta`.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_solve_bounds(struct rowbits_othello_solver *solver,
+                                            struct rowbits_othello_board board,
+                                            int32_t alpha,
+                                            int32_t beta,
+                                            const struct rowbits_othello_solve_limits *limits,
+                                            struct rowbits_othello_bounds *bounds);
+
+/**
+ * The moves of perfect play to the end of the game, with ROWBITS_PASS for a forced pass. Each is
+ * the one that `rowbits_othello_solve` gives for its board, and the limits are for all together. A
+ * `capacity` below twice the empty squares is refused before the search, and 128 holds any.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_solve_line(struct rowbits_othello_solver *solver,
+                                          struct rowbits_othello_board board,
+                                          const struct rowbits_othello_solve_limits *limits,
+                                          int32_t *moves,
+                                          size_t capacity,
+                                          size_t *count);
 
 /**
  * `rowbits_othello_solve` for each legal move: the best first, and equal ones from a1 to h8. A

@@ -2,7 +2,7 @@ use std::sync::LazyLock;
 
 use rowbits::othello::{
     Batch, Board, Images, Mailbox, Move, Patterns, Playout, Playouts, Position, Side, SolveLimits,
-    Solver, Square, SquareSet, Weights,
+    Solver, Square, SquareSet, Weights, Window,
 };
 use rowbits::{Channels, Color, Outputs};
 
@@ -133,6 +133,16 @@ fn check_solver(board: Board, bytes: &[u8]) {
     let value = solution.value();
     assert_eq!(minimax(board, value - 1, value + 1), value);
     assert_eq!(solution.best().is_none(), board.is_over());
+    let (bar, nodes) = (i32::from(kept as i8 / 2), u64::from(own as u8));
+    let (bounds, line) = agreed(|b| {
+        let mut solver = Solver::new(10_000).expect("memory").with_backend(b);
+        let bounds = solver.bounds(board, Window::above(bar), SolveLimits::NONE.with_nodes(nodes));
+        (bounds, solver.line(board, SolveLimits::NONE).expect("no limit"))
+    });
+    assert!((bounds.least()..=bounds.most()).contains(&value));
+    assert!(bounds.limit().is_some() || (bounds.least() > bar) == (value > bar));
+    let end = line.iter().fold(board, |board, &mv| board.after_unchecked(mv));
+    assert_eq!(end.final_score(), if line.len() % 2 == 0 { value } else { -value });
     if let Some(best) = solution.best() {
         assert_eq!(board.check(best), Ok(()));
         assert_eq!(minimax(board.after_unchecked(best), -value - 1, -value + 1), -value);

@@ -48,4 +48,4 @@ pub use position::Position;
 pub use search::{Search, SelfPlay};
 pub use set::{SquareSet, Squares};
 #[cfg(feature = "alloc")]
-pub use solve::{Solution, SolveError, SolveLimits, Solver};
+pub use solve::{Bounds, Solution, SolveError, SolveLimits, Solver, Window};

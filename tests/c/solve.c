@@ -2,6 +2,7 @@
 
 #define _XOPEN_SOURCE 700
 
+#include <math.h>
 #include <pthread.h>
 #include <signal.h>
 #include <sys/time.h>
@@ -112,6 +113,69 @@ static void test_nodes_and_refusals(void) {
     OK(othello_solver_free(solver)), OK(othello_solver_free(NULL));
 }
 
+static void test_windows_and_lines(void) {
+    rowbits_othello_solver *solver;
+    rowbits_othello_bounds bounds;
+    int32_t line[128], score;
+    size_t count;
+    OK(othello_solver_new(1 << 16, &solver));
+    for (int empty = 1; empty <= 7; empty++) {
+        rowbits_othello_board board = with_empty_squares(empty);
+        int value = minimax(board);
+        OK(othello_solve_bounds(solver, board, -64, 64, NULL, &bounds));
+        EXPECT(bounds.least == value && bounds.most == value && bounds.limit == ROWBITS_OK);
+        OK(othello_solve_line(solver, board, NULL, line, 2 * (size_t)empty, &count)), EXPECT(line[0] == bounds.best);
+        OK(othello_solve_bounds(solver, board, value - 1, value, NULL, &bounds)), EXPECT(bounds.least == value);
+        OK(othello_solve_bounds(solver, board, value, value + 1, NULL, &bounds)), EXPECT(bounds.most == value);
+        for (size_t turn = 0; turn < count; turn++) board = after(board, line[turn]);
+        OK(othello_final_score(board, &score)), EXPECT(score == (count % 2 ? -value : value));
+    }
+    rowbits_othello_board late = with_empty_squares(7);
+    REFUSED(ARGUMENT, othello_solve_bounds(solver, late, 2, 2, NULL, &bounds));
+    REFUSED(POINTER, othello_solve_bounds(solver, late, 0, 2, NULL, NULL));
+    REFUSED(LENGTH, othello_solve_line(solver, late, NULL, line, 13, &count));
+    REFUSED(POINTER, othello_solve_line(solver, late, NULL, NULL, 14, &count));
+    OK(othello_solver_free(solver));
+}
+
+static void test_clock_and_threads(void) {
+    rowbits_othello_board start = rowbits_othello_start(), late = with_empty_squares(16);
+    rowbits_othello_solution alone, together;
+    rowbits_othello_solver *solver;
+    rowbits_othello_bounds bounds;
+    OK(othello_solver_new(1 << 20, &solver)), OK(othello_solve(solver, late, NULL, &alone));
+    OK(othello_solver_clear(solver)), OK(othello_solver_set_threads(solver, 3));
+    REFUSED(ARGUMENT, othello_solver_set_threads(solver, 0));
+    REFUSED(ARGUMENT, othello_solver_set_threads(solver, 1025));
+
+    OK(othello_solver_set_deadline(solver, 0.02)), OK(othello_solve_bounds(solver, start, -64, 64, NULL, &bounds));
+    EXPECT(bounds.limit == ROWBITS_ERROR_TIME_LIMIT && bounds.least == -64 && bounds.most == 64);
+    OK(othello_check(start, bounds.best));
+    REFUSED(ARGUMENT, othello_solver_set_deadline(solver, NAN));
+    REFUSED(ARGUMENT, othello_solver_set_deadline(solver, -1));
+    REFUSED(TIME_LIMIT, othello_solve(solver, late, NULL, &together));
+
+    OK(othello_solver_set_deadline(solver, INFINITY)), OK(othello_solve(solver, late, NULL, &together));
+    EXPECT(together.value == alone.value && together.best == alone.best);
+    OK(othello_solve_bounds(solver, start, -64, 64, &(rowbits_othello_solve_limits){.nodes = 1}, &bounds));
+    EXPECT(bounds.limit == ROWBITS_ERROR_NODE_LIMIT);
+    OK(othello_solver_free(solver));
+}
+
+static void test_what_an_engine_needs(void) {
+    rowbits_othello_board start = rowbits_othello_start(), played = after(start, 19);
+    rowbits_othello_board child = rowbits_othello_direct_after_flips(start, 19, rowbits_othello_direct_flips(start, 19));
+    EXPECT(child.own == played.own && child.opponent == played.opponent);
+
+    rowbits_othello_patterns *corners;
+    uint32_t mirrors[9];
+    OK(othello_patterns_new(&(rowbits_othello_list){.len = 2, .squares = {0, 7}}, 1, &corners));
+    REFUSED(LENGTH, othello_patterns_mirrors(corners, mirrors, 8));
+    OK(othello_patterns_mirrors(corners, mirrors, 9));
+    for (uint32_t index = 0; index < 9; index++) EXPECT(mirrors[index] == index % 3 * 3 + index / 3);
+    OK(othello_patterns_free(corners));
+}
+
 static rowbits_stop_flag *flag;
 
 static void stop_on_signal(int number) { (void)number, rowbits_stop_flag_set(flag, true); }
@@ -146,5 +210,6 @@ static void test_stopping(void) {
 int main(void) {
     FOR_EACH_BACKEND(test_values());
     test_nodes_and_refusals(), test_stopping();
+    test_windows_and_lines(), test_clock_and_threads(), test_what_an_engine_needs();
     return report();
 }

@@ -1,10 +1,11 @@
 //! The solver against Edax's values and FForum's.
 
+use rowbits::AnyBackend;
 use rowbits::othello::{SolveLimits, Solver};
 use rowbits::records::othello::{Reader, Record};
 
 use crate::read;
-use crate::support::thinned;
+use crate::support::{backends, thinned};
 
 crate::tests![real_endgames_get_edaxs_values, each_move_of_fforum_1_to_39_gets_its_value];
 
@@ -18,12 +19,20 @@ fn boards(names: &[&str]) -> Vec<Record> {
 }
 
 fn real_endgames_get_edaxs_values() {
-    let (mut solver, records) =
-        (Solver::new(Solver::DEFAULT_TABLE_BYTES).unwrap(), boards(&["endgames"]));
+    let records = boards(&["endgames"]);
     assert!(records.len() >= if cfg!(debug_assertions) { 1200 } else { 3120 });
-    for record in records {
-        let solution = solver.solve(record.start().board(), SolveLimits::NONE).unwrap();
-        assert_eq!(Some(solution.value()), record.score(), "{record}");
+    for b in backends() {
+        // Only the detected back end has the time for the longest.
+        let most = match b == AnyBackend::detect() {
+            true => 64,
+            false if cfg!(debug_assertions) => 8,
+            false => 16,
+        };
+        let mut solver = Solver::new(Solver::DEFAULT_TABLE_BYTES).unwrap().with_backend(b);
+        for record in records.iter().filter(|record| record.start().board().empty().len() <= most) {
+            let solution = solver.solve(record.start().board(), SolveLimits::NONE).unwrap();
+            assert_eq!(Some(solution.value()), record.score(), "{b}: {record}");
+        }
     }
 }
 
@@ -31,6 +40,8 @@ fn each_move_of_fforum_1_to_39_gets_its_value() {
     let (mut solver, records) =
         (Solver::new(1 << 26).unwrap(), boards(&["fforum-1-19", "fforum-20-39"]));
     assert!(records.len() >= if cfg!(debug_assertions) { 1 } else { 39 });
+    #[cfg(feature = "parallel")]
+    solver.set_threads(2).unwrap();
     let later = read("othello/fforum-20-39.obf");
     let problem_31 = Reader::new(&later[..]).nth(31 - 20).unwrap().unwrap().start().board();
     for record in records {

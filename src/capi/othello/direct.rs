@@ -72,6 +72,17 @@ pub extern "C" fn rowbits_othello_direct_flips(board: rowbits_othello_board, squ
     })
 }
 
+/// The board after a move whose flips you have, with the opponent to play. The square is taken
+/// modulo 64, so ROWBITS_PASS is taken for h8. With any other discs the result means nothing.
+#[unsafe(no_mangle)]
+pub extern "C" fn rowbits_othello_direct_after_flips(
+    board: rowbits_othello_board,
+    square: i32,
+    flips: u64,
+) -> rowbits_othello_board {
+    unchecked(board).after_flips(wrapped(square), flips.into()).into()
+}
+
 /// The number of discs that a move on the last empty square would flip, given the mover's discs.
 /// ROWBITS_PASS, like any code that is not from 0 to 63, gives 0.
 #[unsafe(no_mangle)]

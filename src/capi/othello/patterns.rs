@@ -119,6 +119,26 @@ pub unsafe extern "C" fn rowbits_othello_patterns_list(
     })
 }
 
+/// For each of the `count` weights, the place of its mirror image, such as a row read backwards. A
+/// weight without another image has its own place, and one with several has the lowest of them. For
+/// a symmetric evaluation, give each weight the value at the lesser of its place and that one.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_othello_patterns_mirrors(
+    patterns: *const rowbits_othello_patterns,
+    mirrors: *mut u32,
+    count: usize,
+) -> rowbits_status {
+    call!({
+        let patterns = &unsafe { shared(patterns) }?.0;
+        LengthError::check(patterns.weight_count(), count)?;
+        for (out, mirror) in
+            unsafe { array_out(mirrors, count) }?.iter_mut().zip(patterns.mirrors())
+        {
+            out.write(mirror);
+        }
+    })
+}
+
 /// A board's indices, from the side of the player to move. For the other, exchange its two words.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rowbits_othello_patterns_indices(

@@ -100,7 +100,7 @@ impl Board {
     }
 
     #[inline(always)]
-    pub(crate) fn stable_edges(self) -> u64 {
+    fn stable_edges(self) -> u64 {
         let edge =
             |own: u8, opponent: u8| STABLE_EDGES[usize::from(own) << 8 | usize::from(opponent)];
         let row = |y: u32| {

@@ -3,33 +3,44 @@
 //! Its one question is whether a board's value is above or below a *bar*. Values are even and bars
 //! are odd, so there is no tie, and the opponent's bar is the negative of ours. An answer is a *bound*:
 //! a number on the same side of the bar as the value, and no farther from it. `root.rs` moves the bar
-//! until the bounds meet, `search.rs` and `last.rs` find them, and `order.rs` and `estimate.rs` say which
-//! move to try first.
+//! until the bounds meet. `search.rs`, `quick.rs` and `last.rs` find them, with ever fewer empty squares.
+//! `lookahead.rs` and `order.rs` say which move to try first, and `team.rs` shares the work among threads.
+//!
+//! The search recurses once for each empty square. Its bulky steps are inlined only in an optimised build,
+//! since otherwise their variables would fill the stack.
 
+mod bounds;
 mod estimate;
 mod family;
 mod last;
+mod limits;
+mod lookahead;
 mod order;
+mod quick;
 mod root;
 mod search;
 mod table;
+#[cfg(feature = "parallel")]
+mod team;
 
 use alloc::{collections::TryReserveError, vec::Vec};
 use core::fmt;
-use core::sync::atomic::AtomicBool;
 
 use super::{Board, Move};
 use crate::error::error_messages;
 use crate::simd::Sealed;
 use crate::{AnyBackend, Backend};
+pub use bounds::{Bounds, Window};
+pub use limits::SolveLimits;
 use search::Search;
-use table::Table;
+use table::{NearTable, Table};
 
 /// Finds the final score of a board under perfect play. The winner gets the empty squares.
 ///
-/// It runs on the calling thread, and keeps a hash table from call to call. Values and best moves do not
-/// depend on the table or on the back end: only time and [`nodes`](Self::nodes) do. Each further empty square
-/// takes about twice as long, so give [limits](SolveLimits) to a board with over 24.
+/// It keeps a hash table from call to call, and runs on the calling thread until `set_threads` gives it more.
+/// Values and best moves do not depend on the table, the threads or the back end: only time and
+/// [`nodes`](Self::nodes) do. Each further empty square takes about twice as long, so give [limits](SolveLimits)
+/// to a board with over 24. On a clock, call [`bounds`](Self::bounds), which always has a move.
 ///
 /// ```
 /// use rowbits::othello::{Board, SolveLimits, Solver};
@@ -40,7 +51,7 @@ use table::Table;
 /// }
 /// let mut solver = Solver::new(Solver::DEFAULT_TABLE_BYTES)?;
 /// let solution = solver.solve(board, SolveLimits::NONE)?;
-/// while let Some(best) = solver.solve(board, SolveLimits::NONE)?.best() {
+/// for best in solver.line(board, SolveLimits::NONE)? {
 ///     board.play(best)?;
 /// }
 /// assert_eq!(board.final_score().abs(), solution.value().abs());
@@ -49,8 +60,11 @@ use table::Table;
 #[derive(Clone)]
 pub struct Solver {
     table: Table,
+    near: NearTable,
     backend: AnyBackend,
     nodes: u64,
+    #[cfg(feature = "parallel")]
+    team: Option<team::Team>,
 }
 
 impl Solver {
@@ -67,7 +81,15 @@ impl Solver {
     }
 
     pub(super) fn reserving(table_bytes: usize) -> Result<Self, TryReserveError> {
-        Ok(Self { table: Table::new(table_bytes)?, backend: AnyBackend::detect(), nodes: 0 })
+        let (near, table) = table::tables(table_bytes)?;
+        Ok(Self {
+            table,
+            near,
+            backend: AnyBackend::detect(),
+            nodes: 0,
+            #[cfg(feature = "parallel")]
+            team: None,
+        })
     }
 
     /// The same solver on back end `b`, in place of the detected one.
@@ -76,13 +98,52 @@ impl Solver {
         Self { backend: Sealed::erased(b), ..self }
     }
 
-    /// The board's value for the player to move, and a move that reaches it. It allocates nothing.
+    /// Searches each board with 16 empty squares or more on this many threads, while the calling one waits. It needs
+    /// the feature `parallel`. Many boards are solved sooner by one solver for each thread.
+    ///
+    /// The threads share the table, and each takes up to 256 KiB more. They sleep between calls, and clones of the
+    /// solver share them. A forked process does not have them, and searches on the calling thread.
+    ///
+    /// # Errors
+    ///
+    /// Unless there are 1 to 1024 threads, or if the system refuses them or their memory. Nothing has changed then.
+    #[cfg(feature = "parallel")]
+    pub fn set_threads(&mut self, threads: usize) -> Result<(), SolveError> {
+        match threads {
+            1 => self.team = None,
+            2..=1024 if self.team.as_ref().is_some_and(|team| team.has(threads)) => {}
+            2..=1024 => self.team = Some(team::Team::new(threads, self.near.bytes())?),
+            _ => return Err(SolveError::ThreadCount),
+        }
+        Ok(())
+    }
+
+    /// The board's value for the player to move, and a move that reaches it. On one thread it allocates nothing.
     ///
     /// # Errors
     ///
     /// If one of the `limits` ends the search. What the table has learned is kept for another try.
     pub fn solve(&mut self, board: Board, limits: SolveLimits<'_>) -> Result<Solution, SolveError> {
-        self.searching(limits, |search| search.solve(board, 64))
+        self.bounds(board, Window::ALL, limits).solution()
+    }
+
+    /// What can be proved of the board's value within the limits, and the best move so far. The search ends sooner if
+    /// it has answered the window's question. Another call goes on with what the table has learned.
+    ///
+    /// ```
+    /// use rowbits::othello::{Board, SolveError, SolveLimits, Solver, Window};
+    ///
+    /// let mut solver = Solver::new(1 << 20)?;
+    /// let bounds = solver.bounds(Board::START, Window::ALL, SolveLimits::NONE.with_nodes(10_000));
+    /// assert_eq!((bounds.value(), bounds.limit()), (None, Some(SolveError::NodeLimit)));
+    /// assert!(bounds.best().is_some_and(|best| Board::START.check(best).is_ok()));
+    ///
+    /// let last_move = Board::new(0b001, 0b010)?;
+    /// assert!(solver.bounds(last_move, Window::above(10), SolveLimits::NONE).least() > 10);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn bounds(&mut self, board: Board, window: Window, limits: SolveLimits<'_>) -> Bounds {
+        self.searching(board, limits, |search| search.bounds(board, window))
     }
 
     /// [`solve`](Self::solve) for a win, a draw or a loss alone, which is faster: the value is 1, 0 or -1.
@@ -95,8 +156,9 @@ impl Solver {
         board: Board,
         limits: SolveLimits<'_>,
     ) -> Result<Solution, SolveError> {
-        let Solution { value, best } = self.searching(limits, |search| search.solve(board, 2))?;
-        Ok(Solution { value: value.signum(), best })
+        let bounds = self.bounds(board, Window::OUTCOME, limits);
+        let value = i32::from(bounds.least > 0) - i32::from(bounds.most < 0);
+        Ok(Solution { value, ..bounds.solution()? })
     }
 
     /// Each legal move with its value for the player to move: the best first, and equal ones from `a1` to
@@ -110,11 +172,21 @@ impl Solver {
         board: Board,
         limits: SolveLimits<'_>,
     ) -> Result<Vec<(Move, i32)>, SolveError> {
-        self.searching(limits, |search| search.move_values(board))
+        self.searching(board, limits, |search| search.move_values(board))
+    }
+
+    /// The moves of perfect play to the end of the game, with forced passes. Each is the one that
+    /// [`solve`](Self::solve) gives for its board. After `solve`, the table makes this quick.
+    ///
+    /// # Errors
+    ///
+    /// As for `solve`. The limits are for the whole line.
+    pub fn line(&mut self, board: Board, limits: SolveLimits<'_>) -> Result<Vec<Move>, SolveError> {
+        self.searching(board, limits, |search| search.line(board))
     }
 
     /// The positions that the last call visited, whether or not it finished, leaving out most of those with one
-    /// empty square. The count may differ between releases.
+    /// empty square. The count may differ between releases, and on several threads from run to run.
     #[must_use]
     pub const fn nodes(&self) -> u64 {
         self.nodes
@@ -123,12 +195,15 @@ impl Solver {
     /// The memory that the table takes.
     #[must_use]
     pub fn table_bytes(&self) -> usize {
-        self.table.bytes()
+        self.table.bytes() + self.near.bytes()
     }
 
     /// Empties the table. No result needs that, but a repeatable count of nodes does.
     pub fn clear(&mut self) {
         self.table.clear();
+        self.near.clear();
+        #[cfg(feature = "parallel")]
+        self.team.iter_mut().for_each(team::Team::clear);
     }
 
     /// The value of an [`outcome`](Self::outcome), on back end `b`.
@@ -138,12 +213,27 @@ impl Solver {
         self.outcome(board, SolveLimits::NONE).map_or_else(|_| unreachable!(), |found| found.value)
     }
 
-    fn searching<T>(
+    fn searching<T: Send>(
         &mut self,
+        #[cfg_attr(not(feature = "parallel"), expect(unused_variables))] board: Board,
         limits: SolveLimits<'_>,
-        work: impl FnOnce(&mut Search<'_>) -> Result<T, SolveError>,
-    ) -> Result<T, SolveError> {
-        let mut search = Search { table: &mut self.table, backend: self.backend, limits, nodes: 0 };
+        work: impl FnOnce(&mut Search<'_>) -> T + Send,
+    ) -> T {
+        let mut search = Search {
+            table: &self.table,
+            near: &mut self.near,
+            backend: self.backend,
+            limits,
+            nodes: 0,
+            next_look: 0,
+            #[cfg(feature = "parallel")]
+            member: None,
+        };
+        #[cfg(feature = "parallel")]
+        let work = |search: &mut Search<'_>| match &self.team {
+            Some(team) if board.empty().len() >= team::FEWEST_EMPTY => team.run(search, work),
+            _ => work(search),
+        };
         let result = work(&mut search);
         self.nodes = search.nodes;
         result
@@ -156,35 +246,6 @@ impl fmt::Debug for Solver {
             .field("table_bytes", &self.table_bytes())
             .field("backend", &self.backend)
             .finish_non_exhaustive()
-    }
-}
-
-/// When a [`Solver`] gives up. It usually goes a few thousand nodes past a limit, and more on an early board.
-#[derive(Clone, Copy, Debug)]
-#[must_use]
-pub struct SolveLimits<'a> {
-    nodes: u64,
-    stop: Option<&'a AtomicBool>,
-}
-
-impl<'a> SolveLimits<'a> {
-    /// No limit.
-    pub const NONE: Self = Self { nodes: u64::MAX, stop: None };
-
-    /// Gives up after this many [nodes](Solver::nodes).
-    pub const fn with_nodes(self, nodes: u64) -> Self {
-        Self { nodes, ..self }
-    }
-
-    /// Gives up once `stop` is true. Any thread may set it.
-    pub const fn with_stop(self, stop: &'a AtomicBool) -> Self {
-        Self { stop: Some(stop), ..self }
-    }
-}
-
-impl Default for SolveLimits<'_> {
-    fn default() -> Self {
-        Self::NONE
     }
 }
 
@@ -220,10 +281,22 @@ pub enum SolveError {
     Stopped,
     /// There is no memory for the table.
     OutOfMemory,
+    /// The search reached its deadline.
+    TimeLimit,
+    /// A window's `alpha` is not below its `beta`.
+    EmptyWindow,
+    /// The number of threads is not from 1 to 1024.
+    ThreadCount,
+    /// The system refused a thread.
+    ThreadRefused,
 }
 
 error_messages! { SolveError:
     Self::NodeLimit => "the solver reached its limit on nodes";
     Self::Stopped => "the solver was stopped";
     Self::OutOfMemory => "there is not enough memory for the solver's table";
+    Self::TimeLimit => "the solver ran out of time";
+    Self::EmptyWindow => "a window's alpha must be below its beta";
+    Self::ThreadCount => "the number of threads must be from 1 to 1024";
+    Self::ThreadRefused => "the system refused a thread";
 }

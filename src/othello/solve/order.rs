@@ -1,5 +1,5 @@
 //! Which move to try first, where that must be quick to tell. The best one leaves the opponent few replies:
-//! it tends to be good, and if it is, there is little to search. `estimate.rs` takes more care.
+//! it tends to be good, and if it is, there is little to search. `lookahead.rs` takes more care.
 
 use core::hint::select_unpredictable as select;
 
@@ -11,7 +11,7 @@ use crate::simd::{FourWords, Lanes, Of256, Shorts, Simd, Words};
 pub(super) const CORNERS: u64 = 0x8100_0000_0000_0081;
 
 /// The most children that a [`Queue`] holds.
-pub(super) const MOST_QUEUED: usize = 12;
+pub(super) const MOST_QUEUED: usize = 9;
 
 /// Empty squares without an empty neighbour. Whoever plays one leaves no reply nearby.
 #[inline(always)]
@@ -22,7 +22,7 @@ pub(super) const fn holes(empty: u64) -> u64 {
 
 /// The squares around an empty corner. A disc there may give the corner away.
 #[inline(always)]
-pub(super) const fn risky(empty: u64) -> u64 {
+const fn risky(empty: u64) -> u64 {
     with_neighbors(empty & CORNERS) & !CORNERS
 }
 
@@ -74,6 +74,12 @@ impl Brood {
         (Self { own, opponent, replies: children.legal_moves().to_array() }, discs)
     }
 
+    /// For each child, the moves that its parent's player would have there.
+    #[inline(always)]
+    pub(super) fn threats<S: Simd>(&self, s: S) -> [u64; 4] {
+        Boards::new(Of256(s), s.words(self.opponent), s.words(self.own)).legal_moves().to_array()
+    }
+
     #[inline(always)]
     pub(super) fn child(&self, lane: usize) -> (Board, u64) {
         (Board::new_unchecked(self.own[lane], self.opponent[lane]), self.replies[lane])
@@ -89,7 +95,7 @@ pub(super) struct Queue<S: Simd> {
 }
 
 /// Where a [`Queue`] keeps its children. Apart from the keys, those stay in a register.
-pub(super) type Broods = [Brood; MOST_QUEUED / 4];
+pub(super) type Broods = [Brood; MOST_QUEUED.div_ceil(4)];
 
 impl<S: Simd> Queue<S> {
     /// There are 1 to [`MOST_QUEUED`] moves.
@@ -108,7 +114,7 @@ impl<S: Simd> Queue<S> {
             keys = s.enter_apart(
                 #[inline(always)]
                 move || {
-                    for group in 1..MOST_QUEUED / 4 {
+                    for group in 1..MOST_QUEUED.div_ceil(4) {
                         if moves != 0 {
                             keys = Self::add(s, keys, (board, parity), &mut moves, group, broods);
                         }

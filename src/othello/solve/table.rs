@@ -1,36 +1,38 @@
-//! The hash table. An entry holds its whole board, so a hit is never wrong.
+//! The hash tables. An entry holds its whole board, so a hit is never wrong.
 //!
 //! A new entry always replaces the old one, and so nothing needs an age. To keep the many cheap boards
-//! from pushing out the few dear ones, each band of empty squares has a part of its own.
+//! from pushing out the few dear ones, each band of empty squares has a part of its own. The cheapest band is a
+//! thread's own [`NearTable`], and threads share the [`Table`] of the others.
 
 use alloc::{boxed::Box, collections::TryReserveError, vec::Vec};
+use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use core::sync::atomic::{AtomicU32, fence};
 
-use crate::othello::Board;
+use crate::othello::{Board, Square};
+use crate::simd::Simd;
 
-/// Boards with under ten empty squares get half of the table, up to this much. That part stays in the cache:
-/// they are solved about as soon as memory would answer.
+/// A [`NearTable`] gets half of the memory, up to this much. It stays in the cache: its boards are solved about as
+/// soon as memory would answer.
 const NEAR_BYTES: usize = 256 << 10;
 
-/// For each further band, its fewest empty squares and its eighths of the rest.
-const BANDS: [(usize, usize); 4] = [(10, 4), (13, 2), (16, 1), (19, 1)];
+/// For each band of a [`Table`], its eighths of the memory. They start at 10, 13, 16 and 19 empty squares.
+const EIGHTHS: [usize; 4] = [4, 2, 1, 1];
 
 /// What is known of one board: its value is in `least..=most`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Entry {
-    board: Board,
     least: i8,
     most: i8,
+    /// The square of the move that gave `least`, or 64.
+    cut: u8,
 }
 
 impl Entry {
-    #[inline(always)]
-    const fn unknown(board: Board) -> Self {
-        Self { board, least: -64, most: 64 }
-    }
+    const UNKNOWN: Self = Self { least: -64, most: 64, cut: 64 };
 
     #[inline(always)]
-    pub(super) fn most(self) -> i32 {
-        self.most.into()
+    pub(super) fn cut(self) -> Option<Square> {
+        Square::from_index(self.cut.into())
     }
 
     /// A bound, if the bar is outside what is known.
@@ -39,64 +41,215 @@ impl Entry {
         Some(bar.max(self.least.into()).min(self.most.into())).filter(|&bound| bound != bar)
     }
 
-    /// The same, with a bound for a bar that it did not settle.
+    /// The same, with a bound for a bar that it did not settle. Above the bar, the move on `square` gave it.
     #[inline(always)]
-    pub(super) fn with(self, bound: i32, bar: i32) -> Self {
+    pub(super) fn with(self, bound: i32, bar: i32, square: Square) -> Self {
         if bound > bar {
-            Self { least: bound as i8, ..self }
+            Self { least: bound as i8, cut: square.index() as u8, ..self }
         } else {
             Self { most: bound as i8, ..self }
         }
     }
 }
 
-#[derive(Clone)]
-pub(super) struct Table {
-    entries: Box<[Entry]>,
-    /// By the number of empty squares: where that band starts, and its length.
-    parts: [(usize, usize); 65],
+/// Makes both tables in `bytes` of memory.
+pub(super) fn tables(bytes: usize) -> Result<(NearTable, Table), TryReserveError> {
+    let near = NEAR_BYTES.min(bytes / 2);
+    Ok((NearTable::new(near)?, Table::new(bytes - near)?))
 }
 
-impl Table {
+fn filled<T>(len: usize, make: impl FnMut() -> T) -> Result<Box<[T]>, TryReserveError> {
+    let mut values = Vec::new();
+    values.try_reserve_exact(len)?;
+    values.resize_with(len, make);
+    Ok(values.into())
+}
+
+/// The board's place among `len`.
+#[inline(always)]
+fn place_among(len: usize, board: Board) -> usize {
+    let own = board.own.wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    let hash = (own.rotate_left(32) ^ board.opponent).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+    crate::random::below(hash, len)
+}
+
+/// The default has no room, and only stands in for one that is lent out.
+#[derive(Clone, Default)]
+pub(super) struct NearTable(Box<[(Board, Entry)]>);
+
+impl NearTable {
+    const VACANT: (Board, Entry) = (Board::START, Entry::UNKNOWN);
+
     pub(super) fn new(bytes: usize) -> Result<Self, TryReserveError> {
-        let near = NEAR_BYTES.min(bytes / 2);
-        let others = BANDS.map(|(fewest, eighths)| (fewest, (bytes - near) / 8 * eighths));
-        let (mut parts, mut len) = ([(0, 0); 65], 0);
-        for (fewest, bytes) in [(0, near)].into_iter().chain(others) {
-            let size = (bytes / size_of::<Entry>()).max(1);
-            parts[fewest..].fill((len, size));
-            len += size;
-        }
-        let mut entries = Vec::new();
-        entries.try_reserve_exact(len)?;
-        entries.resize(len, Entry::unknown(Board::START));
-        Ok(Self { entries: entries.into(), parts })
+        filled((bytes / size_of::<(Board, Entry)>()).max(1), || Self::VACANT).map(Self)
     }
 
     pub(super) fn bytes(&self) -> usize {
-        size_of_val(&*self.entries)
+        size_of_val(&*self.0)
     }
 
     pub(super) fn clear(&mut self) {
-        self.entries.fill(Entry::unknown(Board::START));
+        self.0.fill(Self::VACANT);
     }
 
     #[inline(always)]
-    pub(super) fn place(&self, board: Board, empty: usize) -> usize {
-        let (start, len) = self.parts[empty];
-        let own = board.own.wrapping_mul(0x9E37_79B9_7F4A_7C15);
-        let hash = (own.rotate_left(32) ^ board.opponent).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-        start + ((u128::from(hash) * len as u128) >> 64) as usize
+    pub(super) fn place(&self, board: Board) -> usize {
+        place_among(self.0.len(), board)
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch<S: Simd>(&self, s: S, board: Board) {
+        s.prefetch(&self.0[self.place(board)]);
     }
 
     #[inline(always)]
     pub(super) fn get(&self, place: usize, board: Board) -> Entry {
-        let entry = self.entries[place];
-        if entry.board == board { entry } else { Entry::unknown(board) }
+        let (found, entry) = self.0[place];
+        if found == board { entry } else { Entry::UNKNOWN }
     }
 
     #[inline(always)]
-    pub(super) fn set(&mut self, place: usize, entry: Entry) {
-        self.entries[place] = entry;
+    pub(super) fn set(&mut self, place: usize, board: Board, entry: Entry) {
+        self.0[place] = (board, entry);
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Table {
+    slots: Box<[Slot]>,
+    /// Where each band starts, and its length.
+    bands: [(usize, usize); EIGHTHS.len()],
+}
+
+impl Table {
+    fn new(bytes: usize) -> Result<Self, TryReserveError> {
+        let mut len = 0;
+        let bands = EIGHTHS.map(|eighths| {
+            let size = (bytes / 8 * eighths / size_of::<Slot>()).max(1);
+            len += size;
+            (len - size, size)
+        });
+        Ok(Self { slots: filled(len, Slot::vacant)?, bands })
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        size_of_val(&*self.slots)
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.slots.fill_with(Slot::vacant);
+    }
+
+    #[inline(always)]
+    pub(super) fn slot(&self, board: Board, empty: usize) -> &Slot {
+        let (start, len) = self.bands[(empty.clamp(10, 19) - 10) / 3];
+        &self.slots[start + place_among(len, board)]
+    }
+}
+
+/// A board and its entry, behind a sequence lock, so that no thread sees parts of two of them. Nobody waits: a read
+/// that meets a write is a miss, and a write that meets another is dropped. The words have 32 bits because some
+/// targets have no wider atomics.
+#[repr(C)]
+pub(super) struct Slot {
+    /// Goes up by one as a write starts, and again as it ends.
+    version: AtomicU32,
+    board: [AtomicU32; 4],
+    entry: AtomicU32,
+}
+
+impl Slot {
+    fn vacant() -> Self {
+        let entry = Self::pack(Entry::UNKNOWN).into();
+        Self { version: 0.into(), board: Default::default(), entry }
+    }
+
+    #[inline(always)]
+    const fn halves(Board { own, opponent }: Board) -> [u32; 4] {
+        [own as u32, (own >> 32) as u32, opponent as u32, (opponent >> 32) as u32]
+    }
+
+    #[inline(always)]
+    const fn pack(Entry { least, most, cut }: Entry) -> u32 {
+        u32::from_le_bytes([least as u8, most as u8, cut, 0])
+    }
+
+    /// A slot may lie on two cache lines.
+    #[inline(always)]
+    pub(super) fn prefetch<S: Simd>(&self, s: S) {
+        s.prefetch(&self.version);
+        s.prefetch(&self.entry);
+    }
+
+    #[inline(always)]
+    pub(super) fn get(&self, board: Board) -> Entry {
+        let version = self.version.load(Acquire);
+        let mut difference = version & 1;
+        for (word, half) in self.board.iter().zip(Self::halves(board)) {
+            difference |= word.load(Relaxed) ^ half;
+        }
+        let [least, most, cut, _] = self.entry.load(Relaxed).to_le_bytes();
+        fence(Acquire);
+        match difference | (self.version.load(Relaxed) ^ version) {
+            0 => Entry { least: least as i8, most: most as i8, cut },
+            _ => Entry::UNKNOWN,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn set(&self, board: Board, entry: Entry) {
+        let version = self.version.load(Relaxed) & !1;
+        // Without the feature only one thread can be here, and the target may lack this operation.
+        #[cfg(feature = "parallel")]
+        if self.version.compare_exchange(version, version + 1, Acquire, Relaxed).is_err() {
+            return;
+        }
+        fence(Release);
+        for (word, half) in self.board.iter().zip(Self::halves(board)) {
+            word.store(half, Relaxed);
+        }
+        self.entry.store(Self::pack(entry), Relaxed);
+        self.version.store(version.wrapping_add(2), Release);
+    }
+}
+
+/// A search borrows its solver mutably, so no write is under way while that is cloned.
+impl Clone for Slot {
+    fn clone(&self) -> Self {
+        let copy = |word: &AtomicU32| AtomicU32::new(word.load(Relaxed));
+        Self { version: 0.into(), board: self.board.each_ref().map(copy), entry: copy(&self.entry) }
+    }
+}
+
+#[cfg(all(test, feature = "parallel"))]
+mod tests {
+    use super::*;
+
+    /// Threads fight over one slot. Their boards are all 16 mixtures of the same halves, so parts of two writes would
+    /// make a board that somebody asks for, with the entry of another.
+    #[test]
+    fn threads_never_see_another_boards_entry() {
+        let written = |number: u32| {
+            let word = |bits: u32| u64::from(bits & 1) | u64::from(bits >> 1 & 1) << 32;
+            let board = Board::new_unchecked(word(number), word(number >> 2) << 1);
+            (board, Entry { least: -(number as i8), most: number as i8, cut: number as u8 })
+        };
+        let slot = &Slot::vacant();
+        std::thread::scope(|scope| {
+            for seed in 0..4 {
+                scope.spawn(move || {
+                    let (mut random, mut hits) = (fastrand::Rng::with_seed(seed), 0);
+                    while hits < if cfg!(miri) { 20 } else { 100_000 } {
+                        let (board, entry) = written(random.u32(..16));
+                        slot.set(board, entry);
+                        for (board, entry) in (0..16).map(written) {
+                            let found = slot.get(board);
+                            assert!(found == entry || found == Entry::UNKNOWN, "a wrong hit");
+                            hits += u32::from(found == entry);
+                        }
+                    }
+                });
+            }
+        });
     }
 }
