@@ -334,6 +334,57 @@ fn othello_solve_gives_the_solvers_values_in_order_and_reads_back() {
 }
 
 #[test]
+fn othello_solve_finds_the_outcome_alone() {
+    let mut solver = Solver::new(0).unwrap();
+    for position in late_positions(0) {
+        let (board, line) =
+            (position.board(), Record::from_position(position, &[]).unwrap().to_string());
+        let outcome = solver.outcome(board, SolveLimits::NONE).unwrap();
+        let (value, best) = (outcome.value(), outcome.best().map(|best| best.to_string()));
+        let found = object("othello solve --outcome", &line);
+        assert_eq!(
+            json!([found["value"], found["least"], found["most"], found["best"]]),
+            json!([value, value, value, best])
+        );
+        let values = solver.move_values(board, SolveLimits::NONE).unwrap();
+        let signs: Value =
+            values.iter().map(|(mv, value)| (mv.to_string(), value.signum())).collect();
+        assert_eq!(object("othello solve --outcome --all", &line)["values"], signs);
+        let text = run("othello solve --outcome", &line).out;
+        assert!(text.trim_end().ends_with(["loss", "draw", "win"][(value + 1) as usize]), "{text}");
+        assert_eq!(text.parse::<Record>().unwrap().score(), None, "an outcome is no score");
+    }
+}
+
+#[test]
+fn othello_solve_has_a_move_when_time_runs_out() {
+    for flags in ["0", "0.05 --threads 3", "0.02 --all"] {
+        let found = object(&format!("othello solve --max-seconds {flags}"), "f5");
+        assert_eq!(json!([found["value"], found["least"], found["most"]]), json!([null, -64, 64]));
+        assert!(["f4", "d6", "f6"].contains(&found["best"].as_str().unwrap()));
+    }
+    let text = run("othello solve --max-seconds 0", "f5").out;
+    assert!(
+        text.ends_with(": -64 to +64\n") && text.parse::<Record>().unwrap().scores().is_empty()
+    );
+    assert_eq!(run("othello solve --max-seconds 0 --max-empty 58", "f5").status, 1);
+    for bad in ["-1", "nan", "inf", "soon"] {
+        let refused = run(&format!("othello solve --max-seconds {bad}"), "f5");
+        assert!(refused.status == 2 && refused.err.contains("number of seconds"));
+    }
+}
+
+#[test]
+fn othello_solve_gives_one_board_all_threads_and_the_same_answer() {
+    let game =
+        "c4c5b6f3f5b4e3c6f4f2f1g4d3g5h4a6b7e6a7e2d2c3a4c1c2d6a5b8c8h3c7g1g3b3e1h2b2d8d7b1b5a1h5";
+    let [alone, together] =
+        [1, 4].map(|threads| run(&format!("othello solve --threads {threads}"), game));
+    assert_eq!((together.status, &together.out), (0, &alone.out));
+    assert_eq!(alone.out.parse::<Record>().unwrap().scores().len(), 1);
+}
+
+#[test]
 fn othello_solve_refuses_a_game_and_goes_on() {
     let (wipe_out, late) = ("e6f4e3f6g5d6e7f5c5", late_positions(0)[0]);
     let late = Record::from_position(late, &[]).unwrap();
@@ -344,7 +395,8 @@ fn othello_solve_refuses_a_game_and_goes_on() {
     assert!(failed.err.contains("game 1: the board has 59 empty squares, and --max-empty is 28"));
     assert_eq!(run("othello solve --max-empty 8", &late.to_string()).status, 1);
     assert_eq!(run("othello solve --max-empty 9", &late.to_string()).status, 0);
-    assert_eq!(object("othello solve --move 9 --max-empty 51", wipe_out)["value"], -64);
+    assert_eq!(object("othello solve", wipe_out)["value"], -64);
+    assert_eq!(object("othello solve --move 9 --max-empty 0", wipe_out)["value"], -64);
     assert!(run("othello solve --move 8 --max-empty 51", wipe_out).err.contains("52 empty"));
     assert!(run("othello solve --move 10", wipe_out).err.contains("ends at move 9"));
     let anti = run("othello solve", "(;GM[Othello]TY[8a]B[f5];)");

@@ -1,5 +1,6 @@
 //! The command line. Doc comments here are the help text.
 
+use std::time::Duration;
 use std::{env, path::PathBuf};
 
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
@@ -83,12 +84,24 @@ pub struct OthelloSolve {
     /// Find the value of every legal move
     #[arg(long)]
     pub all: bool,
+    /// Find only whether it is a win, a draw or a loss, which is faster
+    #[arg(long)]
+    pub outcome: bool,
+    /// Give each board, or with --all each move, this long; then print the bounds and the best move so far
+    #[arg(long, value_name = "S", value_parser = seconds, allow_negative_numbers = true)]
+    pub max_seconds: Option<Duration>,
     /// The number of threads [default: all cores]
     #[arg(long, value_name = "T", value_parser = value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
-    /// Refuse a board with more empty squares; each further one takes about twice as long
-    #[arg(long, value_name = "E", default_value_t = 28, value_parser = value_parser!(u8).range(..=64))]
-    pub max_empty: u8,
+    /// Refuse an unfinished board with more empty squares; each further one takes about twice as long
+    /// [default: 28, or any with --max-seconds]
+    #[arg(long, value_name = "E", value_parser = value_parser!(u8).range(..=64))]
+    pub max_empty: Option<u8>,
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.ok_or("expected a number of seconds, 0 or more")
 }
 
 #[derive(Args)]

@@ -11,6 +11,7 @@ mod go_result;
 mod go_search;
 mod othello;
 mod othello_solve;
+mod othello_solvers;
 mod output;
 mod work;
 

@@ -12,7 +12,7 @@ use crate::output::{Failure, Output};
 /// Games that a thread plays at a time.
 const CHUNK: u64 = 1024;
 
-pub fn thread_pool(threads: Option<u16>) -> Result<rayon::ThreadPool, String> {
+fn thread_pool(threads: Option<u16>) -> Result<rayon::ThreadPool, String> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, usize::from)).build();
     pool.map_err(|error| format!("cannot start threads: {error}"))
 }
