@@ -192,7 +192,7 @@ static void branches() {
     EXPECT(branch.position() == played);
 
     // A game goes before its branches in each way, and the sanitizer sees any that is then leaked or used.
-    const Game other = VALUE(Game::make(atari(), Rules()));
+    const Game other = VALUE(Game::make(atari(), rowbits_go_rules{}));
     game = other;
     EXPECT(game.position() == atari() && branch.position() == played);
     OK(game.play(south));

@@ -127,7 +127,7 @@ static void test_positions(void) {
 
 static void test_queries(void) {
     const rowbits_go_position position = ko_position(), *p = &position;
-    rowbits_go_set a, b, sets[4], none = {{0}};
+    rowbits_go_set a, b, sets[4];
     size_t count;
     uint16_t pattern;
     int32_t area;
