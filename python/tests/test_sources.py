@@ -237,3 +237,22 @@ def test_an_opened_archive_is_no_source():
 def test_a_cut_in_the_check_sum_loses_no_game(count):
     games, (warning,) = read(io.BytesIO(gzip.compress(b"(;SZ[5];B[aa])" * count)[:-4]))
     assert len(games) == count and "ended before" in warning
+
+
+@pytest.mark.parametrize("inside", ["", "games"])
+@pytest.mark.parametrize("name", ["games.zip", "games.tar.gz", "games.tgz"])
+def test_a_member_that_lies_unpacked_beside_its_archive_is_read_once(tmp_path, name, inside):
+    (tmp_path / name).write_bytes(zipped(MEMBERS) if name.endswith("zip") else gzip.compress(tarred(MEMBERS)))
+    (tmp_path / inside / "in").mkdir(parents=True)
+    (tmp_path / inside / "a.sgf").write_bytes(TEXTS[0])
+    (tmp_path / inside / "in/c.sgf").write_bytes(TEXTS[5])
+    shards = [game.to_sgf().encode() for index in range(2) for game, _ in go.games(tmp_path, shard=(index, 2))]
+    assert sorted(shards) == sorted(TEXTS)
+
+
+@pytest.mark.parametrize("other", [TEXTS[1], TEXTS[0] + TEXTS[1], b""])
+def test_a_member_that_only_shares_its_name_is_kept(tmp_path, other):
+    padding = b" " * 100_000
+    (tmp_path / "a.sgf.gz").write_bytes(gzip.compress(TEXTS[2] + padding + TEXTS[0]))
+    (tmp_path / "a.sgf").write_bytes(TEXTS[2] + padding + other)
+    assert [game for game, info in go.games(tmp_path) if info["path"].endswith("gz")] == [GAMES[2], GAMES[0]]

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any, NamedTuple, Protocol, TypeVar
 
-from . import _archives, _native
+from . import _archives, _native, _twins
 
 
 class BinaryFile(Protocol):
@@ -45,6 +45,8 @@ class Place(NamedTuple):
     numbers: tuple[int, ...]
     # Whether it is, or lies in, an archive that the search of a folder met. That may hold anything.
     is_incidental: bool = False
+    # For such a one, the paths in that folder where it lies, or may lie unpacked.
+    twins: tuple[str, ...] = ()
 
     def __str__(self) -> str:
         return self.path or f"source {self.numbers[0] + 1}"
@@ -79,6 +81,7 @@ class Shard:
         self.generator: random.Random | None = None
         self.current: object = None
         kinds = "|".join([*EXTENSIONS[is_go], "tar"])
+        self.found_in_folders = re.compile(rf"\.({kinds}|zip|tgz|tbz2?|txz)$|\.({kinds})\.(gz|bz2|xz)$", re.I)
         # Formats that are not read are among them, so that they get a warning.
         self.wanted = re.compile(
             rf"\.({kinds}|zip|7z|rar|tgz|tbz2?|txz)$|(\.({kinds}|[^a-z./][^./]*)|(^|/)[^./]*)\.(gz|bz2|xz|zst)$", re.I
@@ -118,7 +121,9 @@ class Shard:
     def _of_file(self, number: int, source: Any, fault: str | None) -> Iterator[Found]:
         self.current = source
         name = source if isinstance(source, str) else getattr(source, "name", None)
-        place = Place(name if isinstance(name, str) else None, (number,), fault is not None)
+        place = Place(
+            name if isinstance(name, str) else None, (number,), fault is not None, () if fault is None else (source,)
+        )
         if isinstance(source, _native.GoGame | _native.OthelloGame):
             if self._has_turn(place):
                 yield Found(place, 1, _native.Record(source))
@@ -161,8 +166,11 @@ class Shard:
                 raise ValueError(f"it lies inside more than {MOST_LAYERS} archives and compressed files")
             if layers and size and self.limit and size > self.limit:
                 raise _archives.too_large(self.limit)
-            with open_file() as file:
-                yield from self._unpack(place, file, is_shared, layers)
+            # The search of the folder finds a twin for itself, so its games would come twice.
+            twins = tuple(path for path in place.twins if layers and self.found_in_folders.search(path))
+            with open_file() as whole, _twins.unless_twin(whole, twins, size) as file:
+                if file is not None:
+                    yield from self._unpack(place, file, is_shared, layers)
         except _archives.DAMAGE as error:
             if getattr(self.current, "closed", False):
                 raise ValueError(f"source {place.numbers[0] + 1} was closed before its games were read") from None
@@ -185,6 +193,7 @@ class Shard:
         elif data.packing == "tarfile":
             yield from self._members(place, _archives.tar_members(data), is_shared, layers + 1)
         else:
+            place = place._replace(twins=_twins.decompressed(place.twins))
             yield from self._share(place, partial(_archives.decompressed, data), None, is_shared, layers + 1)
 
     def _members(
@@ -193,7 +202,8 @@ class Shard:
         has_any = False
         for member in members:
             if self.wanted.search(member.name) and not HIDDEN.search(member.name):
-                inner = Place(f"{place}/{member.name}", (*place.numbers, member.number), place.is_incidental)
+                twins = _twins.extracted(place.twins, member.name)
+                inner = Place(f"{place}/{member.name}", (*place.numbers, member.number), place.is_incidental, twins)
                 has_any = True
                 yield from self._share(inner, member.open, member.size, is_shared, layers)
         if not has_any and not place.is_incidental:
