@@ -1,7 +1,8 @@
 //! The games of a replay buffer, and the drawing of samples from them.
 
 use std::collections::VecDeque;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::hint::black_box;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use fastrand::Rng;
 use numpy::Element;
@@ -64,6 +65,7 @@ pub(super) trait AnyStore: Send + Sync {
 
 /// One thread often adds while another samples. No Python object is made, called or dropped under
 /// either lock: that could run a signal handler or a finalizer, which may use this buffer.
+/// Nor is either lock held without the GIL, so a fork never leaves its child one that stays locked.
 pub(super) struct Store<G: Replay> {
     capacity: usize,
     held: Mutex<Held<G>>,
@@ -74,7 +76,7 @@ pub(super) struct Store<G: Replay> {
 /// Once it has a game it always has one, and the board's size stays.
 struct Held<G> {
     /// The oldest first.
-    entries: VecDeque<(G, Targets)>,
+    entries: VecDeque<Arc<(G, Targets)>>,
     /// For each entry, the samples that were added before it. They lie apart, for a quick search.
     firsts: VecDeque<u64>,
     added: u64,
@@ -124,7 +126,7 @@ impl<G: Replay> Store<G> {
 
 impl<G: Replay> Held<G> {
     fn size(&self) -> Option<Size> {
-        self.entries.front().map(|(game, _)| game.size())
+        self.entries.front().map(|entry| entry.0.size())
     }
 
     fn samples(&self) -> usize {
@@ -146,8 +148,10 @@ impl<G: Replay> AnyStore for Store<G> {
     }
 
     fn bytes(&self, py: Python<'_>) -> usize {
-        let (held, each) = (locked(py, &self.held), size_of::<(G, Targets)>() + size_of::<u64>());
-        held.entries.iter().map(|(game, rows)| each + game.heap_bytes() + rows.heap_bytes()).sum()
+        // Beside an entry there are its pointer, its two counts and its first sample's number.
+        let (held, each) =
+            (locked(py, &self.held), size_of::<(G, Targets)>() + size_of::<[u64; 4]>());
+        held.entries.iter().map(|entry| each + entry.0.heap_bytes() + entry.1.heap_bytes()).sum()
     }
 
     fn add(
@@ -183,7 +187,7 @@ impl<G: Replay> AnyStore for Store<G> {
         }
         let id = id.unwrap_or(held.next_id);
         game.set_id(id);
-        held.entries.push_back((game, targets));
+        held.entries.push_back(Arc::new((game, targets)));
         held.firsts.push_back(held.added);
         (held.added, held.next_id) = (held.added + rows as u64, id.wrapping_add(1));
         Ok(())
@@ -192,7 +196,7 @@ impl<G: Replay> AnyStore for Store<G> {
     fn stored<'py>(&self, py: Python<'py>) -> PyResult<Vec<Stored<'py>>> {
         let held = locked(py, &self.held);
         let mut packed = with_room(held.entries.len())?;
-        for (game, targets) in &held.entries {
+        for (game, targets) in held.entries.iter().map(Arc::as_ref) {
             packed.push((game.source()?, targets.pack()?));
         }
         drop(held);
@@ -223,10 +227,10 @@ impl<G: Replay> AnyStore for Store<G> {
         policies.set_leading(count);
         let (mut policy, mut values) = (Writable::unused(py, policies)?, filled(0.0, count)?);
         let (rows, mut draws) = (policy.slice()?.chunks_mut(size.area() + 1), with_room(count)?);
-        py.detach(|| {
-            let held = self.held.lock().unwrap_or_else(PoisonError::into_inner);
-            let (entries, firsts, mut random) = (&held.entries, &held.firsts, Rng::with_seed(seed));
-            let total = held.samples() as u64;
+        let mut entries = with_room(count)?;
+        {
+            let (held, mut random) = (locked(py, &self.held), Rng::with_seed(seed));
+            let (firsts, total) = (&held.firsts, held.samples() as u64);
             // A large buffer is not in the cache. In short loops, the CPU waits for several samples at once.
             for _ in 0..count {
                 // The symmetry is drawn in any case, so that a seed picks the same moves with and without.
@@ -236,13 +240,23 @@ impl<G: Replay> AnyStore for Store<G> {
                 let index = firsts.partition_point(|&first| first <= drawn) - 1;
                 draws.push((index, (drawn - firsts[index]) as usize, turn));
             }
-            for (value, &(index, row, _)) in values.iter_mut().zip(&draws) {
-                *value = entries[index].1.value(row);
+            // An atomic count waits for all loads before it, so the entries are fetched first.
+            black_box(
+                draws
+                    .iter()
+                    .fold(0, |all, &(index, ..)| all | Arc::strong_count(&held.entries[index])),
+            );
+            entries.extend(draws.iter().map(|&(index, ..)| Arc::clone(&held.entries[index])));
+        }
+        py.detach(|| {
+            let drawn = || entries.iter().map(Arc::as_ref).zip(&draws);
+            for (value, ((_, targets), &(_, row, _))) in values.iter_mut().zip(drawn()) {
+                *value = targets.value(row);
             }
-            draws.iter().for_each(|&(index, row, _)| entries[index].1.fetch(row));
-            for ((sample, policy), &(index, row, turn)) in samples.iter_mut().zip(rows).zip(&draws)
+            drawn().for_each(|((_, targets), &(_, row, _))| targets.fetch(row));
+            for ((sample, policy), ((game, targets), &(_, row, turn))) in
+                samples.iter_mut().zip(rows).zip(drawn())
             {
-                let (game, targets) = &entries[index];
                 game.set(format, sample, game.moves() - targets.len() + row, Symmetry::ALL[turn]);
                 targets.write_policy(row, &places[turn], policy);
             }
