@@ -165,6 +165,8 @@ def episodes(count: int, share: float) -> list[go.Episode]:
     generator = np.random.default_rng(1)
     policy = generator.random((max(len(game.moves) for game in games), 362), np.float32)
     policy[generator.random(policy.shape) > share] = 0
+    policy[:, -1] += 1e-3
+    policy /= policy.sum(axis=1, keepdims=True)
     return [go.Episode(game, policy[: len(game.moves)], np.zeros(len(game.moves)), 1) for game in games]
 
 

@@ -84,7 +84,9 @@ def test_a_turned_sample_is_the_plain_one_under_a_symmetry(module, game, more):
         actions = {key: symmetry.turn_action(sample[key], one, size=size) for key in ("action", "next_action")}
         return sample | planes | actions | {"action_mask": symmetry.turn_policy(sample["action_mask"], one)}
 
-    plain, found = (each(module.samples(games, extras=EXTRAS, symmetries=turn, **more)) for turn in (False, True))
+    plain, found = (
+        each(module.samples(games, extras=EXTRAS, symmetries=turn, seed=0, **more)) for turn in (False, True)
+    )
     for sample, image in zip(plain, found, strict=True):
         matches = [
             all(np.array_equal(image[key], part) for key, part in turned(sample, one).items()) for one in range(8)
@@ -96,7 +98,7 @@ def test_a_turned_sample_is_the_plain_one_under_a_symmetry(module, game, more):
 @pytest.mark.parametrize("channels", ["first", "last"])
 def test_packed_planes(channels):
     games = [play_randomly(go.Game((5, 3)), 0, 20), play_randomly(othello.Game(), 0, 20)]
-    form = {"channels": channels, "symmetries": True, "batch_size": 7}
+    form = {"channels": channels, "symmetries": True, "batch_size": 7, "seed": 0}
     for make in (
         lambda **more: go.samples(games[0], size=7, pad=True, **form, **more),
         lambda **more: go.samples(games[0], "katago", size=(5, 3), **form, **more),

@@ -71,7 +71,7 @@ env, buffer, stored = go.Env(512, final=["game"], move_limit=202), go.ReplayBuff
 env.set_game(0, game)
 env.copy_games(np.arange(512), 0)
 env.observe()
-episode = go.Episode(game, np.ones((201, 362)), np.zeros(201), 1)
+episode = go.Episode(game, np.full((201, 362), 1 / 362), np.zeros(201), 1)
 """
     # What the call has filled must go, to leave room for the last check.
     call = f"try: exec({call!r})\n    finally: buffer = None"

@@ -1,7 +1,9 @@
 import io
+import multiprocessing
 import pickle
 import subprocess
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -19,6 +21,8 @@ def episode_of(game, outcome=1, start=0, share=1.0):
     module, generator = go if isinstance(game, go.Game) else othello, np.random.default_rng(0)
     shape = (len(game.moves) - start, len(game.legal_mask()))
     policy = generator.random(shape) * (generator.random(shape) < share)
+    policy[~policy.any(axis=1), -1] = 1
+    policy /= policy.sum(axis=1, keepdims=True)
     return module.Episode(game, policy, np.arange(start, len(game.moves)), outcome, start)
 
 
@@ -40,7 +44,9 @@ def long_game(game, seed, moves):
 
 
 def assert_samples_equal(episode, expected, **options):
-    seen = {int(one["root_value"]): one for one in each([holding(episode).sample(4 * len(expected), **options)])}
+    seen = {
+        int(one["root_value"]): one for one in each([holding(episode).sample(4 * len(expected), seed=0, **options)])
+    }
     assert min(seen) >= episode.start and len(seen) > 0.9 * len(episode.value)
     for number, sample in seen.items():
         assert np.allclose(sample.pop("policy"), episode.policy[number - episode.start], rtol=2**-12, atol=0)
@@ -130,7 +136,7 @@ def test_score_and_ownership_are_the_environments(rules):
 def test_the_oldest_games_leave_and_draws_are_uniform():
     buffer = holding(*(episode_of(long_game(go.Game(4), 0, moves)) for moves in (9, 8, 2, 10)), capacity=20)
     assert (len(buffer), buffer.num_games, buffer.capacity) == (20, 3, 20)
-    batch = buffer.sample(8000, extras=["game"])
+    batch = buffer.sample(8000, seed=0, extras=["game"])
     keys, counts = np.unique(100 * batch["game"] + batch["root_value"], return_counts=True)
     assert keys.tolist() == [*range(100, 108), 200, 201, *range(300, 310)] and abs(counts - 400).max() < 80
     assert_same(buffer.sample(9, seed=1), buffer.sample(9, seed=1))
@@ -189,7 +195,7 @@ def stored_objects():
             game.play(game.legal_moves()[0])
         policy = np.eye(len(game.legal_mask()))[game.moves]
         episode = module.Episode(game, policy[1:], [0.5, -0.5, 0.25, 0], -1, 1)
-        dense = module.Episode(game, np.full_like(policy, 1 / 128), np.zeros(5), None)
+        dense = module.Episode(game, np.full_like(policy, 1 / policy.shape[1]), np.zeros(5), None)
         play = module.SelfPlay(env, [1, 2], "puct", seed=3)
         for _ in range(7):
             play.leaves()
@@ -206,7 +212,11 @@ def test_pickles_open(is_fresh):
         assert_same(
             *([one.game.moves, one.policy, one.value, one.outcome, one.start] for one in (episode, expected[0]))
         )
-        assert_same(buffer.sample(extras=["game"]), expected[1].sample(extras=["game"]))
+        found, wanted = (one.sample(seed=0, extras=["game"]) for one in (buffer, expected[1]))
+        if not is_fresh:
+            # The file's dense rows are no distributions, which a buffer took then.
+            wanted["policy"][wanted["policy"].min(axis=1) > 0] = 1 / 128
+        assert_same(found, wanted)
         assert_same(play.env.observe(), expected[2].env.observe())
         assert play.__getstate__()[1]["rows"] == expected[2].__getstate__()[1]["rows"]
         assert episodes_of(play, 1)[0].start == 0
@@ -253,7 +263,7 @@ import pickle, signal
 import numpy as np
 from rowbits import go
 buffer, calls = go.ReplayBuffer(), []
-buffer.add(go.Episode(go.Game.from_sgf("(;SZ[3];B[bb])"), np.ones((1, 10)), [0], 1))
+buffer.add(go.Episode(go.Game.from_sgf("(;SZ[3];B[bb])"), np.full((1, 10), 0.1), [0], 1))
 def handle(*_):
     calls.append((len(buffer), buffer.sample(1)))
     signal.setitimer(signal.ITIMER_REAL, 0.001 * (len(calls) < 200))
@@ -279,3 +289,35 @@ def test_a_pickle_keeps_the_attributes_of_a_subclass():
     play.name, play.round = "a", 2
     opened = pickle.loads(pickle.dumps(play))
     assert (opened.name, vars(opened)) == ("a", {"round": 2})
+
+
+def test_a_policy_is_a_distribution_within_rounding():
+    game = play_randomly(go.Game(5), 0, 2)
+
+    def with_last_row(row):
+        return go.Episode(game, [np.eye(26)[0], row], [0, 0], 1)
+
+    assert holding(with_last_row(np.eye(26)[0] * 1.0000001)).sample(8)["policy"].max() == 1
+    for row, cause in (np.zeros(26), "sums to 0"), (np.ones(26), "sums to 26"), (np.r_[2, -1, [0] * 24], "negative"):
+        with pytest.raises(ValueError, match=f"row 1: .*{cause}"):
+            holding(with_last_row(row))
+
+
+@pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="there is no fork here")
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_forked_workers_draw_other_batches_even_while_a_thread_samples():
+    buffer, context = holding(episode_of(play_randomly(go.Game(9), 0, 60))), multiprocessing.get_context("fork")
+    batches, is_done = context.Queue(), threading.Event()
+
+    def keep_sampling():
+        while not is_done.is_set():
+            buffer.sample(512)
+
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(keep_sampling)
+        try:
+            for _ in range(5):
+                context.Process(target=lambda: batches.put(tuple(buffer.sample(30)["action"])), daemon=True).start()
+            assert len({batches.get(timeout=60) for _ in range(5)}) == 5
+        finally:
+            is_done.set()

@@ -64,7 +64,7 @@ def test_shuffling_is_seeded_and_loses_nothing(folder):
     def order(**more):
         return keys(go.samples(folder, size=5, batch_size=16, buffer_size=40, **more))
 
-    assert order(shuffle=True) == order(shuffle=True) != order(shuffle=True, seed=1) != order()
+    assert order(shuffle=True, seed=0) == order(shuffle=True, seed=0) != order(shuffle=True, seed=1) != order()
     assert Counter(order(shuffle=True)) == Counter(order())
 
 
@@ -76,7 +76,7 @@ def check_symmetries(samples, side):
         )
 
     used = set()
-    for plain, turned in zip(each(samples()), each(samples(symmetries=True)), strict=True):
+    for plain, turned in zip(each(samples()), each(samples(symmetries=True, seed=0)), strict=True):
         images = [
             np.rot90(one, turns, (1, 2))
             for one in (stacked(plain), stacked(plain).swapaxes(1, 2))
@@ -97,7 +97,7 @@ def test_other_sizes_are_skipped_or_padded(tmp_path):
     (batch,) = go.samples(tmp_path, size=4, pad=True)
     assert batch["action"][:2].tolist() == [6, 16]
     assert np.flatnonzero(batch["action_mask"][0]).tolist() == [0, 1, 2, 4, 5, 6, 16]
-    (batch,) = go.samples(tmp_path, size=(3, 2), symmetries=True)
+    (batch,) = go.samples(tmp_path, size=(3, 2), symmetries=True, seed=0)
     assert set(batch["action"].tolist()) == {0, 2, 3, 5, 6}
 
 
@@ -211,3 +211,7 @@ def test_a_names_control_characters_are_escaped(tmp_path):
         list(go.samples(tmp_path, size=9, on_error="raise"))
     texts = [str(warning.message) for warning in caught] + [str(raised.value)]
     assert len(texts) == 3 and all(r"碁\x1b[2J\n\x9b\u202e.sgf" in text for text in texts)
+
+
+def test_each_epoch_without_a_seed_has_another_order(folder):
+    assert keys(go.samples(folder, size=5, shuffle=True)) != keys(go.samples(folder, size=5, shuffle=True))

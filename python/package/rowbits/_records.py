@@ -2,6 +2,7 @@
 
 import hashlib
 import operator
+import secrets
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Literal
@@ -58,6 +59,11 @@ class Stream:
         if self.on_error == "raise":
             raise ValueError(_printable(f"{found}: {cause}")) from None
         _native.warn(_printable(f"skipped {found}: {cause}"))
+
+
+def seed_or_fresh(seed: int | None) -> int:
+    """The system gives a fresh one. A generator of ours would be copied by a fork, and by a pickle."""
+    return secrets.randbits(64) if seed is None else seed
 
 
 def sampler_options(

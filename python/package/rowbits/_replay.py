@@ -73,7 +73,6 @@ class ReplayBuffer(Generic[Game]):
     def __init__(self, capacity: int = 1_000_000) -> None:
         self._store = _native.ReplayBuffer(capacity, issubclass(self._game_type, _native.GoGame))
         self._capacity = operator.index(capacity)
-        self._draws = 0
 
     @property
     def capacity(self) -> int:
@@ -103,26 +102,18 @@ class ReplayBuffer(Generic[Game]):
         policy, value = np.asarray(episode.policy, np.float32), np.asarray(episode.value, np.float32)
         self._store.add(episode.game, episode.outcome, policy, value, episode._counted)
 
-    def _seed(self, seed: int | None) -> int:
-        if seed is not None:
-            return seed
-        self._draws += 1
-        # Far from the small numbers that callers pass.
-        return 2**63 + self._draws
-
     def __repr__(self) -> str:
         return f"<{type(self).__module__}.ReplayBuffer with {len(self)} of {self._capacity} samples>"
 
     def __getstate__(self) -> _stored.State:
-        added = {name: value for name, value in vars(self).items() if name not in ("_store", "_capacity", "_draws")}
+        added = {name: value for name, value in vars(self).items() if name not in ("_store", "_capacity")}
         entries = self._store.stored()
         games = {"games": [entry[:-1] for entry in entries], "counted": [entry[-1] for entry in entries]}
-        return _stored.VERSION, {"capacity": self._capacity, "draws": self._draws, **games, "added": added}
+        return _stored.VERSION, {"capacity": self._capacity, **games, "added": added}
 
     def __setstate__(self, state: _stored.State) -> None:
         with _stored.opened("buffer", state) as stored:
             ReplayBuffer.__init__(self, stored["capacity"])
-            self._draws = operator.index(stored["draws"])
             counts = stored.get("counted")
             for index, (data, outcome, number, rows) in enumerate(stored["games"]):
                 game = self._game_type._restore(data)

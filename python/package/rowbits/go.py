@@ -112,7 +112,8 @@ class ReplayBuffer(_replay.ReplayBuffer[Game]):
 
         The batch and the arguments are those of `samples`, with "policy", turned with the planes, and "root_value".
         """
-        return self._store.sample(batch_size, encoder, dtype, channels, symmetries, self._seed(seed), extras)
+        seed = _records.seed_or_fresh(seed)
+        return self._store.sample(batch_size, encoder, dtype, channels, symmetries, seed, extras)
 
 
 def priors(
@@ -151,7 +152,7 @@ def samples(
     shuffle: bool = False,
     buffer_size: int = 32768,
     symmetries: bool = False,
-    seed: int = 0,
+    seed: int | None = None,
     extras: Iterable[str] = (),
     filter: _records.Filter | None = None,
     shard: tuple[int, int] = (0, 1),
@@ -166,9 +167,10 @@ def samples(
 
     A game of another size than `size` is a bad game, unless `pad` lets a smaller one go in the top left corner.
     `rules` replace each record's own, but a preset's name leaves it its komi. `shuffle` mixes the files, and draws
-    from `buffer_size` waiting samples. `symmetries` turns or mirrors each sample at random. `seed` fixes both. See
-    `games` for the other arguments.
+    from `buffer_size` waiting samples. `symmetries` turns or mirrors each sample at random. `seed` fixes both, and
+    without one each call draws anew. See `games` for the other arguments.
     """
+    seed = _records.seed_or_fresh(seed)
     options = _records.sampler_options(batch_size, dtype, channels, shuffle, buffer_size, symmetries, seed, extras)
     sampler = _native.Sampler.go(options, size, pad, rules, encoder)
     part = _sources.Shard(paths, True, shard, member_limit)

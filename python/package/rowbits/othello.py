@@ -100,7 +100,8 @@ class ReplayBuffer(_replay.ReplayBuffer[Game]):
         The batch and the arguments are those of `samples`, with "policy", turned with the planes, and "root_value".
         """
         # Othello has one input, and ignores the encoder.
-        return self._store.sample(batch_size, "alphago_zero", dtype, channels, symmetries, self._seed(seed), extras)
+        seed = _records.seed_or_fresh(seed)
+        return self._store.sample(batch_size, "alphago_zero", dtype, channels, symmetries, seed, extras)
 
 
 def priors(logits: ArrayLike, action_mask: ArrayLike, symmetry: ArrayLike = 0) -> NDArray[np.float32]:
@@ -138,7 +139,7 @@ def samples(
     shuffle: bool = False,
     buffer_size: int = 32768,
     symmetries: bool = False,
-    seed: int = 0,
+    seed: int | None = None,
     extras: Iterable[str] = (),
     filter: _records.Filter | None = None,
     shard: tuple[int, int] = (0, 1),
@@ -152,8 +153,10 @@ def samples(
     "has_score" and "has_ownership". `dtype="bits"` packs each sample's planes eight to a byte, lowest bit first.
 
     `shuffle` mixes the files, and draws from `buffer_size` waiting samples. `symmetries` turns or mirrors each
-    sample at random. `seed` fixes both. See `games` for the other arguments.
+    sample at random. `seed` fixes both, and without one
+    each call draws anew. See `games` for the other arguments.
     """
+    seed = _records.seed_or_fresh(seed)
     options = _records.sampler_options(batch_size, dtype, channels, shuffle, buffer_size, symmetries, seed, extras)
     sampler = _native.Sampler.othello(options)
     part = _sources.Shard(paths, False, shard, member_limit)

@@ -13,6 +13,8 @@ use crate::memory::with_room;
 const ZERO_BITS: u32 = (127 - 31) << 23;
 const DROPPED_BITS: u32 = 12;
 const ONE: u16 = encode(1.0);
+/// How far a policy's sum may be from 1. One that was made in `bfloat16` is off by up to half of this.
+const ROUNDING: f32 = 1.0 / 64.0;
 /// For any row's actions. A remainder by it is cheaper than a bounds check.
 const ROOM: usize = (Size::MAX.area() + 1).next_power_of_two();
 
@@ -46,13 +48,19 @@ impl Targets {
         }
         let (mut rows, mut codes) = (with_room(values.len())?, with_room(policy.len())?);
         for (row, (policy, &value)) in policy.chunks(actions).zip(values).enumerate() {
-            if !policy.iter().all(|share| (0.0..=1.0).contains(share)) {
-                return Err(value_error(format!("row {row}: the policy must be from 0 to 1")));
+            if !policy.iter().all(|&share| share >= 0.0) {
+                return Err(value_error(format!(
+                    "row {row}: the policy has a negative entry, or NaN"
+                )));
+            }
+            let sum: f32 = policy.iter().sum();
+            if (sum - 1.0).abs() > ROUNDING {
+                return Err(value_error(format!("row {row}: the policy sums to {sum}, not to 1")));
             }
             if !value.is_finite() {
                 return Err(value_error(format!("row {row}: the value is not finite")));
             }
-            let dense = policy.iter().copied().map(encode);
+            let dense = policy.iter().map(|share| encode(share.min(1.0)));
             let sparse = (0..).zip(dense.clone()).filter(|&(_, code)| code != 0);
             match 2 * sparse.clone().count() < actions {
                 true => codes.extend(sparse.flat_map(<[u16; 2]>::from)),
