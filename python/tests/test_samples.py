@@ -43,10 +43,13 @@ def check_against(samples, games, encode):
 
 @pytest.mark.parametrize("encoder", ["alphago_zero", "leela_zero", "katago"])
 def test_go_samples_are_the_games_moves(folder, encoder):
-    form, outcomes = {"dtype": np.float16, "channels": "last"}, {"B+R": 1, "W+1.5": -1, "0": 0, "?": None}
+    form, outcomes = {"dtype": np.float16, "channels": "last"}, {"B+R": 1, "W+1.5": -1, "0": 0}
     batches = list(go.samples(folder, encoder, 50, size=5, **form))
     assert {len(batch["action"]) for batch in batches[:-1]} == {50}
-    games = [(game, go.Game(5), outcomes[info["result"]]) for game, info in go.games(folder)]
+    games = [
+        (game, go.Game(5), outcomes.get(info["result"], np.sign(game.score()) if game.is_over else None))
+        for game, info in go.games(folder)
+    ]
     assert len(games) == 29
     check_against(each(batches), games, lambda game: game.encode(encoder, **form))
 

@@ -100,7 +100,12 @@ fn a_records_result_holds_until_the_game_changes() {
     };
     assert_eq!(after(|game| _ = game.play(at("ee"))).as_deref(), Some("W+R"));
     assert_eq!(after(|game| _ = game.set_rules(Rules::CHINESE)).as_deref(), Some("W+R"));
-    assert_eq!(after(|game| _ = game.set_komi(1.0)).as_deref(), Some("B+80"));
+    assert_eq!(after(|game| _ = game.set_komi(1.0)).as_deref(), Some("W+R"));
+    for (root, expected) in [("RU[NZ]", 80.0), ("", -3.0)] {
+        let mut counted = game(format!("(;SZ[9]{root}RE[W+3];B[ee];W[];B[])"));
+        counted.set_rules(Rules::JAPANESE).unwrap();
+        assert_eq!(counted.outcome(), Some(Outcome::of_lead(expected)));
+    }
     assert_eq!(after(|game| _ = game.play(at("aa"))), None);
     assert_eq!(after(|game| _ = game.undo()), None);
     assert_eq!(record.replay(ReplayOptions::new().stop_after(2)).unwrap().game().outcome(), None);
@@ -118,6 +123,22 @@ fn fox_writes_a_handicap_as_moves_under_ha_0() {
         early.undo();
     }
     assert_reads_back(&early);
+}
+
+#[test]
+fn a_handicap_counts_however_its_stones_come() {
+    for (start, handicap, warnings) in
+        [(";B[bb];W[];B[bd];W[];B[bf]", 3, 0), ("AB[bb][bd];B[bf]", 3, 0), (";B[bb];B[bd]", 0, 1)]
+    {
+        let text = format!("(;SZ[7]RU[Chinese]HA[3]{start}{WALLS})");
+        assert_eq!((game(&text).handicap(), read(&text).warnings().len()), (handicap, warnings));
+    }
+}
+
+#[test]
+fn pairs_have_the_outcome_of_the_count_where_the_record_has_none() {
+    let pairs = read("(;SZ[3]RU[Chinese];B[bb];W[];B[])").pairs(ReplayOptions::new()).unwrap();
+    assert!(pairs.map(|pair| pair.outcome()).eq([Some(Outcome::of_lead(9.0)); 3]));
 }
 
 #[test]
@@ -200,8 +221,8 @@ fn a_result_may_be_in_words() {
             "W+3.5",
             "白胜3.5目 白３目半勝ち 백_3집반승 白胜1又3/4子 白胜1.75子 黑负3.5目 White_wins_by_3.5",
         ),
-        ("B+0.5", "黒半目勝ち 흑_반집승 黑胜1/4子"),
-        ("B+", "黑胜 黒勝ち 흑승 黒三目半勝ち 211手黑胜"),
+        ("B+0.5", "B+0.5_(no_time_left) 黒半目勝ち 흑_반집승 黑胜1/4子"),
+        ("B+", "黑胜 黒勝ち 흑승 黒三目半勝ち 211手黑胜 黑185子胜 Black_win,_15th_game"),
         ("0", "和棋 持碁 ジゴ"),
         ("Void", "無勝負 무승부"),
     ];
@@ -258,6 +279,8 @@ fn a_game_may_have_lost_its_opening_bracket() {
     for (file, expected) in [
         (format!("Copied from a page:\r\n {bare}"), &["6"][..]),
         (format!("(;B[aa])\n{bare}{bare}(;B[aa];W[bb])"), &["1", "6", "6", "2"]),
+        ("GM[1]SZ[5];B[aa](;W[bb];B[cc])(;W[dd]))".into(), &["3"]),
+        (";C[hi]GM[1];B[aa](;W[bb];B[cc])(;W[dd]))".into(), &["3"]),
         (";SZ[9];B[aa](;W[bb];B[cc])(;W[dd]))".into(), &["3"]),
     ] {
         assert_eq!(outcomes(file.as_bytes()), expected, "{file}");

@@ -92,7 +92,7 @@ impl Game {
 
     /// Makes this the game that its moves would have been under `rules`. A preset's name leaves the komi.
     ///
-    /// Moves that they forbid stay, and a record's result goes. If a move is a pass for ko under
+    /// Moves that they forbid stay, and a record's result goes if it is a count. If a move is a pass for ko under
     /// only one of the two rule sets, it raises `ValueError` and changes nothing.
     fn set_rules(&mut self, rules: &Object<'_>) -> PyResult<()> {
         check_room_for_game(self.game.moves().len())?;
@@ -100,7 +100,7 @@ impl Game {
         self.change(|game| game.set_rules(rules))
     }
 
-    /// Sets the komi. A record's result goes, if that changes it.
+    /// Sets the komi. If that changes it, a record's result by count goes.
     fn set_komi(&mut self, komi: f32) -> PyResult<()> {
         self.change(|game| game.set_komi(komi))
     }
@@ -273,8 +273,8 @@ impl Game {
 
     /// The `Outcome`: who won, by how much and how. It is `None` while the game goes on.
     ///
-    /// It is the result that the game's record or environment gave it, until the moves or the rules
-    /// change. Otherwise, once the game is over, it is that of its `count`.
+    /// It is the result that the game's record or environment gave it, until a move is played or
+    /// undone. Otherwise, once the game is over, it is that of its `count`.
     fn outcome<'py>(&self, py: Python<'py>) -> PyResult<Option<Object<'py>>> {
         self.warn_if_outcome_is_assumed(py)?;
         self.game.outcome().map(|outcome| results::outcome(py, outcome)).transpose()
@@ -380,7 +380,7 @@ impl Game {
         check_room_for_game(data.len() / 2)?;
         let mut game = go::Game::unpack(data).map_err(value_error)?;
         if let Some(text) = &result {
-            game.set_outcome(version_1::outcome(&game, text)?);
+            game = version_1::with_result(game, text)?;
         }
         Ok(Self { game, stored_result: result })
     }
@@ -408,7 +408,7 @@ impl Game {
     ) -> PyResult<()> {
         let before = self.game.rules();
         set(&mut self.game).map_err(value_error)?;
-        if self.game.rules() != before {
+        if self.game.rules() != before && self.game.given_outcome().is_none() {
             self.stored_result = None;
         }
         Ok(())

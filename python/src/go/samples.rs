@@ -5,7 +5,6 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use rowbits::Color;
-use rowbits::go::Game;
 use rowbits::records::go::{Margin, Outcome, Pairs, Record, ReplayOptions};
 
 use super::format::{Facts, Format, Sample};
@@ -17,18 +16,19 @@ use crate::samples::{Extras, Picker, Reservoir, Source, Writer};
 
 fn facts(
     record: &Record,
-    (options, start): (ReplayOptions, &Game),
+    (options, pairs): (ReplayOptions, &Pairs),
     id: i64,
     extras: Extras,
     notes: &mut Vec<String>,
 ) -> PyResult<Facts> {
-    let stated = record.outcome();
+    let (start, stated) = (pairs.game(), record.outcome());
+    let mut is_counted = stated.is_none() && pairs.outcome().is_some_and(|it| it != Outcome::Void);
     let sign = |winner| if winner == Color::Black { 1 } else { -1 };
     let outcome =
-        stated.filter(|&stated| stated != Outcome::Void).map(|it| it.winner().map_or(0, sign));
+        pairs.outcome().filter(|&it| it != Outcome::Void).map(|it| it.winner().map_or(0, sign));
     let moves = if start.rules().encore() {
         // A pass for ko is written as a pass. Only playing it tells the point that is its action.
-        record.pairs(options).map_err(value_error)?.map(|pair| pair.played()).collect()
+        pairs.clone().map(|pair| pair.played()).collect()
     } else {
         record.moves().collect()
     };
@@ -42,14 +42,13 @@ fn facts(
         _ if extras.ownership || extras.score => {
             let targets = record.replay(options).map_err(value_error)?.game().targets();
             (facts.score, facts.owned) = (targets.score, targets.ownership);
-            let is_counted = extras.score
+            is_counted |= extras.score
                 && targets.score.is_some()
                 && stated.and_then(Outcome::margin).is_none();
-            notes
-                .extend((is_counted && start.has_assumed_rules()).then(record::assumed_rules_note));
         }
         _ => {}
     }
+    notes.extend((is_counted && start.has_assumed_rules()).then(record::assumed_rules_note));
     Ok(facts)
 }
 
@@ -85,7 +84,7 @@ impl Source for Samples {
         // The game may be played twice at once: for its samples, and for its last board.
         check_room_for_game(2 * record.moves().count())?;
         let pairs = record.pairs(self.options).map_err(value_error)?;
-        let facts = facts(record, (self.options, pairs.game()), id, extras, notes)?;
+        let facts = facts(record, (self.options, &pairs), id, extras, notes)?;
         notes.extend(record::notes(record, pairs.game()));
         self.game = Some((pairs, facts));
         Ok(())

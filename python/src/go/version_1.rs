@@ -1,11 +1,12 @@
 //! What the first version of the pickles meant, where that has changed.
 
 use pyo3::prelude::*;
-use rowbits::Color;
-use rowbits::go::{Ending, Game, Outcome, PointSet, Rules, Scoring};
+use rowbits::go::{Batch, Encoder, Ending, Game, Outcome, PointSet, Rules, Scoring};
 use rowbits::records::go::Record;
+use rowbits::{Channels, Color};
 
 use crate::arguments::{parse, value_error};
+use crate::memory::memory_error;
 
 /// There `tromp-taylor` had KataGo's count, unless it asked for the plain one.
 pub fn rules(text: &str) -> PyResult<Rules> {
@@ -13,11 +14,24 @@ pub fn rules(text: &str) -> PyResult<Rules> {
 }
 
 /// The outcome of a result that was pickled as text.
-pub fn outcome(game: &Game, result: &str) -> PyResult<Option<Outcome>> {
+fn outcome(game: &Game, result: &str) -> PyResult<Option<Outcome>> {
     let mut record = Record::from_game(&Game::with_rules(*game.position(), game.rules()));
     record.set_komi(game.rules().komi().into()).map_err(value_error)?;
     record.set_result(result);
     Ok(record.outcome())
+}
+
+/// The game with the result that was pickled beside it.
+pub fn with_result(mut game: Game, result: &str) -> PyResult<Game> {
+    game.set_outcome(outcome(&game, result)?);
+    if !was_counted(&game, Some(result))? {
+        return Ok(game);
+    }
+    // Only a batch gives a game its result as the count of the board as it stands.
+    let batch =
+        Batch::try_new(1, *game.position(), game.rules(), Encoder::AlphaGoZero, Channels::First);
+    let mut batch = batch.map_err(memory_error)?;
+    batch.set_ended_game(0, &game).and_then(|()| batch.game(0)).map_err(value_error)
 }
 
 /// Black's lead as an environment counted it: by area, unless the rules have the encore.

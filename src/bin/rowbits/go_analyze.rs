@@ -29,7 +29,7 @@ pub fn run(backend: AnyBackend, options: &GoAnalyze, output: &mut Output) -> Res
             }
             let replay = replay(&record, how, options.moves, place, output)?;
             let game = replay.game();
-            let preset = named.and_then(|_| game.rules().name());
+            let preset = named.and_then(|_| game.rules().with_encore(false).name());
             let chain = at.map(|at| (at, game.position().board().chain_with(backend, at)));
             let counted = (options.dead || game.ending().is_some())
                 .then(|| Counted::new(game, named.is_none()));
@@ -89,7 +89,7 @@ impl Analysis<'_> {
             "to_move": position.to_move().to_string(),
             "ko": position.ko().map(|ko| size.name(ko).to_string()),
             "komi": go_result::decimal(game.rules().komi()),
-            "handicap": self.record.handicap(),
+            "handicap": game.handicap(),
             "result": self.record.result(),
             "rules": self.preset,
             "black": board.stones(Color::Black).len(),
@@ -156,7 +156,7 @@ impl Analysis<'_> {
         }
         text.extend(game.outcome().map(|outcome| {
             let source = if game.given_outcome().is_some() { ", as recorded" } else { "" };
-            format!("\nOutcome: {outcome}{source}")
+            format!("\nOutcome{source}: {}", go_result::in_words(outcome))
         }));
         text
     }

@@ -1,7 +1,7 @@
 //! Who won a Go game, as text and as JSON.
 
 use rowbits::Color;
-use rowbits::go::{Count, Game, Outcome, Position, Rules, Scoring};
+use rowbits::go::{Count, Game, Margin, Outcome, Position, Rules, Scoring};
 use serde_json::{Value, json};
 
 use crate::draw;
@@ -117,4 +117,18 @@ pub fn outcome_json(outcome: Outcome) -> Value {
         "margin": outcome.margin(),
         "reason": outcome.reason().to_string(),
     })
+}
+
+pub fn in_words(outcome: Outcome) -> String {
+    let Outcome::Win(winner, margin) = outcome else {
+        return if outcome == Outcome::Draw { "a draw" } else { "no result" }.into();
+    };
+    let how = match margin {
+        Margin::Points(points) => format!("by {points}"),
+        Margin::Resignation => "by resignation".into(),
+        Margin::Time => "on time".into(),
+        Margin::Forfeit => "by forfeit".into(),
+        _ => "by an unknown margin".into(),
+    };
+    format!("{} won {how} ({outcome})", draw::capitalized(winner))
 }

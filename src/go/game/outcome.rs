@@ -153,8 +153,8 @@ pub(crate) struct Given {
 impl Game {
     /// Who won, by how much and how, or `None` while the game goes on.
     ///
-    /// It is the result that the game's record or batch gave it, until a move is played or undone or
-    /// the rules change. Otherwise, once the game has [ended](Self::ending), it is that of its
+    /// It is the result that the game's record or batch gave it, until a move is played or undone. A
+    /// result by count also goes when the rules change. Otherwise, once the game has [ended](Self::ending), it is that of its
     /// [`count`](Self::count), with estimated dead stones.
     ///
     /// ```

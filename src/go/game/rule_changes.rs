@@ -2,17 +2,18 @@
 
 use alloc::borrow::Cow;
 
-use super::{Game, Origin};
+use super::{Game, Given, Origin, Reason};
 use crate::go::{Rules, RulesError};
 
 impl Game {
-    /// Sets the komi. If that changes it, a [given outcome](Self::outcome) goes.
+    /// Sets the komi. If that changes it, a given [outcome](Self::outcome) by count goes.
     ///
     /// # Errors
     ///
     /// [`RulesError::Komi`] if it is infinite or not a number.
     pub fn set_komi(&mut self, komi: f32) -> Result<(), RulesError> {
-        self.adopt(self.rules.with_komi(komi)?);
+        let rules = self.rules.with_komi(komi)?;
+        (self.given, self.rules) = (self.outcome_kept_under(rules), rules);
         Ok(())
     }
 
@@ -40,18 +41,20 @@ impl Game {
     pub fn set_rules(&mut self, rules: Rules) -> Result<(), RulesError> {
         let rules = rules.keeping_komi(self.rules.komi());
         let of_play = |of: Rules| (of.ko(), of.allows_suicide(), of.button(), of.plays_encore());
-        if of_play(rules) == of_play(self.rules) {
-            self.adopt(rules);
-        } else {
+        // Naming a record's unknown rules does not put its result in doubt.
+        let only_names = self.has_assumed_rules() && rules.komi() == self.rules.komi();
+        let given = if only_names { self.given } else { self.outcome_kept_under(rules) };
+        if of_play(rules) != of_play(self.rules) {
             *self = self.replayed_under(rules).ok_or(RulesError::PassForKo)?;
         }
-        self.origin.has_assumed_rules = false;
+        (self.rules, self.given, self.origin.has_assumed_rules) = (rules, given, false);
         Ok(())
     }
 
-    fn adopt(&mut self, rules: Rules) {
-        self.given = self.given.filter(|_| rules == self.rules);
-        self.rules = rules;
+    /// Other rules may count otherwise, but they change no resignation.
+    fn outcome_kept_under(&self, rules: Rules) -> Option<Given> {
+        let is_count = |given: &Given| given.is_by_board || given.outcome.reason() == Reason::Count;
+        self.given.filter(|given| rules == self.rules || !is_count(given))
     }
 
     /// The game with the encore, as a batch plays it. If its moves mean something else there, only

@@ -92,13 +92,13 @@ impl Record {
         self.add_extension("handicap=yes");
     }
 
-    /// Says that a batch has counted the last board at its move limit, although nobody has passed.
-    pub(super) fn mark_truncated(&mut self) {
-        self.add_extension("truncated=yes");
+    /// Says that a batch has counted the last board as it stood, where the moves and `RE` do not show that.
+    pub(super) fn mark_counted_by_board(&mut self) {
+        self.add_extension("counted=yes");
     }
 
-    pub(super) fn is_truncated(&self) -> bool {
-        self.fact("truncated") == Some("yes")
+    pub(super) fn is_counted_by_board(&self) -> bool {
+        self.fact("counted") == Some("yes")
     }
 
     pub(super) fn is_handicap_confirmed(&self) -> bool {

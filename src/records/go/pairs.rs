@@ -37,7 +37,7 @@ impl Pair {
         self.number
     }
 
-    /// The [record's outcome](Record::outcome).
+    /// The [game's outcome](Pairs::outcome).
     #[must_use]
     pub const fn outcome(&self) -> Option<Outcome> {
         self.outcome
@@ -80,13 +80,15 @@ impl Record {
     ///
     /// Those of `replay`, so a broken game gives no pair at all.
     pub fn pairs(&self, options: ReplayOptions) -> Result<Pairs, Error> {
+        let replay = self.replay(options)?;
+        let counted = || replay.game().outcome().filter(|_| replay.moves() == self.move_count);
         Ok(Pairs {
-            total: self.replay(options)?.moves(),
+            total: replay.moves(),
             game: self.empty_game(options),
             steps: self.steps.clone().into_iter(),
             marked_passes: self.marked_passes.clone(),
             backend: options.chosen_backend(),
-            outcome: self.outcome(),
+            outcome: self.outcome().or_else(counted),
             unplayed: None,
             yielded: 0,
         })
@@ -99,6 +101,12 @@ impl Pairs {
     #[must_use]
     pub const fn game(&self) -> &Game {
         &self.game
+    }
+
+    /// The [record's outcome](Record::outcome), or else that of the game at the record's end.
+    #[must_use]
+    pub const fn outcome(&self) -> Option<Outcome> {
+        self.outcome
     }
 
     fn give_turn(&mut self, color: Color) {

@@ -103,8 +103,12 @@ impl Record {
         if let Some(outcome) = game.outcome() {
             record.set_result(&outcome.to_string());
         }
-        if game.is_counted_by_board() && game.ending().is_none() {
-            record.mark_truncated();
+        let is_plain = || {
+            game.ending().is_some()
+                && game.outcome() == Some(Outcome::decide(game.ending(), || game.score()))
+        };
+        if game.is_counted_by_board() && !is_plain() {
+            record.mark_counted_by_board();
         }
         record
     }

@@ -158,8 +158,10 @@ impl Record {
         }
         if moves == self.move_count {
             game.set_outcome(self.outcome());
-            if self.is_truncated() && self.outcome() == Some(Outcome::of_lead(game.score())) {
-                game.stop_with(game.score());
+            if let Some(lead) =
+                self.outcome().and_then(Outcome::lead).filter(|_| self.is_counted_by_board())
+            {
+                game.stop_with(lead);
             }
         }
         Ok(Replay { game, moves, warnings })
@@ -180,36 +182,24 @@ impl Record {
 
     /// `HA`, if Black starts with that many stones, whether they are set up or played.
     pub(super) fn counted_handicap(&self) -> u16 {
-        let is_shown = |count: usize| {
-            self.is_handicap_confirmed()
-                || self.opening_stones() >= count
-                || self.set_up_stones() >= count
-        };
+        let is_shown =
+            |count: u16| self.is_handicap_confirmed() || self.opening_stones() >= count.into();
         u16::try_from(self.handicap)
             .ok()
-            .filter(|&count| count >= 2 && is_shown(count.into()))
+            .filter(|&count| count >= 2 && is_shown(count))
             .unwrap_or(0)
     }
 
-    /// The number of black stones that are played before any other move, on a board without a setup.
+    /// The black stones that are set up or played before White plays one. Some servers write a pass
+    /// for White between them.
     pub(super) fn opening_stones(&self) -> usize {
-        let is_opening = |step: &&Step| match step {
-            Step::Setup(sets) => (sets[0] | sets[1]).is_empty(),
-            Step::Move(color, mv) => *color == Color::Black && *mv != Move::Pass,
-            _ => true,
-        };
-        let opening = self.steps.iter().map(|(_, step)| step).take_while(is_opening);
-        opening.filter(|step| matches!(step, Step::Move(..))).count()
-    }
-
-    /// The number of black stones that are set up before the first move.
-    fn set_up_stones(&self) -> usize {
-        let before = self
-            .steps
-            .iter()
-            .map(|(_, step)| step)
-            .take_while(|step| !matches!(step, Step::Move(..)));
-        before.map(|step| if let Step::Setup(sets) = step { sets[0].len() } else { 0 }).sum()
+        let stones = self.steps.iter().map_while(|(_, step)| match step {
+            Step::Setup(sets) => Some(sets[0].len()),
+            Step::Move(Color::Black, Move::Play(_)) => Some(1),
+            Step::Move(Color::Black, Move::Pass) | Step::Move(Color::White, Move::Play(_)) => None,
+            _ => Some(0),
+        });
+        stones.sum()
     }
 }
 

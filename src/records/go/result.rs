@@ -64,10 +64,10 @@ fn in_short(result: &str) -> Option<(Color, Margin)> {
         "r" | "res" => Margin::Resignation,
         "t" => Margin::Time,
         "f" => Margin::Forfeit,
-        word => cause(margin).unwrap_or_else(|| match decimal(word) {
+        word => match decimal(word) {
             Some(number) if !margin.contains('/') => Margin::Points(number),
-            _ => margin_in_words(margin),
-        }),
+            _ => cause(margin).unwrap_or_else(|| margin_in_words(margin)),
+        },
     };
     Some((winner, margin))
 }
@@ -118,10 +118,13 @@ fn margin_in_words(text: &str) -> Margin {
         (Some(whole), Some(part), None) => decimal(whole).zip(fraction(part)).map(|(a, b)| a + b),
         _ => None,
     };
-    // In "won in 211 moves" the number is no margin.
-    let has_unit = text.contains(['目', '点', '點', '집', '子'])
-        || !text.contains(['手', '수']) && !text.contains("move");
-    amount.filter(|_| has_unit).map_or(Margin::Unknown, |amount| Margin::Points(amount + half))
+    // In "won in 211 moves" the number is no margin. Nor is it in "185子", Black's total of stones.
+    let has_unit = text.contains(['目', '点', '點', '집', '子']) || text.contains("point");
+    let follows_verb =
+        text.contains(" by ") || !text.is_ascii() && !text.contains(['手', '수', '局']);
+    let is_margin =
+        |amount: &f64| (has_unit || follows_verb) && !(text.contains('子') && *amount > 150.0);
+    amount.filter(is_margin).map_or(Margin::Unknown, |amount| Margin::Points(amount + half))
 }
 
 /// Whether a count with this komi can give Black this lead. Servers write codes where the margin

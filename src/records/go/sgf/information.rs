@@ -8,6 +8,7 @@ use encoding_rs::{Encoding, UTF_8};
 use super::text::{self, Kind, SAMPLE_LIMIT};
 use super::{komi, tokens::Name};
 use crate::Color;
+use crate::go::Move;
 use crate::records::error::{Error, quoted};
 use crate::records::go::record::{PROPERTY_LIMIT, Record, Step, TEXT_LIMIT};
 use crate::records::go::result::decimal;
@@ -172,15 +173,19 @@ impl Information {
             None => {}
         }
         if self.is_from_fox && record.handicap == 0 {
-            record.handicap =
-                Some(record.opening_stones() as u32).filter(|&stones| stones >= 2).unwrap_or(0);
+            let is_black_stone = |played: &_| matches!(played, (Color::Black, Move::Play(_)));
+            let stones = record.moves().take_while(is_black_stone).count();
+            let has_setup = record.steps.iter().any(|(_, step)| matches!(step, Step::Setup(_)));
+            record.handicap = if stones >= 2 && !has_setup { stones as u32 } else { 0 };
         }
-        let first_stones = record.steps.iter().map(|(_, step)| step).find(|step| match step {
-            Step::Setup(sets) => !(sets[0] | sets[1]).is_empty(),
-            step => matches!(step, Step::Move(..)),
-        });
-        if record.handicap >= 2 && matches!(first_stones, Some(Step::Move(Color::White, _))) {
-            self.warn(record, "HA", "White moves first, but no handicap stones are set up");
+        if record.handicap >= 2 && record.counted_handicap() == 0 && record.move_count > 0 {
+            let cause = match record.moves().next() {
+                Some((Color::White, _)) if record.opening_stones() == 0 => {
+                    "White moves first, but no handicap stones are set up"
+                }
+                _ => "Black does not start with that many stones",
+            };
+            self.warn(record, "HA", cause);
         }
     }
 }

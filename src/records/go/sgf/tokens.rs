@@ -25,7 +25,7 @@ pub(super) fn property_at(input: &mut Input<'_>, offset: usize) -> Option<(usize
 }
 
 /// The start of the next game, or else the end of the input as `Err`. It is a `(` that is followed
-/// by `;` or by a property. Copying often loses that `(`, so it may also be the `;` of a root.
+/// by `;` or by a property. Copying often loses that `(`, so it may also be the start of a root.
 pub(super) fn find_game(input: &mut Input<'_>, mut offset: usize) -> Result<usize, usize> {
     let mut is_line_start = true;
     loop {
@@ -47,16 +47,23 @@ pub(super) fn find_game(input: &mut Input<'_>, mut offset: usize) -> Result<usiz
     }
 }
 
-/// Whether a `;` and a property of the whole game, such as `GM` or `PB`, stand at `offset`.
+/// Whether a game's first node stands at `offset`: it starts with a property of the whole game, such
+/// as `;PB` or `GM`, or soon has one that only a root may have.
 fn starts_root(input: &mut Input<'_>, offset: usize) -> bool {
-    if input.get(offset) != Some(b';') {
-        return false;
-    }
-    let start = skip_space(input, offset + 1);
-    property_at(input, start).is_some_and(|(end, _)| {
+    const SOON: usize = 128;
+    let has_semicolon = input.get(offset) == Some(b';');
+    let mut start = if has_semicolon { skip_space(input, offset + 1) } else { offset };
+    while let Some((end, bracket)) = property_at(input, start) {
         let name = Name::new(input.slice(start..end));
-        name.is_root_only() || name.is_game_information()
-    })
+        let is_capitals = input.slice(start..end) == name.bytes();
+        if (name.is_root_only() || has_semicolon && name.is_game_information()) && is_capitals {
+            return true;
+        }
+        let close = (bracket..offset + SOON).find(|&at| input.get(at) == Some(b']'));
+        let Some(close) = close.filter(|_| has_semicolon) else { break };
+        start = skip_space(input, close + 1);
+    }
+    false
 }
 
 /// Whether the text starts with a move or a pass, such as `B[dd]`.

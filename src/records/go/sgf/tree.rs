@@ -84,7 +84,7 @@ struct Tree<'a, 'b> {
 
 const NO_DEADLINE: usize = usize::MAX;
 
-/// Reads the game whose `(`, or else whose first `;`, is at `start`, to its end even after an error.
+/// Reads the game whose `(`, or else whose root, is at `start`, to its end even after an error.
 pub(super) fn read_game(input: &mut Input<'_>, start: usize, budgets: &mut Budgets) -> Game {
     let first_line = input.line(start);
     let mut tree = Tree {
@@ -101,7 +101,7 @@ pub(super) fn read_game(input: &mut Input<'_>, start: usize, budgets: &mut Budge
         last_value: start..start,
         stray: None,
     };
-    if tree.input.get(start) == Some(b';') {
+    if tree.input.get(start) != Some(b'(') {
         tree.open(start);
     }
     let mut stop = tree.read(start);
