@@ -88,7 +88,9 @@ pub struct Rules {
 
 /// A flag that makes no difference to a game, and so none to equality.
 #[derive(Clone, Copy, Debug)]
-struct Remark(bool);
+struct Remark(
+    #[cfg_attr(not(feature = "alloc"), expect(dead_code, reason = "only games read it"))] bool,
+);
 
 impl PartialEq for Remark {
     fn eq(&self, _: &Self) -> bool {
