@@ -1863,7 +1863,8 @@ typedef struct rowbits_othello_child {
   int32_t square;
   /** The number of those moves. */
   int32_t mobility;
-  uint64_t reserved;
+  /** The discs that the move flipped. */
+  uint64_t flips;
 } rowbits_othello_child;
 
 /**

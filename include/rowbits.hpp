@@ -1380,7 +1380,10 @@ struct Board : rowbits_othello_board {
     int32_t mobility() const noexcept { return rowbits_othello_direct_mobility(*this); }
     Set own_stable() const noexcept { return rowbits_othello_direct_own_stable(*this); }
     Set odd_quadrants() const noexcept { return rowbits_othello_direct_odd_quadrants(*this); }
-    /// These two take the square modulo 64, so ROWBITS_PASS is h8.
+    /// These three take the square modulo 64, so ROWBITS_PASS is h8.
+    Board direct_after_flips(Square square, Set flips) const noexcept {
+        return rowbits_othello_direct_after_flips(*this, square, flips.bits);
+    }
     Set direct_flips(Square square) const noexcept { return rowbits_othello_direct_flips(*this, square); }
     int32_t direct_last_flip_count(Square square) const noexcept {
         return rowbits_othello_direct_last_flip_count(own, square);
@@ -1442,6 +1445,9 @@ public:
     static Patterns standard() { return detail::get<Patterns, rowbits_othello_patterns_standard>(); }
     size_t list_count() const { return counts()[0]; }
     size_t weight_count() const { return counts()[1]; }
+    Result<> mirrors(Span<uint32_t> out) const {
+        return checked(rowbits_othello_patterns_mirrors(handle(), out.data(), out.size()));
+    }
 
     Result<Indices> indices(Board board) const {
         return detail::ask<Indices, rowbits_othello_patterns_indices>(handle(), board);
@@ -1487,6 +1493,7 @@ public:
 
 using Solution = rowbits_othello_solution;
 using MoveValue = rowbits_othello_move_value;
+using Bounds = rowbits_othello_bounds;
 
 /// 0 nodes is any number. The flag must outlive the search.
 struct Limits : rowbits_othello_solve_limits {
@@ -1497,7 +1504,7 @@ struct Limits : rowbits_othello_solve_limits {
     }
 };
 
-/// It moves, and does not copy. Reaching a limit is a refusal like any other.
+/// It moves, and does not copy. Reaching a limit is a refusal like any other, except for `solve_bounds`.
 class Solver : public detail::Unique<rowbits_othello_solver, rowbits_othello_solver_free> {
 public:
     using Owner::Owner;
@@ -1514,6 +1521,14 @@ public:
     Result<List<MoveValue, 64>> solve_moves(Board board, const Limits &limits = Limits()) {
         return detail::ask<List<MoveValue, 64>, rowbits_othello_solve_moves>(handle(), board, &limits);
     }
+    Result<Bounds> solve_bounds(Board board, int32_t alpha = -64, int32_t beta = 64, const Limits &limits = Limits()) {
+        return detail::ask<Bounds, rowbits_othello_solve_bounds>(handle(), board, alpha, beta, &limits);
+    }
+    Result<List<Square, 128>> solve_line(Board board, const Limits &limits = Limits()) {
+        return detail::ask<List<Square, 128>, rowbits_othello_solve_line>(handle(), board, &limits);
+    }
+    Result<> set_threads(size_t threads) { return checked(rowbits_othello_solver_set_threads(handle(), threads)); }
+    Result<> set_deadline(double seconds) { return checked(rowbits_othello_solver_set_deadline(handle(), seconds)); }
     uint64_t nodes() const { return detail::get<uint64_t, rowbits_othello_solver_nodes>(handle()); }
     void clear() { detail::require(rowbits_othello_solver_clear(handle())); }
 };

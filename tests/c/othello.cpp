@@ -100,11 +100,32 @@ static void solver() {
     REFUSED(STOPPED, solver.solve(Board::start(), Limits(0, &flag)));
     flag.set(false);
     REFUSED(NODE_LIMIT, solver.solve_outcome(Board::start(), Limits(100, &flag)));
+
+    const auto line = VALUE(solver.solve_line(won));
+    EXPECT(line.size() == 1 && line[0] == 2 && VALUE(solver.solve_bounds(won, 10, 11)).least > 10);
+    REFUSED(ARGUMENT, solver.solve_bounds(won, 4, 4));
+    REFUSED(ARGUMENT, solver.set_threads(0));
+    OK(solver.set_threads(2));
+    OK(solver.set_deadline(0.01));
+    const Bounds bounds = VALUE(solver.solve_bounds(Board::start()));
+    EXPECT(bounds.limit == ROWBITS_ERROR_TIME_LIMIT && Board::start().check(bounds.best).ok());
+}
+
+static void flips_and_mirrors() {
+    const auto children = VALUE(Board::start().children());
+    for (const Child &child : children) EXPECT(Board::start().direct_after_flips(child.square, child.flips) == child.board);
+
+    const Patterns standard = Patterns::standard();
+    std::vector<uint32_t> mirrors(standard.weight_count());
+    OK(standard.mirrors(mirrors));
+    // The first table is a row, whose first and last squares change places.
+    EXPECT(mirrors[1] == 2187 && mirrors[2187] == 1);
 }
 
 int main() {
     boards();
     patterns();
     solver();
+    flips_and_mirrors();
     return report();
 }

@@ -18,7 +18,8 @@ pub struct rowbits_othello_child {
     pub square: i32,
     /// The number of those moves.
     pub mobility: i32,
-    pub reserved: u64,
+    /// The discs that the move flipped.
+    pub flips: u64,
 }
 
 /// How one playout ended, from the side of the player who was to move at its leaf: a board
@@ -62,7 +63,7 @@ pub unsafe extern "C" fn rowbits_othello_children(
                 legal_moves: child.legal_moves().bits(),
                 square: child.square().index() as i32,
                 mobility: child.mobility() as i32,
-                reserved: 0,
+                flips: child.flips().bits(),
             });
         }
         count.set(len);
