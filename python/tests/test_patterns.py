@@ -35,3 +35,12 @@ def test_bad_input():
     ]:
         with pytest.raises(error):
             call()
+
+
+def test_tied_mirrors_make_an_evaluation_symmetric():
+    patterns, obs = othello.Patterns.standard(), run(othello.Env(9), 30)[-1][0]
+    weights = np.random.default_rng(0).integers(-99, 99, patterns.weight_count, np.int16)
+    tied = weights[np.minimum(patterns.mirrors(), np.arange(patterns.weight_count))]
+    for image in obs[..., ::-1], obs.swapaxes(2, 3):
+        assert_same(patterns.evaluate(image, tied), patterns.evaluate(obs, tied))
+        assert (patterns.evaluate(image, weights) != patterns.evaluate(obs, weights)).any()

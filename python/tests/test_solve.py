@@ -54,9 +54,9 @@ def test_a_game_has_the_values_of_minimax():
 
 @pytest.mark.parametrize("goal", ["value", "outcome", "moves"])
 def test_many_games_are_solved_as_each_alone(goal):
-    games, options = [*GAMES, othello.Game(), with_empty(15), with_empty(12)], {"goal": goal, "max_nodes": 300_000}
+    games, options = [*GAMES, othello.Game(), with_empty(15), with_empty(12)], {"goal": goal, "max_nodes": 100_000}
     labels = othello.solve(games, **options)
-    assert not labels["solved"][-3] and labels["solved"][-1] and 300_000 <= labels["nodes"][-3] < 400_000
+    assert not labels["solved"][-3] and labels["solved"][-1] and 100_000 <= labels["nodes"][-3] < 200_000
     for row, game in enumerate(games):
         one = game.solve(**options)
         assert labels["solved"][row] == (one is not None)
@@ -68,6 +68,46 @@ def test_many_games_are_solved_as_each_alone(goal):
     observations = np.stack([game.encode(channels="last") for game in games])
     for given in iter(games), np.array(games, object), observations:
         assert_same(othello.solve(given, threads=3, **options), labels)
+
+
+def test_a_line_is_perfect_play():
+    lines = othello.solve(GAMES, goal="line")
+    for game, row, value in zip(GAMES, lines["line"], lines["value"], strict=True):
+        found, game = game.solve(goal="line"), game.copy()
+        assert found["value"] == value == minimax(game) and found["line"] == row[row >= 0].tolist()
+        for action in found["line"]:
+            assert action == game.solve()["best"]
+            game.play(action)
+        assert game.is_over
+
+
+@pytest.mark.parametrize("window", [None, (-1, 1), (4, 5), (-20, 10)])
+def test_bounds_answer_their_window(window):
+    labels, (alpha, beta) = othello.solve(GAMES, goal="bounds", window=window), window or (-65, 65)
+    for row, game in enumerate(GAMES):
+        one = game.solve(goal="bounds", window=window)
+        assert one["solved"] and one["least"] <= minimax(game) <= one["most"]
+        assert one["least"] == one["most"] or one["most"] <= alpha or one["least"] >= beta
+        assert game.is_over or move_values(game)[one["best"]] >= one["least"]
+        assert (labels["least"][row], labels["most"][row]) == (one["least"], one["most"])
+
+
+@pytest.mark.parametrize("limit", [{"max_nodes": 1}, {"max_seconds": 0}, {"max_seconds": 0.05, "threads": 2}])
+def test_at_a_limit_bounds_still_have_a_move(limit):
+    game = othello.Game()
+    one, labels = game.solve(goal="bounds", **limit), othello.solve([game], goal="bounds", **limit)
+    assert (one["least"], one["most"], one["solved"], labels["solved"][0]) == (-64, 64, False, False)
+    assert one["best"] == labels["best"][0] and one["best"] in game.legal_moves()
+    assert game.solve(**limit) is None
+
+
+def test_threads_share_a_game_and_change_no_answer():
+    game = with_empty(16)
+    alone, together = game.solve(max_seconds=np.inf), game.solve(threads=3)
+    labels = othello.solve([game] * 2, threads=5)
+    assert {alone["value"], together["value"], *labels["value"]} == {alone["value"]}
+    assert {alone["best"], together["best"], *labels["best"]} == {alone["best"]}
+    assert game.solve(threads=3, max_nodes=10**12) == alone
 
 
 def test_observations_may_come_in_a_list():
@@ -87,6 +127,12 @@ def test_no_games_and_bad_arguments():
     for name, value in ("goal", "best"), ("max_nodes", 0), ("table_bytes", -1), ("threads", 0):
         with pytest.raises(ValueError, match=name):
             othello.solve(GAMES, **{name: value})
+    for seconds in -1, np.nan:
+        with pytest.raises(ValueError, match="max_seconds"):
+            GAMES[0].solve(max_seconds=seconds)
+    for goal, window in ("value", (0, 1)), ("bounds", (2, 2)):
+        with pytest.raises(ValueError, match="window"):
+            GAMES[0].solve(goal=goal, window=window)
     for games in GAMES[0], [go.Game()], "f5":
         with pytest.raises(TypeError, match="game"):
             othello.solve(games)
@@ -97,7 +143,13 @@ def test_no_games_and_bad_arguments():
 
 
 @pytest.mark.parametrize(
-    "call", ["start.solve()", "othello.solve([start] * 9, threads=2)", "othello.solve([late] * 1_000_000)"]
+    "call",
+    [
+        "start.solve()",
+        "start.solve(goal='bounds', threads=3)",
+        "othello.solve([start] * 9, threads=2)",
+        "othello.solve([late] * 1_000_000)",
+    ],
 )
 def test_ctrl_c_from_another_thread_stops_it(call):
     """That thread runs only if the call has let go of the interpreter, and no such call ends by itself in time."""

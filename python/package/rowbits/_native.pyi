@@ -1,5 +1,5 @@
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, ClassVar, SupportsIndex, TypeAlias, TypedDict, final, overload
+from typing import Any, ClassVar, Literal, SupportsIndex, TypeAlias, TypedDict, final, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -178,9 +178,38 @@ class OthelloGame:
     def final_score(self) -> int: ...
     def playouts(self, count: int, seed: int = 0) -> dict[str, NDArray[Any]]: ...
     @overload
-    def solve(self, *, goal: str = "value", max_nodes: None = None, table_bytes: int | None = None) -> _Solution: ...
+    def solve(  # type: ignore[overload-overlap]
+        self,
+        *,
+        goal: Literal["bounds"],
+        window: tuple[int, int] | None = None,
+        max_nodes: int | None = None,
+        max_seconds: float | None = None,
+        table_bytes: int | None = None,
+        threads: int = 1,
+    ) -> _Bounds: ...
     @overload
-    def solve(self, *, goal: str = "value", max_nodes: int, table_bytes: int | None = None) -> _Solution | None: ...
+    def solve(
+        self,
+        *,
+        goal: str = "value",
+        window: None = None,
+        max_nodes: None = None,
+        max_seconds: None = None,
+        table_bytes: int | None = None,
+        threads: int = 1,
+    ) -> _Solution: ...
+    @overload
+    def solve(
+        self,
+        *,
+        goal: str = "value",
+        window: None = None,
+        max_nodes: int | None = None,
+        max_seconds: float | None = None,
+        table_bytes: int | None = None,
+        threads: int = 1,
+    ) -> _Solution | None: ...
     def encode(self, *, dtype: DTypeLike | None = None, channels: str = "first") -> NDArray[Any]: ...
     def copy(self) -> Self: ...
     def __eq__(self, other: object, /) -> bool: ...
@@ -194,9 +223,23 @@ class _Solution(TypedDict):
     best: int | None
     nodes: int
     values: NotRequired[dict[int, int]]
+    line: NotRequired[list[int]]
+
+class _Bounds(TypedDict):
+    least: int
+    most: int
+    solved: bool
+    best: int | None
+    nodes: int
 
 def othello_solve(
-    games: Iterable[OthelloGame] | ArrayLike, goal: str, max_nodes: int | None, table_bytes: int | None, threads: int
+    games: Iterable[OthelloGame] | ArrayLike,
+    goal: str,
+    window: tuple[int, int] | None,
+    max_nodes: int | None,
+    max_seconds: float | None,
+    table_bytes: int | None,
+    threads: int,
 ) -> dict[str, NDArray[Any]]: ...
 
 @final
@@ -210,6 +253,7 @@ class Patterns:
     def offsets(self) -> NDArray[np.uint32]: ...
     @property
     def weight_count(self) -> int: ...
+    def mirrors(self) -> NDArray[np.uint32]: ...
     def indices(self, obs: ArrayLike) -> NDArray[np.uint16]: ...
     def evaluate(self, obs: ArrayLike, weights: NDArray[np.int16]) -> NDArray[np.int32]: ...
 

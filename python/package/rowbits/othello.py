@@ -117,17 +117,20 @@ def solve(
     games: Iterable[Game] | ArrayLike,
     *,
     goal: str = "value",
+    window: tuple[int, int] | None = None,
     max_nodes: int | None = None,
+    max_seconds: float | None = None,
     table_bytes: int | None = None,
     threads: int = 1,
 ) -> dict[str, NDArray[Any]]:
     """`Game.solve` for many games, or for an array of observations in either channel order, as arrays.
 
-    They are "value", "best" (-1 where there is none), "nodes" and "solved", which is false where `max_nodes` came
-    first. `goal="moves"` adds "values", with 65 for each game and -inf for an illegal action. The limits are for each
-    game, and no result depends on `threads`.
+    They are "value", "best" (-1 where there is none), "nodes" and "solved", which is false where a limit came first.
+    `goal="moves"` adds "values", with 65 for each game and -inf for an illegal action. `goal="line"` adds "line", whose
+    rows are padded with -1. `goal="bounds"` has "least" and "most" in place of "value". The limits are for each game.
+    With fewer games than `threads`, several share a game. No value or action depends on that.
     """
-    return _native.othello_solve(games, goal, max_nodes, table_bytes, threads)
+    return _native.othello_solve(games, goal, window, max_nodes, max_seconds, table_bytes, threads)
 
 
 def samples(

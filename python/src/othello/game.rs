@@ -8,7 +8,7 @@ use rowbits::othello::{Layout, Move, Playout, Playouts, Position, Square, Square
 use rowbits::records::othello::{Reader, Record};
 
 use super::samples::blacks_outcome;
-use super::solve::Request;
+use super::solve::{Arguments, Request};
 use super::text;
 use crate::arguments::{self, Object, one_record, parse, value_error, within};
 use crate::arrays::{PlaneArrays, array_of, with_elements};
@@ -177,18 +177,29 @@ impl Game {
     /// it as "best", or None if the game is over, and the "nodes" that it took.
     ///
     /// With `goal="outcome"` the value is only 1, 0 or -1, which is faster. `goal="moves"` adds
-    /// "values", from each legal action to its value, the best first. Each further empty square takes
-    /// about twice as long. After `max_nodes` it gives up, and returns None. The hash table takes
-    /// `table_bytes` at most, by default 16 MiB.
-    #[pyo3(signature = (*, goal="value", max_nodes=None, table_bytes=None))]
+    /// "values", from each legal action to its value, the best first. `goal="line"` adds "line", the
+    /// actions of perfect play to the end. Each further empty square takes about twice as long. After
+    /// `max_nodes` or `max_seconds` it gives up, and returns None.
+    ///
+    /// On a clock use `goal="bounds"`, which always answers: the value is from "least" to "most", "best"
+    /// is the best action so far, and "solved" is false if a limit came first. With `window=(alpha, beta)`
+    /// it ends once the value is known to be `alpha` at most or `beta` at least.
+    ///
+    /// The hash table takes `table_bytes` at most, by default 16 MiB. The `threads` share the search,
+    /// unless there is a `max_nodes`, and change no value or action.
+    #[pyo3(signature = (*, goal="value", window=None, max_nodes=None, max_seconds=None, table_bytes=None, threads=1))]
     fn solve<'py>(
         this: &Bound<'py, Self>,
         goal: &str,
+        window: Option<[i32; 2]>,
         max_nodes: Option<i64>,
+        max_seconds: Option<f64>,
         table_bytes: Option<i64>,
+        threads: i64,
     ) -> PyResult<Option<Bound<'py, PyDict>>> {
         let board = this.try_borrow()?.position.board();
-        Request::new(goal, max_nodes, table_bytes)?.solve(this.py(), board)
+        let arguments = Arguments { goal, window, max_nodes, max_seconds, table_bytes, threads };
+        Request::new(arguments)?.solve(this.py(), board)
     }
 
     /// A network's input: the discs of the player to move, the opponent's, and the legal moves. It

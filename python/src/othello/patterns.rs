@@ -65,6 +65,14 @@ impl Patterns {
         self.0.weight_count()
     }
 
+    /// For each weight, the place of its mirror image, such as a row read backwards.
+    ///
+    /// A weight without another image has its own place, and one with several has the lowest of them. So
+    /// `np.minimum(mirrors, np.arange(len(mirrors)))` gives the one weight to train for each place.
+    fn mirrors<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        array_of(py, &[self.0.weight_count()], self.0.mirrors().into_iter())
+    }
+
     /// For a batch of observations in either channel order, each board's index for each list.
     fn indices<'py>(&self, obs: &Object<'py>) -> PyResult<Object<'py>> {
         let (py, boards) = (obs.py(), read_boards(obs)?);

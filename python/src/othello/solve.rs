@@ -1,15 +1,15 @@
 //! `Game.solve` and `othello.solve`.
 
-use std::cmp::Reverse;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::sync::{Mutex, PoisonError};
-use std::{thread, time::Duration};
+use std::thread;
+use std::time::{Duration, Instant};
 
 use pyo3::exceptions::{PyMemoryError, PyRuntimeError};
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict, PyList, PyTuple};
-use rowbits::othello::{Board, Move, SolveError, SolveLimits, Solver};
+use rowbits::othello::{Board, Move, Solution, SolveError, SolveLimits, Solver, Window};
 
 use super::Game;
 use super::patterns::read_boards;
@@ -22,87 +22,161 @@ use crate::memory::{filled, memory_error};
 /// starting a thread would add much.
 const QUICK: usize = 14;
 const BETWEEN_LOOKS_FOR_CTRL_C: Duration = Duration::from_millis(20);
+/// More table than a search fills in a second. On a short clock, making a larger one would use up the time.
+const BYTES_A_SECOND: f64 = 1e8;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Goal {
     Value,
     Outcome,
     Moves,
+    Line,
+    Bounds(Window),
+}
+
+/// The arguments of both calls, as Python gives them.
+pub struct Arguments<'a> {
+    pub goal: &'a str,
+    pub window: Option<[i32; 2]>,
+    pub max_nodes: Option<i64>,
+    pub max_seconds: Option<f64>,
+    pub table_bytes: Option<i64>,
+    pub threads: i64,
 }
 
 pub struct Request {
     goal: Goal,
-    max_nodes: usize,
+    max_nodes: Option<usize>,
+    max_time: Option<Duration>,
     table_bytes: usize,
+    threads: usize,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Default)]
 struct Answer {
-    /// None if the limit on nodes came first.
-    value: Option<i32>,
+    /// False if a limit came first.
+    is_solved: bool,
+    /// The value, unless the goal is bounds.
+    least: i32,
+    most: i32,
     best: Option<Move>,
     nodes: u64,
-    /// By action.
-    values: [Option<i8>; 65],
+    /// The best first.
+    values: Vec<(Move, i32)>,
+    line: Vec<Move>,
 }
 
-const UNSOLVED: Answer = Answer { value: None, best: None, nodes: 0, values: [None; 65] };
+impl Answer {
+    fn exact(best: Option<Move>, value: i32) -> Self {
+        Self { is_solved: true, least: value, most: value, best, ..Self::default() }
+    }
+}
 
 impl Request {
-    pub fn new(goal: &str, max_nodes: Option<i64>, table_bytes: Option<i64>) -> PyResult<Self> {
-        let goal = match goal {
-            "value" => Goal::Value,
-            "outcome" => Goal::Outcome,
-            "moves" => Goal::Moves,
-            other => {
-                let known = "value, outcome or moves";
+    pub fn new(arguments: Arguments<'_>) -> PyResult<Self> {
+        let Arguments { goal, window, max_nodes, max_seconds, table_bytes, threads } = arguments;
+        let goal = match (goal, window) {
+            ("value", None) => Goal::Value,
+            ("outcome", None) => Goal::Outcome,
+            ("moves", None) => Goal::Moves,
+            ("line", None) => Goal::Line,
+            ("bounds", None) => Goal::Bounds(Window::ALL),
+            ("bounds", Some([alpha, beta])) => {
+                Goal::Bounds(Window::new(alpha, beta).map_err(value_error)?)
+            }
+            (_, Some(_)) => return Err(value_error("a window needs goal=\"bounds\"")),
+            (other, None) => {
+                let known = "value, outcome, moves, line or bounds";
                 return Err(value_error(format!("goal must be {known}, not {other:?}")));
             }
         };
-        let read = |name, given: Option<i64>, least, default| {
-            given.map_or(Ok(default), |given| within(name, given, least..=isize::MAX as usize))
+        if let Some(seconds) = max_seconds.filter(|seconds| seconds.is_nan() || *seconds < 0.0) {
+            return Err(value_error(format!("max_seconds must be 0 or more, not {seconds}")));
+        }
+        let read = |name, given: Option<i64>, least| {
+            given.map(|given| within(name, given, least..=isize::MAX as usize)).transpose()
         };
         Ok(Self {
             goal,
-            max_nodes: read("max_nodes", max_nodes, 1, usize::MAX)?,
-            table_bytes: read("table_bytes", table_bytes, 0, Solver::DEFAULT_TABLE_BYTES)?,
+            max_nodes: read("max_nodes", max_nodes, 1)?,
+            max_time: max_seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()),
+            table_bytes: read("table_bytes", table_bytes, 0)?
+                .unwrap_or(Solver::DEFAULT_TABLE_BYTES),
+            threads: within("threads", threads, 1..=MOST_THREADS)?,
         })
     }
 
     /// Each board gets a new table, so that no answer depends on the thread that gave it, even under
     /// a limit on nodes. Its size follows the work, and so making it is a small part of that.
-    fn answer(&self, board: Board, stop: &AtomicBool) -> Result<Answer, SolveError> {
-        let by_squares = 2usize.saturating_pow(board.empty().len() as u32 + 3);
-        let by_nodes = self.max_nodes.saturating_mul(8);
-        let mut solver = Solver::new(self.table_bytes.min(by_squares).min(by_nodes))?;
-        let nodes = if self.max_nodes == usize::MAX { u64::MAX } else { self.max_nodes as u64 };
-        let (limits, mut answer) = (SolveLimits::NONE.with_nodes(nodes).with_stop(stop), UNSOLVED);
-        let found = match self.goal {
-            Goal::Value => solver.solve(board, limits).map(|one| (one.best(), one.value())),
-            Goal::Outcome => solver.outcome(board, limits).map(|one| (one.best(), one.value())),
-            Goal::Moves => solver.move_values(board, limits).map(|values| {
-                values
-                    .iter()
-                    .for_each(|&(mv, value)| answer.values[mv.index()] = Some(value as i8));
-                values.first().map_or((None, board.final_score()), |&(mv, value)| (Some(mv), value))
-            }),
-        };
-        match found {
-            Ok((best, value)) => (answer.best, answer.value) = (best, Some(value)),
-            Err(SolveError::NodeLimit) => {}
-            Err(error) => return Err(error),
+    fn answer(
+        &self,
+        board: Board,
+        threads: usize,
+        stop: &AtomicBool,
+    ) -> Result<Answer, SolveError> {
+        let mut limits = SolveLimits::NONE.with_stop(stop);
+        let mut bytes = self.table_bytes.min(2usize.saturating_pow(board.empty().len() as u32 + 3));
+        if let Some(time) = self.max_time {
+            limits =
+                Instant::now().checked_add(time).map_or(limits, |end| limits.with_deadline(end));
+            bytes = bytes.min((time.as_secs_f64() * BYTES_A_SECOND) as usize);
         }
+        if let Some(nodes) = self.max_nodes {
+            (limits, bytes) = (limits.with_nodes(nodes as u64), bytes.min(nodes.saturating_mul(8)));
+        }
+        let mut solver = Solver::new(bytes)?;
+        // On several threads, what fits in a limit on nodes would differ from run to run.
+        if board.empty().len() > QUICK && self.max_nodes.is_none() {
+            solver.set_threads(threads)?;
+        }
+        let answer = match self.search(&mut solver, board, limits) {
+            Err(SolveError::NodeLimit | SolveError::TimeLimit) => Answer::default(),
+            found => found?,
+        };
         Ok(Answer { nodes: solver.nodes(), ..answer })
     }
 
-    /// Other threads search, since only this one can run a signal's handler.
-    fn answers(&self, py: Python<'_>, boards: &[Board], threads: usize) -> PyResult<Vec<Answer>> {
-        let (mut answers, stop) = (filled(UNSOLVED, boards.len())?, AtomicBool::new(false));
-        let waiting = Mutex::new(boards.iter().zip(&mut answers));
+    fn search(
+        &self,
+        solver: &mut Solver,
+        board: Board,
+        limits: SolveLimits<'_>,
+    ) -> Result<Answer, SolveError> {
+        let exact = |one: Solution| Answer::exact(one.best(), one.value());
+        Ok(match self.goal {
+            Goal::Value => exact(solver.solve(board, limits)?),
+            Goal::Outcome => exact(solver.outcome(board, limits)?),
+            Goal::Moves => {
+                let values = solver.move_values(board, limits)?;
+                let (best, value) = values.first().copied().unzip();
+                Answer { values, ..Answer::exact(best, value.unwrap_or(board.final_score())) }
+            }
+            Goal::Line => {
+                let line = solver.line(board, limits)?;
+                let score = line.iter().fold(board, |at, &mv| at.after_unchecked(mv)).final_score();
+                let value = if line.len() % 2 == 0 { score } else { -score };
+                let best = line.first().copied();
+                Answer { line, ..Answer::exact(best, value) }
+            }
+            Goal::Bounds(window) => {
+                let bounds = solver.bounds(board, window, limits);
+                let (is_solved, most) = (bounds.limit().is_none(), bounds.most());
+                Answer { is_solved, most, ..Answer::exact(bounds.best(), bounds.least()) }
+            }
+        })
+    }
+
+    /// Other threads search, since only this one can run a signal's handler. With fewer boards than threads, each
+    /// board gets its share of them.
+    fn answers(&self, py: Python<'_>, boards: &[Board]) -> PyResult<Vec<Answer>> {
+        let (mut answers, stop) =
+            (filled(Answer::default(), boards.len())?, AtomicBool::new(false));
+        let waiting = Mutex::new(boards.iter().zip(&mut answers).enumerate());
         let next = || waiting.lock().unwrap_or_else(PoisonError::into_inner).next();
         let work = || {
-            while let Some((&board, out)) = next().filter(|_| !stop.load(Relaxed)) {
-                *out = self.answer(board, &stop)?;
+            while let Some((number, (&board, out))) = next().filter(|_| !stop.load(Relaxed)) {
+                let share = self.threads.saturating_sub(number).div_ceil(boards.len()).max(1);
+                *out = self.answer(board, share, &stop)?;
             }
             Ok(())
         };
@@ -110,14 +184,14 @@ impl Request {
             thread::scope(|scope| {
                 let watch = || {
                     let (sender, results) = channel();
-                    for sender in std::iter::repeat_n(sender, threads.min(boards.len())) {
+                    for sender in std::iter::repeat_n(sender, self.threads.min(boards.len())) {
                         thread::Builder::new()
                             .spawn_scoped(scope, move || sender.send(work()))
                             .map_err(|_| PyRuntimeError::new_err("the system refused a thread"))?;
                     }
                     loop {
                         match results.recv_timeout(BETWEEN_LOOKS_FOR_CTRL_C) {
-                            Ok(result) => result.map_err(no_memory)?,
+                            Ok(result) => result.map_err(refused)?,
                             Err(RecvTimeoutError::Timeout) => {
                                 Python::attach(|py| py.check_signals())?
                             }
@@ -136,30 +210,41 @@ impl Request {
         py: Python<'py>,
         board: Board,
     ) -> PyResult<Option<Bound<'py, PyDict>>> {
-        let Answer { value, best, nodes, values } = match board.empty().len() {
+        let Answer { is_solved, least, most, best, nodes, values, line } = match board.empty().len()
+        {
             ..=QUICK => {
-                py.detach(|| self.answer(board, &AtomicBool::new(false))).map_err(no_memory)?
+                py.detach(|| self.answer(board, 1, &AtomicBool::new(false))).map_err(refused)?
             }
-            _ => self.answers(py, &[board], 1)?[0],
+            _ => self.answers(py, &[board])?.swap_remove(0),
         };
-        let Some(value) = value else { return Ok(None) };
         let solution = PyDict::new(py);
-        solution.set_item("value", value)?;
+        if let Goal::Bounds(_) = self.goal {
+            solution.set_item("least", least)?;
+            solution.set_item("most", most)?;
+            solution.set_item("solved", is_solved)?;
+        } else if is_solved {
+            solution.set_item("value", least)?;
+        } else {
+            return Ok(None);
+        }
         solution.set_item("best", best.map(Move::index))?;
         solution.set_item("nodes", nodes)?;
         if self.goal == Goal::Moves {
-            let mut legal: Vec<_> =
-                (0..).zip(values).filter(|(_, value)| value.is_some()).collect();
-            legal.sort_by_key(|&(_, value): &(usize, _)| Reverse(value));
-            solution.set_item("values", legal.into_py_dict(py)?)?;
+            let values = values.into_iter().map(|(mv, value)| (mv.index(), value));
+            solution.set_item("values", values.into_py_dict(py)?)?;
+        } else if self.goal == Goal::Line {
+            solution.set_item("line", line.into_iter().map(Move::index).collect::<Vec<_>>())?;
         }
         Ok(Some(solution))
     }
 }
 
-/// A search is stopped only after another error, so this is the one that is left.
-fn no_memory(error: SolveError) -> PyErr {
-    PyMemoryError::new_err(error.to_string())
+/// A search is stopped only after another error, so memory and threads are what is left.
+fn refused(error: SolveError) -> PyErr {
+    match error {
+        SolveError::OutOfMemory => PyMemoryError::new_err(error.to_string()),
+        _ => PyRuntimeError::new_err(error.to_string()),
+    }
 }
 
 fn boards_of(games: &Object<'_>) -> PyResult<Vec<Board>> {
@@ -191,23 +276,39 @@ fn boards_of(games: &Object<'_>) -> PyResult<Vec<Board>> {
 pub fn othello_solve<'py>(
     games: &Object<'py>,
     goal: &str,
+    window: Option<[i32; 2]>,
     max_nodes: Option<i64>,
+    max_seconds: Option<f64>,
     table_bytes: Option<i64>,
     threads: i64,
 ) -> PyResult<Bound<'py, PyDict>> {
-    let (py, request) = (games.py(), Request::new(goal, max_nodes, table_bytes)?);
-    let threads = within("threads", threads, 1..=MOST_THREADS)?;
-    let answers = request.answers(py, &boards_of(games)?, threads)?;
+    let arguments = Arguments { goal, window, max_nodes, max_seconds, table_bytes, threads };
+    let (py, request) = (games.py(), Request::new(arguments)?);
+    let answers = request.answers(py, &boards_of(games)?)?;
     let (each, shape, labels) = (|| answers.iter(), [answers.len()], PyDict::new(py));
-    let best = |answer: &Answer| answer.best.map_or(-1, |best| best.index() as i64);
-    labels.set_item("value", array_of(py, &shape, each().map(|one| one.value.unwrap_or(0)))?)?;
-    labels.set_item("best", array_of(py, &shape, each().map(best))?)?;
+    let action = |mv: Option<Move>| mv.map_or(-1, |mv| mv.index() as i64);
+    let least = array_of(py, &shape, each().map(|one| one.least))?;
+    if let Goal::Bounds(_) = request.goal {
+        labels.set_item("least", least)?;
+        labels.set_item("most", array_of(py, &shape, each().map(|one| one.most))?)?;
+    } else {
+        labels.set_item("value", least)?;
+    }
+    labels.set_item("best", array_of(py, &shape, each().map(|one| action(one.best)))?)?;
     labels.set_item("nodes", array_of(py, &shape, each().map(|one| one.nodes as i64))?)?;
-    labels.set_item("solved", array_of(py, &shape, each().map(|one| one.value.is_some()))?)?;
+    labels.set_item("solved", array_of(py, &shape, each().map(|one| one.is_solved))?)?;
     if request.goal == Goal::Moves {
-        let values = each().flat_map(|one| one.values);
-        let values = values.map(|value| value.map_or(f32::NEG_INFINITY, f32::from));
-        labels.set_item("values", array_of(py, &[answers.len(), 65], values)?)?;
+        let row = |one: &Answer| {
+            let mut row = [f32::NEG_INFINITY; 65];
+            one.values.iter().for_each(|&(mv, value)| row[mv.index()] = value as f32);
+            row
+        };
+        labels.set_item("values", array_of(py, &[answers.len(), 65], each().flat_map(row))?)?;
+    } else if request.goal == Goal::Line {
+        let longest = each().map(|one| one.line.len()).max().unwrap_or(0);
+        let rows =
+            each().flat_map(|one| (0..longest).map(|turn| action(one.line.get(turn).copied())));
+        labels.set_item("line", array_of(py, &[answers.len(), longest], rows)?)?;
     }
     Ok(labels)
 }
