@@ -27,7 +27,8 @@
 //! | `alloc` | Go's game history, weighted playouts and KataGo's input; Othello's pattern features; batches of games |
 //! | `std` (default) | `alloc`, and detection of AVX2 and AVX-512 at run time |
 //! | `records` | Reading and writing SGF and diagrams; Othello transcripts, OBF, PGN, GGF and WTHOR |
-//! | `search` | PUCT and Gumbel tree search for a network, and self-play |
+//! | `parallel` | `std`, and Othello's solver on several threads |
+//! | `search` | `parallel`; PUCT and Gumbel tree search for a network, and self-play |
 //! | `serde` | `Serialize` and `Deserialize` for the value types, in the stable forms of `docs/formats.md` |
 //! | `force-backend` | `AnyBackend::force`, which overrides detection in the whole process. Each call that would detect then reads that choice, even in a native build |
 //! | `capi` | `force-backend`, `search`, and the C interface of `include/rowbits.h` |

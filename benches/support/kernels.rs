@@ -336,6 +336,7 @@ impl Task for EachKernel<'_> {
             "othello-flips": board.flips_unchecked_with(b, square);
             "othello-both-stable": board.stable_with(b);
             "othello-own-stable": board.own_stable_with(b);
+            "othello-after-flips": board.after_flips(square, board.opponent());
             "othello-last-flip-mid": board.last_flip_count_with(b, square);
             "othello-priors": othello::Layout::new(Channels::First).priors_with(
                 b, Symmetry::ALL[square.index() % 8], board.empty(), &logits[..65], black_box(&mut priors[..65]),
@@ -354,12 +355,12 @@ impl Task for EachKernel<'_> {
         }
         let mut solver = othello::Solver::new(1 << 16).expect("memory").with_backend(b);
         macro_rules! solving {
-            ($($name:literal: $call:ident;)*) => {$(
+            ($($name:literal: $call:ident $(, $window:expr)?;)*) => {$(
                 pass!($name, {
                     // Or the table would know the answers from the pass before.
                     solver.clear();
                     for &board in &inputs.endgames {
-                        black_box(&solver.$call(board, othello::SolveLimits::NONE));
+                        black_box(&solver.$call(board, $($window,)? othello::SolveLimits::NONE));
                     }
                     inputs.endgames.len()
                 });
@@ -369,6 +370,8 @@ impl Task for EachKernel<'_> {
             "othello-solve-8": solve;
             "othello-solve-8-outcome": outcome;
             "othello-solve-8-moves": move_values;
+            "othello-solve-8-line": line;
+            "othello-solve-8-above": bounds, othello::Window::above(4);
         }
         let (boards, moves): (Vec<_>, Vec<_>) =
             turns.iter().map(|&(board, square)| (board, othello::Move::Play(square))).unzip();
