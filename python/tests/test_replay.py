@@ -119,7 +119,7 @@ def test_a_symmetry_turns_all_of_a_sample(game, count):
 
 @pytest.mark.parametrize("rules", ["tromp-taylor", "japanese", go.Rules("japanese", encore=True)], ids=str)
 def test_score_and_ownership_are_the_environments(rules):
-    episode = episodes_of(go.SelfPlay(go.Env(1, 5, rules, move_limit=20), 2), 1)[0]
+    episode = episodes_of(go.SelfPlay(go.Env(1, 5, rules, move_limit=20), 2, seed=0), 1)[0]
     env = go.Env(1, 5, rules, move_limit=20, final=["ownership"])
     final = [env.step([action]) for action in episode.game.moves][-1][-1]["final_info"]
     assert f"+{abs(final['score'][0])}]" in episode.to_sgf()
@@ -196,7 +196,7 @@ def stored_objects():
         policy = np.eye(len(game.legal_mask()))[game.moves]
         episode = module.Episode(game, policy[1:], [0.5, -0.5, 0.25, 0], -1, 1)
         dense = module.Episode(game, np.full_like(policy, 1 / policy.shape[1]), np.zeros(5), None)
-        play = module.SelfPlay(env, [1, 2], "puct", seed=3)
+        play = module.SelfPlay(env, [1, 2], "puct", seed=3, dirichlet=None, temperature=0)
         for _ in range(7):
             play.leaves()
             play.update(np.zeros((2, policy.shape[1])), np.zeros(2))
