@@ -17,7 +17,13 @@ pub fn go_operations(data: &[u8]) {
     let ko_rule = [KoRule::Simple, KoRule::Positional, KoRule::Situational][usize::from(rules % 3)];
     let mut start = Position::new(size);
     start.set_suicide(rules >= 128);
-    let (mut game, mut reference) = (Game::with_rules(start, rowbits::go::Rules::BASIC.with_ko(ko_rule).with_suicide(start.allows_suicide())), Rules::new(&start, ko_rule));
+    let (mut game, mut reference) = (
+        Game::with_rules(
+            start,
+            rowbits::go::Rules::BASIC.with_ko(ko_rule).with_suicide(start.allows_suicide()),
+        ),
+        Rules::new(&start, ko_rule),
+    );
     let mut katago = KataGo::with_capacity(4);
     let (mut copy, mut spare) = (game.clone(), game.branch(2).detach());
 
@@ -46,7 +52,15 @@ pub fn go_operations(data: &[u8]) {
                 let mut crowded =
                     Position::from_board(board, position.to_move()).expect("liberties");
                 crowded.set_suicide(start.allows_suicide());
-                (game, reference) = (Game::with_rules(crowded, rowbits::go::Rules::BASIC.with_ko(ko_rule).with_suicide(crowded.allows_suicide())), Rules::new(&crowded, ko_rule));
+                (game, reference) = (
+                    Game::with_rules(
+                        crowded,
+                        rowbits::go::Rules::BASIC
+                            .with_ko(ko_rule)
+                            .with_suicide(crowded.allows_suicide()),
+                    ),
+                    Rules::new(&crowded, ko_rule),
+                );
             }
             kind => {
                 let mv = if kind == 6 { Move::Pass } else { point.into() };
@@ -147,7 +161,8 @@ fn check_networks(game: &Game, used: &mut KataGo, point: Point) {
     let (mut planes, mut legal) = (vec![9u8; 22 * size.area()], vec![9u8; size.area() + 1]);
     let found = agreed(|b| {
         let batch =
-            Batch::try_new(1, Position::new(size), game.rules(), Encoder::KataGo, Channels::Last).unwrap();
+            Batch::try_new(1, Position::new(size), game.rules(), Encoder::KataGo, Channels::Last)
+                .unwrap();
         let mut batch = batch.with_backend(b).with_move_limit(usize::MAX);
         batch.set_game(0, game).expect("the same size");
         let (mut planes, mut legal, mut ended) = (planes.clone(), legal.clone(), [false]);

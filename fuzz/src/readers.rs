@@ -3,7 +3,7 @@
 
 use std::fmt::Display;
 
-use rowbits::go::{Rules, KoRule, Position};
+use rowbits::go::{KoRule, Position, Rules};
 use rowbits::records::{go, othello};
 
 fn check_message(error: impl Display) {

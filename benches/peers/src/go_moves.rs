@@ -3,7 +3,9 @@
 use std::hint::black_box;
 
 use go_game_board::{Board as Peer, Vertex};
-use rowbits::go::{Rules, Game, KoRule, Move, Playout, Playouts, Position, Size, TrackedBoard, Weights};
+use rowbits::go::{
+    Game, KoRule, Move, Playout, Playouts, Position, Rules, Size, TrackedBoard, Weights,
+};
 use rowbits::{Backend, Color};
 
 use crate::libego::{PEER, Script, script};
@@ -190,8 +192,10 @@ fn weighted<B: Backend>(b: B, jobs: &Jobs, size: Size, name: &str, length: f64) 
 /// Batches of 16 different mid-game leaves.
 fn leaves<B: Backend>(b: B, jobs: &Jobs, mid: &[Game]) {
     let small = |seed| {
-        let (mut game, mut random) =
-            (Game::with_rules(Position::new(Size::S9), Rules::BASIC), fastrand::Rng::with_seed(seed));
+        let (mut game, mut random) = (
+            Game::with_rules(Position::new(Size::S9), Rules::BASIC),
+            fastrand::Rng::with_seed(seed),
+        );
         for _ in 0..30 {
             game.play_unchecked(
                 game.legal_moves().pick(random.u64(..)).map_or(Move::Pass, Move::Play),

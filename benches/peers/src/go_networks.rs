@@ -99,7 +99,8 @@ fn steps<B: Backend>(b: B, jobs: &Jobs, inputs: &GoInputs, job: &str, records: &
         (0..2 * area).map(|_| slots.iter_mut().filter_map(Iterator::next).collect()).collect();
 
     let batch =
-        Batch::try_new(GAMES, start, Rules::TROMP_TAYLOR, Encoder::AlphaGoZero, Channels::First).expect("memory for the batch");
+        Batch::try_new(GAMES, start, Rules::TROMP_TAYLOR, Encoder::AlphaGoZero, Channels::First)
+            .expect("memory for the batch");
     let mut batch = batch.with_backend(b.name().parse().expect("its own name"));
     let (mut planes, mut legal) = (vec![0u8; GAMES * 17 * area], vec![false; GAMES * (area + 1)]);
     let (mut rewards, mut ended) = ([0.0; GAMES], [false; GAMES]);

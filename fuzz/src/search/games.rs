@@ -46,7 +46,8 @@ impl Subject for go::Batch {
         let rules = bytes.pick(&Rules::presets().map(|(_, rules)| rules).collect::<Vec<_>>());
         let encoder = bytes.pick(&[Encoder::AlphaGoZero, Encoder::LeelaZero, Encoder::KataGo]);
         let channels = bytes.pick(&[Channels::First, Channels::Last]);
-        let batch = Self::new(games, go::Position::new(size), rules, encoder, channels)
+        let batch = Self::try_new(games, go::Position::new(size), rules, encoder, channels)
+            .unwrap()
             .with_backend(b)
             .with_move_limit(bytes.pick(&[2 * size.area(), 1, 3, 6, usize::MAX]))
             .with_late_restart(bytes.flag());
@@ -76,7 +77,7 @@ impl Subject for go::Batch {
 
 impl Subject for othello::Batch {
     fn new(b: AnyBackend, games: usize, bytes: &mut Bytes<'_>) -> (Self, Widths) {
-        let batch = Self::new(games, bytes.pick(&[Channels::First, Channels::Last]));
+        let batch = Self::try_new(games, bytes.pick(&[Channels::First, Channels::Last])).unwrap();
         let widths = Widths { planes: 3 * 64, features: 0, actions: 65 };
         (batch.with_backend(b).with_late_restart(bytes.flag()), widths)
     }
