@@ -11,11 +11,11 @@ mod searches;
 
 use std::hint::black_box;
 
-use rowbits::go::Encoder;
-use rowbits::search::{Games, Options, Policy, SelfPlay};
+use rowbits::go::{self, Encoder, LeafGames};
+use rowbits::search::{Games, Gumbel, Options, Puct, Search, SelfPlay};
 use rowbits::{AnyBackend, Outputs};
 
-use searches::{Answers, GAMES, Job, SIMULATIONS, go_job, othello_job};
+use searches::{Answers, Asked, GAMES, Job, SIMULATIONS, go_job, othello_job};
 
 /// A pass of as many rounds as a search takes, through whole games, with their moves and episodes.
 fn self_play<B: Games>(
@@ -38,7 +38,12 @@ fn self_play<B: Games>(
     }
 }
 
-fn compare<B: Games + 'static>(name: &str, job: impl Fn(usize) -> Job<B>) {
+/// `keys` gives a function that finds the key of a row's leaf.
+fn compare<B: Games + 'static, K: FnMut(&Search<B>, &B, usize) -> u64 + 'static>(
+    name: &str,
+    job: impl Fn(usize) -> Job<B>,
+    keys: fn() -> K,
+) {
     let (plain, fewer) = (|| Options::new(SIMULATIONS), if fastest::is_once() { 32 } else { 1 });
     let report = |change: &str, pass: &dyn Fn() -> Box<dyn FnMut() -> usize>| {
         if fastest::is_wanted(&format!("{name}/{change}")) {
@@ -50,25 +55,47 @@ fn compare<B: Games + 'static>(name: &str, job: impl Fn(usize) -> Job<B>) {
         }
     };
     for (change, games, options) in [
-        ("gumbel", GAMES, plain().with_policy(Policy::Gumbel)),
+        ("gumbel", GAMES, plain().with_policy(Gumbel::new())),
         ("symmetries", GAMES, plain().with_symmetries(true)),
         ("two-threads", GAMES, plain().with_threads(2)),
-        ("eight-leaves", GAMES / 8, plain().with_leaves_per_game(8)),
+        ("eight-leaves", GAMES / 8, plain().with_policy(Puct::new().with_leaves_per_game(8))),
         ("ten-times-the-games", 10 * GAMES, plain()),
         ("ten-times-the-simulations", GAMES, Options::new(10 * SIMULATIONS)),
     ] {
         report(change, &|| Box::new(job(games / fewer).searches(options.clone())));
     }
-    let noisy = plain().with_dirichlet(0.1, 0.25).with_temperature(&[1.0]);
+    let weighted = plain().with_score_weight(0.5);
+    report("scores", &|| {
+        Box::new(job(GAMES / fewer).searches_with(
+            weighted.clone(),
+            Asked { scores: true, planes: true },
+            |_, _, _| 0,
+        ))
+    });
+    let bare = Asked { scores: false, planes: false };
+    report("no-planes", &|| Box::new(job(GAMES / fewer).searches_with(plain(), bare, |_, _, _| 0)));
+    report("leaves-and-keys", &|| {
+        Box::new(job(GAMES / fewer).searches_with(plain(), bare, keys()))
+    });
+    let noisy = plain().with_policy(Puct::new()).with_seed(1);
     report("self-play", &|| Box::new(self_play(job(GAMES), noisy.clone())));
+}
+
+fn go_keys() -> impl FnMut(&go::Search, &go::Batch, usize) -> u64 {
+    let mut games = LeafGames::new();
+    move |search, batch, row| games.key(search, batch, row).expect("a leaf")
 }
 
 fn main() {
     let b = AnyBackend::detect();
     let small = games::cut(&games::small_go_games(), Some(20), GAMES);
     let large = games::cut(&games::go_games(), Some(150), GAMES);
-    compare("go-search-9", |count| go_job(b, &small, count, Encoder::AlphaGoZero));
-    compare("go-search-19", |count| go_job(b, &large, count, Encoder::AlphaGoZero));
-    compare("go-search-katago", |count| go_job(b, &large, count, Encoder::KataGo));
-    compare("othello-search", |count| othello_job(b, count));
+    compare("go-search-9", |count| go_job(b, &small, count, Encoder::AlphaGoZero), go_keys);
+    compare("go-search-19", |count| go_job(b, &large, count, Encoder::AlphaGoZero), go_keys);
+    compare("go-search-katago", |count| go_job(b, &large, count, Encoder::KataGo), go_keys);
+    compare(
+        "othello-search",
+        |count| othello_job(b, count),
+        || |search, batch, row| search.leaf_key(batch, row).expect("a leaf"),
+    );
 }

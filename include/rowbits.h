@@ -76,8 +76,9 @@
  * Tree search
  *   [5.1] A search's options as C holds them
  *   [5.2] Handing C what one game's search has found
- *   [5.3] The search of a batch of Go games
- *   [5.4] The search of a batch of Othello games
+ *   [5.3] What the searches of both games share
+ *   [5.4] The search of a batch of Go games
+ *   [5.5] The search of a batch of Othello games
  */
 
 #ifndef ROWBITS_H
@@ -176,6 +177,14 @@ typedef int32_t rowbits_status;
 #define ROWBITS_ERROR_PASS_FOR_KO 33
 
 #define ROWBITS_ERROR_TIME_LIMIT 34
+
+#define ROWBITS_ERROR_SCORE 35
+
+#define ROWBITS_ERROR_PUCT_OPTION 36
+
+#define ROWBITS_ERROR_GUMBEL_OPTION 37
+
+#define ROWBITS_ERROR_OTHELLO_OPTION 38
 
 /** A status in words. The text is static, and any number has one. */
 ROWBITS_MUST_USE const char *rowbits_status_message(rowbits_status status);
@@ -2714,11 +2723,11 @@ typedef int32_t rowbits_search_policy;
 #define ROWBITS_SEARCH_GUMBEL 1
 
 /**
- * The settings of a search of either game. Start from `rowbits_search_options_init`. Each policy
- * ignores those of the other, though they too must be in range.
+ * The settings of a search of either game. Start from `rowbits_search_options_init`. The options
+ * of the other policy, or of the other game, must keep their defaults.
  */
 typedef struct rowbits_search_options {
-  /** What all draws follow from. The default is 0. */
+  /** What all draws follow from. The default is 0. Give each worker that makes training data its own. */
   uint64_t seed;
   /** For each move: from 1 to 2^31 - 1. */
   uint32_t simulations;
@@ -2736,19 +2745,22 @@ typedef struct rowbits_search_options {
    * their answers are not read. The default is 0.
    */
   uint32_t fixed_rows;
-  /** PUCT: 1, the default, keeps the subtree of a step's move, and 0 does not. */
+  /** PUCT: 1, the default, keeps a tree when its game goes on, and 0 does not. */
   uint32_t reuse;
   /** PUCT: the most leaves that one game gives the network at once. The default is 1. */
   uint32_t leaves_per_game;
-  /** Gumbel: the most actions that the root tries. The default is 16. */
+  /**
+   * Gumbel: the most actions that the root tries. The default, 0, is a quarter of the simulations,
+   * from 2 to 16.
+   */
   uint32_t considered;
-  /** Gumbel: the factor on the root's noise. The default is 1, and 0 is for playing its best. */
+  /** Gumbel: the factor on the root's noise. The default is 0. Self-play wants 1. */
   double gumbel_scale;
-  /** PUCT: the weight of the prior against the value. The default is 1.25. */
+  /** PUCT: the weight of the prior against the value. The default is 0.65. */
   double c_puct;
   /**
    * PUCT: how much worse than its parent an action without visits is taken to be. The default
-   * is 0.2.
+   * is 0.5.
    */
   double fpu_reduction;
   /** PUCT: the parameter of the root's Dirichlet noise, above 0. */
@@ -2764,12 +2776,16 @@ typedef struct rowbits_search_options {
   /** Its number of entries, 65536 at most. The default is 0, for a temperature of 0 throughout. */
   size_t temperature_len;
   /**
-   * Othello: a leaf with this many empty squares or fewer, up to 16, gets its exact result from the
-   * solver and never reaches the network. The default is 0, for none. Go ignores it.
+   * Othello: a position with this many empty squares or fewer, up to 16, gets its exact result from the
+   * solver. Such a leaf never reaches the network. The default is 0, for none.
    */
   uint64_t solve_empty;
+  /** The weight of the lead in what the search compares. Above 0, the default, the answers need scores. */
+  double score_weight;
+  /** Gumbel: 1 stretches each node's values to the full range, as mctx does. The default is 0. */
+  uint64_t rescale_values;
   /** Must be zero. */
-  uint64_t reserved[19];
+  uint64_t reserved[17];
 } rowbits_search_options;
 
 /** Fills in the defaults, with this many simulations a move. */
@@ -2787,30 +2803,45 @@ typedef struct rowbits_search_result {
   int32_t action;
   /** The simulations so far, with those that a step has kept. */
   uint32_t simulations;
-  /** For the player to move: the mean of the position's own value and those of all simulations. */
+  /** For the player to move, from -1 for a loss to 1 for a win. */
   double value;
-  uint64_t reserved[6];
+  /** That player's lead, or NaN if the answers have no scores. */
+  double score;
+  /** 1 if `value` is the exact result, and otherwise 0. */
+  uint32_t is_proved;
+  uint32_t reserved[9];
 } rowbits_search_result;
 
 /** What a search knows of an action that it has visited. */
 typedef struct rowbits_search_candidate {
   int32_t action;
-  /** The simulations that began with it. */
+  /** The simulations that began with it, and any requested visits. */
   uint32_t visits;
   /** Their mean value, for the player to move. */
   double q;
   /** Its prior, with any Dirichlet noise. */
   float prior;
-  uint32_t reserved[7];
+  /** Their mean lead, or NaN if the answers have no scores. */
+  float score;
+  /** 1 if `q` is the action's exact result, and otherwise 0. */
+  uint32_t is_proved;
+  uint32_t reserved[5];
 } rowbits_search_candidate;
 
 /* =================================================================================================
- * [5.3] The search of a batch of Go games
+ * [5.3] What the searches of both games share
+ * ============================================================================================== */
+
+/** Says whether a search is to stop. Any of its threads may call it, and several at once. */
+typedef bool (*rowbits_search_stop)(void *context);
+
+/* =================================================================================================
+ * [5.4] The search of a batch of Go games
  * ============================================================================================== */
 
 /**
- * A tree for each game of a batch, guided by the caller's network. The games stay in their batch. One
- * that is changed, other than by a step that the search follows, gets a new tree.
+ * A tree for each game of a batch, guided by the caller's network. The games stay in their batch. Under
+ * PUCT a game keeps what is left of its tree for as long as it goes on from the root.
  *
  * With the network's answers, the seed fixes every bit of a result, on any CPU and any number of
  * threads.
@@ -2820,7 +2851,8 @@ typedef struct rowbits_go_search rowbits_go_search;
 /**
  * Makes a search for the games of `batch`. It keeps no pointer to the batch or the options. Free it
  * with `rowbits_go_search_free`. An option that is out of range gives ROWBITS_ERROR_ARGUMENT, and
- * trees that memory cannot hold give ROWBITS_ERROR_MEMORY.
+ * trees that memory cannot hold give ROWBITS_ERROR_MEMORY. An option of the other policy gives
+ * ROWBITS_ERROR_PUCT_OPTION or ROWBITS_ERROR_GUMBEL_OPTION, and `solve_empty` ROWBITS_ERROR_OTHELLO_OPTION.
  */
 ROWBITS_MUST_USE
 rowbits_status rowbits_go_search_new(const struct rowbits_go_batch *batch,
@@ -2852,6 +2884,19 @@ rowbits_status rowbits_go_search_leaves(struct rowbits_go_search *search,
                                         size_t *rows);
 
 /**
+ * `rowbits_go_search_leaves`, for a caller on a clock. Near the end of a game, one call can make many
+ * simulations that need no network. After each of those it calls `stop`, unless that is null. If the
+ * answer is true the status is ROWBITS_ERROR_STOPPED, and the next call goes on from there.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_search_leaves_until(struct rowbits_go_search *search,
+                                              struct rowbits_go_batch *batch,
+                                              const struct rowbits_outputs *outputs,
+                                              rowbits_search_stop stop,
+                                              void *context,
+                                              size_t *rows);
+
+/**
  * Writes the game of each leaf that waits, by row. The games are in rising order. `len`
  * is at least their number, and any further elements get -1.
  */
@@ -2861,11 +2906,48 @@ rowbits_status rowbits_go_search_games(const struct rowbits_go_search *search,
                                        size_t len);
 
 /**
+ * Writes the actions from its game's position to the leaf in `row`, and their number to `len`. No
+ * symmetry turns them. With null and a `capacity` of 0 it writes only that number.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_search_leaf_actions(const struct rowbits_go_search *search,
+                                              size_t row,
+                                              int32_t *actions,
+                                              size_t capacity,
+                                              size_t *len);
+
+/**
+ * Lends out the game at the leaf in `row`, with its whole history, and under its symmetry if there are
+ * any. It costs the moves below the root, and no copy. A row without a leaf, or whose game has changed,
+ * gives ROWBITS_ERROR_ARGUMENT.
+ *
+ * The search owns the game: do not change or free it. The games of all rows can be read at once, on any
+ * threads, until the next leaves are asked for. Free or detach any branches on them by then, or this
+ * call, `_keys` and `_free` give ROWBITS_ERROR_IN_USE.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_search_leaf(struct rowbits_go_search *search,
+                                      const struct rowbits_go_batch *batch,
+                                      size_t row,
+                                      const struct rowbits_go_game **game);
+
+/**
+ * Writes the `rowbits_go_game_cache_key` of each leaf that waits, with all the moves that any encoder
+ * reads. `len` is at least their number, and any further elements get 0.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_search_keys(struct rowbits_go_search *search,
+                                      const struct rowbits_go_batch *batch,
+                                      uint64_t *keys,
+                                      size_t len);
+
+/**
  * Takes the network's answers: for each leaf a logit for every action, and a value for the player to
  * move, with 1 for a win and -1 for a loss. With `fixed_rows` they are for the most rows. `format` is
  * ROWBITS_F32, ROWBITS_F16 or ROWBITS_BF16, and `logits_len` is `rows` x actions.
  *
- * An illegal action's logit may be anything, and one of -inf rules its action out. A bad answer gives
+ * An illegal action's logit may be anything, and one of -inf rules its action out. A value of up to
+ * 1.5 in size is clamped to 1. A bad answer gives
  * ROWBITS_ERROR_LOGIT, ROWBITS_ERROR_NO_ACTION or ROWBITS_ERROR_VALUE, and `refused`, unless it is
  * null, gets the first such row. The same leaves then still wait.
  */
@@ -2879,6 +2961,33 @@ rowbits_status rowbits_go_search_update(struct rowbits_go_search *search,
                                         size_t *refused);
 
 /**
+ * `rowbits_go_search_update`, with each leaf's lead in points or discs for the player to move. Either all
+ * answers have scores or none, until the search is cleared, and a `score_weight` needs them. Otherwise, or
+ * for a score that is not a number, the status is ROWBITS_ERROR_SCORE.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_search_update_with_scores(struct rowbits_go_search *search,
+                                                    rowbits_format format,
+                                                    const void *logits,
+                                                    size_t logits_len,
+                                                    const float *values,
+                                                    const float *scores,
+                                                    size_t rows,
+                                                    size_t *refused);
+
+/**
+ * Asks that a legal action of one game's present position gets at least so many visits, to learn what
+ * it is worth. The next leaves make those that it lacks, after the simulations. They count neither for the
+ * root's value, nor its target, nor its move. The request ends when the game changes.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_search_request_visits(struct rowbits_go_search *search,
+                                                const struct rowbits_go_batch *batch,
+                                                size_t game,
+                                                int32_t action,
+                                                uint32_t visits);
+
+/**
  * One game's move and value so far. Until the network has answered for its present position, this
  * and the other calls that take a game give ROWBITS_ERROR_NOT_SEARCHED.
  */
@@ -2890,13 +2999,22 @@ rowbits_status rowbits_go_search_result(const struct rowbits_go_search *search,
 
 /**
  * Writes the policy to train towards, with a number for each action: its share of the visits under
- * PUCT, and the improved policy under Gumbel. Before the first simulation it is the prior.
+ * PUCT, and the improved policy under Gumbel. Actions that are proved to lose get none. Before the first
+ * simulation it is the prior, and at a proved root the prior among the actions that reach its result.
  */
 ROWBITS_MUST_USE
 rowbits_status rowbits_go_search_target(const struct rowbits_go_search *search,
                                         const struct rowbits_go_batch *batch,
                                         size_t game,
                                         float *policy,
+                                        size_t len);
+
+/** Writes each action's prior, with any Dirichlet noise. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_search_priors(const struct rowbits_go_search *search,
+                                        const struct rowbits_go_batch *batch,
+                                        size_t game,
+                                        float *priors,
                                         size_t len);
 
 /**
@@ -2924,6 +3042,19 @@ rowbits_status rowbits_go_search_principal_variation(const struct rowbits_go_sea
                                                      size_t *len);
 
 /**
+ * Writes an action and the line of play that the search expects after it, or nothing if the action has no
+ * visit. `capacity` and `len` are as for the candidates.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_search_variation(const struct rowbits_go_search *search,
+                                           const struct rowbits_go_batch *batch,
+                                           size_t game,
+                                           int32_t action,
+                                           int32_t *actions,
+                                           size_t capacity,
+                                           size_t *len);
+
+/**
  * Writes the best `moves` actions as a table for people, with the line that is expected after each.
  * `capacity` and `len` are as for the candidates, and count the terminating zero.
  */
@@ -2949,8 +3080,8 @@ rowbits_status rowbits_go_search_step(struct rowbits_go_search *search,
                                       size_t *refused);
 
 /**
- * Keeps the subtree of each game that is one move past its root, if the options allow it. All other
- * trees are dropped, and so are leaves that wait. Call it after stepping the batch yourself.
+ * Catches up with the games that something else has changed, so that the results show what is left of
+ * their trees. If any has changed, the leaves that wait need no answers. The next leaves catch up too.
  */
 ROWBITS_MUST_USE
 rowbits_status rowbits_go_search_follow(struct rowbits_go_search *search,
@@ -2976,7 +3107,7 @@ rowbits_status rowbits_go_search_set_simulations(struct rowbits_go_search *searc
                                                  size_t len);
 
 /* =================================================================================================
- * [5.4] The search of a batch of Othello games
+ * [5.5] The search of a batch of Othello games
  * ============================================================================================== */
 
 /** `rowbits_go_search` for Othello. */
@@ -3003,11 +3134,49 @@ rowbits_status rowbits_othello_search_leaves(struct rowbits_othello_search *sear
                                              const struct rowbits_outputs *outputs,
                                              size_t *rows);
 
+/** `rowbits_go_search_leaves_until` for Othello. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_search_leaves_until(struct rowbits_othello_search *search,
+                                                   struct rowbits_othello_batch *batch,
+                                                   const struct rowbits_outputs *outputs,
+                                                   rowbits_search_stop stop,
+                                                   void *context,
+                                                   size_t *rows);
+
 /** `rowbits_go_search_games` for Othello. */
 ROWBITS_MUST_USE
 rowbits_status rowbits_othello_search_games(const struct rowbits_othello_search *search,
                                             int32_t *games,
                                             size_t len);
+
+/** `rowbits_go_search_leaf_actions` for Othello. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_search_leaf_actions(const struct rowbits_othello_search *search,
+                                                   size_t row,
+                                                   int32_t *actions,
+                                                   size_t capacity,
+                                                   size_t *len);
+
+/**
+ * Writes the position of the leaf in `row`, under its symmetry if there are any. A row without a leaf,
+ * or whose game has changed, gives ROWBITS_ERROR_ARGUMENT.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_search_leaf(const struct rowbits_othello_search *search,
+                                           const struct rowbits_othello_batch *batch,
+                                           size_t row,
+                                           struct rowbits_othello_board *board,
+                                           rowbits_color *to_move);
+
+/**
+ * Writes the key of each leaf that waits, for a cache of the network's answers. `len` is at least their
+ * number, and any further elements get 0.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_search_keys(const struct rowbits_othello_search *search,
+                                           const struct rowbits_othello_batch *batch,
+                                           uint64_t *keys,
+                                           size_t len);
 
 /** `rowbits_go_search_update` for Othello. */
 ROWBITS_MUST_USE
@@ -3018,6 +3187,25 @@ rowbits_status rowbits_othello_search_update(struct rowbits_othello_search *sear
                                              const float *values,
                                              size_t rows,
                                              size_t *refused);
+
+/** `rowbits_go_search_update_with_scores` for Othello. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_search_update_with_scores(struct rowbits_othello_search *search,
+                                                         rowbits_format format,
+                                                         const void *logits,
+                                                         size_t logits_len,
+                                                         const float *values,
+                                                         const float *scores,
+                                                         size_t rows,
+                                                         size_t *refused);
+
+/** `rowbits_go_search_request_visits` for Othello. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_search_request_visits(struct rowbits_othello_search *search,
+                                                     const struct rowbits_othello_batch *batch,
+                                                     size_t game,
+                                                     int32_t action,
+                                                     uint32_t visits);
 
 /** `rowbits_go_search_result` for Othello. */
 ROWBITS_MUST_USE
@@ -3032,6 +3220,14 @@ rowbits_status rowbits_othello_search_target(const struct rowbits_othello_search
                                              const struct rowbits_othello_batch *batch,
                                              size_t game,
                                              float *policy,
+                                             size_t len);
+
+/** `rowbits_go_search_priors` for Othello. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_search_priors(const struct rowbits_othello_search *search,
+                                             const struct rowbits_othello_batch *batch,
+                                             size_t game,
+                                             float *priors,
                                              size_t len);
 
 /** `rowbits_go_search_candidates` for Othello. */
@@ -3051,6 +3247,16 @@ rowbits_status rowbits_othello_search_principal_variation(const struct rowbits_o
                                                           int32_t *actions,
                                                           size_t capacity,
                                                           size_t *len);
+
+/** `rowbits_go_search_variation` for Othello. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_search_variation(const struct rowbits_othello_search *search,
+                                                const struct rowbits_othello_batch *batch,
+                                                size_t game,
+                                                int32_t action,
+                                                int32_t *actions,
+                                                size_t capacity,
+                                                size_t *len);
 
 /** `rowbits_go_search_table` for Othello. */
 ROWBITS_MUST_USE

@@ -491,8 +491,8 @@ public:
     }
 };
 
-/// `go::Search` and `othello::Search`. They move, and do not copy.
-template <bool IsGo, class C = std::conditional_t<IsGo, rowbits_go_search, rowbits_othello_search>>
+/// What `go::Search` and `othello::Search` share. They move, and do not copy.
+template <bool IsGo, class Derived, class C = std::conditional_t<IsGo, rowbits_go_search, rowbits_othello_search>>
 class Search : public Unique<C, ROWBITS_TWIN(search_free)> {
     using Base = Unique<C, ROWBITS_TWIN(search_free)>;
     using Games = Batch<IsGo>;
@@ -501,13 +501,26 @@ public:
     using Base::Base;
     using Base::handle;
 
-    static Result<Search> make(const Games &batch, const SearchOptions &options) {
-        return ask<Search, ROWBITS_TWIN(search_new)>(batch.handle(), &options);
+    static Result<Derived> make(const Games &batch, const SearchOptions &options) {
+        return ask<Derived, ROWBITS_TWIN(search_new)>(batch.handle(), &options);
     }
     size_t most_rows() const { return get<size_t, ROWBITS_TWIN(search_most_rows)>(handle()); }
     /// The number of leaves written, which is 0 when all games are done.
     Result<size_t> leaves(Games &batch, const Outputs &outputs) {
         return ask<size_t, ROWBITS_TWIN(search_leaves)>(handle(), batch.handle(), outputs.handle());
+    }
+    /// The same, but it is refused with ROWBITS_ERROR_STOPPED once `stop()` is true. Any of the search's threads may
+    /// call that, so it must not throw.
+    template <class Stop>
+    Result<size_t> leaves_until(Games &batch, const Outputs &outputs, Stop stop) {
+        const rowbits_search_stop call = [](void *it) noexcept -> bool { return (*static_cast<Stop *>(it))(); };
+        return ask<size_t, ROWBITS_TWIN(search_leaves_until)>(handle(), batch.handle(), outputs.handle(), call, &stop);
+    }
+    Result<std::vector<int32_t>> leaf_actions(size_t row) const {
+        return ask<std::vector<int32_t>, ROWBITS_TWIN(search_leaf_actions)>(handle(), row);
+    }
+    Result<> keys(const Games &batch, Span<uint64_t> out) {
+        return checked(ROWBITS_TWIN(search_keys)(handle(), batch.handle(), out.data(), out.size()));
     }
     Result<> games(Span<int32_t> out) const {
         return checked(ROWBITS_TWIN(search_games)(handle(), out.data(), out.size()));
@@ -517,12 +530,27 @@ public:
         return checked(ROWBITS_TWIN(search_update)(handle(), format, logits.data(), logits.size(format), values.data(),
                                                    values.size(), refused));
     }
+    Result<> update_with_scores(Format format, ConstBuffer logits, Span<const float> values, Span<const float> scores,
+                                size_t *refused = nullptr) {
+        if (scores.size() != values.size()) return checked(ROWBITS_ERROR_LENGTH);
+        return checked(ROWBITS_TWIN(search_update_with_scores)(handle(), format, logits.data(), logits.size(format),
+                                                               values.data(), scores.data(), values.size(), refused));
+    }
+    Result<> request_visits(const Games &batch, size_t game, int32_t action, uint32_t visits) {
+        return checked(ROWBITS_TWIN(search_request_visits)(handle(), batch.handle(), game, action, visits));
+    }
 
     Result<SearchResult> result(const Games &batch, size_t game) const {
         return ask<SearchResult, ROWBITS_TWIN(search_result)>(handle(), batch.handle(), game);
     }
     Result<> target(const Games &batch, size_t game, Span<float> policy) const {
         return checked(ROWBITS_TWIN(search_target)(handle(), batch.handle(), game, policy.data(), policy.size()));
+    }
+    Result<> priors(const Games &batch, size_t game, Span<float> out) const {
+        return checked(ROWBITS_TWIN(search_priors)(handle(), batch.handle(), game, out.data(), out.size()));
+    }
+    Result<std::vector<int32_t>> variation(const Games &batch, size_t game, int32_t action) const {
+        return ask<std::vector<int32_t>, ROWBITS_TWIN(search_variation)>(handle(), batch.handle(), game, action);
     }
     Result<std::vector<Candidate>> candidates(const Games &batch, size_t game) const {
         return ask<std::vector<Candidate>, ROWBITS_TWIN(search_candidates)>(handle(), batch.handle(), game);
@@ -1269,7 +1297,31 @@ public:
     }
 };
 
-using Search = detail::Search<true>;
+/// The game at a leaf, which its search owns. It is good until the next leaves, and so are branches on it.
+class Leaf {
+public:
+    const Game &operator*() const noexcept { return game_; }
+    const Game *operator->() const noexcept { return &game_; }
+
+private:
+    friend class Search;
+    Game game_;
+};
+
+class Search : public detail::Search<true, Search> {
+public:
+    using detail::Search<true, Search>::Search;
+
+    Result<Leaf> leaf(const Batch &batch, size_t row) {
+        return detail::Access::result<Leaf>([&](Leaf &out) {
+            const rowbits_go_game *game = nullptr;
+            const rowbits_status code = rowbits_go_search_leaf(handle(), batch.handle(), row, &game);
+            // A pointer that shares with no owner frees nothing.
+            detail::Access::pointer(out.game_) = {std::shared_ptr<void>(), const_cast<rowbits_go_game *>(game)};
+            return code;
+        });
+    }
+};
 
 }  // namespace go
 
@@ -1576,7 +1628,16 @@ public:
     }
 };
 
-using Search = detail::Search<false>;
+class Search : public detail::Search<false, Search> {
+public:
+    using detail::Search<false, Search>::Search;
+
+    Result<Position> leaf(const Batch &batch, size_t row) const {
+        return detail::Access::result<Position>([&](Position &out) {
+            return rowbits_othello_search_leaf(handle(), batch.handle(), row, &out.board, &out.to_move);
+        });
+    }
+};
 
 }  // namespace othello
 }  // namespace ROWBITS_MODE

@@ -72,9 +72,26 @@ pub fn othello_job(b: AnyBackend, count: usize) -> Job<othello::Batch> {
     Job { batch, row: [192, 0, 65] }
 }
 
+/// What passes between the search and the network, besides logits and values.
+#[derive(Clone, Copy)]
+pub struct Asked {
+    pub planes: bool,
+    pub scores: bool,
+}
+
 impl<B: Games> Job<B> {
     /// A pass that searches each game from a new tree, and returns the number of simulations.
-    pub fn searches(mut self, options: Options) -> impl FnMut() -> usize {
+    pub fn searches(self, options: Options) -> impl FnMut() -> usize {
+        self.searches_with(options, Asked { planes: true, scores: false }, |_, _, _| 0)
+    }
+
+    /// The same, and it calls `look` with each row.
+    pub fn searches_with(
+        mut self,
+        options: Options,
+        asked: Asked,
+        mut look: impl FnMut(&Search<B>, &B, usize) -> u64,
+    ) -> impl FnMut() -> usize {
         let mut search = Search::new(&self.batch, options).expect("fine options");
         let ([planes, features, actions], rows) = (self.row, search.most_rows());
         let (mut planes, mut features) = (vec![0u8; rows * planes], vec![0.0; rows * features]);
@@ -85,12 +102,18 @@ impl<B: Games> Job<B> {
                 let outputs = Outputs::new()
                     .planes(black_box(&mut planes))
                     .features(black_box(&mut features));
+                let outputs = if asked.planes { outputs } else { Outputs::new() };
                 let rows = search.leaves(&mut self.batch, outputs).expect("enough memory");
                 if rows == 0 {
                     return search.simulations().map(|count| count as usize).sum();
                 }
                 let (logits, values) = answers.next(rows);
-                search.update(logits, values).expect("fine answers");
+                black_box((0..rows).fold(0, |all, row| all ^ look(&search, &self.batch, row)));
+                let updated = match asked.scores {
+                    true => search.update_with_scores(logits, values, &logits[..rows]),
+                    false => search.update(logits, values),
+                };
+                updated.expect("fine answers");
             }
         }
     }

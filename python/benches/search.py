@@ -90,7 +90,7 @@ def prepared(kind: str, games: int, **options: Any) -> tuple[ModuleType, Any, Ca
 
 def searching(kind: str, games: int, simulations: int, policy: str = "puct", **options: Any) -> Job:
     module, env, network = prepared(kind, games, **options)
-    search = module.Search(env, simulations, policy, reuse=False)
+    search = module.Search(env, simulations, policy)
 
     def run() -> int:
         search.clear()

@@ -25,7 +25,14 @@ def test_each_extra_is_from_the_side_of_the_player_to_move():
     assert_same(batch["to_move"], np.array([0, 1, 0], np.uint8))
     assert_same(batch["next_action"], np.array([35, 35, -1], np.int64))
     assert go_batch("", ";B[cc];B[cd];W[]")["next_action"].tolist() == [-1, 35, -1]
-    assert go_batch("RU[Chinese]", extras=["komi"]).keys() == {"obs", "action", "action_mask", "outcome", "has_outcome", "komi"}
+    assert go_batch("RU[Chinese]", extras=["komi"]).keys() == {
+        "obs",
+        "action",
+        "action_mask",
+        "outcome",
+        "has_outcome",
+        "komi",
+    }
 
 
 @pytest.mark.parametrize(

@@ -47,12 +47,14 @@ def mctx_search(games):
 def test_gumbel_equals_mctx(make):
     env = make()
     run(env, 14)
-    ours = module_of(env).Search(env, SIMULATIONS, "gumbel", gumbel_scale=0, considered=CONSIDERED).run(network)
+    ours = module_of(env).Search(env, SIMULATIONS, "gumbel", considered=CONSIDERED, rescale_values=True).run(network)
     theirs = mctx_search([env.game(index) for index in range(env.num_envs)])
     summary, visited = theirs.search_tree.summary(), ours.visits > 0
     assert np.array_equal(ours.visits, summary.visit_counts) and np.array_equal(ours.action, theirs.action)
     assert np.allclose(ours.q[visited], np.asarray(summary.qvalues)[visited], atol=1e-5)
-    assert np.allclose(ours.value, summary.value, atol=1e-5)
+    # mctx's own root value is the mean of all simulations.
+    own, all_visits = network(env.observe()[0])[1], np.nansum(ours.q * ours.visits, axis=1)
+    assert np.allclose((own + all_visits) / (1 + SIMULATIONS), summary.value, atol=1e-5)
     assert np.allclose(ours.policy, theirs.action_weights, atol=1e-4)
 
 

@@ -1,10 +1,15 @@
+import json
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from rowbits import go, othello
-from support import assert_same, each_env, episodes_of, module_of, network, run
+from support import assert_same, each_env, episodes_of, module_of, network, row, run
+
+# The options that leave nothing to chance.
+CALM = {"puct": {"reuse": False, "dirichlet": None, "temperature": 0}, "gumbel": {"gumbel_scale": 0}}
 
 
 def playing(env, **options):
@@ -20,8 +25,8 @@ def fields(episode):
 def test_episodes_have_the_rows_of_a_search(make, policy):
     env = make()
     run(env, 3)
-    starts, search = set(), module_of(env).Search(make(), 4, policy, reuse=False, gumbel_scale=0)
-    for episode in episodes_of(playing(env, policy=policy, reuse=False, gumbel_scale=0), 12)[::3]:
+    starts, search = set(), module_of(env).Search(make(), 4, policy, **CALM[policy])
+    for episode in episodes_of(playing(env, policy=policy, **CALM[policy]), 12)[::3]:
         game = episode.game.copy()
         starts.add(episode.start)
         lead = game.score() if isinstance(game, go.Game) else game.final_score()
@@ -30,6 +35,7 @@ def test_episodes_have_the_rows_of_a_search(make, policy):
             action = game.undo()
             for index in range(5):
                 search.env.set_game(index, game)
+            search.clear()
             result = search.run(network)
             assert_same([result.policy[0], result.value[0]], [episode.policy[number], episode.value[number]])
             assert result.action[0] == action
@@ -59,7 +65,7 @@ def test_episodes_as_records():
 
 @each_env
 def test_a_pickle_keeps_rows_and_episodes(make):
-    play = playing(make(), policy="puct", reuse=False, temperature=np.zeros(2))
+    play = playing(make(), policy="puct", reuse=False, dirichlet=None, temperature=np.zeros(2))
     play.simulations = [2, 3, 4, 5, 6]
     for _ in range(200):
         play.update(*network(play.leaves()))
@@ -79,3 +85,30 @@ def test_a_resumed_run_plays_new_games():
         games += [tuple(episode.game.moves) for episode in episodes_of(play, 6)]
         play = pickle.loads(pickle.dumps(play))
     assert len(set(games)) == len(games)
+
+
+@pytest.mark.parametrize("policy", ["puct", "gumbel"])
+def test_no_two_games_or_workers_repeat_each_other(policy):
+    first, second = (playing(othello.Env(3), policy=policy) for _ in range(2))
+    again = playing(othello.Env(3), policy=policy, seed=first.seed)
+    games = [[tuple(episode.game.moves) for episode in episodes_of(play, 3)] for play in (first, second, again)]
+    assert games[0] == games[2] and len({*games[0], *games[1]}) == len(games[0] + games[1])
+
+
+@each_env
+def test_leaves_and_scores(make):
+    play = playing(make(), score_weight=0.5)
+    for _ in range(12):
+        obs = play.leaves()
+        assert play.leaves(planes=False) == len(play.keys) == 5
+        assert_same(play.leaf(4).encode(*["katago"] * isinstance(obs, dict)), row(obs, 4))
+        play.update(*network(obs), np.ones(5))
+
+
+def test_stored_options_of_both_policies_open_and_play_on():
+    """The file is never made again."""
+    plays = pickle.loads(Path(__file__).with_name("self-play-with-both-policies.pickle").read_bytes())
+    kept = [{"considered": 2}, {"dirichlet": [0.5, 0.25], "temperature": 1}, {"solve_empty": 4}, {"gumbel_scale": 1}]
+    for play, options in zip(plays, kept, strict=True):
+        assert options.items() <= json.loads(play.__getstate__()[1]["options"]).items()
+        assert episodes_of(pickle.loads(pickle.dumps(play)), 1)[0].start == 0

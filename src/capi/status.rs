@@ -45,6 +45,10 @@ pub const ROWBITS_ERROR_STOPPED: rowbits_status = 31;
 pub const ROWBITS_ERROR_DETACHED: rowbits_status = 32;
 pub const ROWBITS_ERROR_PASS_FOR_KO: rowbits_status = 33;
 pub const ROWBITS_ERROR_TIME_LIMIT: rowbits_status = 34;
+pub const ROWBITS_ERROR_SCORE: rowbits_status = 35;
+pub const ROWBITS_ERROR_PUCT_OPTION: rowbits_status = 36;
+pub const ROWBITS_ERROR_GUMBEL_OPTION: rowbits_status = 37;
+pub const ROWBITS_ERROR_OTHELLO_OPTION: rowbits_status = 38;
 
 /// A status in words. The text is static, and any number has one.
 #[unsafe(no_mangle)]
@@ -77,16 +81,26 @@ pub extern "C" fn rowbits_status_message(status: rowbits_status) -> *const c_cha
         ROWBITS_ERROR_MEMORY => c"there is not enough memory",
         ROWBITS_ERROR_LOGIT => c"a legal action's logit is NaN or +inf",
         ROWBITS_ERROR_NO_ACTION => c"the logits of all legal actions are -inf",
-        ROWBITS_ERROR_VALUE => c"a value is not finite",
+        ROWBITS_ERROR_VALUE => c"a value is not a number from -1 to 1",
         ROWBITS_ERROR_NO_LEAVES => c"no leaves are waiting for answers",
         ROWBITS_ERROR_NOT_SEARCHED => c"the game has no answer for its position yet",
         ROWBITS_ERROR_NODE_LIMIT => c"the solver reached its limit on nodes",
-        ROWBITS_ERROR_STOPPED => c"the solver was stopped",
+        ROWBITS_ERROR_STOPPED => c"the solver or the search was stopped",
         ROWBITS_ERROR_DETACHED => c"the branch has no game until it is rebased",
         ROWBITS_ERROR_PASS_FOR_KO => {
             c"a move of the game is a pass for ko under only one of the two rule sets"
         }
         ROWBITS_ERROR_TIME_LIMIT => c"the solver ran out of time",
+        ROWBITS_ERROR_SCORE => {
+            c"a score is not a lead in points, or scores are missing, or earlier answers had none"
+        }
+        ROWBITS_ERROR_PUCT_OPTION => {
+            c"c_puct, fpu_reduction, dirichlet_alpha, dirichlet_weight, temperature, reuse and leaves_per_game are options of PUCT, and the policy is Gumbel"
+        }
+        ROWBITS_ERROR_GUMBEL_OPTION => {
+            c"gumbel_scale, considered and rescale_values are options of Gumbel, and the policy is PUCT"
+        }
+        ROWBITS_ERROR_OTHELLO_OPTION => c"solve_empty is an option of Othello, and the game is Go",
         _ => c"unknown status",
     };
     message.as_ptr()
@@ -144,6 +158,9 @@ statuses! {
         SearchError::Length { .. } => ROWBITS_ERROR_LENGTH,
         SearchError::Logits { error, .. } => Self::from(error).0,
         SearchError::Value { .. } => ROWBITS_ERROR_VALUE,
+        SearchError::Score { .. } | SearchError::MissingScores | SearchError::UnexpectedScores => ROWBITS_ERROR_SCORE,
+        SearchError::NoSuchRow { .. } | SearchError::Action { .. } => ROWBITS_ERROR_ARGUMENT,
+        SearchError::Stopped => ROWBITS_ERROR_STOPPED,
         SearchError::NoLeaves => ROWBITS_ERROR_NO_LEAVES,
         SearchError::NotSearched { .. } => ROWBITS_ERROR_NOT_SEARCHED,
     }

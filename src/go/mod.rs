@@ -52,14 +52,14 @@ pub(crate) mod position;
 mod rows;
 mod rules;
 #[cfg(feature = "search")]
-mod search;
+pub(crate) mod search;
 mod set;
 mod tactics;
 mod tracked;
 
 // Each layer's `mod.rs` names what it makes public.
 #[cfg(feature = "search")]
-pub use search::{Search, SelfPlay};
+pub use search::{Search, SelfPlay, leaf::LeafGames};
 pub use tracked::*;
 #[cfg(feature = "alloc")]
 pub use {batch::*, game::*};

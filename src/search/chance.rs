@@ -5,7 +5,7 @@
 
 use libm::{exp, log};
 
-use super::game::Moment;
+use super::form::Moment;
 use crate::Symmetry;
 use crate::random::{SplitMix, below, mix};
 

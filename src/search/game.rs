@@ -3,10 +3,9 @@
 use alloc::collections::TryReserveError;
 use core::fmt;
 
-use super::Options;
+use super::form::{Form, GameResult, Moment, Worth};
 use super::inputs::Inputs;
 use super::tree::Path;
-use crate::batch::Shape;
 use crate::priors::Legal;
 use crate::{AnyBackend, Outputs, StepError, Symmetry};
 
@@ -46,31 +45,10 @@ pub(crate) trait Batch: Sized {
 
 pub(crate) type SetupOf<B> = <<B as Batch>::Slot as Game>::Setup;
 
-/// What the trees' layout depends on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Form {
-    pub(crate) games: usize,
-    pub(crate) shape: Shape,
-    /// The width and the height.
-    pub(crate) board: (usize, usize),
-    /// The words that the game would like to [keep in each node](Path::memo).
-    pub(crate) memo_words: usize,
-}
-
-/// Where a game stands, as far as draws and temperatures depend on it.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Moment {
-    /// How often its place in the batch has begun another game.
-    pub(crate) restarts: u64,
-    pub(crate) move_number: usize,
-    /// The position's hash.
-    pub(crate) key: u64,
-}
-
 /// What is at the end of a path.
 pub(crate) enum Found {
-    /// The game's end, or a solved position, with its value for the player who would move.
-    End(f64),
+    /// The game's end, or a solved position.
+    End(Worth),
     /// A position whose input has been written, under this symmetry.
     Leaf(Legal, Symmetry),
 }
@@ -83,12 +61,24 @@ pub(crate) trait Game: Send + Sync {
     /// What one tree's leaves are looked at with.
     type Scratch: Send + Sync;
 
-    fn scratch(setup: &Self::Setup, options: &Options) -> Result<Self::Scratch, TryReserveError>;
+    fn scratch(setup: &Self::Setup) -> Result<Self::Scratch, TryReserveError>;
 
     fn mark(&self, setup: &Self::Setup) -> Self::Mark;
 
-    /// The action that has led here, if the game is one move past `mark` and goes on.
-    fn action_since(&self, setup: &Self::Setup, mark: &Self::Mark) -> Option<usize>;
+    /// The actions that have led here from `mark`, if the game has gone through it and goes on. A game that
+    /// stands at the batch's start is a new one, and has gone through nothing.
+    fn actions_since(
+        &self,
+        setup: &Self::Setup,
+        mark: &Self::Mark,
+    ) -> Option<impl Iterator<Item = usize>>;
+
+    fn is_legal(&self, setup: &Self::Setup, action: usize) -> bool;
+
+    /// Whether [`visit`](Self::visit) finds an exact result after every move from here.
+    fn solves_all_moves(&self, _scratch: &Self::Scratch) -> bool {
+        false
+    }
 
     fn moment(&self) -> Moment;
 
@@ -111,9 +101,8 @@ pub(crate) trait Game: Send + Sync {
         inputs: &mut Inputs<'_>,
     ) -> Found;
 
-    /// Plays a legal action for good. If that ends the game, it is left standing, and the result is Black's:
-    /// 1, -1, 0, or none.
-    fn advance(&mut self, b: AnyBackend, setup: &Self::Setup, action: usize) -> Option<Option<i8>>;
+    /// Plays a legal action for good. If that ends the game, it is left standing.
+    fn advance(&mut self, b: AnyBackend, setup: &Self::Setup, action: usize) -> Option<GameResult>;
 
     /// Whether a step has ended it and left it standing.
     fn has_ended(&self) -> bool;

@@ -1,7 +1,7 @@
 //! The caller's buffers while leaves are written to them, row after row.
 
 use super::chance::Chance;
-use super::game::{Form, Moment};
+use super::form::{Form, Moment};
 use crate::batch::Shape;
 use crate::planes::Stream;
 use crate::priors::Legal;
@@ -34,6 +34,12 @@ impl<'a> Inputs<'a> {
             symmetries: if symmetries { keeping_shape } else { 1 },
             chance: Chance::default(),
         }
+    }
+
+    /// Whether the caller has asked for what an encoder makes.
+    #[inline(always)]
+    pub(crate) const fn wants_encoding(&self) -> bool {
+        self.planes.is_some() || self.features.is_some()
     }
 
     /// The symmetry to show a leaf under.

@@ -19,11 +19,13 @@ pub(super) fn lesser(a: f64, b: f64) -> f64 {
 /// Most nodes have one child. Since the first is taken without a comparison, the CPU can go on to the next
 /// level while this one's divisions are still under way.
 #[inline(always)]
-pub(super) fn first_highest(mut scores: impl Iterator<Item = (Id, f64)>) -> Option<(Id, f64)> {
+pub(super) fn first_highest<T: Copy + PartialOrd>(
+    mut scores: impl Iterator<Item = (Id, T)>,
+) -> Option<(Id, T)> {
     let (mut best, mut highest) = scores.next()?;
     for (id, score) in scores {
         best = core::hint::select_unpredictable(score > highest, id, best);
-        highest = greater(score, highest);
+        highest = if score > highest { score } else { highest };
     }
     Some((best, highest))
 }

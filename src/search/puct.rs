@@ -1,59 +1,262 @@
-//! AlphaZero's choice of action: the highest `Q + c_puct * P * sqrt(N) / (1 + n)`.
+//! AlphaZero's choice of action, the highest `Q + c * P * sqrt(N) / (1 + n)`, with its options.
+
+use alloc::{vec, vec::Vec};
+use core::hint::select_unpredictable;
 
 use super::chance::Draws;
+use super::error::{SearchError, WEIGHT, is_weight};
+use super::form::Form;
 use super::numbers::first_highest;
-use super::tree::{Id, State, Tree};
-use super::{Options, row};
+use super::requests::Requests;
+use super::row;
+use super::tree::{Id, Node, State, Tree};
+use super::values::{Utility, first_best};
 use crate::AnyBackend;
 use crate::priors::CLOSED;
 
-/// The child to descend to, or none if an open action scores highest.
-#[inline]
-pub(super) fn select(b: AnyBackend, options: &Options, tree: &Tree, parent: Id) -> Option<Id> {
-    match options.leaves_per_game {
-        1 => select_among(b, options, tree, parent, |_| 0),
-        _ => select_among(b, options, tree, parent, |id| tree.waiting[id as usize]),
+/// `c` grows with a node's visits, by the factor `sqrt(1 + GROWTH * sqrt(N))`.
+const GROWTH: f32 = 1.0 / 8.0;
+
+/// The reduction shrinks with a node's visits, by the factor `1 + FADING * N`. A small search gains by going deep,
+/// and a large one by overlooking nothing.
+const FADING: f32 = 1.0 / 32.0;
+
+/// A root has only to find its best move, and no parent that its mean could mislead. So it looks more
+/// widely than other nodes: these are its factors on `c` and on the reduction.
+const ROOT_EXPLORATION: f32 = 1.3;
+const ROOT_REDUCTION: f32 = 0.4;
+
+/// The move is chosen by `Q - DOUBT / sqrt(n)`, among those with `LEAST_SHARE` of the most visits.
+const DOUBT: f32 = 0.35;
+const LEAST_SHARE: f32 = 0.1;
+
+/// Self-play's noise: the sum of `alpha` over the root's actions, and the weight.
+const USUAL_NOISE: (f64, f64) = (10.0, 0.25);
+
+/// AlphaZero's policy, with its options. It trains towards the visit counts.
+///
+/// ```
+/// use rowbits::search::{Options, Puct};
+///
+/// let wide = Options::new(200).with_policy(Puct::new().with_c_puct(1.5).with_leaves_per_game(8));
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[must_use]
+pub struct Puct {
+    c_puct: f64,
+    fpu_reduction: f64,
+    noise: Option<Noise>,
+    temperature: Option<Vec<f64>>,
+    pub(super) reuse: bool,
+    pub(super) leaves_per_game: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Noise {
+    /// Without one, it follows the number of the root's actions.
+    alpha: Option<f64>,
+    weight: f64,
+}
+
+impl Default for Puct {
+    fn default() -> Self {
+        Self::new()
     }
 }
 
-/// A leaf that is `waiting` below a node counts as a visit, and as a loss for whoever chose the node.
+impl Puct {
+    pub(crate) const C_PUCT: f64 = 0.65;
+    pub(crate) const FPU_REDUCTION: f64 = 0.5;
+
+    /// The defaults.
+    pub const fn new() -> Self {
+        Self {
+            c_puct: Self::C_PUCT,
+            fpu_reduction: Self::FPU_REDUCTION,
+            noise: None,
+            temperature: None,
+            reuse: true,
+            leaves_per_game: 1,
+        }
+    }
+
+    /// The weight of the prior against the value, in a node with few visits. The default is 0.65.
+    pub const fn with_c_puct(mut self, c_puct: f64) -> Self {
+        self.c_puct = c_puct;
+        self
+    }
+
+    /// How much worse than its parent an action without visits is taken to be. The default is 0.5.
+    pub const fn with_fpu_reduction(mut self, fpu_reduction: f64) -> Self {
+        self.fpu_reduction = fpu_reduction;
+        self
+    }
+
+    /// Takes `weight` of the root's prior from a Dirichlet distribution with this `alpha`. A weight of 0 is
+    /// no noise, as is the default of a search. Self-play's is 0.25, with 10 over the number of actions.
+    pub const fn with_dirichlet(mut self, alpha: f64, weight: f64) -> Self {
+        self.noise = Some(Noise { alpha: Some(alpha), weight });
+        self
+    }
+
+    /// The temperature by move number, whose last entry holds from then on. Above 0, the move is drawn in
+    /// proportion to `visits ^ (1 / temperature)`. Othello's move number is its discs less four.
+    ///
+    /// The default of a search is 0. Self-play's is 1 for one and a half moves to each line of the board.
+    pub fn with_temperature(mut self, by_move: &[f64]) -> Self {
+        self.temperature = Some(by_move.to_vec());
+        self
+    }
+
+    /// Whether a tree is kept when its game goes on, as it is by default.
+    pub const fn with_reuse(mut self, reuse: bool) -> Self {
+        self.reuse = reuse;
+        self
+    }
+
+    /// The most leaves that one game adds to a batch. The default is 1.
+    pub const fn with_leaves_per_game(mut self, leaves_per_game: usize) -> Self {
+        self.leaves_per_game = leaves_per_game;
+        self
+    }
+
+    /// The same, with self-play's defaults where the caller has chosen nothing.
+    pub(super) fn exploring(mut self, form: &Form) -> Self {
+        let opening = 3 * (form.board.0 + form.board.1) / 4;
+        self.noise.get_or_insert(Noise { alpha: None, weight: USUAL_NOISE.1 });
+        self.temperature.get_or_insert_with(|| [vec![1.0; opening], vec![0.0]].concat());
+        self
+    }
+
+    pub(super) fn check(&self) -> Result<(), SearchError> {
+        let is_noise = |Noise { alpha, weight }| {
+            alpha.is_none_or(|alpha| is_weight(alpha) && alpha > 0.0)
+                && (0.0..=1.0).contains(&weight)
+        };
+        let is_schedule = |all: &[f64]| !all.is_empty() && all.iter().copied().all(is_weight);
+        SearchError::check_options([
+            ("c_puct", is_weight(self.c_puct), WEIGHT),
+            ("fpu_reduction", is_weight(self.fpu_reduction.abs()), "a million at most in size"),
+            (
+                "dirichlet",
+                self.noise.is_none_or(is_noise),
+                "an alpha above 0 and a weight from 0 to 1",
+            ),
+            ("temperature", self.temperature.as_deref().is_none_or(is_schedule), WEIGHT),
+            ("leaves_per_game", self.leaves_per_game > 0, "1 or more"),
+        ])
+    }
+
+    #[inline(always)]
+    fn noise(&self) -> Option<Noise> {
+        self.noise.filter(|noise| noise.weight > 0.0)
+    }
+
+    pub(super) fn has_noise(&self) -> bool {
+        self.noise().is_some()
+    }
+
+    /// Whether a subtree may become the root. Its visits were made without the noise, so they must leave
+    /// enough of the simulations for the noise to have its whole effect.
+    pub(super) fn may_keep(&self, subtree: &Node, simulations: u32) -> bool {
+        let leaves_room = |Noise { weight, .. }| {
+            2.0 * f64::from(subtree.visits - 1) <= (1.0 - weight) * f64::from(simulations)
+        };
+        self.reuse && (subtree.state == State::Proved || self.noise().is_none_or(leaves_room))
+    }
+
+    /// `c` and the reduction, at a root or below it.
+    #[inline(always)]
+    pub(super) fn constants(&self, is_root: bool) -> Constants {
+        let (c, reduction) = (self.c_puct as f32, self.fpu_reduction as f32);
+        match is_root {
+            false => Constants { c, reduction },
+            // A reduction would keep the search from the very moves that the noise has raised.
+            true if self.has_noise() => Constants { c: ROOT_EXPLORATION * c, reduction: 0.0 },
+            true => Constants { c: ROOT_EXPLORATION * c, reduction: ROOT_REDUCTION * reduction },
+        }
+    }
+
+    /// Prepares a new root. Its priors, with any noise, go to `priors`, which is all zeros.
+    pub(super) fn start(
+        &self,
+        b: AnyBackend,
+        (tree, root): (&mut Tree, Id),
+        mut draws: Draws,
+        (priors, scratch): (&mut [f32], &mut [f64]),
+    ) {
+        find_priors(b, tree, root);
+        if let Some(Noise { alpha, weight }) = self.noise() {
+            let noise = &mut scratch[..tree.actions(root).count()];
+            draws.dirichlet(alpha.unwrap_or(USUAL_NOISE.0 / noise.len() as f64), noise);
+            let mut shares = noise.iter().map(|share| weight * share);
+            tree.change_priors(root, |prior| {
+                ((1.0 - weight) * f64::from(prior) + shares.next().unwrap_or_default()) as f32
+            });
+        }
+        tree.actions(root).for_each(|(action, prior)| priors[action] = prior);
+        if !self.has_noise() {
+            // The power of 3/4 lets the second and third choices be tried sooner.
+            let flattened = |prior: f32| (prior * prior.sqrt()).sqrt();
+            let scale = 1.0 / priors.iter().copied().map(flattened).sum::<f32>();
+            tree.change_priors(root, |prior| scale * flattened(prior));
+        }
+    }
+
+    pub(super) fn temperature(&self, move_number: usize) -> f64 {
+        self.temperature.as_ref().map_or(0.0, |all| all[move_number.min(all.len() - 1)])
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Constants {
+    c: f32,
+    reduction: f32,
+}
+
+/// The child to descend to, or none if the likeliest open action scores higher. The node is not proved.
+///
+/// Unless it is `GENERAL`, the utility is the value and no leaf waits. A leaf that waits below a node counts
+/// as a visit, and as a loss for whoever chose the node.
 #[inline(always)]
-fn select_among(
-    b: AnyBackend,
-    options: &Options,
+pub(super) fn select<const GENERAL: bool>(
+    Constants { c, reduction }: Constants,
+    utility: Utility,
     tree: &Tree,
     parent: Id,
-    waiting: impl Fn(Id) -> u32,
 ) -> Option<Id> {
+    let waiting = |id: Id| if GENERAL { *tree.waiting.get(id as usize).unwrap_or(&0) } else { 0 };
     let node = tree.node(parent);
-    let root_of_visits = f64::from(node.visits + waiting(parent)).sqrt();
+    let visits = (node.visits + waiting(parent)) as f32;
+    let exploration = c * (visits + GROWTH * visits * visits.sqrt()).sqrt();
     let mut visited_prior = 0.0;
     let (best, best_score) = first_highest(tree.children(parent).map(|(id, child)| {
-        let (visits, prior) = (f64::from(child.visits + waiting(id)), f64::from(child.prior));
-        let q = (-child.total - f64::from(waiting(id))) / visits;
-        visited_prior += prior;
-        (id, q + options.c_puct * prior * root_of_visits / (1.0 + visits))
+        let visits = (child.visits + waiting(id)) as f32;
+        let mut q = if GENERAL { utility.of_move(tree, (id, child)) } else { child.q() };
+        if waiting(id) > 0 {
+            q = (q * child.visits as f32 - waiting(id) as f32) / visits;
+        }
+        visited_prior += child.prior;
+        let score = q + exploration * child.prior / (1.0 + visits);
+        (id, select_unpredictable(child.is_losing_move(), f32::NEG_INFINITY, score))
     }))?;
-    if node.best_open == CLOSED {
-        return Some(best);
-    }
-    let open_score = first_play_urgency(options, tree, parent, visited_prior)
-        + options.c_puct * f64::from(node.best_open) * root_of_visits;
-    let loses_tie = || best_open_action(b, options, tree, parent) > tree.node(best).action.into();
-    (best_score > open_score || best_score == open_score && loses_tie()).then_some(best)
+    let (mean, own) = match GENERAL {
+        true => (utility.of(tree.worth(parent)), utility.of(tree.own_worth(parent))),
+        false => (node.value, node.own_value),
+    };
+    // The mean says little about the other actions while the visited ones are few and unlikely.
+    let expected = own + visited_prior * (mean - own);
+    let unvisited = expected - reduction * visited_prior.sqrt() / (1.0 + FADING * visits);
+    (node.best_open == CLOSED || best_score >= unvisited + exploration * node.best_open)
+        .then_some(best)
 }
 
-/// `Q` of an action without visits.
-#[inline(always)]
-fn first_play_urgency(options: &Options, tree: &Tree, parent: Id, visited_prior: f64) -> f64 {
-    -tree.node(parent).q() - options.fpu_reduction * visited_prior.sqrt()
-}
-
-/// Adds a child for the open action that scores highest.
+/// Adds a child for this action, or else for the likeliest open one.
 #[inline]
-pub(super) fn expand(b: AnyBackend, options: &Options, tree: &mut Tree, parent: Id) -> Id {
+pub(super) fn expand(b: AnyBackend, tree: &mut Tree, parent: Id, action: Option<usize>) -> Id {
     find_priors(b, tree, parent);
-    tree.add_child(b, parent, best_open_action(b, options, tree, parent))
+    let likeliest = || row::find(b, tree.row(parent), tree.node(parent).best_open);
+    tree.add_child(b, parent, action.unwrap_or_else(likeliest))
 }
 
 #[inline]
@@ -65,85 +268,50 @@ fn find_priors(b: AnyBackend, tree: &mut Tree, id: Id) {
     }
 }
 
-/// The open action that scores highest. It is the one with the greatest prior, unless its bonus is so small beside `Q` that rounding could
-/// give other priors the same score.
-#[inline]
-fn best_open_action(b: AnyBackend, options: &Options, tree: &Tree, parent: Id) -> usize {
-    let node = tree.node(parent);
-    let most_q = node.q().abs() + 2.0 * options.fpu_reduction.abs();
-    if options.c_puct * f64::from(node.best_open) > most_q / f64::from(1 << 26) + f64::MIN_POSITIVE
-    {
-        row::find(b, tree.row(parent), node.best_open)
-    } else {
-        best_by_score(options, tree, parent)
-    }
+/// The children of a root that may be played, each with the visits that the search has chosen to give it.
+fn playable<'a>(
+    (tree, root): (&'a Tree, Id),
+    requests: &'a Requests,
+) -> impl Iterator<Item = ((Id, &'a Node), u32)> + Clone {
+    let children = tree.children(root).map(|child| (child, requests.own_visits(child.1)));
+    children.filter(|&((_, child), visits)| visits > 0 && !child.is_losing_move())
 }
 
-#[cold]
-fn best_by_score(options: &Options, tree: &Tree, parent: Id) -> usize {
-    let visited_prior =
-        tree.children(parent).fold(0.0, |sum, (_, child)| sum + f64::from(child.prior));
-    let q = first_play_urgency(options, tree, parent, visited_prior);
-    let waiting = tree.waiting.get(parent as usize).unwrap_or(&0);
-    let root_of_visits = f64::from(tree.node(parent).visits + waiting).sqrt();
-    let score = |prior| q + options.c_puct * f64::from(prior) * root_of_visits;
-    let best = score(tree.node(parent).best_open);
-    let first = row::open(tree.row(parent)).find(|&(_, prior)| score(prior) == best);
-    first.map_or_else(|| unreachable!(), |(action, _)| action)
+/// The best of the actions with visits, less a doubt that shrinks as they grow.
+pub(super) fn best(utility: Utility, root: (&Tree, Id), requests: &Requests) -> Option<usize> {
+    let most = playable(root, requests).map(|(_, visits)| visits).max()?;
+    let trusted = playable(root, requests).filter(|&(_, n)| n as f32 >= LEAST_SHARE * most as f32);
+    first_best(trusted.map(|(child, visits)| {
+        let bound = utility.of_move(root.0, child) - DOUBT / (visits as f32).sqrt();
+        (child.1.action.into(), (bound, visits, child.1.prior))
+    }))
 }
 
-/// Gives a new root its priors, with their noise.
-pub(super) fn start(
-    b: AnyBackend,
-    options: &Options,
-    (tree, root): (&mut Tree, Id),
+/// An action that is drawn in proportion to `visits ^ (1 / temperature)`.
+pub(super) fn drawn(
+    root: (&Tree, Id),
+    requests: &Requests,
+    temperature: f64,
     mut draws: Draws,
-    scratch: &mut [f64],
-) {
-    find_priors(b, tree, root);
-    let Some((alpha, weight)) = options.dirichlet else { return };
-    let noise = &mut scratch[..priors(tree, root).count()];
-    draws.dirichlet(alpha, noise);
-    let mut shares = noise.iter().map(|share| weight * share);
-    tree.change_priors(root, |prior| {
-        ((1.0 - weight) * f64::from(prior) + shares.next().unwrap_or_default()) as f32
-    });
-}
-
-/// The action with the most visits or, at a temperature, one that is drawn by them. With no visit at
-/// all it is the one with the greatest prior.
-pub(super) fn choose(tree: &Tree, root: Id, temperature: f64, mut draws: Draws) -> usize {
-    let Some(most_visited) = tree.most_visited_line(root).nth(1).map(|id| tree.node(id)) else {
-        let lowest_of_greatest =
-            |a: &(usize, f32), b: &(usize, f32)| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0));
-        return priors(tree, root).min_by(lowest_of_greatest).map_or(0, |(action, _)| action);
-    };
-    if temperature == 0.0 {
-        return most_visited.action.into();
-    }
-    let weights = tree.children(root).filter(|(_, child)| child.visits > 0).map(|(_, child)| {
-        let share = f64::from(child.visits) / f64::from(most_visited.visits);
-        (child.action, libm::exp(libm::log(share) / temperature))
+) -> Option<usize> {
+    let most = playable(root, requests).map(|(_, visits)| visits).max()?;
+    let mut weights = playable(root, requests).map(|((_, child), visits)| {
+        let share = f64::from(visits) / f64::from(most);
+        (child.action.into(), libm::exp(libm::log(share) / temperature))
     });
     let mut left = draws.uniform() * weights.clone().map(|(_, weight)| weight).sum::<f64>();
-    let drawn = weights.into_iter().find(|(_, weight)| {
+    let drawn = weights.find(|(_, weight)| {
         left -= weight;
         left < 0.0
     });
-    drawn.map_or(most_visited.action, |(action, _)| action).into()
+    drawn.map(|(action, _)| action)
 }
 
-/// Sets each action's share of the visits in a row of zeros, or with no visit at all its prior.
-pub(super) fn write_target(tree: &Tree, root: Id, out: &mut [f32]) {
-    match tree.node(root).visits - 1 {
-        0 => priors(tree, root).for_each(|(action, prior)| out[action] = prior),
-        all => tree.children(root).for_each(|(_, child)| {
-            out[usize::from(child.action)] = (f64::from(child.visits) / f64::from(all)) as f32;
-        }),
+/// Sets each playable action's share of the visits in a row of zeros, and says whether there is any.
+pub(super) fn write_target(root: (&Tree, Id), requests: &Requests, out: &mut [f32]) -> bool {
+    let all: f64 = playable(root, requests).map(|(_, visits)| f64::from(visits)).sum();
+    for ((_, child), visits) in playable(root, requests) {
+        out[usize::from(child.action)] = (f64::from(visits) / all) as f32;
     }
-}
-
-fn priors(tree: &Tree, root: Id) -> impl Iterator<Item = (usize, f32)> {
-    let of_children = tree.children(root).map(|(_, child)| (child.action.into(), child.prior));
-    of_children.chain(row::open(tree.row(root)))
+    all > 0.0
 }

@@ -1,22 +1,42 @@
 //! Reading what a search has found.
 
 use alloc::vec::Vec;
-use core::fmt;
+use core::{fmt, iter::successors};
 
-use super::chance::Purpose;
-use super::seat::{Plan, Seat};
-use super::tree::Id;
-use super::{Policy, gumbel, puct};
+use super::chance::{Chance, Purpose};
+use super::form::{Moment, Worth};
+use super::gumbel::{Gumbel, Halving, View};
+use super::options::Policy;
+use super::plan::Plan;
+use super::puct;
+use super::requests::Requests;
+use super::tree::{Id, State, Tree};
+use super::values::first_best;
 use crate::LengthError;
 
-/// [`Game::name`](super::game::Game::name).
+/// At this value or below, a player has nothing to lose by ending the game.
+const HOPELESS: f32 = -0.95;
+
+/// Writes an action on a board of this size as people name it.
 pub(super) type Namer = fn((usize, usize), usize, &mut fmt::Formatter<'_>) -> fmt::Result;
 
-/// One game's search as it stands, without the leaves that wait. Values are for the player to move.
+/// What a tree's root has, and its other nodes have not.
+#[derive(Debug)]
+pub(super) struct RootNotes {
+    pub(super) chance: Chance,
+    pub(super) moment: Moment,
+    /// By action, with any Dirichlet noise.
+    pub(super) priors: Vec<f32>,
+    pub(super) halving: Halving,
+    pub(super) requests: Requests,
+}
+
+/// One game's search as it stands, without the leaves that wait. Values and scores are for the player to move.
 #[derive(Clone, Copy)]
 pub struct Root<'a> {
     pub(super) plan: &'a Plan,
-    pub(super) seat: &'a Seat,
+    pub(super) tree: &'a Tree,
+    pub(super) notes: &'a RootNotes,
     pub(super) id: Id,
     pub(super) namer: Namer,
 }
@@ -27,47 +47,63 @@ pub struct Root<'a> {
 pub struct Candidate {
     /// The action.
     pub action: usize,
-    /// The simulations that began with it.
+    /// The simulations that began with it, and any [requested](super::Search::request_visits) visits.
     pub visits: u32,
     /// Their mean value.
     pub q: f64,
+    /// Their mean lead, if the answers have scores.
+    pub score: Option<f64>,
     /// Its prior, with any Dirichlet noise.
     pub prior: f32,
+    /// Whether `q` is the action's exact result.
+    pub is_proved: bool,
 }
 
 impl<'a> Root<'a> {
-    /// The action to play. Before the first simulation it is the policy's first choice.
+    /// The action to play. It is a proved win if there is one. It is never one that is proved to lose while
+    /// another is not, except for the pass that ends a hopeless game of Go. Before the first simulation it is
+    /// the policy's first choice.
     #[must_use]
     pub fn action(self) -> usize {
-        let (Seat { tree, moment, .. }, by_move) = (self.seat, &self.plan.options.temperature);
-        match self.plan.options.policy {
-            Policy::Puct => {
-                let temperature = by_move[moment.move_number.min(by_move.len() - 1)];
-                puct::choose(
-                    tree,
-                    self.id,
-                    temperature,
-                    self.seat.chance.draws(*moment, Purpose::Move),
-                )
+        let RootNotes { chance, moment, requests, .. } = self.notes;
+        let temperature = match &self.plan.policy {
+            Policy::Puct(puct) if !self.is_proved() && !self.concedes() => {
+                puct.temperature(moment.move_number)
             }
-            Policy::Gumbel => self.seat.considered.choose(tree, self.id),
-        }
+            _ => 0.0,
+        };
+        let draws = || chance.draws(*moment, Purpose::Move);
+        let drawn = || puct::drawn((self.tree, self.id), requests, temperature, draws());
+        (temperature > 0.0).then(drawn).flatten().unwrap_or_else(|| self.best())
     }
 
-    /// The mean of the position's own value and those of all simulations.
+    /// The position's value, from -1 for a loss to 1 for a win.
     #[must_use]
     pub fn value(self) -> f64 {
-        -self.seat.tree.node(self.id).q()
+        self.mean(|worth| worth.value)
     }
 
-    /// The simulations so far, with those that a step has kept.
+    /// The lead in points or discs, if the answers have scores.
+    #[must_use]
+    pub fn score(self) -> Option<f64> {
+        self.tree.has_scores().then(|| self.mean(|worth| worth.score))
+    }
+
+    /// Whether the [value](Self::value) is the exact result, among the actions that the network allows.
+    #[must_use]
+    pub fn is_proved(self) -> bool {
+        self.tree.node(self.id).state == State::Proved
+    }
+
+    /// The simulations so far, with those that a step has kept, and without requested visits.
     #[must_use]
     pub fn simulations(self) -> u32 {
-        self.seat.tree.node(self.id).visits - 1
+        self.tree.node(self.id).visits - 1
     }
 
     /// Writes the training target, with a number for each action: its share of the visits under PUCT, and
-    /// the improved policy under Gumbel. Before the first simulation it is the prior.
+    /// the improved policy under Gumbel. Actions that are proved to lose get none. Before the first simulation
+    /// it is the prior, and at a proved root the prior among the actions that reach its result.
     ///
     /// # Errors
     ///
@@ -78,12 +114,10 @@ impl<'a> Root<'a> {
         Ok(())
     }
 
-    pub(super) fn write_target(self, out: &mut [f32]) {
-        out.fill(0.0);
-        match self.plan.options.policy {
-            Policy::Puct => puct::write_target(&self.seat.tree, self.id, out),
-            Policy::Gumbel => gumbel::write_target(&self.seat.tree, self.id, out),
-        }
+    /// Each action's prior, with any Dirichlet noise.
+    #[must_use]
+    pub fn priors(self) -> &'a [f32] {
+        &self.notes.priors
     }
 
     /// The actions with visits, in rising order.
@@ -91,13 +125,21 @@ impl<'a> Root<'a> {
         self.visited().map(move |id| self.candidate(id))
     }
 
-    /// The line of play that the search expects: its best action, which no temperature changes, and then
-    /// the most visited reply at each level. Before the first simulation it is empty.
+    /// The [variation](Self::variation) of the best action, which no temperature changes.
     pub fn principal_variation(self) -> impl Iterator<Item = usize> + use<'a> {
-        self.best().into_iter().flat_map(move |best| self.line(best))
+        self.variation(self.best())
     }
 
-    /// The best `moves` actions as a table for people, with the line that is expected after each.
+    /// An action and the line of play that the search expects after it: the most visited reply at each
+    /// level, or the one that proves a result. It is empty if the action has no visit.
+    pub fn variation(self, action: usize) -> impl Iterator<Item = usize> + use<'a> {
+        let tree = self.tree;
+        let first = tree.child(self.id, action).filter(|&id| tree.node(id).visits > 0);
+        successors(first, |&id| tree.expected_reply(id)).map(|id| tree.node(id).action.into())
+    }
+
+    /// The best `moves` actions as a table for people, with the line that is expected after each. If the
+    /// answers have scores, a column has them too.
     ///
     /// ```text
     /// move   visits   value   prior  line
@@ -109,33 +151,114 @@ impl<'a> Root<'a> {
         Table(self, moves)
     }
 
-    fn visited(self) -> impl Iterator<Item = Id> + use<'a> {
-        self.seat.tree.children(self.id).filter(|(_, child)| child.visits > 0).map(|(id, _)| id)
-    }
-
-    fn best(self) -> Option<Id> {
-        let tree = &self.seat.tree;
-        match self.plan.options.policy {
-            Policy::Puct => tree.most_visited_line(self.id).nth(1),
-            Policy::Gumbel => {
-                let action = self.action();
-                self.visited().find(|&id| usize::from(tree.node(id).action) == action)
+    pub(super) fn write_target(self, out: &mut [f32]) {
+        out.fill(0.0);
+        match &self.plan.policy {
+            _ if self.is_proved() => {}
+            _ if self.concedes() && self.plan.utility.is_value() => {
+                return out.copy_from_slice(self.priors());
             }
+            _ if self.concedes() => return out[self.pass()] = 1.0,
+            Policy::Puct(_)
+                if !puct::write_target((self.tree, self.id), &self.notes.requests, out) => {}
+            Policy::Puct(_) => return,
+            Policy::Gumbel(options) => return self.view(options).write_target(out),
+        }
+        let sum: f64 = self.contenders().map(|action| f64::from(self.priors()[action])).sum();
+        if sum == 0.0 {
+            return out[self.best()] = 1.0;
+        }
+        for action in self.contenders() {
+            out[action] = (f64::from(self.priors()[action]) / sum) as f32;
         }
     }
 
-    fn line(self, first: Id) -> impl Iterator<Item = usize> + use<'a> {
-        self.seat.tree.most_visited_line(first).map(move |id| self.seat.tree.node(id).action.into())
+    /// The actions that proofs leave to choose from.
+    fn contenders(self) -> impl Iterator<Item = usize> + use<'a> {
+        let (tree, result) = (self.tree, self.tree.node(self.id).value);
+        tree.actions(self.id).map(|(action, _)| action).filter(move |&action| {
+            let child = tree.child(self.id, action).map(|id| tree.node(id));
+            match self.is_proved() {
+                true => child.is_some_and(|it| it.state == State::Proved && it.q() == result),
+                false => !child.is_some_and(|it| it.is_losing_move()),
+            }
+        })
+    }
+
+    const fn pass(self) -> usize {
+        self.plan.form.shape.actions - 1
+    }
+
+    /// Whether to play a pass that is proved to lose. In a lost game of Go every pass is. A player who never
+    /// made one would go on to fill its own eyes, and the last board would say nothing of the game.
+    fn concedes(self) -> bool {
+        let tree = self.tree;
+        if tree.node(self.id).own_value > HOPELESS || self.is_proved() {
+            return false;
+        }
+        let pass = tree.child(self.id, self.pass()).filter(|&id| tree.node(id).is_losing_move());
+        let other = self.preferred();
+        let rival = tree.child(self.id, other).filter(|&id| tree.node(id).visits > 0);
+        let (Some(pass), Some(rival)) = (pass, rival) else { return false };
+        let (after_pass, after_other) = (-tree.worth(pass), -tree.worth(rival));
+        after_other.value <= HOPELESS
+            && match self.plan.utility.is_value() {
+                true => self.priors()[self.pass()] > self.priors()[other],
+                false => after_other.score < after_pass.score + 1.0,
+            }
+    }
+
+    /// The action to play without a temperature.
+    fn best(self) -> usize {
+        if self.concedes() { self.pass() } else { self.preferred() }
+    }
+
+    /// The policy's choice among the [contenders](Self::contenders).
+    fn preferred(self) -> usize {
+        let Self { plan, tree, notes, id, .. } = self;
+        let best = match &plan.policy {
+            _ if self.is_proved() => tree.best_proved(id).map(|id| tree.node(id).action.into()),
+            Policy::Puct(_) => {
+                puct::best(plan.utility, (tree, id), &notes.requests).or_else(|| {
+                    let key = |action: usize| (notes.priors[action], !action);
+                    first_best(self.contenders().map(|action| (action, key(action))))
+                })
+            }
+            Policy::Gumbel(options) => {
+                let best = notes.halving.best(self.view(options));
+                best.or_else(|| notes.halving.first_of(self.contenders()))
+            }
+        };
+        best.unwrap_or_else(|| unreachable!("a root that has only losing actions is proved"))
+    }
+
+    fn mean(self, part: fn(Worth) -> f32) -> f64 {
+        // Adding zero turns -0.0 into 0.0.
+        0.0 + match &self.plan.policy {
+            Policy::Gumbel(options) if !self.is_proved() => self.view(options).mean(part),
+            _ => part(self.tree.worth(self.id)).into(),
+        }
+    }
+
+    const fn view(self, options: &'a Gumbel) -> View<'a> {
+        let Self { plan, tree, notes, id, .. } = self;
+        View { options, utility: plan.utility, tree, parent: id, requests: Some(&notes.requests) }
+    }
+
+    fn visited(self) -> impl Iterator<Item = Id> + use<'a> {
+        self.tree.children(self.id).filter(|(_, child)| child.visits > 0).map(|(id, _)| id)
     }
 
     fn candidate(self, id: Id) -> Candidate {
-        let (tree, node) = (&self.seat.tree, self.seat.tree.node(id));
-        let prior = match self.plan.options.policy {
-            Policy::Puct => node.prior,
-            Policy::Gumbel => gumbel::prior(tree, self.id, id),
-        };
-        // Adding zero turns -0.0 into 0.0.
-        Candidate { action: node.action.into(), visits: node.visits, q: node.q() + 0.0, prior }
+        let (node, Worth { value, score }) = (self.tree.node(id), self.tree.worth(id));
+        Candidate {
+            action: node.action.into(),
+            visits: node.visits,
+            q: 0.0 - f64::from(value),
+            score: self.tree.has_scores().then_some(0.0 - f64::from(score)),
+            prior: self.priors()[usize::from(node.action)],
+            is_proved: node.state == State::Proved,
+        }
     }
 }
 
@@ -153,13 +276,16 @@ impl fmt::Display for Table<'_> {
         const LINE: usize = 10;
 
         let Self(root, moves) = *self;
-        let (mut ids, best) = (root.visited().collect::<Vec<_>>(), root.best());
-        ids.sort_by_key(|&id| (Some(id) != best, !root.seat.tree.node(id).visits));
-        f.write_str("move   visits   value   prior  line")?;
-        for &id in ids.iter().take(moves) {
-            let Candidate { action, visits, q, prior } = root.candidate(id);
-            write!(f, "\n{:<4} {visits:>8} {q:>+7.3} {prior:>7.3} ", Name(root, action))?;
-            root.line(id).take(LINE).try_for_each(|action| write!(f, " {}", Name(root, action)))?;
+        let (mut candidates, best) = (root.candidates().collect::<Vec<_>>(), root.best());
+        candidates.sort_by_key(|candidate| (candidate.action != best, !candidate.visits));
+        let score = if root.tree.has_scores() { "   score" } else { "" };
+        write!(f, "move   visits   value{score}   prior  line")?;
+        for &Candidate { action, visits, q, score, prior, .. } in candidates.iter().take(moves) {
+            write!(f, "\n{:<4} {visits:>8} {q:>+7.3}", Name(root, action))?;
+            score.iter().try_for_each(|score| write!(f, " {score:>+7.1}"))?;
+            write!(f, " {prior:>7.3} ")?;
+            let mut line = root.variation(action).take(LINE);
+            line.try_for_each(|action| write!(f, " {}", Name(root, action)))?;
         }
         Ok(())
     }

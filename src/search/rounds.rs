@@ -1,110 +1,91 @@
 //! A round of the search over all games: handing out leaves and taking answers, on any number of threads.
 
-use alloc::collections::TryReserveError;
 use core::mem::take;
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::Mutex;
 
-use super::game::{Game, SetupOf};
+use super::error::SearchError;
+use super::form::Worth;
+use super::game::Game;
+use super::game_search::{GameSearch, Stop};
 use super::inputs::Inputs;
-use super::seat::{Plan, Seat};
-use super::self_play::Log;
-use super::{Games, Root, Search, SearchError};
+use super::plan::Plan;
+use super::threads::Threads;
+use crate::Outputs;
 use crate::priors::Logits;
-use crate::{Outputs, StepError};
 
-/// All that a search keeps for one place in the batch.
-pub(super) struct Place<B: Games> {
-    pub(super) seat: Seat,
-    /// The game that the tree is for.
-    pub(super) mark: Option<<B::Slot as Game>::Mark>,
-    scratch: <B::Slot as Game>::Scratch,
-    /// Only self-play writes it.
-    pub(super) log: Log<B>,
-}
+/// Values up to this size are taken for rounding or an unbounded output, and are clamped.
+const GREATEST_VALUE: f32 = 1.5;
+const GREATEST_SCORE: f32 = 1e6;
 
-impl<B: Games> Place<B> {
-    pub(super) fn new(
-        plan: &Plan,
-        setup: &SetupOf<B>,
-        game: usize,
-    ) -> Result<Self, TryReserveError> {
-        let (seat, scratch) = (Seat::new(plan, game)?, B::Slot::scratch(setup, &plan.options)?);
-        Ok(Self { seat, mark: None, scratch, log: Log::default() })
-    }
+/// What becomes of a game whose search is done. `()` leaves it to the caller, and self-play moves.
+pub(super) trait Player<G: Game>: Send {
+    const PLAYS: bool = false;
 
-    pub(super) fn root<'a>(&'a self, plan: &'a Plan) -> Option<Root<'a>> {
-        Some(Root { plan, seat: &self.seat, id: self.seat.answered_root()?, namer: B::Slot::name })
-    }
+    /// Something else has changed the game.
+    fn forget(&mut self) {}
 
-    /// Drops what it has for another game than this one.
-    #[inline]
-    pub(super) fn catch_up(&mut self, setup: &SetupOf<B>, slot: &B::Slot) {
-        let mark = Some(slot.mark(setup));
-        if self.mark != mark {
-            self.mark = mark;
-            self.seat.clear();
-            self.log.clear();
-        }
-    }
-
-    pub(super) fn follow(&mut self, plan: &Plan, setup: &SetupOf<B>, slot: &B::Slot) {
-        match self.mark.replace(slot.mark(setup)).and_then(|mark| slot.action_since(setup, &mark)) {
-            Some(action) => self.seat.follow(plan, action, slot.moment()),
-            None => self.seat.clear(),
-        }
-    }
-}
-
-impl<B: Games> Search<B> {
-    /// [`leaves`](Self::leaves). If it `plays`, a game that is done makes its move and goes on.
-    pub(super) fn gather(
+    /// Plays the move of a search that is done, and starts the game again if that ends it.
+    fn play(
         &mut self,
-        batch: &mut B,
-        mut outputs: Outputs<'_>,
-        plays: bool,
-    ) -> Result<usize, SearchError> {
-        self.plan.backend = self.fitting(batch)?.slots().0;
-        if let Err(StepError::<()>::Length { buffer, error }) =
-            outputs.check(self.most_rows(), self.plan.form.shape)
-        {
-            return Err(SearchError::Length { buffer, error });
-        }
-        self.threads.start()?;
-        self.games.clear();
-        if plays {
+        _plan: &Plan,
+        _search: &mut GameSearch<G>,
+        _game: (&mut G, &G::Setup),
+    ) -> Result<(), SearchError> {
+        Ok(())
+    }
+}
+
+impl<G: Game> Player<G> for () {}
+
+/// The searches of all games, for one call.
+pub(super) struct Round<'a, G: Game> {
+    pub(super) plan: &'a Plan,
+    pub(super) threads: &'a Threads,
+    pub(super) searches: &'a mut [GameSearch<G>],
+    /// By game, the rows that it has given or is expected to give next.
+    pub(super) rows: &'a mut [usize],
+}
+
+/// Some games of a round that gathers leaves.
+struct Part<'a, G: Game, P> {
+    searches: &'a mut [GameSearch<G>],
+    games: &'a mut [G],
+    players: &'a mut [P],
+    rows: &'a mut [usize],
+}
+
+impl<G: Game> Round<'_, G> {
+    /// Writes each game's leaves, and sets its number of rows.
+    pub(super) fn gather<P: Player<G>>(
+        &mut self,
+        (games, setup): (&mut [G], &G::Setup),
+        players: &mut [P],
+        outputs: &mut Outputs<'_>,
+        stop: Stop<'_>,
+    ) -> Result<(), SearchError> {
+        if P::PLAYS {
             self.rows.fill(1);
         }
-        let (setup, slots) = batch.slots_mut();
         // A further pass finds the leaves of an earlier one waiting, and only writes them again.
-        while !self.gather_in_parts(setup, slots, outputs.reborrow(), plays)? {}
-        for (game, &rows) in self.rows.iter().enumerate() {
-            (0..rows).for_each(|_| self.games.push(game));
-        }
-        let (Plan { backend, options, form, .. }, rows) = (&self.plan, self.games.len());
-        if options.fixed_rows && rows > 0 {
-            _ = outputs.take(rows, form.shape);
-            let mut spare = Inputs::new(*backend, form, false, outputs);
-            spare.push_zero_rows(self.most_rows() - rows);
-            spare.finish();
-        }
-        Ok(rows)
+        while !self.gather_in_parts((games, setup), players, outputs.reborrow(), stop)? {}
+        Ok(())
     }
 
     /// Each part gets as many rows as its games are [expected](Self::rows) to give. Nearly always they do. The
     /// result is false if a part left a gap or needed more, and the expectations are then the right ones.
-    fn gather_in_parts(
+    fn gather_in_parts<P: Player<G>>(
         &mut self,
-        setup: &SetupOf<B>,
-        slots: &mut [B::Slot],
+        (games, setup): (&mut [G], &G::Setup),
+        players: &mut [P],
         mut outputs: Outputs<'_>,
-        plays: bool,
+        stop: Stop<'_>,
     ) -> Result<bool, SearchError> {
-        let (plan, each) = (&self.plan, self.part_len());
-        let (misfit, has_failed, mut left) =
-            (AtomicBool::new(false), AtomicBool::new(false), slots.len());
-        let games = self.places.chunks_mut(each).zip(slots.chunks_mut(each));
-        let parts = games.zip(self.rows.chunks_mut(each)).map(|(games, rows)| {
+        let (plan, each) = (self.plan, self.part_len());
+        let (misfit, failure, mut left) = (AtomicBool::new(false), Mutex::new(None), games.len());
+        let searches = self.searches.chunks_mut(each).zip(self.rows.chunks_mut(each));
+        let games = games.chunks_mut(each).zip(players.chunks_mut(each));
+        let parts = searches.zip(games).map(|((searches, rows), (games, players))| {
             left -= rows.len();
             // No row comes after the last part's, so it may give any number.
             let room = (left > 0).then(|| rows.iter().sum());
@@ -112,117 +93,136 @@ impl<B: Games> Search<B> {
                 Some(room) => outputs.take(room, plan.form.shape),
                 None => take(&mut outputs),
             };
-            (games, rows, room, outputs)
+            (Part { searches, games, players, rows }, room, outputs)
         });
-        self.threads.run(parts, |((places, slots), rows, room, outputs)| {
-            for ((place, slot), rows) in places.iter_mut().zip(&*slots).zip(&mut *rows) {
-                place.catch_up(setup, slot);
-                *rows = if plays { 1 } else { place.seat.most_rows(plan) };
-            }
-            if room.is_none_or(|room| rows.iter().sum::<usize>() <= room) {
+        self.threads.run(parts, |(mut part, room, outputs)| {
+            let most = part.catch_up(plan, setup);
+            if room.is_none_or(|room| most <= room) {
                 let mut inputs =
                     Inputs::new(plan.backend, &plan.form, plan.options.symmetries, outputs);
-                if gather_part(plan, setup, (places, slots, rows), plays, &mut inputs).is_err() {
-                    has_failed.store(true, Relaxed);
+                if let Err(error) = part.gather(plan, setup, (&mut inputs, stop))
+                    && let Ok(mut failure) = failure.lock()
+                {
+                    *failure = Some(error);
                 }
                 inputs.finish();
-                if room.is_none_or(|room| rows.iter().sum::<usize>() == room) {
+                if room.is_none_or(|room| part.rows.iter().sum::<usize>() == room) {
                     return;
                 }
             }
             misfit.store(true, Relaxed);
         });
-        if has_failed.into_inner() { Err(SearchError::Memory) } else { Ok(!misfit.into_inner()) }
+        failure.into_inner().ok().flatten().map_or(Ok(!misfit.into_inner()), Err)
     }
 
-    /// The rest of [`update`](Self::update). No value is backed up before all rows have passed.
-    pub(super) fn answer(&mut self, logits: Logits<'_>) -> Result<(), SearchError> {
-        let (plan, games, values, each) = (&self.plan, &self.games, &self.values, self.part_len());
-        let first_row = |part: usize| games.partition_point(|&game| game < part * each);
-        let first_error = Mutex::new(None);
-        self.threads.run(self.places.chunks_mut(each).enumerate(), |(part, places)| {
-            if let Err(error @ (row, _)) = read_part(plan, places, first_row(part), logits, values)
-                && let Ok(mut first) = first_error.lock()
-                && first.is_none_or(|(earlier, _)| row < earlier)
-            {
-                *first = Some(error);
-            }
-        });
-        if let Ok(Some((_, error))) = first_error.into_inner() {
-            return Err(error);
-        }
-        let parts = self.places.chunks_mut(each).zip(self.rows.chunks_mut(each)).enumerate();
-        self.threads
-            .run(parts, |(part, games)| back_up_part(plan, games, &values[first_row(part)..]));
-        self.games.clear();
-        Ok(())
+    /// Takes the answers for leaves of these `games`. None is backed up before all rows have passed.
+    pub(super) fn answer(
+        &mut self,
+        games: &[usize],
+        logits: Logits<'_>,
+        answers: &[Worth],
+    ) -> Result<(), SearchError> {
+        let (plan, each, first_error) = (self.plan, self.part_len(), Mutex::new(None));
+        let parts = self.searches.chunks_mut(each).zip(self.rows.chunks_mut(each)).enumerate();
+        let parts =
+            parts.map(|(part, rest)| (games.partition_point(|&game| game < part * each), rest));
+        self.threads.run_checked(
+            parts,
+            |(first_row, (searches, _))| {
+                let Err(error @ (row, _)) = read(plan, searches, *first_row, logits, answers)
+                else {
+                    return true;
+                };
+                if let Ok(mut first) = first_error.lock()
+                    && first.is_none_or(|(earlier, _)| row < earlier)
+                {
+                    *first = Some(error);
+                }
+                false
+            },
+            |(first_row, games)| back_up(plan, games, &answers[first_row..]),
+        );
+        first_error.into_inner().ok().flatten().map_or(Ok(()), |(_, error)| Err(error))
     }
 
     fn part_len(&self) -> usize {
-        self.places.len().div_ceil(self.threads.parts()).max(1)
+        self.searches.len().div_ceil(self.threads.parts()).max(1)
     }
 }
 
-/// Sets each game's number of rows. With many games, each one's memory has left the cache since its last turn.
-/// So while one is written, the next descends and fetches its row, and the one after fetches its nodes.
-fn gather_part<B: Games>(
-    plan: &Plan,
-    setup: &SetupOf<B>,
-    (places, slots, rows): (&mut [Place<B>], &mut [B::Slot], &mut [usize]),
-    plays: bool,
-    inputs: &mut Inputs<'_>,
-) -> Result<(), TryReserveError> {
-    let mut next_descent = None;
-    for index in 0..places.len() {
-        let mut descent = next_descent.take();
-        if let Some(next) = places.get_mut(index + 1) {
-            next_descent = next.seat.look_ahead(plan);
-            slots[index + 1].prefetch(plan.backend, &next.scratch);
-        }
-        if let Some(later) = places.get(index + 2) {
-            later.seat.prefetch_lists(plan.backend);
-            later.seat.tree.prefetch(plan.backend);
-        }
-        let (place, slot) = (&mut places[index], &mut slots[index]);
-        loop {
-            if plays && slot.has_ended() {
-                slot.restart(setup);
-                place.catch_up(setup, slot);
-                descent = None;
+impl<G: Game, P: Player<G>> Part<'_, G, P> {
+    /// Follows the games that have changed, and returns the most rows that all can give.
+    fn catch_up(&mut self, plan: &Plan, setup: &G::Setup) -> usize {
+        for (index, (search, game)) in self.searches.iter_mut().zip(&mut *self.games).enumerate() {
+            if P::PLAYS && game.has_ended() {
+                game.restart(setup);
             }
-            place.seat.gather(plan, (slot, setup, &mut place.scratch), descent.take(), inputs)?;
-            if place.seat.rows() > 0 || !plays {
-                break;
+            if search.catch_up(plan, setup, game) {
+                self.players[index].forget();
             }
-            place.play(plan, setup, slot)?;
+            self.rows[index] = if P::PLAYS { 1 } else { search.most_rows(plan) };
         }
-        rows[index] = place.seat.rows();
+        self.rows.iter().sum()
     }
-    Ok(())
+
+    /// With many games, each one's memory has left the cache since its last turn. So while one is written, the
+    /// next descends and fetches its row, and the one after fetches its nodes.
+    fn gather(
+        &mut self,
+        plan: &Plan,
+        setup: &G::Setup,
+        (inputs, stop): (&mut Inputs<'_>, Stop<'_>),
+    ) -> Result<(), SearchError> {
+        let Self { searches, games, players, rows } = self;
+        let mut next_descent = None;
+        for index in 0..searches.len() {
+            let mut descent = next_descent.take();
+            if let Some(next) = searches.get_mut(index + 1) {
+                next_descent = next.look_ahead(plan);
+                games[index + 1].prefetch(plan.backend, &next.scratch);
+            }
+            if let Some(later) = searches.get(index + 2) {
+                later.prefetch_lists(plan.backend);
+                later.tree.prefetch(plan.backend);
+            }
+            let (search, game) = (&mut searches[index], &mut games[index]);
+            loop {
+                search.gather(plan, (game, setup), descent.take(), (inputs, stop))?;
+                if search.rows() > 0 || !P::PLAYS {
+                    break;
+                }
+                players[index].play(plan, search, (game, setup))?;
+            }
+            rows[index] = search.rows();
+        }
+        Ok(())
+    }
 }
 
-/// Checks and stores the logits from `row` on. An error comes with its row.
-fn read_part<B: Games>(
+/// Checks the answers from `row` on, and stores their logits. An error comes with its row.
+fn read<G: Game>(
     plan: &Plan,
-    places: &mut [Place<B>],
+    searches: &mut [GameSearch<G>],
     mut row: usize,
     logits: Logits<'_>,
-    values: &[f64],
+    answers: &[Worth],
 ) -> Result<(), (usize, SearchError)> {
-    for index in 0..places.len() {
-        if let Some(next) = places.get(index + 1) {
-            next.seat.prefetch_leaf(plan.backend);
+    for index in 0..searches.len() {
+        if let Some(next) = searches.get(index + 1) {
+            next.prefetch_leaf(plan.backend);
         }
-        if let Some(later) = places.get(index + 3) {
-            later.seat.prefetch_lists(plan.backend);
+        if let Some(later) = searches.get(index + 3) {
+            later.prefetch_lists(plan.backend);
         }
-        let seat = &mut places[index].seat;
-        for leaf in 0..seat.rows() {
-            let read = seat.read_logits(plan, leaf, logits.row(row, plan.form.shape.actions));
+        let search = &mut searches[index];
+        for leaf in 0..search.rows() {
+            let read = search.read_logits(plan, leaf, logits.row(row, plan.form.shape.actions));
             read.map_err(|error| (row, SearchError::Logits { row, error }))?;
-            // Sums of such values stay finite.
-            if !(values[row] as f32).is_finite() {
+            if !(..=GREATEST_VALUE).contains(&answers[row].value.abs()) {
                 return Err((row, SearchError::Value { row }));
+            }
+            if !(..=GREATEST_SCORE).contains(&answers[row].score.abs()) {
+                return Err((row, SearchError::Score { row }));
             }
             row += 1;
         }
@@ -231,20 +231,20 @@ fn read_part<B: Games>(
 }
 
 /// It also sets the rows that each game is expected to give next.
-fn back_up_part<B: Games>(
+fn back_up<G: Game>(
     plan: &Plan,
-    (places, rows): (&mut [Place<B>], &mut [usize]),
-    mut values: &[f64],
+    (searches, rows): (&mut [GameSearch<G>], &mut [usize]),
+    mut answers: &[Worth],
 ) {
-    for index in 0..places.len() {
-        if let Some(next) = places.get(index + 2) {
-            next.seat.prefetch_path(plan.backend);
+    for index in 0..searches.len() {
+        if let Some(next) = searches.get(index + 2) {
+            next.prefetch_path(plan.backend);
         }
-        if let Some(later) = places.get(index + 5) {
-            later.seat.prefetch_lists(plan.backend);
+        if let Some(later) = searches.get(index + 5) {
+            later.prefetch_lists(plan.backend);
         }
-        let (own, rest) = values.split_at(places[index].seat.rows());
-        places[index].seat.back_up(plan, own);
-        (rows[index], values) = (places[index].seat.most_rows(plan), rest);
+        let (own, rest) = answers.split_at(searches[index].rows());
+        searches[index].back_up(plan, own);
+        (rows[index], answers) = (searches[index].most_rows(plan), rest);
     }
 }

@@ -17,6 +17,18 @@ pub(super) fn softmax(b: AnyBackend, row: &mut [Block], greatest: f32) -> f32 {
     })
 }
 
+/// Writes the priors of a row of logits, given the greatest. `out` has a number for each action.
+#[inline(never)]
+pub(super) fn write_softmax(b: AnyBackend, row: &[Block], greatest: f32, out: &mut [f32]) {
+    let scale = 1.0 / mass(b, row, greatest);
+    on_backend!(b: AnyBackend, |s| {
+        for (block, out) in row.iter().zip(out.chunks_mut(FLOAT_LANES)) {
+            let powers = exp(s, s.floats(*block) - s.splat_float(greatest));
+            out.copy_from_slice(&(powers * s.splat_float(scale)).to_array()[..out.len()]);
+        }
+    });
+}
+
 /// The lowest action with this number, which is in the row.
 #[inline(never)]
 pub(super) fn find(b: AnyBackend, row: &[Block], number: f32) -> usize {

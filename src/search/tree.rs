@@ -1,4 +1,4 @@
-//! One game's tree, and the way that values go up it. Choosing actions is left to the policies.
+//! One game's tree. Choosing actions is left to the policies.
 //!
 //! A node holds no position: the game plays a path again when it needs one. It has statistics, a list of
 //! its children, and a [row](super::row) for its other actions. All of those look alike to a policy but
@@ -6,12 +6,12 @@
 //! a few dozen small nodes, and one row at its end.
 
 use alloc::{collections::TryReserveError, vec::Vec};
-use core::{hint::black_box, iter::successors, mem::replace};
+use core::{hint::black_box, mem::replace};
 
 use wide::bytemuck::{cast_slice, cast_slice_mut};
 
-use super::game::Form;
-use super::{Options, Policy, row};
+use super::form::{Form, Worth};
+use super::row;
 use crate::AnyBackend;
 use crate::memory::with_room;
 use crate::priors::{CLOSED, Line};
@@ -34,15 +34,17 @@ pub(super) enum State {
     Logits,
     /// Its row holds priors. Under Gumbel none does.
     Priors,
-    /// Its game is over.
-    Ended,
+    /// Its result is known, and is its value. Without children, its game is over or was solved.
+    Proved,
 }
 
 #[derive(Clone, Copy, Debug)]
 #[repr(align(32))]
 pub(super) struct Node {
-    /// `W`, for the player to move in it.
-    pub(super) total: f64,
+    /// `V`, the mean of the values that have come through it, for the player to move in it.
+    pub(super) value: f32,
+    /// `v`, the network's value.
+    pub(super) own_value: f32,
     /// `N`, without leaves that wait.
     pub(super) visits: u32,
     /// The number that its action had in its parent's row.
@@ -55,14 +57,26 @@ pub(super) struct Node {
     pub(super) action: u16,
     pub(super) state: State,
     /// See [`Path::set_flag`].
-    flag: bool,
+    flags: u8,
 }
 
 impl Node {
     /// `Q` of its action, for its parent's player.
     #[inline(always)]
-    pub(super) fn q(&self) -> f64 {
-        -self.total / f64::from(self.visits)
+    pub(super) fn q(&self) -> f32 {
+        -self.value
+    }
+
+    /// Whether its action is proved to lose for its parent's player.
+    #[inline(always)]
+    pub(super) fn is_losing_move(&self) -> bool {
+        (self.state == State::Proved) & (self.value > 0.0)
+    }
+
+    /// Whether its action is proved to win for its parent's player.
+    #[inline(always)]
+    pub(super) fn is_winning_move(&self) -> bool {
+        (self.state == State::Proved) & (self.value < 0.0)
     }
 
     #[inline(always)]
@@ -74,12 +88,17 @@ impl Node {
 /// What Gumbel keeps beside a node.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Note {
-    /// The network's value.
-    pub(super) own_value: f64,
     /// Its action's prior over that of its parent's likeliest.
     pub(super) weight: f32,
     /// The [mass](row::mass) of its row, once it has a child.
     pub(super) open_mass: f32,
+}
+
+/// What is kept beside a node if the network gives scores: the mean, and the network's own.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Scores {
+    pub(super) mean: f32,
+    pub(super) own: f32,
 }
 
 /// How many items a node has in each of a tree's arrays.
@@ -92,11 +111,11 @@ pub(super) struct Widths {
 }
 
 impl Widths {
-    pub(super) fn new(form: &Form, options: &Options) -> Self {
+    pub(super) fn new(form: &Form, has_notes: bool, has_many_leaves: bool) -> Self {
         let plain = Self {
             lines: form.shape.actions.div_ceil(FLOAT_LANES),
-            notes: usize::from(options.policy == Policy::Gumbel),
-            waiting: usize::from(options.leaves_per_game > 1),
+            notes: usize::from(has_notes),
+            waiting: usize::from(has_many_leaves),
             memo: 0,
         };
         let with_memo = Self { memo: form.memo_words, ..plain };
@@ -105,6 +124,7 @@ impl Widths {
 
     const fn bytes(self) -> usize {
         size_of::<Node>()
+            + size_of::<Scores>()
             + self.lines * size_of::<Line>()
             + self.notes * size_of::<Note>()
             + self.waiting * size_of::<u32>()
@@ -126,6 +146,9 @@ pub(super) struct Tree {
     pub(super) notes: Vec<Note>,
     /// By node, with several leaves a game: how many wait below it.
     pub(super) waiting: Vec<u32>,
+    /// By node, if it [has scores](Self::set_has_scores).
+    pub(super) scores: Vec<Scores>,
+    has_scores: bool,
     memos: Vec<u64>,
     widths: Widths,
     /// The nodes that all arrays have room for.
@@ -144,6 +167,8 @@ impl Tree {
             lines: Vec::new(),
             notes: Vec::new(),
             waiting: Vec::new(),
+            scores: Vec::new(),
+            has_scores: false,
             memos: Vec::new(),
             widths,
             room: 0,
@@ -169,8 +194,24 @@ impl Tree {
         self.lines.try_reserve_exact(more.saturating_mul(self.widths.lines))?;
         self.notes.try_reserve_exact(more * self.widths.notes)?;
         self.waiting.try_reserve_exact(more * self.widths.waiting)?;
+        self.scores.try_reserve_exact(more * usize::from(self.has_scores))?;
         self.memos.try_reserve_exact(more * self.widths.memo)?;
         self.room = self.room.max(nodes);
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(super) const fn has_scores(&self) -> bool {
+        self.has_scores
+    }
+
+    /// No node has a value yet.
+    pub(super) fn set_has_scores(&mut self, has_scores: bool) -> Result<(), TryReserveError> {
+        if has_scores {
+            self.scores.try_reserve_exact(self.room - self.scores.len())?;
+        }
+        self.scores.resize(self.nodes.len() * usize::from(has_scores), Scores::default());
+        self.has_scores = has_scores;
         Ok(())
     }
 
@@ -193,6 +234,20 @@ impl Tree {
         &mut self.nodes[id as usize]
     }
 
+    /// A node's means. Without scores, the score is 0.
+    #[inline(always)]
+    pub(super) fn worth(&self, id: Id) -> Worth {
+        let score = self.scores.get(id as usize).map_or(0.0, |scores| scores.mean);
+        Worth { value: self.node(id).value, score }
+    }
+
+    /// The network's answer for a node. Without scores, the score is 0.
+    #[inline(always)]
+    pub(super) fn own_worth(&self, id: Id) -> Worth {
+        let score = self.scores.get(id as usize).map_or(0.0, |scores| scores.own);
+        Worth { value: self.node(id).own_value, score }
+    }
+
     #[inline(always)]
     pub(super) fn row(&self, id: Id) -> &[Block] {
         cast_slice(&self.lines[id as usize * self.widths.lines..][..self.widths.lines])
@@ -213,6 +268,19 @@ impl Tree {
         })
     }
 
+    pub(super) fn child(&self, parent: Id, action: usize) -> Option<Id> {
+        self.children(parent)
+            .find(|(_, child)| usize::from(child.action) == action)
+            .map(|(id, _)| id)
+    }
+
+    /// Each action that the rules and the network allow, with its prior or logit: first those with a child.
+    pub(super) fn actions(&self, parent: Id) -> impl Iterator<Item = (usize, f32)> {
+        let of_children =
+            self.children(parent).map(|(_, child)| (child.action.into(), child.prior));
+        of_children.chain(row::open(self.row(parent)))
+    }
+
     /// Replaces the prior of each legal action, with a child or without, by rising action.
     pub(super) fn change_priors(&mut self, parent: Id, mut change: impl FnMut(f32) -> f32) {
         let (mut next, mut best_open) = (self.node(parent).first_child, CLOSED);
@@ -227,14 +295,6 @@ impl Tree {
             }
         }
         self.node_mut(parent).best_open = best_open;
-    }
-
-    /// The most visited child, then that one's, and so on. A tie goes to the lowest action.
-    pub(super) fn most_visited_line(&self, from: Id) -> impl Iterator<Item = Id> {
-        successors(Some(from), |&parent| {
-            let visited = self.children(parent).filter(|(_, child)| child.visits > 0);
-            visited.min_by_key(|(_, child)| !child.visits).map(|(id, _)| id)
-        })
     }
 
     /// Starts an empty tree, which has room.
@@ -271,13 +331,11 @@ impl Tree {
         self.discard(old_root);
     }
 
-    /// Adds a visit to each node of a path, and the last one's value with the sign changed at each level.
-    #[inline]
-    pub(super) fn back_up(&mut self, path: &[Id], mut value: f64) {
-        for &id in path.iter().rev() {
-            let node = self.node_mut(id);
-            (node.visits, node.total, value) = (node.visits + 1, node.total + value, -value);
-        }
+    /// Makes a node's visits its own and those of its children. Simulations that stopped at a proved node
+    /// went to no child, and requested visits went to the child alone.
+    pub(super) fn count_visits(&mut self, id: Id) {
+        let visits = self.children(id).map(|(_, child)| child.visits);
+        self.node_mut(id).visits = visits.fold(1, u32::saturating_add);
     }
 
     /// Counts a leaf as waiting along its path, or with -1 as no longer waiting.
@@ -298,6 +356,7 @@ impl Tree {
             ids: &ids[1..],
             memos: &mut self.memos,
             words: self.widths.memo,
+            wants_score: self.has_scores,
         }
     }
 
@@ -342,7 +401,8 @@ impl Tree {
     #[inline]
     fn add_node(&mut self, action: u16, prior: f32, next_sibling: Id) -> Id {
         let node = Node {
-            total: 0.0,
+            value: 0.0,
+            own_value: 0.0,
             visits: 0,
             prior,
             best_open: CLOSED,
@@ -350,7 +410,7 @@ impl Tree {
             next_sibling,
             action,
             state: State::Waiting,
-            flag: false,
+            flags: 0,
         };
         let id = if self.discarded == END {
             if self.used == self.nodes.len() {
@@ -383,6 +443,7 @@ impl Tree {
         self.lines.resize(len * widths.lines, Line::ZERO);
         self.notes.resize(len * widths.notes, Note::default());
         self.waiting.resize(len * widths.waiting, 0);
+        self.scores.resize(len * usize::from(self.has_scores), Scores::default());
         self.memos.resize(len * widths.memo, 0);
     }
 }
@@ -393,6 +454,8 @@ pub(crate) struct Path<'a> {
     ids: &'a [Id],
     memos: &'a mut [u64],
     words: usize,
+    /// Whether the score of a solved position is of any use.
+    pub(crate) wants_score: bool,
 }
 
 impl Path<'_> {
@@ -402,17 +465,22 @@ impl Path<'_> {
         self.ids.len()
     }
 
-    /// The action of a move, counted from 0, and its [flag](Self::set_flag).
+    /// The action of a move, counted from 0.
     #[inline(always)]
-    pub(crate) fn action(&self, index: usize) -> (usize, bool) {
-        let node = &self.nodes[self.ids[index] as usize];
-        (node.action.into(), node.flag)
+    pub(crate) fn action(&self, index: usize) -> usize {
+        self.nodes[self.ids[index] as usize].action.into()
     }
 
-    /// Keeps one bit with a move, for the game's own use. It starts as false.
+    /// Whether a move has this [flag](Self::set_flag).
     #[inline(always)]
-    pub(crate) fn set_flag(&mut self, index: usize, flag: bool) {
-        self.nodes[self.ids[index] as usize].flag = flag;
+    pub(crate) fn has_flag(&self, index: usize, flag: u8) -> bool {
+        self.nodes[self.ids[index] as usize].flags & flag != 0
+    }
+
+    /// Keeps a bit with a move, for the game's own use. A new node has none.
+    #[inline(always)]
+    pub(crate) fn set_flag(&mut self, index: usize, flag: u8) {
+        self.nodes[self.ids[index] as usize].flags |= flag;
     }
 
     /// Words that belong to the game, in the node this many moves above the leaf. There are none if they

@@ -92,6 +92,9 @@ static void search_a_move(Batch &batch, size_t inputs, size_t actions, int32_t l
         REFUSED(LENGTH, search.update(ROWBITS_F16, logits, values));
         OK(search.update(ROWBITS_F32, logits, values));
     }
+    OK(search.priors(batch, 1, target));
+    EXPECT(target[size_t(liked)] > 0.99f);
+    EXPECT(VALUE(search.variation(batch, 0, liked)) == VALUE(search.principal_variation(batch, 0)));
     OK(search.target(batch, 1, target));
     EXPECT(VALUE(search.result(batch, 1)).action == liked && target[size_t(liked)] == 1);
     EXPECT(VALUE(search.candidates(batch, 0)).at(0).visits == 8);
@@ -110,6 +113,42 @@ static void search_a_move(Batch &batch, size_t inputs, size_t actions, int32_t l
     EXPECT(refused == 1 && white[0] == 0 && white[1] == 1);
     OK(search.follow(batch));
     search.clear();
+}
+
+/// Gives one move a requested visit, with scores, and returns the search while that leaf waits.
+template <class Search, class Batch>
+static Search request_a_leaf(Batch &batch, size_t actions, int32_t action) {
+    Search search = VALUE(Search::make(batch, VALUE(search_options(1))));
+    const std::vector<float> logits(actions), values{0}, scores{3};
+    OK(search.request_visits(batch, 0, action, 1));
+    REFUSED(ARGUMENT, search.leaf(batch, 0));
+    for (int round = 0; round < 2; round++) {
+        EXPECT(VALUE(search.leaves(batch, Outputs())) == 1);
+        REFUSED(LENGTH, search.update_with_scores(ROWBITS_F32, logits, values, logits));
+        OK(search.update_with_scores(ROWBITS_F32, logits, values, scores));
+    }
+    EXPECT(VALUE(search.candidates(batch, 0)).at(0).score == -3);
+    EXPECT(VALUE(search.leaves_until(batch, Outputs(), [] { return true; })) == 1);
+    EXPECT(VALUE(search.leaf_actions(0)) == std::vector<int32_t>{action});
+    return search;
+}
+
+static void leaves() {
+    go::Batch batch = VALUE(go::Batch::make(1, VALUE(go::Position::make(shape)), VALUE(go::Rules::parse("chinese")),
+                                            ROWBITS_GO_ALPHAGO_ZERO));
+    go::Search search = request_a_leaf<go::Search>(batch, 13, 5);
+    const go::Leaf leaf = VALUE(search.leaf(batch, 0));
+    uint64_t keys[1];
+    OK(search.keys(batch, keys));
+    EXPECT(leaf->position().color(go::point(1, 1)) == ROWBITS_BLACK && leaf->cache_key(7) == keys[0]);
+    go::Branch branch = VALUE(go::Branch::make(*leaf, 1));
+    OK(branch.play(go::point(0, 0)));
+    go::Game copy = *leaf;
+    OK(copy.undo());
+    EXPECT(leaf->moves().size() == 1);
+
+    othello::Batch others = VALUE(othello::Batch::make(1));
+    EXPECT(VALUE(request_a_leaf<othello::Search>(others, 65, 37).leaf(others, 0)).to_move == ROWBITS_WHITE);
 }
 
 static void go_batch() {
@@ -146,5 +185,6 @@ int main() {
     othello_planes();
     go_batch();
     othello_batch();
+    leaves();
     return report();
 }

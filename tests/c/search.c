@@ -116,16 +116,22 @@ static void test_go_results(void) {
     EXPECT(result.action == 4 && result.simulations == 40 && result.value > 0);
     OK(go_search_target(search, batch, 1, policy, ACTIONS));
     OK(go_search_candidates(search, batch, 1, candidates, ACTIONS, &len));
-    double total = 0;
+    float priors[ACTIONS];
+    OK(go_search_priors(search, batch, 1, priors, ACTIONS));
+    REFUSED(LENGTH, go_search_priors(search, batch, 1, priors, ACTIONS - 1));
     for (const rowbits_search_candidate *each = candidates; each < candidates + len; each++) {
         EXPECT(fabsf(policy[each->action] - each->visits / 40.0f) < 1e-6f);
         EXPECT(fabsf(each->prior - (each->action == 4 ? expf(3) : 1) / (expf(3) + 9)) < 1e-6f);
-        visits += each->visits, total += each->visits * each->q;
+        EXPECT(each->prior == priors[each->action] && isnan(each->score));
+        visits += each->visits;
         if (each->action == 4) of_centre = each->visits;
     }
-    EXPECT(visits == 40 && fabs(total / 41 - result.value) < 1e-9);
+    EXPECT(visits == 40 && isnan(result.score) && !result.is_proved);
     OK(go_search_principal_variation(search, batch, 1, line, COUNT(line), &len));
     EXPECT(len > 1 && line[0] == 4 && line[1] != 4);
+    OK(go_search_variation(search, batch, 1, 4, NULL, 0, &needed));
+    EXPECT(needed == len);
+    REFUSED(ARGUMENT, go_search_variation(search, batch, 1, -1, NULL, 0, &needed));
     OK(go_search_table(search, batch, 1, 1, NULL, 0, &needed));
     OK(go_search_table(search, batch, 1, 1, text, needed, &len));
     EXPECT(len == needed && strlen(text) + 1 == len && strstr(text, "line\nB2 ") != NULL);
@@ -215,7 +221,7 @@ static void search_with_chance(rowbits_search_options options, rowbits_search_ca
     rowbits_go_batch *batch = go_batch(GAMES, ROWBITS_GO_ALPHAGO_ZERO, 0);
     rowbits_go_search *search;
     size_t len;
-    options.symmetries = 1, options.dirichlet_alpha = 0.5, options.dirichlet_weight = 0.25;
+    options.symmetries = 1;
     OK(go_search_new(batch, &options, &search));
     finish_go(search, batch);
     memset(found, 0, GAMES * sizeof *found);
@@ -227,17 +233,114 @@ static void search_with_chance(rowbits_search_options options, rowbits_search_ca
 static void test_options_count(rowbits_search_policy policy) {
     rowbits_search_candidate first[GAMES][ACTIONS], second[GAMES][ACTIONS];
     rowbits_search_options usual = defaults(30), options;
-    usual.policy = policy, usual.considered = 4;
+    usual.policy = policy;
+    if (policy == ROWBITS_SEARCH_PUCT) usual.dirichlet_alpha = 0.5, usual.dirichlet_weight = 0.25;
+    if (policy == ROWBITS_SEARCH_GUMBEL) usual.gumbel_scale = 1;
     search_with_chance(usual, first);
 #define CHANGES(changes, setting) \
     (options = usual, options.setting, search_with_chance(options, second), EXPECT((memcmp(first, second, sizeof first) != 0) == (changes)))
     CHANGES(false, threads = 3);
     CHANGES(true, seed = 1);
-    CHANGES(policy == ROWBITS_SEARCH_PUCT, c_puct = 9);
-    CHANGES(policy == ROWBITS_SEARCH_PUCT, fpu_reduction = -2);
-    CHANGES(policy == ROWBITS_SEARCH_PUCT, leaves_per_game = 4);
-    CHANGES(policy == ROWBITS_SEARCH_GUMBEL, considered = 2);
-    CHANGES(policy == ROWBITS_SEARCH_GUMBEL, gumbel_scale = 0);
+    if (policy == ROWBITS_SEARCH_PUCT) {
+        CHANGES(true, c_puct = 9);
+        CHANGES(true, fpu_reduction = 9);
+        CHANGES(true, leaves_per_game = 4);
+    } else {
+        CHANGES(true, considered = 2);
+        CHANGES(true, gumbel_scale = 0);
+    }
+}
+
+static void test_go_leaf_games(void) {
+    rowbits_go_batch *batch = go_batch(GAMES, ROWBITS_GO_KATAGO, 0);
+    rowbits_search_options options = defaults(3);
+    rowbits_go_search *search;
+    const rowbits_go_game *leaves[GAMES];
+    rowbits_go_branch *branch;
+    float logits[GAMES * ACTIONS] = {0}, values[GAMES] = {0}, scores[GAMES] = {2, NAN};
+    uint64_t keys[GAMES + 1], key;
+    size_t rows, row, depth, moves;
+    options.score_weight = 0.5;
+    OK(go_search_new(batch, &options, &search));
+    REFUSED(ARGUMENT, go_search_leaf(search, batch, 0, leaves));
+    REFUSED(ARGUMENT, go_search_request_visits(search, batch, 0, ACTIONS, 5));
+    OK(go_search_request_visits(search, batch, 0, 8, 5));
+    OK(go_search_leaves(search, batch, &nothing, &rows));
+    REFUSED(SCORE, go_search_update(search, ROWBITS_F32, logits, rows * ACTIONS, values, rows, NULL));
+    REFUSED(SCORE, go_search_update_with_scores(search, ROWBITS_F32, logits, rows * ACTIONS, values, scores, rows, &row));
+    REFUSED(POINTER, go_search_update_with_scores(search, ROWBITS_F32, logits, rows * ACTIONS, values, NULL, rows, NULL));
+    EXPECT(row == 1);
+    scores[1] = 2;
+
+    /* A branch keeps its leaf from moving on. */
+    OK(go_search_leaf(search, batch, 0, leaves));
+    OK(go_branch_new(leaves[0], 4, &branch));
+    OK(go_search_update_with_scores(search, ROWBITS_F32, logits, rows * ACTIONS, values, scores, rows, NULL));
+    OK(go_search_leaves(search, batch, &nothing, &rows));
+    REFUSED(IN_USE, go_search_leaf(search, batch, 0, leaves));
+    REFUSED(IN_USE, go_search_free(search));
+    OK(go_branch_free(branch));
+
+    while (OK(go_search_leaves_until(search, batch, &nothing, NULL, NULL, &rows)), rows > 0 && !failed) {
+        for (row = 0; row < rows; row++) OK(go_search_leaf(search, batch, row, leaves + row));
+        OK(go_search_keys(search, batch, keys, COUNT(keys)));
+        REFUSED(LENGTH, go_search_keys(search, batch, keys, rows - 1));
+        for (row = 0; row < rows; row++) {
+            OK(go_game_cache_key(leaves[row], 7, &key));
+            OK(go_game_moves(leaves[row], NULL, 0, &moves));
+            OK(go_search_leaf_actions(search, row, NULL, 0, &depth));
+            EXPECT(key == keys[row] && keys[rows] == 0 && moves == depth && depth > 0);
+        }
+        OK(go_search_update_with_scores(search, ROWBITS_F32, logits, rows * ACTIONS, values, scores, rows, NULL));
+    }
+    rowbits_search_candidate candidates[ACTIONS];
+    rowbits_search_result result;
+    OK(go_search_candidates(search, batch, 0, candidates, ACTIONS, &rows));
+    OK(go_search_result(search, batch, 0, &result));
+    EXPECT(candidates[rows - 1].action == 8 && candidates[rows - 1].visits == 5);
+    EXPECT(result.simulations == 3 && result.action != 8 && fabs(result.score) <= 2);
+    OK(go_search_free(search));
+    OK(go_batch_free(batch));
+}
+
+static bool count_and_stop(void *calls) {
+    return ++*(int *)calls > 0;
+}
+
+static void test_othello_leaves(void) {
+    rowbits_othello_batch *batch;
+    rowbits_othello_search *search;
+    rowbits_search_options options = defaults(9);
+    rowbits_search_result result;
+    rowbits_othello_board board;
+    rowbits_color to_move;
+    float logits[65] = {0}, zero = 0, priors[65];
+    uint64_t key = 0;
+    int32_t line[2];
+    size_t rows, len;
+    int calls = 0;
+    OK(othello_batch_new(1, 0, &batch));
+    OK(othello_batch_set_position(batch, 0, (rowbits_othello_board){1, 2}, ROWBITS_WHITE));
+    options.solve_empty = 17;
+    REFUSED(ARGUMENT, othello_search_new(batch, &options, &search));
+    options.solve_empty = 4;
+    OK(othello_search_new(batch, &options, &search));
+    REFUSED(ARGUMENT, othello_search_request_visits(search, batch, 0, 64, 1));
+    OK(othello_search_leaves_until(search, batch, &nothing, count_and_stop, &calls, &rows));
+    OK(othello_search_leaf(search, batch, 0, &board, &to_move));
+    OK(othello_search_leaf_actions(search, 0, NULL, 0, &len));
+    OK(othello_search_keys(search, batch, &key, 1));
+    EXPECT(board.own == 1 && board.opponent == 2 && to_move == ROWBITS_WHITE && len == 0 && key != 0 && calls == 0);
+    OK(othello_search_update_with_scores(search, ROWBITS_F32, logits, 65, &zero, &zero, 1, NULL));
+    REFUSED(STOPPED, othello_search_leaves_until(search, batch, &nothing, count_and_stop, &calls, &rows));
+    OK(othello_search_leaves(search, batch, &nothing, &rows));
+    OK(othello_search_result(search, batch, 0, &result));
+    EXPECT(calls == 1 && rows == 0 && result.is_proved && result.score == 64 && result.simulations == 9);
+    OK(othello_search_priors(search, batch, 0, priors, 65));
+    OK(othello_search_variation(search, batch, 0, 2, line, COUNT(line), &len));
+    EXPECT(priors[2] == 1 && len == 1 && line[0] == 2);
+    OK(othello_search_free(search));
+    OK(othello_batch_free(batch));
 }
 
 static void test_bad_options(void) {
@@ -251,8 +354,12 @@ static void test_bad_options(void) {
     REFUSES(ARGUMENT, options.reuse = 2);
     REFUSES(ARGUMENT, options.c_puct = NAN);
     REFUSES(ARGUMENT, options.dirichlet_weight = 0.25);
-    REFUSES(ARGUMENT, options.reserved[18] = 1);
-    REFUSES(ARGUMENT, options.solve_empty = 17);
+    REFUSES(ARGUMENT, options.reserved[16] = 1);
+    REFUSES(ARGUMENT, options.score_weight = -1);
+    REFUSES(OTHELLO_OPTION, options.solve_empty = 1);
+    REFUSES(GUMBEL_OPTION, options.considered = 4);
+    REFUSES(GUMBEL_OPTION, options.rescale_values = 1);
+    REFUSES(PUCT_OPTION, options.policy = ROWBITS_SEARCH_GUMBEL, options.c_puct = 2);
     REFUSES(ARGUMENT, options.temperature = (double[]){1, -1}, options.temperature_len = 2);
     REFUSES(ARGUMENT, options.temperature_len = SIZE_MAX);
     REFUSES(POINTER, options.temperature_len = 1);
@@ -291,7 +398,7 @@ static void test_othello_search(void) {
         OK(othello_search_update(search, ROWBITS_F32, logits, rows * 65, values, rows, NULL));
     }
     OK(othello_search_result(search, batch, 1, &result));
-    EXPECT(result.action == 2 && result.simulations == 19 && result.value == 19.0 / 20);
+    EXPECT(result.action == 2 && result.simulations == 19 && result.value == 1);
     OK(othello_search_target(search, batch, 1, policy, 65));
     OK(othello_search_candidates(search, batch, 1, candidates, 4, &len));
     EXPECT(len == 1 && candidates[0].visits == 19 && candidates[0].q == 1 && policy[2] == 1 && policy[64] == 0);
@@ -332,9 +439,11 @@ int main(void) {
     FOR_EACH_BACKEND(test_go_priors(), test_othello_priors(), test_go_results(), test_go_leaves(), test_othello_search());
     test_options_count(ROWBITS_SEARCH_PUCT);
     test_options_count(ROWBITS_SEARCH_GUMBEL);
+    test_go_leaf_games();
+    test_othello_leaves();
     test_bad_options();
     test_memory();
-    for (rowbits_status status = ROWBITS_ERROR_LOGIT; status <= ROWBITS_ERROR_NOT_SEARCHED; status++) {
+    for (rowbits_status status = ROWBITS_ERROR_LOGIT; status <= ROWBITS_ERROR_OTHELLO_OPTION; status++) {
         EXPECT(strcmp(rowbits_status_message(status), rowbits_status_message(-1)) != 0);
     }
     return report();

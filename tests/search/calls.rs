@@ -1,17 +1,17 @@
 //! The order of calls, and what a search refuses.
 
 use rowbits::go::{Encoder, Rules};
-use rowbits::search::{Options, Policy, Search, SearchError};
+use rowbits::search::{Gumbel, Options, Policy, Puct, Search, SearchError};
 use rowbits::{AnyBackend, Outputs, PriorError};
 
-use crate::driver::{Driver, answers, hashed, uniform};
+use crate::driver::{Driver, POLICIES, answers, hashed, uniform};
 use crate::games::{Game, Go, Input, Othello, advanced};
 
 #[test]
 fn a_bad_answer_names_its_row_and_changes_nothing() {
-    for (policy, threads) in [(Policy::Puct, 1), (Policy::Puct, 2), (Policy::Gumbel, 1)] {
-        let options =
-            Options::new(10).with_policy(policy).with_threads(threads).with_leaves_per_game(2);
+    let puct = || Policy::Puct(Puct::new().with_leaves_per_game(2));
+    for (policy, threads) in [(puct(), 1), (puct(), 2), (Gumbel::new().into(), 1)] {
+        let options = Options::new(10).with_policy(policy).with_threads(threads);
         let [mut driver, mut undisturbed] =
             [(); 2].map(|()| Driver::new(&vec![Go::small(); 3], options.clone()));
         while let inputs @ [.., _] = &driver.leaves()[..] {
@@ -29,6 +29,10 @@ fn a_bad_answer_names_its_row_and_changes_nothing() {
                     SearchError::Value { row }
                 );
             }
+            assert_eq!(
+                refusal(&logits, &[&values[..row], &[1.51]].concat()),
+                SearchError::Value { row }
+            );
             let error = PriorError::NoAction;
             assert_eq!(
                 refusal(&vec![f32::NEG_INFINITY; logits.len()], &values),
@@ -50,6 +54,38 @@ fn a_bad_answer_names_its_row_and_changes_nothing() {
 }
 
 #[test]
+fn a_value_slightly_too_large_is_clamped() {
+    let mut driver = Driver::new(&[Othello::START], Options::new(1));
+    driver.leaves();
+    driver.search.update(&[0.0; 65], &[-1.5]).unwrap();
+    assert!(driver.root(0).value() == -1.0 && !driver.root(0).is_proved());
+}
+
+#[test]
+fn of_two_moves_with_equal_visits_the_better_is_played() {
+    for (policy, better) in POLICIES.into_iter().flat_map(|it| [(it.clone(), 19), (it, 26)]) {
+        let mut driver = Driver::new(&[Othello::START], Options::new(2).with_policy(policy));
+        while !driver.leaves().is_empty() {
+            let first = driver.search.leaf_actions(0).unwrap().next();
+            let value = first.map_or(0.0, |action| if action == better { 0.5 } else { 0.6 });
+            driver.search.update(&[0.0; 65], &[value]).unwrap();
+        }
+        assert_eq!(driver.root(0).candidates().map(|it| it.visits).collect::<Vec<_>>(), [1, 1]);
+        assert_eq!(driver.root(0).action(), better);
+    }
+}
+
+#[test]
+fn gumbel_considers_a_quarter_of_its_simulations() {
+    for (simulations, considered) in [(4, 2), (32, 8), (100, 16)] {
+        let found =
+            Driver::new(&[Go::small()], Options::new(simulations).with_policy(Gumbel::new()))
+                .run(hashed);
+        assert_eq!(found[0].candidates.len(), considered);
+    }
+}
+
+#[test]
 fn options_out_of_range_are_named() {
     let (batch, fine) =
         (Othello::batch(&[Othello::START], AnyBackend::detect()), || Options::new(1));
@@ -57,15 +93,16 @@ fn options_out_of_range_are_named() {
         (Options::new(0), "simulations"),
         (Options::new(u32::MAX), "simulations"),
         (fine().with_threads(0), "threads"),
-        (fine().with_c_puct(f64::NAN), "c_puct"),
-        (fine().with_fpu_reduction(f64::INFINITY), "fpu_reduction"),
-        (fine().with_dirichlet(0.0, 0.25), "dirichlet"),
-        (fine().with_dirichlet(0.3, 1.5), "dirichlet"),
-        (fine().with_temperature(&[]), "temperature"),
-        (fine().with_temperature(&[1.0, -1.0]), "temperature"),
-        (fine().with_leaves_per_game(0), "leaves_per_game"),
-        (fine().with_gumbel_scale(-1.0), "gumbel_scale"),
-        (fine().with_considered(0), "considered"),
+        (fine().with_score_weight(-1.0), "score_weight"),
+        (fine().with_policy(Puct::new().with_c_puct(f64::NAN)), "c_puct"),
+        (fine().with_policy(Puct::new().with_fpu_reduction(f64::INFINITY)), "fpu_reduction"),
+        (fine().with_policy(Puct::new().with_dirichlet(0.0, 0.25)), "dirichlet"),
+        (fine().with_policy(Puct::new().with_dirichlet(0.3, 1.5)), "dirichlet"),
+        (fine().with_policy(Puct::new().with_temperature(&[])), "temperature"),
+        (fine().with_policy(Puct::new().with_temperature(&[1.0, -1.0])), "temperature"),
+        (fine().with_policy(Puct::new().with_leaves_per_game(0)), "leaves_per_game"),
+        (fine().with_policy(Gumbel::new().with_gumbel_scale(-1.0)), "gumbel_scale"),
+        (fine().with_policy(Gumbel::new().with_considered(0)), "considered"),
     ] {
         assert!(
             matches!(Search::new(&batch, options), Err(SearchError::Option { name, .. }) if name == wrong)
@@ -85,7 +122,7 @@ fn another_batch_or_buffer_is_refused() {
 }
 
 #[test]
-fn trees_survive_only_the_searchs_own_steps() {
+fn a_root_is_for_the_position_that_the_search_has_seen() {
     let mut driver = Driver::new(&[Go::small(), Go::small()], Options::new(40));
     let is_searched =
         |driver: &Driver<Go>| [0, 1].map(|game| driver.search.root(&driver.batch, game).is_ok());
@@ -127,9 +164,12 @@ fn a_root_is_searched_even_after_two_passes() {
 
 #[test]
 fn more_simulations_continue_puct_and_restart_gumbel() {
-    for (policy, rounds) in [(Policy::Puct, 25), (Policy::Gumbel, 31)] {
+    for (policy, rounds) in POLICIES.into_iter().zip([25, 31]) {
         let driver = |simulations| {
-            Driver::new(&vec![Othello::START; 2], Options::new(simulations).with_policy(policy))
+            Driver::new(
+                &vec![Othello::START; 2],
+                Options::new(simulations).with_policy(policy.clone()),
+            )
         };
         let mut raised = driver(5);
         let first = raised.run(hashed);
@@ -146,7 +186,7 @@ fn more_simulations_continue_puct_and_restart_gumbel() {
 #[test]
 fn fixed_rows_end_in_zeros_whose_answers_are_not_read() {
     let games = vec![Go::new(19, 19, Rules::AGA, Encoder::KataGo); 2];
-    let options = Options::new(6).with_leaves_per_game(4);
+    let options = Options::new(6).with_policy(Puct::new().with_leaves_per_game(4));
     let mut driver = Driver::new(&games, options.clone().with_fixed_rows(true));
     while let rows @ 1.. = driver.leaves().len() {
         let inputs = driver.buffers.inputs(8);
@@ -166,19 +206,17 @@ fn fixed_rows_end_in_zeros_whose_answers_are_not_read() {
 
 #[test]
 fn before_any_simulation_the_prior_decides() {
-    for policy in [Policy::Puct, Policy::Gumbel] {
+    for policy in POLICIES {
         let game = advanced(Othello::START, 20, &mut fastrand::Rng::with_seed(1));
-        let mut driver = Driver::new(
-            std::slice::from_ref(&game),
-            Options::new(9).with_policy(policy).with_gumbel_scale(0.0),
-        );
+        let mut driver =
+            Driver::new(std::slice::from_ref(&game), Options::new(9).with_policy(policy));
         let (logits, value) = hashed(&driver.leaves()[0]);
         driver.round(hashed);
         driver.leaves();
         let (found, priors) = (driver.found().remove(0), game.priors(&logits));
         assert_eq!(
             (found.action, found.value),
-            (crate::plain::best(0..65, |a| priors[a].into()), value)
+            (crate::plain::best(0..65, |a| priors[a]), f64::from(value as f32))
         );
         assert!(found.policy.iter().zip(&priors).all(|(a, b)| (a - b).abs() < 1e-6));
         assert_eq!((found.candidates.len(), driver.root(0).principal_variation().count()), (0, 0));
@@ -190,7 +228,10 @@ fn before_any_simulation_the_prior_decides() {
 
 #[test]
 fn the_table_shows_the_best_lines() {
-    let mut driver = Driver::new(&[Othello::START], Options::new(8).with_fpu_reduction(0.0));
+    let mut driver = Driver::new(
+        &[Othello::START],
+        Options::new(8).with_policy(Puct::new().with_fpu_reduction(0.0)),
+    );
     driver.run(uniform);
     let expected = "\
 move   visits   value   prior  line

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use rowbits::Symmetry;
 use rowbits::go::{Encoder, Rules};
-use rowbits::search::{Options, Policy};
+use rowbits::search::{Gumbel, Options, Puct};
 
 use crate::driver::{Driver, Found, hashed, uniform};
 use crate::games::{Game, Go, Input, Othello, advanced};
@@ -51,7 +51,10 @@ fn rising(_: &Input) -> (Vec<f32>, f64) {
 #[test]
 fn root_noise_is_dirichlet() {
     for alpha in [1e-4, 0.03, 0.5, 10.0] {
-        let mut driver = many(Othello::START, Options::new(1).with_dirichlet(alpha, 0.25));
+        let mut driver = many(
+            Othello::START,
+            Options::new(1).with_policy(Puct::new().with_dirichlet(alpha, 0.25)),
+        );
         driver.round(rising);
         let found = driver.found();
         for (action, prior) in OPENINGS.into_iter().zip([0.1, 0.2, 0.3, 0.4]) {
@@ -72,10 +75,11 @@ fn a_kept_subtree_gets_the_noise_that_a_new_root_would() {
     let [kept, new] = [true, false].map(|reuse| {
         let mut driver = Driver::new(
             &[Othello::START],
-            Options::new(300).with_dirichlet(5.0, 0.5).with_reuse(reuse),
+            Options::new(300).with_policy(Puct::new().with_dirichlet(5.0, 0.1).with_reuse(reuse)),
         );
         driver.run(uniform);
         driver.step();
+        assert_eq!(driver.search.root(&driver.batch, 0).is_ok(), reuse);
         driver.run(uniform)[0]
             .candidates
             .iter()
@@ -86,11 +90,36 @@ fn a_kept_subtree_gets_the_noise_that_a_new_root_would() {
 }
 
 #[test]
+fn noise_has_its_whole_effect_after_a_forced_move() {
+    let game = [26, 18, 10, 9, 44, 45, 8, 52, 60, 0, 46, 11, 12, 4];
+    let game = game.into_iter().fold(Othello::START, |game, action| game.after(action));
+    assert_eq!(game.0.legal_moves().len(), 1);
+    let [kept, new] = [true, false].map(|reuse| {
+        let puct = Puct::new().with_dirichlet(0.5, 0.25).with_reuse(reuse);
+        let mut driver =
+            Driver::new(std::slice::from_ref(&game), Options::new(50).with_policy(puct));
+        driver.run(hashed);
+        driver.step();
+        driver.run(hashed)
+    });
+    assert_eq!(kept, new);
+}
+
+#[test]
+fn a_noised_root_has_no_reduction() {
+    let puct = Puct::new().with_dirichlet(9.0, 0.01).with_fpu_reduction(99.0);
+    let found = Driver::new(&[Othello::START], Options::new(4).with_policy(puct)).run(uniform);
+    assert_eq!(found[0].candidates.len(), 4);
+}
+
+#[test]
 fn a_temperature_draws_by_powers_of_the_visits() {
     for temperature in [0.5, 1.0, 3.0] {
         let mut driver = many(
             Othello::START,
-            Options::new(12).with_fpu_reduction(0.0).with_temperature(&[temperature, 0.0]),
+            Options::new(12).with_policy(
+                Puct::new().with_fpu_reduction(0.0).with_temperature(&[temperature, 0.0]),
+            ),
         );
         let found = driver.run(rising);
         assert_openings(
@@ -99,10 +128,7 @@ fn a_temperature_draws_by_powers_of_the_visits() {
         );
         driver.step();
         for found in driver.run(rising) {
-            assert_eq!(
-                found.action,
-                crate::plain::best(0..65, |action| found.policy[action].into())
-            );
+            assert_eq!(found.action, crate::plain::best(0..65, |action| found.policy[action]));
         }
     }
 }
@@ -111,7 +137,7 @@ fn a_temperature_draws_by_powers_of_the_visits() {
 #[test]
 fn gumbel_noise_samples_the_prior() {
     for scale in [1.0, 2.0] {
-        let options = Options::new(1).with_policy(Policy::Gumbel).with_gumbel_scale(scale);
+        let options = Options::new(1).with_policy(Gumbel::new().with_gumbel_scale(scale));
         assert_openings(
             &many(Othello::START, options).run(rising),
             [1.0, 2.0, 3.0, 4f64].map(|prior| prior.powf(1.0 / scale)),
@@ -141,7 +167,7 @@ fn no_seed_or_place_or_later_game_repeats_a_game() {
         let mut games = Vec::new();
         for seed in 0..2 {
             let options =
-                Options::new(2).with_policy(Policy::Gumbel).with_seed(seed).with_gumbel_scale(9.0);
+                Options::new(2).with_seed(seed).with_policy(Gumbel::new().with_gumbel_scale(9.0));
             let (mut driver, mut played) =
                 (Driver::new(&vec![start.clone(); 2], options), vec![(start.clone(), vec![]); 2]);
             for _ in 0..moves {

@@ -2,12 +2,14 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use rowbits::search::{Candidate, Options, Root, Search};
+use rowbits::search::{Candidate, Gumbel, Options, Policy, Puct, Root, Search};
 use rowbits::{AnyBackend, Outputs};
 
 use crate::games::{Buffers, Game, Input};
 
 pub type Network = fn(&Input) -> (Vec<f32>, f64);
+
+pub const POLICIES: [Policy; 2] = [Policy::Puct(Puct::new()), Policy::Gumbel(Gumbel::new())];
 
 fn random_for(thing: impl Hash) -> fastrand::Rng {
     let mut hasher = DefaultHasher::new();
@@ -52,11 +54,18 @@ pub fn answers(network: Network, inputs: &[Input]) -> (Vec<f32>, Vec<f64>) {
     (logits.concat(), values)
 }
 
+/// A score that says something else than the value does.
+pub fn score_for(value: f64) -> f64 {
+    (997.0 * value) % 9.0
+}
+
 /// All that a search says of one game.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Found {
     pub action: usize,
     pub value: f64,
+    pub score: Option<f64>,
+    pub is_proved: bool,
     pub policy: Vec<f32>,
     pub candidates: Vec<Candidate>,
 }
@@ -67,6 +76,7 @@ pub struct Driver<G: Game> {
     pub buffers: Buffers,
     pub games: usize,
     pub actions: usize,
+    pub has_scores: bool,
 }
 
 impl<G: Game> Driver<G> {
@@ -79,7 +89,7 @@ impl<G: Game> Driver<G> {
         let search = Search::new(&batch, options).unwrap();
         let buffers = Buffers::new(&games[0], search.most_rows());
         let actions = buffers.inputs(1)[0].legal.len();
-        Self { batch, search, buffers, games: games.len(), actions }
+        Self { batch, search, buffers, games: games.len(), actions, has_scores: false }
     }
 
     pub fn leaves(&mut self) -> Vec<Input> {
@@ -89,8 +99,20 @@ impl<G: Game> Driver<G> {
 
     /// Whether there were leaves to answer.
     pub fn round(&mut self, network: Network) -> bool {
-        let (logits, values) = answers(network, &self.leaves());
-        !values.is_empty() && self.search.update(&logits, &values).map(|()| true).unwrap()
+        let inputs = self.leaves();
+        if !inputs.is_empty() {
+            self.answer(network, &inputs);
+        }
+        !inputs.is_empty()
+    }
+
+    pub fn answer(&mut self, network: Network, inputs: &[Input]) {
+        let (logits, values) = answers(network, inputs);
+        let scores: Vec<_> = values.iter().copied().map(score_for).collect();
+        match self.has_scores {
+            true => self.search.update_with_scores(&logits, &values, &scores).unwrap(),
+            false => self.search.update(&logits, &values).unwrap(),
+        }
     }
 
     pub fn run(&mut self, network: Network) -> Vec<Found> {
@@ -109,6 +131,8 @@ impl<G: Game> Driver<G> {
             Found {
                 action: root.action(),
                 value: root.value(),
+                score: root.score(),
+                is_proved: root.is_proved(),
                 policy,
                 candidates: root.candidates().collect(),
             }

@@ -22,6 +22,10 @@ pub trait Game: Clone {
     fn after(&self, action: usize) -> Self;
     /// For the player to move, if the last move has ended the game.
     fn end_value(&self) -> Option<f64>;
+    /// The lead of the player to move, in a game that has ended.
+    fn end_score(&self) -> f32;
+    /// The mean of the board's sides.
+    fn side(&self) -> f32;
     /// None if the symmetry changes the board's shape.
     fn input(&self, symmetry: Symmetry) -> Option<Input>;
     fn priors(&self, logits: &[f32]) -> Vec<f32>;
@@ -89,6 +93,14 @@ impl Game for Go {
         }
     }
 
+    fn end_score(&self) -> f32 {
+        self.game.score().abs() * self.end_value().unwrap() as f32
+    }
+
+    fn side(&self) -> f32 {
+        (self.size().width() + self.size().height()) as f32 / 2.0
+    }
+
     fn input(&self, symmetry: Symmetry) -> Option<Input> {
         let (size, positions) = (self.size(), self.game.positions());
         let (sets, features) = match self.encoder {
@@ -153,6 +165,14 @@ impl Game for Othello {
 
     fn end_value(&self) -> Option<f64> {
         self.0.is_over().then(|| self.0.board().final_score().signum().into())
+    }
+
+    fn end_score(&self) -> f32 {
+        self.0.board().final_score() as f32
+    }
+
+    fn side(&self) -> f32 {
+        8.0
     }
 
     fn input(&self, symmetry: Symmetry) -> Option<Input> {

@@ -1,20 +1,18 @@
 //! Memory and depth.
 
 use rowbits::go::{Encoder, Rules};
-use rowbits::search::{Options, Policy, Search, SearchError};
+use rowbits::search::{Gumbel, Options, Policy, Puct, Search, SearchError};
 use rowbits::{AnyBackend, Outputs};
 
 use crate::allocator::{allocations, bytes_held, refuse};
-use crate::driver::{Driver, hashed};
+use crate::driver::{Driver, POLICIES, hashed};
 use crate::games::{Game, Go, Input, Othello};
 use crate::support::thinned;
 
 fn kinds(simulations: u32) -> [Options; 3] {
-    let plain = Options::new(simulations)
-        .with_symmetries(true)
-        .with_dirichlet(0.3, 0.25)
-        .with_temperature(&[1.0]);
-    [plain.clone(), plain.clone().with_leaves_per_game(4), plain.with_policy(Policy::Gumbel)]
+    let noisy = Puct::new().with_dirichlet(0.3, 0.25).with_temperature(&[1.0]);
+    [Policy::Puct(noisy), Puct::new().with_leaves_per_game(4).into(), Gumbel::new().into()]
+        .map(|policy| Options::new(simulations).with_symmetries(true).with_policy(policy))
 }
 
 /// Searches without allocating anything itself.
@@ -104,7 +102,7 @@ fn refused_memory_is_an_error_after_which_the_search_goes_on() {
 #[test]
 fn a_search_too_large_for_any_machine_is_an_error() {
     let batch = Othello::batch(&[Othello::START], AnyBackend::detect());
-    let options = Options::new(9).with_leaves_per_game(usize::MAX);
+    let options = Options::new(9).with_policy(Puct::new().with_leaves_per_game(usize::MAX));
     assert_eq!(Search::new(&batch, options).unwrap_err(), SearchError::Memory);
 }
 
@@ -112,7 +110,7 @@ fn a_search_too_large_for_any_machine_is_an_error() {
 fn single_minded(input: &Input) -> (Vec<f32>, f64) {
     let (logits, _) = hashed(input);
     let only = crate::plain::best((0..361).filter(|&a| input.legal[a] == 1).chain([361]), |a| {
-        if a == 361 { -1.0 } else { logits[a].max(0.0).into() }
+        if a == 361 { -1.0 } else { logits[a].max(0.0) }
     });
     ((0..362).map(|action| if action == only { 0.0 } else { f32::NEG_INFINITY }).collect(), 0.0)
 }
@@ -120,7 +118,7 @@ fn single_minded(input: &Input) -> (Vec<f32>, f64) {
 #[test]
 fn a_path_as_long_as_a_game_needs_no_stack() {
     let move_limit = thinned(722, 722, 60);
-    for policy in [Policy::Puct, Policy::Gumbel] {
+    for policy in POLICIES {
         let game = Go { move_limit, ..Go::new(19, 19, Rules::TROMP_TAYLOR, Encoder::AlphaGoZero) };
         let mut driver =
             Driver::new(&[game], Options::new(move_limit as u32 + 5).with_policy(policy));

@@ -1,23 +1,25 @@
 //! The search against the plain one: the same inputs in the same rows, and the same results.
 
 use rowbits::go::{Encoder, KoRule, Rules};
-use rowbits::search::{Options, Policy};
+use rowbits::search::{Gumbel, Options, Policy, Puct};
 use rowbits::{Channels, Outputs, Symmetry};
 
-use crate::driver::{Driver, Found, Network, answers, hashed, sharp, turning, uniform};
+use crate::driver::{Driver, Found, Network, hashed, sharp, turning, uniform};
 use crate::games::{Game, Go, Othello, advanced};
-use crate::plain::{Node, Settings, best};
+use crate::plain::{Node, Settings};
 use crate::support::{agreed, thinned};
 
 const PUCT: Settings = Settings {
-    policy: Policy::Puct,
+    is_gumbel: false,
     simulations: 24,
-    c_puct: 1.25,
-    fpu_reduction: 0.2,
+    score_weight: 0.0,
+    c_puct: 0.65,
+    fpu_reduction: 0.5,
     leaves_per_game: 1,
-    considered: 16,
+    considered: 6,
+    rescale_values: false,
 };
-const GUMBEL: Settings = Settings { policy: Policy::Gumbel, ..PUCT };
+const GUMBEL: Settings = Settings { is_gumbel: true, ..PUCT };
 
 #[derive(Clone, Copy)]
 struct Trial {
@@ -44,38 +46,39 @@ const TRIAL: Trial = Trial {
 impl Trial {
     /// Returns the number of games that have ended.
     fn run<G: Game>(self, games: &[G]) -> usize {
-        let Settings { policy, simulations, c_puct, fpu_reduction, leaves_per_game, considered } =
-            self.settings;
-        let options = Options::new(simulations)
-            .with_policy(policy)
-            .with_c_puct(c_puct)
-            .with_fpu_reduction(fpu_reduction);
-        let options = options
-            .with_leaves_per_game(leaves_per_game)
-            .with_considered(considered)
-            .with_gumbel_scale(0.0);
-        let options = options
+        let settings = self.settings;
+        let puct = Puct::new()
+            .with_c_puct(settings.c_puct.into())
+            .with_fpu_reduction(settings.fpu_reduction.into())
+            .with_leaves_per_game(settings.leaves_per_game)
+            .with_reuse(self.reuse);
+        let gumbel = Gumbel::new()
+            .with_considered(settings.considered)
+            .with_rescale_values(settings.rescale_values);
+        let options = Options::new(settings.simulations)
+            .with_policy(if settings.is_gumbel { Policy::Gumbel(gumbel) } else { puct.into() })
+            .with_score_weight(settings.score_weight.into())
             .with_symmetries(self.symmetries)
-            .with_reuse(self.reuse)
             .with_threads(self.threads);
         let (mut fast, mut random, mut ended) =
             (Driver::new(games, options), fastrand::Rng::with_seed(1), 0);
-        let mut roots: Vec<_> = games.iter().cloned().map(Node::root).collect();
+        fast.has_scores = settings.score_weight > 0.0;
+        let mut roots: Vec<_> = games.iter().cloned().map(Node::new).collect();
         for _ in 0..thinned(self.moves, self.moves.div_ceil(5), 2) {
             let rounds = if self.is_hurried { random.usize(2..12) } else { usize::MAX };
             self.search(&mut fast, &mut roots, rounds);
             let mut actions = Vec::new();
             for (found, root) in fast.found().iter().zip(&mut roots) {
-                assert_same(policy, found, root);
+                assert_same(&settings, found, root);
                 let is_any = self.is_hurried && random.bool();
                 let action =
                     if is_any { *random.choice(&root.legal).unwrap() } else { found.action };
                 let game = root.game.after(action);
                 ended += usize::from(game.end_value().is_some());
                 *root = match root.children[action].take() {
-                    _ if game.end_value().is_some() => Node::root(game.restarted()),
-                    Some(child) if self.reuse && policy == Policy::Puct => child,
-                    _ => Node::root(game),
+                    _ if game.end_value().is_some() => Node::new(game.restarted()),
+                    Some(child) if self.reuse && !settings.is_gumbel => child.into_root(),
+                    _ => Node::new(game),
                 };
                 actions.push(action);
             }
@@ -106,32 +109,29 @@ impl Trial {
             if leaves.is_empty() || round == rounds {
                 return leaves.iter().for_each(|(game, path)| roots[*game].forget(path));
             }
-            let (logits, values) = answers(self.network, &inputs);
-            fast.search.update(&logits, &values).unwrap();
-            leaves.iter().for_each(|(game, path)| roots[*game].answer(path, self.network));
+            fast.answer(self.network, &inputs);
+            leaves
+                .iter()
+                .for_each(|(game, path)| roots[*game].answer(&self.settings, path, self.network));
         }
     }
 }
 
-fn assert_same<G: Game>(policy: Policy, found: &Found, root: &Node<G>) {
-    let expected: Vec<_> =
-        root.legal.iter().filter_map(|&a| Some((a, root.n(a), root.q(a)?))).collect();
-    assert_eq!(
-        found.candidates.iter().map(|c| (c.action, c.visits, c.q)).collect::<Vec<_>>(),
-        expected
-    );
-    assert_eq!(found.value, root.total / f64::from(root.visits));
-    let most_visited = best(root.legal.iter().copied(), |a| root.n(a).into());
-    let (action, target) = match policy {
-        Policy::Puct => {
-            let share = |a| f64::from(root.n(a)) / f64::from(root.visits - 1);
-            (most_visited, (0..found.policy.len()).map(share).collect())
-        }
-        _ => (root.best_with_visits(root.n(most_visited)), root.improved_policy()),
-    };
-    assert_eq!(found.action, action);
-    for (&found, expected) in found.policy.iter().zip(target) {
-        assert!((f64::from(found) - expected).abs() < 1e-5, "{found} for {expected}");
+fn assert_same<G: Game>(settings: &Settings, found: &Found, root: &Node<G>) {
+    let expected =
+        root.visited().map(|action| (action, root.child(action))).map(|(action, child)| {
+            (action, child.visits, child.mean.map(|number| -f64::from(number)), child.is_proved)
+        });
+    let candidates = found.candidates.iter();
+    let candidates =
+        candidates.map(|c| (c.action, c.visits, [c.q, c.score.unwrap_or(0.0)], c.is_proved));
+    assert_eq!(candidates.collect::<Vec<_>>(), expected.collect::<Vec<_>>());
+    let (action, target, [value, score]) = root.found(settings);
+    assert_eq!((found.action, found.is_proved), (action, root.is_proved));
+    let means = [(found.value, value), (found.score.unwrap_or(0.0) / 10.0, score / 10.0)];
+    for (found, expected) in found.policy.iter().map(|&share| share.into()).zip(target).chain(means)
+    {
+        assert!((found - expected).abs() < 1e-5, "{found} for {expected}");
     }
 }
 
@@ -195,6 +195,21 @@ fn whole_games_of_othello() {
 }
 
 #[test]
+fn scores_and_rescaled_values() {
+    let weighted = |settings| Settings { score_weight: 0.5, ..settings };
+    for settings in [
+        weighted(PUCT),
+        weighted(GUMBEL),
+        weighted(Settings { leaves_per_game: 3, ..PUCT }),
+        Settings { rescale_values: true, ..GUMBEL },
+    ] {
+        let trial = Trial { settings, moves: 12, ..TRIAL };
+        trial.run(&spread(Go::new(4, 2, Rules::AGA, Encoder::AlphaGoZero), 10));
+        trial.run(&spread(Othello::START, 54));
+    }
+}
+
+#[test]
 fn several_leaves_a_game_on_any_threads() {
     for (leaves_per_game, threads) in [(2, 1), (5, 3), (64, 2)] {
         let trial = Trial {
@@ -216,7 +231,7 @@ fn steps_in_a_hurry_leave_out_what_waits() {
 }
 
 #[test]
-fn ties_go_to_the_lowest_action() {
+fn ties_are_settled_as_defined() {
     let greedy = Settings { c_puct: 0.0, fpu_reduction: 0.0, ..PUCT };
     let curious = Settings { fpu_reduction: -0.5, simulations: 60, ..PUCT };
     for (settings, network) in [
@@ -256,12 +271,14 @@ fn all_back_ends_and_threads_give_the_same_bits() {
     fn check<G: Game>(start: G) {
         let games: Vec<_> =
             (0..thinned(7, 2, 1)).flat_map(|more| spread(start.clone(), 40 + more)).collect();
-        for policy in [Policy::Puct, Policy::Gumbel] {
+        let puct =
+            Puct::new().with_leaves_per_game(3).with_dirichlet(0.3, 0.25).with_temperature(&[1.0]);
+        for policy in [Policy::Puct(puct), Gumbel::new().with_gumbel_scale(1.0).into()] {
             let options =
-                Options::new(12).with_policy(policy).with_symmetries(true).with_leaves_per_game(3);
-            let options = options.with_dirichlet(0.3, 0.25).with_temperature(&[1.0]);
+                Options::new(12).with_policy(policy).with_symmetries(true).with_score_weight(0.3);
             let play = |b, games: &[G], threads| {
                 let mut driver = Driver::on(b, games, options.clone().with_threads(threads));
+                driver.has_scores = true;
                 [(); 3].map(|()| (driver.run(hashed), driver.step()).0)
             };
             let whole = agreed(|b| play(b, &games, 1));

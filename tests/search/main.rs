@@ -12,7 +12,9 @@ mod plain;
 
 mod calls;
 mod chance;
+mod engines;
 mod limits;
 mod lockstep;
+mod proofs;
 mod self_play;
 mod strength;

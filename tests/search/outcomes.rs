@@ -88,14 +88,14 @@ fn a_batch_and_a_search_end_on_the_score() {
 fn an_episode_has_the_outcome_of_its_game() {
     for (name, rules) in Rules::presets() {
         let mut batch = batch(rules);
-        let mut play = SelfPlay::new(&batch, Options::new(1)).unwrap();
+        let mut play = SelfPlay::new(&batch, Options::new(1).with_seed(1)).unwrap();
         let (mut random, mut episodes) = (fastrand::Rng::with_seed(1), 0);
         while episodes < thinned(8, 2, 1) {
             play.leaves(&mut batch, Outputs::new()).unwrap();
             play.update(&[(); ACTIONS].map(|()| random.f32()), &[0.0]).unwrap();
             for episode in play.finished() {
                 assert_eq!(
-                    f32::from(episode.outcome.unwrap_or(0)),
+                    f32::from(episode.outcome.for_black().unwrap_or(0)),
                     blacks_reward(&episode.game),
                     "{name}"
                 );

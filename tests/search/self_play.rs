@@ -1,7 +1,7 @@
 //! Self-play against a search whose moves are played by hand.
 
 use rowbits::go::{Encoder, Rules};
-use rowbits::search::{Episode, Games, Options, Policy, SelfPlay};
+use rowbits::search::{Episode, Games, Gumbel, Options, Policy, Puct, SearchError, SelfPlay};
 use rowbits::{AnyBackend, Outputs};
 
 use crate::driver::{Driver, answers, hashed};
@@ -50,20 +50,17 @@ fn check<G: Game>(
     moves: usize,
     actions: impl Fn(&<G::Batch as Games>::Record) -> Vec<usize>,
 ) {
-    for (policy, threads) in [(Policy::Puct, 2), (Policy::Gumbel, 1)] {
-        let options = Options::new(5)
-            .with_policy(policy)
-            .with_symmetries(true)
-            .with_temperature(&[1.0])
-            .with_dirichlet(0.5, 0.3);
+    let puct = Puct::new().with_temperature(&[1.0]).with_dirichlet(0.5, 0.3);
+    for (policy, threads) in
+        [(Policy::Puct(puct), 2), (Gumbel::new().with_gumbel_scale(1.0).into(), 1)]
+    {
+        let options = Options::new(5).with_policy(policy).with_symmetries(true).with_seed(1);
         let mut batch = G::batch(&vec![start.clone(); 3], AnyBackend::detect());
-        let mut self_play =
-            SelfPlay::new(&batch, options.clone().with_threads(threads).with_leaves_per_game(9))
-                .unwrap();
+        let mut self_play = SelfPlay::new(&batch, options.clone().with_threads(threads)).unwrap();
         let episodes = play((&mut self_play, &mut batch), &start, 6 * moves + 1);
         let found: Vec<Rows> = episodes
             .into_iter()
-            .map(|it| (actions(&it.game), it.policy, it.values, it.outcome.unwrap()))
+            .map(|it| (actions(&it.game), it.policy, it.values, it.outcome.for_black().unwrap()))
             .collect();
         // Moves that need fewer rounds let self-play get further.
         let expected = by_hand(&start, options, moves);
@@ -86,7 +83,7 @@ fn episodes_are_those_of_a_search_played_by_hand() {
 fn a_game_that_is_changed_from_outside_loses_its_rows() {
     let start = Go { move_limit: 8, ..Go::new(9, 9, Rules::AGA, Encoder::LeelaZero) };
     let mut batch = Go::batch(&vec![start.clone(); 3], AnyBackend::detect());
-    let mut self_play = SelfPlay::new(&batch, Options::new(1).with_policy(Policy::Gumbel)).unwrap();
+    let mut self_play = SelfPlay::new(&batch, Options::new(1).with_seed(0)).unwrap();
     assert!(play((&mut self_play, &mut batch), &start, 5).is_empty());
     let (policy, values) =
         self_play.rows(&batch, 1).map(|(a, b)| (a.to_vec(), b.to_vec())).unwrap();
@@ -101,4 +98,25 @@ fn a_game_that_is_changed_from_outside_loses_its_rows() {
         episodes.iter().map(|it| (it.game.moves().len(), it.values.len())).collect();
     assert_eq!(lengths, [(8, 8), (8, 8), (8, 6)]);
     assert!(self_play.leaves(&mut batch, Outputs::new().legal(&mut [0u8; 82])).is_err());
+}
+
+#[test]
+fn it_explores_by_default_and_asks_for_a_seed() {
+    let games = |options: Options| {
+        let mut batch = Othello::batch(&vec![Othello::START; 3], AnyBackend::detect());
+        let mut self_play = SelfPlay::new(&batch, options)?;
+        let episodes = play((&mut self_play, &mut batch), &Othello::START, 600);
+        Ok(episodes.into_iter().map(|episode| episode.game.1).collect::<Vec<_>>())
+    };
+    let seeded = || Options::new(8).with_seed(1);
+    assert!(matches!(games(Options::new(8)), Err(SearchError::Option { name: "seed", .. })));
+    assert!(games(seeded().with_policy(Puct::new().with_leaves_per_game(2))).is_err());
+    assert_eq!(games(seeded()), games(seeded().with_policy(Gumbel::new().with_gumbel_scale(1.0))));
+    let (hot, noisy) = (Puct::new().with_dirichlet(1.0, 0.0), Puct::new().with_temperature(&[0.0]));
+    for policy in [Policy::Puct(hot), noisy.into(), Gumbel::new().into()] {
+        let games = games(seeded().with_policy(policy)).unwrap();
+        assert!(
+            games.len() >= 3 && (1..games.len()).all(|game| !games[..game].contains(&games[game]))
+        );
+    }
 }

@@ -1,7 +1,7 @@
 //! What the search's targets need of each game.
 
 use rowbits::go::{self, Encoder, Rules, Size};
-use rowbits::search::Games;
+use rowbits::search::{Games, Search, SearchError};
 use rowbits::{AnyBackend, Channels, Color, Outputs, othello};
 
 use crate::numbers::Bytes;
@@ -20,6 +20,11 @@ pub trait Subject: Games<MoveError: std::fmt::Debug> {
     fn observe_all(&self, outputs: Outputs<'_>);
 
     fn step_alone(&mut self, actions: &[usize]);
+    /// The key of each leaf that waits.
+    fn keys(&self, search: &Search<Self>) -> Vec<u64>;
+    fn solving(search: Search<Self>, _empty: usize) -> Result<Search<Self>, SearchError> {
+        Ok(search)
+    }
 
     /// Puts another game in a place.
     fn replace(&mut self, game: usize, bytes: &mut Bytes<'_>);
@@ -39,6 +44,11 @@ macro_rules! observe_and_step {
 }
 
 impl Subject for go::Batch {
+    fn keys(&self, search: &go::Search) -> Vec<u64> {
+        let mut games = go::LeafGames::new();
+        (0..search.games().len()).map(|row| games.key(search, self, row).expect("a leaf")).collect()
+    }
+
     fn new(b: AnyBackend, games: usize, bytes: &mut Bytes<'_>) -> (Self, Widths) {
         // Small boards reach endings and superko, and cost little.
         let [width, height] = [(); 2].map(|()| bytes.pick(&[1, 2, 2, 3, 3, 4, 5, 7, 9, 19, 21]));
@@ -76,6 +86,14 @@ impl Subject for go::Batch {
 }
 
 impl Subject for othello::Batch {
+    fn keys(&self, search: &othello::Search) -> Vec<u64> {
+        (0..search.games().len()).map(|row| search.leaf_key(self, row).expect("a leaf")).collect()
+    }
+
+    fn solving(search: othello::Search, empty: usize) -> Result<othello::Search, SearchError> {
+        search.with_solve_empty(empty)
+    }
+
     fn new(b: AnyBackend, games: usize, bytes: &mut Bytes<'_>) -> (Self, Widths) {
         let batch = Self::try_new(games, bytes.pick(&[Channels::First, Channels::Last])).unwrap();
         let widths = Widths { planes: 3 * 64, features: 0, actions: 65 };

@@ -5,7 +5,7 @@
 
 mod games;
 
-use rowbits::search::{Options, Policy, Root, Search, SearchError};
+use rowbits::search::{Gumbel, Options, Policy, Puct, Root, Search, SearchError};
 use rowbits::{AnyBackend, Bf16, F16, Outputs, go, othello};
 
 use crate::numbers::{Bytes, Number, has_priors};
@@ -32,14 +32,17 @@ fn run<B: Subject>(b: AnyBackend, mut bytes: Bytes<'_>) -> Vec<Vec<u8>> {
     let threads = if bytes.below(8) == 7 && is_noisy { 2 } else { 1 };
     let (batch, widths) = B::new(b, games, &mut bytes);
     let fixed_rows = bytes.flag();
-    let options = options(&mut bytes).with_threads(threads).with_fixed_rows(fixed_rows);
-    let search = match Search::new(&batch, options) {
+    let (options, seed) = options(&mut bytes);
+    let search = Search::new(&batch, options.with_threads(threads).with_fixed_rows(fixed_rows));
+    let search = match search.and_then(|search| B::solving(search, usize::from(seed % 8))) {
         Ok(search) => search,
         Err(SearchError::Option { name, .. }) => return vec![name.into()],
         Err(error) => panic!("{error}"),
     };
     let rounds = MOST_PLANE_ELEMENTS / (search.most_rows() * widths.planes);
-    let mut run = Run { batch, search, games, widths, fixed_rows, is_noisy, seen: Vec::new() };
+    let has_scores = seed & 8 != 0;
+    let mut run =
+        Run { batch, search, games, widths, fixed_rows, has_scores, is_noisy, seen: Vec::new() };
     for _ in 0..MOST_OPERATIONS.min(rounds.max(4)) {
         if !bytes.0.is_empty() {
             run.operate(&mut bytes);
@@ -49,23 +52,24 @@ fn run<B: Subject>(b: AnyBackend, mut bytes: Bytes<'_>) -> Vec<Vec<u8>> {
     run.seen
 }
 
-fn options(bytes: &mut Bytes<'_>) -> Options {
-    let (simulations, policy) =
-        (1 + bytes.below(40) as u32, bytes.pick(&[Policy::Puct, Policy::Gumbel]));
-    let seed = bytes.byte();
+/// The options and their seed, whose bits also choose those that have no byte of their own.
+fn options(bytes: &mut Bytes<'_>) -> (Options, u8) {
+    let (simulations, is_gumbel, seed) =
+        (1 + bytes.below(40) as u32, bytes.pick(&[false, true]), bytes.byte());
     let options = Options::new(simulations)
-        .with_policy(policy)
         .with_seed(seed.into())
-        .with_solve_empty(usize::from(seed % 8))
-        .with_symmetries(bytes.flag())
-        .with_reuse(!bytes.flag())
-        .with_leaves_per_game(bytes.pick(&[1, 2, 3, 6]))
-        .with_considered(bytes.pick(&[16, 1, 2, 3, 5, usize::MAX]))
-        .with_c_puct(bytes.setting())
-        .with_fpu_reduction(bytes.setting())
-        .with_gumbel_scale(bytes.setting())
-        .with_temperature(&[bytes.setting(), bytes.setting()]);
-    if bytes.flag() { options.with_dirichlet(bytes.setting(), bytes.setting()) } else { options }
+        .with_score_weight(if seed & 24 == 24 { 0.5 } else { 0.0 })
+        .with_symmetries(bytes.flag());
+    let mut puct =
+        Puct::new().with_reuse(!bytes.flag()).with_leaves_per_game(bytes.pick(&[1, 2, 3, 6]));
+    let mut gumbel = Gumbel::new().with_considered(bytes.pick(&[16, 1, 2, 3, 5, usize::MAX]));
+    puct = puct.with_c_puct(bytes.setting()).with_fpu_reduction(bytes.setting());
+    gumbel = gumbel.with_gumbel_scale(bytes.setting()).with_rescale_values(seed & 32 != 0);
+    puct = puct.with_temperature(&[bytes.setting(), bytes.setting()]);
+    if bytes.flag() {
+        puct = puct.with_dirichlet(bytes.setting(), bytes.setting());
+    }
+    (options.with_policy(if is_gumbel { Policy::Gumbel(gumbel) } else { puct.into() }), seed)
 }
 
 struct Run<B: Subject> {
@@ -74,6 +78,7 @@ struct Run<B: Subject> {
     games: usize,
     widths: Widths,
     fixed_rows: bool,
+    has_scores: bool,
     /// Whether it makes the calls that should change nothing.
     is_noisy: bool,
     seen: Vec<Vec<u8>>,
@@ -91,7 +96,14 @@ struct Leaves {
 impl<B: Subject> Run<B> {
     fn operate(&mut self, bytes: &mut Bytes<'_>) {
         match bytes.below(16) {
-            0..=6 => self.answer::<f32>(bytes),
+            0..=5 => self.answer::<f32>(bytes),
+            6 => {
+                let (game, action) =
+                    (bytes.below(self.games), bytes.below(self.widths.actions + 1));
+                let asked =
+                    self.search.request_visits(&self.batch, game, action, bytes.below(20) as u32);
+                self.seen.push(vec![asked.is_ok().into()]);
+            }
             7 => self.answer::<F16>(bytes),
             8 => self.answer::<Bf16>(bytes),
             9 => drop(self.leaves()),
@@ -146,7 +158,8 @@ impl<B: Subject> Run<B> {
         }
         let features = leaves.features.iter().flat_map(|feature| feature.to_le_bytes()).collect();
         let waiting = waiting.iter().map(|&game| game as u8).collect();
-        self.seen.extend([leaves.planes.clone(), leaves.legal.clone(), features, waiting]);
+        let keys = self.batch.keys(&self.search).into_iter().flat_map(u64::to_le_bytes).collect();
+        self.seen.extend([leaves.planes.clone(), leaves.legal.clone(), features, waiting, keys]);
         leaves
     }
 
@@ -164,6 +177,10 @@ impl<B: Subject> Run<B> {
             .features(&mut out.features)
             .legal(&mut out.legal);
         if of_search {
+            while self.is_noisy
+                && self.search.leaves_until(&mut self.batch, Outputs::new(), || true).is_err()
+            {
+            }
             out.rows = self.search.leaves(&mut self.batch, outputs).expect("the right lengths");
         } else {
             self.batch.observe_all(outputs);
@@ -180,14 +197,24 @@ impl<B: Subject> Run<B> {
             return assert_eq!(self.search.update::<T, f32>(&[], &[]), Err(SearchError::NoLeaves));
         }
         let (logits, actions) = (bytes.numbers::<T>(leaves.legal.len()), self.widths.actions);
-        let values = bytes.numbers::<f32>(leaves.legal.len() / actions);
+        let scores = bytes.numbers::<f32>(leaves.legal.len() / actions);
+        // Most numbers would be too large for a value.
+        let values: Vec<_> = scores.iter().map(|score| score % 1.55).collect();
         let first_bad = (0..leaves.rows).find(|&row| {
             let legal = (row * actions..(row + 1) * actions).filter(|&at| leaves.legal[at] == 1);
-            !has_priors(legal.map(|at| logits[at].exact())) || !values[row].is_finite()
+            !has_priors(legal.map(|at| logits[at].exact()))
+                || !(..=1.5).contains(&values[row].abs())
+                || self.has_scores && scores[row].abs() > 1e6
         });
         if first_bad.is_none() || self.is_noisy {
-            let refused = self.search.update(&logits, &values).err().map(|error| match error {
-                SearchError::Logits { row, .. } | SearchError::Value { row } => row,
+            let updated = match self.has_scores {
+                true => self.search.update_with_scores(&logits, &values, &scores),
+                false => self.search.update(&logits, &values),
+            };
+            let refused = updated.err().map(|error| match error {
+                SearchError::Logits { row, .. }
+                | SearchError::Value { row }
+                | SearchError::Score { row } => row,
                 _ => panic!("{error}"),
             });
             assert_eq!(refused, first_bad);
@@ -221,17 +248,32 @@ fn read(root: Root<'_>, actions: usize) -> Vec<u8> {
     root.write_policy(&mut policy).expect("the right length");
     assert!(policy.iter().all(|&share| share >= 0.0), "{policy:?}");
     assert!((policy.iter().sum::<f32>() - 1.0).abs() < 1e-3, "{policy:?}");
-    assert_eq!(root.candidates().map(|each| each.visits).sum::<u32>(), root.simulations());
-    assert!(root.value().is_finite() && root.candidates().all(|each| each.q.is_finite()));
+    assert!(root.candidates().map(|each| each.visits).sum::<u32>() >= root.simulations());
+    assert!(root.value().abs() < 1.001 && root.candidates().all(|each| each.q.abs() < 1.001));
     assert!(root.candidates().all(|each| (0.0..1.001).contains(&each.prior)), "{root:?}");
-    assert_eq!(root.principal_variation().next().is_some(), root.simulations() > 0);
-    assert!(root.simulations() == 0 || root.candidates().any(|each| each.action == root.action()));
+    // A hopeless player may give up.
+    let concedes = root.action() == actions - 1
+        && root.candidates().filter(|each| each.q <= -0.949).count() > 1;
+    for each in root.candidates().filter(|each| each.is_proved && !concedes) {
+        let is_worse = if root.is_proved() { each.q < root.value() } else { each.q == -1.0 };
+        assert!(
+            !is_worse || policy[each.action] == 0.0 && root.action() != each.action,
+            "{root:?}"
+        );
+        assert!(each.q < 1.0 || root.is_proved() && root.value() == 1.0, "{root:?}");
+    }
 
-    let mut numbers = vec![root.action() as f64, root.value()];
+    let mut numbers = vec![root.action() as f64, root.value(), root.score().unwrap_or(0.0)];
     numbers.extend(policy.into_iter().map(f64::from));
     numbers.extend(root.principal_variation().map(|action| action as f64));
     for each in root.candidates() {
-        numbers.extend([each.action as f64, each.visits.into(), each.q, each.prior.into()]);
+        numbers.extend([
+            each.action as f64,
+            each.visits.into(),
+            each.q,
+            each.prior.into(),
+            each.score.unwrap_or(0.0),
+        ]);
     }
     let table = root.table(1).to_string();
     numbers.into_iter().flat_map(f64::to_le_bytes).chain(table.bytes()).collect()

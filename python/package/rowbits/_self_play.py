@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from . import _native, _replay, _stored
 from ._env import Env, Game
-from ._search import Temperature, Trees, options_among
+from ._search import POLICY_OF, Dirichlet, Temperature, Trees, options_among
 
 Episode = TypeVar("Episode", bound=_replay.Episode[Any])
 
@@ -19,6 +19,9 @@ class SelfPlay(Trees[Game], Generic[Game, Episode]):
 
     Each game moves as soon as its own search is done, and starts again when it ends. So every batch is full, and row
     `i` is always game `i`. A pickle has the games, their rows so far and the episodes that were not collected.
+
+    It explores by default. Under Gumbel `gumbel_scale` is 1. Under PUCT there is noise that suits the number of legal
+    moves, unless `dirichlet` is `None`, and a temperature of 1 in the opening. Without a `seed` it draws a fresh one.
     """
 
     __slots__ = ("_finished", "_options", "_updates")
@@ -30,16 +33,18 @@ class SelfPlay(Trees[Game], Generic[Game, Episode]):
         env: Env[Game],
         simulations: ArrayLike = 32,
         policy: str = "gumbel",
-        seed: int = 0,
+        seed: int | None = None,
         symmetries: bool = False,
         *,
-        c_puct: float = 1.25,
-        fpu_reduction: float = 0.2,
-        dirichlet: tuple[float, float] | None = None,
-        temperature: Temperature = 0,
-        reuse: bool = True,
-        gumbel_scale: float = 1.0,
-        considered: int = 16,
+        score_weight: float = 0.0,
+        c_puct: float | None = None,
+        fpu_reduction: float | None = None,
+        dirichlet: Dirichlet = "auto",
+        temperature: Temperature | None = None,
+        reuse: bool | None = None,
+        gumbel_scale: float | None = None,
+        considered: int | None = None,
+        rescale_values: bool | None = None,
         solve_empty: int = 0,
     ) -> None:
         self._start(env, simulations, options_among(locals()), 0)
@@ -47,19 +52,15 @@ class SelfPlay(Trees[Game], Generic[Game, Episode]):
     def _start(self, env: Env[Game], simulations: ArrayLike, options: dict[str, Any], updates: int) -> None:
         # Draws follow from the seed and the games started since now, so the old seed would repeat old games.
         seed = _resumed_seed(options["seed"], updates) if updates else options["seed"]
-        engines_options = {**options, "seed": seed, "fixed_rows": False, "leaves_per_game": 1}
-        self._open(_native.SelfPlay, env, simulations, engines_options)
+        self._open(_native.SelfPlay, env, simulations, {**options, "seed": seed})
+        self._seed = options["seed"]
         self._options = json.dumps(options, default=lambda value: np.asarray(value).tolist())
         self._updates = updates
         self._finished: list[Episode] = []
 
-    def leaves(self) -> Any:
-        """Plays the moves that are due, and returns one observation for each game. They repeat until `update`."""
-        return self._engine.leaves()
-
-    def update(self, logits: ArrayLike, values: ArrayLike) -> None:
-        """Takes the network's answers, as `Search.update` does."""
-        self._engine.update(logits, values)
+    def update(self, logits: ArrayLike, values: ArrayLike, scores: ArrayLike | None = None) -> None:
+        """Takes the network's answers, as `Search.update` does. The next `leaves` plays the moves that are due."""
+        self._engine.update(logits, values, scores)
         self._updates += 1
 
     def finished(self) -> list[Episode]:
@@ -93,13 +94,21 @@ class SelfPlay(Trees[Game], Generic[Game, Episode]):
 
     def __setstate__(self, state: _stored.State) -> None:
         with _stored.opened("self-play", state) as stored:
-            options = {"solve_empty": 0, **json.loads(stored["options"])}
+            options = _in_force(json.loads(stored["options"]), stored["env"])
             self._start(stored["env"], stored["simulations"], options, stored["updates"])
             for game, (policy, values) in zip(range(self._env.num_envs), stored["rows"], strict=True):
                 self._engine.set_rows(game, _stored.unpack(policy), _stored.unpack(values))
             self._finished = list(stored["finished"])
             for name, value in dict(stored.get("added", {})).items():
                 setattr(self, name, value)
+
+
+def _in_force(options: dict[str, Any], env: Env[Any]) -> dict[str, Any]:
+    """Stored options may name those of the other policy or the other game, which have had no effect."""
+    idle = {name for name, policy in POLICY_OF.items() if policy != options["policy"]}
+    if env._game_type is not _native.OthelloGame:
+        idle.add("solve_empty")
+    return {**options, **dict.fromkeys(idle)}
 
 
 def _resumed_seed(seed: int, updates: int) -> int:

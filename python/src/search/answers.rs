@@ -1,4 +1,4 @@
-//! A network's logits and values, read in place where their type allows it.
+//! A network's logits, values and scores, read in place where their type allows it.
 
 use numpy::{
     Element, PyArrayDescrMethods, PyArrayDyn, PyReadonlyArrayDyn, PyUntypedArray,
@@ -62,11 +62,47 @@ impl<'py> Logits<'py> {
     }
 }
 
-/// The values of `rows` rows.
-pub fn read_values(value: &Object<'_>, rows: usize) -> PyResult<Vec<f64>> {
-    let array = numbers("values", value)?;
+/// A network's answers for some rows.
+pub struct Answers<'py> {
+    pub logits: Logits<'py>,
+    pub values: Vec<f64>,
+    pub scores: Option<Vec<f64>>,
+}
+
+impl<'py> Answers<'py> {
+    pub fn read(
+        (logits, values, scores): (&Object<'py>, &Object<'py>, Option<&Object<'py>>),
+        shape @ [rows, _]: [usize; 2],
+    ) -> PyResult<Self> {
+        Ok(Self {
+            logits: Logits::read(logits, shape)?,
+            values: read_column("values", values, rows)?,
+            scores: scores.map(|scores| read_column("scores", scores, rows)).transpose()?,
+        })
+    }
+}
+
+/// Gives [`Answers`] to the search or self-play in `$engine`, without the GIL.
+macro_rules! update_engine {
+    ($py:expr, $engine:expr, $answers:expr) => {{
+        let Answers { logits, values, scores } = $answers;
+        with_logits!(&logits, |logits| $py.detach(|| with_engine!(
+            $engine,
+            |inner| match &scores {
+                Some(scores) => inner.update_with_scores(logits, &values, scores),
+                None => inner.update(logits, &values),
+            }
+        )))
+        .map_err(search_error)
+    }};
+}
+pub(super) use update_engine;
+
+/// One number for each of `rows` rows.
+fn read_column(name: &str, value: &Object<'_>, rows: usize) -> PyResult<Vec<f64>> {
+    let array = numbers(name, value)?;
     if array.shape() != [rows, 1] {
-        check_shape("values", &array, &[rows])?;
+        check_shape(name, &array, &[rows])?;
     }
     if array.cast::<PyArrayDyn<f32>>().is_ok() {
         let singles = in_place::<f32>(&array)?;

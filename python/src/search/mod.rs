@@ -1,6 +1,7 @@
 //! The search and self-play of either game, and the priors kernel.
 
 mod answers;
+mod leaf_games;
 mod leaves;
 mod options;
 mod priors;
@@ -12,7 +13,7 @@ pub use self_play::SelfPlay;
 pub use trees::Search;
 
 use pyo3::PyClass;
-use pyo3::exceptions::{PyMemoryError, PyRuntimeError};
+use pyo3::exceptions::{PyIndexError, PyMemoryError, PyRuntimeError};
 use pyo3::prelude::*;
 use pyo3::pyclass::boolean_struct::False;
 use rowbits::search::SearchError;
@@ -23,6 +24,15 @@ use crate::arguments::value_error;
 enum Engine<Go, Othello> {
     Go(Go),
     Othello(Othello),
+}
+
+impl<Go, Othello> Engine<Go, Othello> {
+    const fn as_ref(&self) -> Engine<&Go, &Othello> {
+        match self {
+            Self::Go(inner) => Engine::Go(inner),
+            Self::Othello(inner) => Engine::Othello(inner),
+        }
+    }
 }
 
 /// Evaluates `$body` for whichever game it is, with the environment's batch if `$games` is given.
@@ -47,10 +57,12 @@ use with_engine;
 macro_rules! new_engine {
     ($kind:ident, $games:expr, $simulations:expr, $arguments:expr) => {{
         let simulations = read_simulations($simulations)?;
-        let options = $arguments.options(&simulations)?;
+        let (options, solve_empty) = ($arguments.options(&simulations)?, $arguments.solve_empty()?);
         let engine = match $games {
             Games::Go(batch) => go::$kind::new(batch, options).map(Engine::Go),
-            Games::Othello(batch) => othello::$kind::new(batch, options).map(Engine::Othello),
+            Games::Othello(batch) => othello::$kind::new(batch, options)
+                .and_then(|engine| engine.with_solve_empty(solve_empty))
+                .map(Engine::Othello),
         };
         let mut engine = engine.map_err(search_error)?;
         with_engine!(&mut engine, |inner| inner.set_simulations(&simulations))
@@ -63,6 +75,7 @@ use new_engine;
 fn search_error(error: SearchError) -> PyErr {
     match error {
         SearchError::Memory => PyMemoryError::new_err(error.to_string()),
+        SearchError::NoSuchRow { .. } => PyIndexError::new_err(error.to_string()),
         _ => value_error(error),
     }
 }

@@ -1,73 +1,92 @@
 //! A search's arguments as the crate's options.
 
 use pyo3::prelude::*;
-use rowbits::search::Options;
+use pyo3::types::PyDict;
+use rowbits::search::{Gumbel, Options, Policy, Puct};
 
-use crate::arguments::{Object, integers, parse, type_error, within};
+use crate::arguments::{Object, integers, type_error, value_error, within};
 
-pub struct Arguments {
-    policy: String,
-    seed: u64,
-    symmetries: bool,
-    fixed_rows: bool,
-    threads: usize,
-    c_puct: f64,
-    fpu_reduction: f64,
-    dirichlet: Option<[f64; 2]>,
-    temperature: Vec<f64>,
-    reuse: bool,
-    leaves_per_game: i64,
-    gumbel_scale: f64,
-    considered: i64,
-    solve_empty: i64,
-}
+/// The options that were given, by name. The package has refused those of another policy.
+pub struct Arguments<'a, 'py>(pub &'a Bound<'py, PyDict>);
 
-impl<'py> FromPyObject<'_, 'py> for Arguments {
-    type Error = PyErr;
-
-    fn extract(options: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
-        macro_rules! read {
-            ($($name:ident: $expected:literal),*) => {
-                Self { $($name: {
-                    let value = options.get_item(stringify!($name))?;
-                    value.extract().map_err(|_| type_error(stringify!($name), $expected, &value))?
-                }),* }
-            };
-        }
-        Ok(read! {
-            policy: "a string", seed: "an integer from 0 to 2**64 - 1", symmetries: "a bool", fixed_rows: "a bool",
-            threads: "an integer", c_puct: "a number", fpu_reduction: "a number", dirichlet: "(alpha, weight) or None",
-            temperature: "a number or a sequence of them", reuse: "a bool", leaves_per_game: "an integer",
-            gumbel_scale: "a number", considered: "an integer", solve_empty: "an integer"
-        })
-    }
-}
-
-impl Arguments {
-    pub const fn has_fixed_rows(&self) -> bool {
-        self.fixed_rows
-    }
-
+impl<'py> Arguments<'_, 'py> {
     /// They have the greatest of `simulations`, for which the search then checks the memory.
     pub fn options(&self, simulations: &[u32]) -> PyResult<Options> {
-        let options = Options::new(simulations.iter().copied().max().unwrap_or(1))
-            .with_policy(parse("policy", &self.policy)?)
-            .with_seed(self.seed)
-            .with_symmetries(self.symmetries)
-            .with_fixed_rows(self.fixed_rows)
-            .with_threads(self.threads)
-            .with_c_puct(self.c_puct)
-            .with_fpu_reduction(self.fpu_reduction)
-            .with_temperature(&self.temperature)
-            .with_reuse(self.reuse)
-            .with_leaves_per_game(count("leaves_per_game", self.leaves_per_game)?)
-            .with_gumbel_scale(self.gumbel_scale)
-            .with_considered(count("considered", self.considered)?)
-            .with_solve_empty(within("solve_empty", self.solve_empty, 0..=16)?);
-        Ok(match self.dirichlet {
-            Some([alpha, weight]) => options.with_dirichlet(alpha, weight),
-            None => options,
+        let mut options = Options::new(simulations.iter().copied().max().unwrap_or(1));
+        options =
+            self.set(options, "seed", "an integer from 0 to 2**64 - 1", Options::with_seed)?;
+        options = self.set(options, "symmetries", "a bool", Options::with_symmetries)?;
+        options = self.set(options, "threads", "an integer", Options::with_threads)?;
+        options = self.set(options, "score_weight", "a number", Options::with_score_weight)?;
+        Ok(options.with_fixed_rows(self.has_fixed_rows()?).with_policy(self.policy()?))
+    }
+
+    pub fn has_fixed_rows(&self) -> PyResult<bool> {
+        Ok(self.get("fixed_rows", "a bool")?.unwrap_or(false))
+    }
+
+    pub fn solve_empty(&self) -> PyResult<usize> {
+        within("solve_empty", self.get("solve_empty", "an integer")?.unwrap_or(0), 0..=16)
+    }
+
+    fn policy(&self) -> PyResult<Policy> {
+        match self.get::<String>("policy", "a string")?.unwrap_or_default().as_str() {
+            "puct" => self.puct().map(Into::into),
+            "gumbel" => self.gumbel().map(Into::into),
+            other => {
+                Err(value_error(format!("policy must be \"puct\" or \"gumbel\", not {other:?}")))
+            }
+        }
+    }
+
+    fn puct(&self) -> PyResult<Puct> {
+        let mut puct = self.set(Puct::new(), "c_puct", "a number", Puct::with_c_puct)?;
+        puct = self.set(puct, "fpu_reduction", "a number", Puct::with_fpu_reduction)?;
+        puct = self.set(puct, "reuse", "a bool", Puct::with_reuse)?;
+        puct = self.set(
+            puct,
+            "dirichlet",
+            "(alpha, weight) or None",
+            |puct, [alpha, weight]: [f64; 2]| puct.with_dirichlet(alpha, weight),
+        )?;
+        puct = self.set(
+            puct,
+            "temperature",
+            "a number or a sequence of them",
+            |puct, all: Vec<f64>| puct.with_temperature(&all),
+        )?;
+        Ok(puct.with_leaves_per_game(self.count("leaves_per_game")?.unwrap_or(1)))
+    }
+
+    fn gumbel(&self) -> PyResult<Gumbel> {
+        let mut gumbel =
+            self.set(Gumbel::new(), "gumbel_scale", "a number", Gumbel::with_gumbel_scale)?;
+        gumbel = self.set(gumbel, "rescale_values", "a bool", Gumbel::with_rescale_values)?;
+        Ok(self.count("considered")?.map_or(gumbel, |most| gumbel.with_considered(most)))
+    }
+
+    /// Applies an option, if it was given.
+    fn set<S, T: FromPyObjectOwned<'py>>(
+        &self,
+        settings: S,
+        name: &str,
+        expected: &str,
+        with: impl FnOnce(S, T) -> S,
+    ) -> PyResult<S> {
+        Ok(match self.get(name, expected)? {
+            Some(value) => with(settings, value),
+            None => settings,
         })
+    }
+
+    fn count(&self, name: &str) -> PyResult<Option<usize>> {
+        self.get(name, "an integer")?.map(|number| count(name, number)).transpose()
+    }
+
+    fn get<T: FromPyObjectOwned<'py>>(&self, name: &str, expected: &str) -> PyResult<Option<T>> {
+        let read =
+            |value: Object<'py>| value.extract().map_err(|_| type_error(name, expected, &value));
+        self.0.get_item(name)?.map(read).transpose()
     }
 }
 
@@ -76,6 +95,6 @@ pub fn read_simulations(value: &Object<'_>) -> PyResult<Vec<u32>> {
     numbers.map(|number| Ok(count("simulations", number)? as u32)).collect()
 }
 
-fn count(name: &str, value: i64) -> PyResult<usize> {
+pub fn count(name: &str, value: i64) -> PyResult<usize> {
     within(name, value, 1..=i32::MAX as usize)
 }

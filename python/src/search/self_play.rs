@@ -2,10 +2,12 @@
 
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
+use pyo3::types::PyDict;
 use rowbits::search::Episode;
 use rowbits::{go, othello};
 
-use super::answers::{Logits, read_values, with_logits};
+use super::answers::{Answers, Logits, update_engine, with_logits};
+use super::leaf_games::LeafGames;
 use super::leaves::Leaves;
 use super::options::{Arguments, read_simulations};
 use super::{Engine, exclusive, new_engine, search_error, with_engine};
@@ -25,6 +27,7 @@ pub struct SelfPlay {
     env: Py<Batch>,
     engine: Engine<go::SelfPlay, othello::SelfPlay>,
     leaves: Leaves,
+    leaf_games: LeafGames,
     /// The games and the actions.
     shape: [usize; 2],
 }
@@ -35,29 +38,53 @@ impl SelfPlay {
     fn new(
         env: &Bound<'_, Batch>,
         simulations: &Object<'_>,
-        arguments: Arguments,
+        arguments: &Bound<'_, PyDict>,
     ) -> PyResult<Self> {
-        let shared = Batch::shared(env)?;
+        let (shared, arguments) = (Batch::shared(env)?, Arguments(arguments));
         let engine = new_engine!(SelfPlay, &shared.games, simulations, arguments);
         let shape = [shared.games.len(), shared.games.actions()];
         let leaves = Leaves::new(env.py(), &shared, shape[0]);
-        Ok(Self { env: env.clone().unbind(), engine, leaves, shape })
-    }
-
-    fn leaves<'py>(this: &Bound<'py, Self>) -> PyResult<Option<Object<'py>>> {
-        let Self { env, engine, leaves, shape: [rows, _] } = &mut *exclusive(this)?;
-        let games = &mut Batch::exclusive(env.bind(this.py()))?.games;
-        leaves.write(this.py(), |outputs| {
-            with_engine!(engine, games, |play, batch| play.leaves(batch, outputs)).map(|()| *rows)
+        Ok(Self {
+            env: env.clone().unbind(),
+            engine,
+            leaves,
+            leaf_games: LeafGames::default(),
+            shape,
         })
     }
 
-    fn update(this: &Bound<'_, Self>, logits: &Object<'_>, values: &Object<'_>) -> PyResult<()> {
-        let (py, Self { engine, shape, .. }) = (this.py(), &mut *exclusive(this)?);
-        let (logits, values) = (Logits::read(logits, *shape)?, read_values(values, shape[0])?);
-        with_logits!(&logits, |logits| py
-            .detach(|| with_engine!(engine, |play| play.update(logits, &values))))
-        .map_err(search_error)
+    fn leaves<'py>(this: &Bound<'py, Self>, planes: bool) -> PyResult<Object<'py>> {
+        let Self { env, engine, leaves, shape: [rows, _], .. } = &mut *exclusive(this)?;
+        let games = &mut Batch::exclusive(env.bind(this.py()))?.games;
+        leaves.write(this.py(), planes, |outputs, clock| {
+            with_engine!(engine, games, |play, batch| play
+                .leaves_until(batch, outputs, || clock.is_up()))
+            .map(|()| *rows)
+        })
+    }
+
+    fn leaf<'py>(this: &Bound<'py, Self>, row: i64) -> PyResult<Object<'py>> {
+        let Self { env, engine, leaf_games, .. } = &mut *exclusive(this)?;
+        let games = &Batch::shared(env.bind(this.py()))?.games;
+        leaf_games.game(this.py(), (search_of(engine), games), row)
+    }
+
+    fn keys<'py>(this: &Bound<'py, Self>) -> PyResult<Object<'py>> {
+        let Self { env, engine, leaf_games, .. } = &mut *exclusive(this)?;
+        let rows = with_engine!(&*engine, |play| play.search().games().len());
+        let games = &Batch::shared(env.bind(this.py()))?.games;
+        leaf_games.keys(this.py(), (search_of(engine), games), rows)
+    }
+
+    fn update<'py>(
+        this: &Bound<'py, Self>,
+        logits: &Object<'py>,
+        values: &Object<'py>,
+        scores: Option<&Object<'py>>,
+    ) -> PyResult<()> {
+        let Self { engine, shape, .. } = &mut *exclusive(this)?;
+        let answers = Answers::read((logits, values, scores), *shape)?;
+        update_engine!(this.py(), engine, answers)
     }
 
     /// One of the games that have ended, if any is left.
@@ -110,6 +137,15 @@ impl SelfPlay {
     }
 }
 
+const fn search_of(
+    engine: &Engine<go::SelfPlay, othello::SelfPlay>,
+) -> Engine<&go::Search, &othello::Search> {
+    match engine {
+        Engine::Go(play) => Engine::Go(play.search()),
+        Engine::Othello(play) => Engine::Othello(play.search()),
+    }
+}
+
 fn finished<'py, Record>(
     py: Python<'py>,
     episode: Episode<Record>,
@@ -117,7 +153,7 @@ fn finished<'py, Record>(
     game: impl FnOnce(Record) -> PyResult<Object<'py>>,
 ) -> PyResult<Finished<'py>> {
     let rows = arrays(py, (&episode.policy, &episode.values), actions)?;
-    Ok((game(episode.game)?, rows, episode.outcome))
+    Ok((game(episode.game)?, rows, episode.outcome.for_black()))
 }
 
 fn arrays<'py>(

@@ -1,23 +1,64 @@
 //! The search of a batch of Go games.
 
+use alloc::boxed::Box;
+use core::borrow::{Borrow, BorrowMut};
 use core::ffi::{c_char, c_void};
+use core::sync::atomic::{AtomicUsize, Ordering};
 
 use super::batch::{rowbits_go_batch, whole};
+use super::game::rowbits_go_game;
 use crate::capi::common::rowbits_format;
 use crate::capi::outputs::rowbits_outputs;
 use crate::capi::pointers::{array, exclusive, free, output, shared};
 use crate::capi::search::root::{self, rowbits_search_candidate, rowbits_search_result};
-use crate::capi::search::{self, options::rowbits_search_options};
-use crate::capi::status::{Checked, rowbits_status};
-use crate::go::Search;
+use crate::capi::search::{self, options::rowbits_search_options, rowbits_search_stop};
+use crate::capi::status::*;
+use crate::go::search::leaf::{Replicas, key_of};
+use crate::go::{Batch, Game, Search};
 use crate::search::Root;
 
-/// A tree for each game of a batch, guided by the caller's network. The games stay in their batch. One
-/// that is changed, other than by a step that the search follows, gets a new tree.
+/// A tree for each game of a batch, guided by the caller's network. The games stay in their batch. Under
+/// PUCT a game keeps what is left of its tree for as long as it goes on from the root.
 ///
 /// With the network's answers, the seed fixes every bit of a result, on any CPU and any number of
 /// threads.
-pub struct rowbits_go_search(Search);
+pub struct rowbits_go_search(Search, Replicas<LentGame>);
+
+/// A leaf's game. It has a box of its own, so that C's pointer to it stays good.
+struct LentGame(Box<rowbits_go_game>);
+
+impl Borrow<Game> for LentGame {
+    fn borrow(&self) -> &Game {
+        &self.0.game
+    }
+}
+
+impl BorrowMut<Game> for LentGame {
+    fn borrow_mut(&mut self) -> &mut Game {
+        &mut self.0.game
+    }
+}
+
+impl LentGame {
+    fn new(game: Game) -> Self {
+        Self(Box::new(rowbits_go_game { game, branches: AtomicUsize::new(0) }))
+    }
+
+    fn check_unshared(&self) -> Checked<()> {
+        require(self.0.branches.load(Ordering::Acquire) == 0, ROWBITS_ERROR_IN_USE)
+    }
+}
+
+impl rowbits_go_search {
+    fn of(search: Search, solve_empty: usize) -> Checked<Self> {
+        require(solve_empty == 0, ROWBITS_ERROR_OTHELLO_OPTION)?;
+        Ok(Self(search, Replicas::default()))
+    }
+
+    fn leaf(&mut self, batch: &Batch, row: usize) -> Checked<&rowbits_go_game> {
+        Ok(&self.1.leaf(&self.0, batch, row, LentGame::new, LentGame::check_unshared)?.0)
+    }
+}
 
 /// # Safety
 ///
@@ -33,7 +74,8 @@ unsafe fn root_of<'a>(
 
 /// Makes a search for the games of `batch`. It keeps no pointer to the batch or the options. Free it
 /// with `rowbits_go_search_free`. An option that is out of range gives ROWBITS_ERROR_ARGUMENT, and
-/// trees that memory cannot hold give ROWBITS_ERROR_MEMORY.
+/// trees that memory cannot hold give ROWBITS_ERROR_MEMORY. An option of the other policy gives
+/// ROWBITS_ERROR_PUCT_OPTION or ROWBITS_ERROR_GUMBEL_OPTION, and `solve_empty` ROWBITS_ERROR_OTHELLO_OPTION.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rowbits_go_search_new(
     batch: *const rowbits_go_batch,
@@ -41,7 +83,7 @@ pub unsafe extern "C" fn rowbits_go_search_new(
     search: *mut *mut rowbits_go_search,
 ) -> rowbits_status {
     call!({
-        unsafe { search::new(&shared(batch)?.batch, options, search, rowbits_go_search) }?;
+        unsafe { search::new(&shared(batch)?.batch, options, search, rowbits_go_search::of) }?;
     })
 }
 
@@ -50,6 +92,9 @@ pub unsafe extern "C" fn rowbits_go_search_new(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rowbits_go_search_free(search: *mut rowbits_go_search) -> rowbits_status {
     call!({
+        if !search.is_null() {
+            unsafe { shared(search) }?.1.games().try_for_each(LentGame::check_unshared)?;
+        }
         unsafe { free(search) }?;
     })
 }
@@ -81,7 +126,26 @@ pub unsafe extern "C" fn rowbits_go_search_leaves(
     rows: *mut usize,
 ) -> rowbits_status {
     call!({
-        unsafe { search::leaves(&mut exclusive(search)?.0, whole(batch)?, outputs, rows) }?;
+        let never = (None, core::ptr::null_mut());
+        unsafe { search::leaves(&mut exclusive(search)?.0, whole(batch)?, outputs, never, rows) }?;
+    })
+}
+
+/// `rowbits_go_search_leaves`, for a caller on a clock. Near the end of a game, one call can make many
+/// simulations that need no network. After each of those it calls `stop`, unless that is null. If the
+/// answer is true the status is ROWBITS_ERROR_STOPPED, and the next call goes on from there.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_search_leaves_until(
+    search: *mut rowbits_go_search,
+    batch: *mut rowbits_go_batch,
+    outputs: *const rowbits_outputs,
+    stop: rowbits_search_stop,
+    context: *mut c_void,
+    rows: *mut usize,
+) -> rowbits_status {
+    call!({
+        let (search, batch) = unsafe { (&mut exclusive(search)?.0, whole(batch)?) };
+        unsafe { search::leaves(search, batch, outputs, (stop, context), rows) }?;
     })
 }
 
@@ -98,11 +162,64 @@ pub unsafe extern "C" fn rowbits_go_search_games(
     })
 }
 
+/// Writes the actions from its game's position to the leaf in `row`, and their number to `len`. No
+/// symmetry turns them. With null and a `capacity` of 0 it writes only that number.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_search_leaf_actions(
+    search: *const rowbits_go_search,
+    row: usize,
+    actions: *mut i32,
+    capacity: usize,
+    len: *mut usize,
+) -> rowbits_status {
+    call!({
+        unsafe { search::leaf_actions(&shared(search)?.0, row, (actions, capacity, len)) }?;
+    })
+}
+
+/// Lends out the game at the leaf in `row`, with its whole history, and under its symmetry if there are
+/// any. It costs the moves below the root, and no copy. A row without a leaf, or whose game has changed,
+/// gives ROWBITS_ERROR_ARGUMENT.
+///
+/// The search owns the game: do not change or free it. The games of all rows can be read at once, on any
+/// threads, until the next leaves are asked for. Free or detach any branches on them by then, or this
+/// call, `_keys` and `_free` give ROWBITS_ERROR_IN_USE.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_search_leaf(
+    search: *mut rowbits_go_search,
+    batch: *const rowbits_go_batch,
+    row: usize,
+    game: *mut *const rowbits_go_game,
+) -> rowbits_status {
+    call!({
+        let (game, search, batch) = unsafe { (output(game)?, exclusive(search)?, shared(batch)?) };
+        game.set(search.leaf(&batch.batch, row)?);
+    })
+}
+
+/// Writes the `rowbits_go_game_cache_key` of each leaf that waits, with all the moves that any encoder
+/// reads. `len` is at least their number, and any further elements get 0.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_search_keys(
+    search: *mut rowbits_go_search,
+    batch: *const rowbits_go_batch,
+    keys: *mut u64,
+    len: usize,
+) -> rowbits_status {
+    call!({
+        let (search, batch) = unsafe { (exclusive(search)?, &shared(batch)?.batch) };
+        let rows = search.0.games().len();
+        let key = |row| Ok(key_of(&search.leaf(batch, row)?.game));
+        unsafe { search::keys(rows, key, (keys, len)) }?;
+    })
+}
+
 /// Takes the network's answers: for each leaf a logit for every action, and a value for the player to
 /// move, with 1 for a win and -1 for a loss. With `fixed_rows` they are for the most rows. `format` is
 /// ROWBITS_F32, ROWBITS_F16 or ROWBITS_BF16, and `logits_len` is `rows` x actions.
 ///
-/// An illegal action's logit may be anything, and one of -inf rules its action out. A bad answer gives
+/// An illegal action's logit may be anything, and one of -inf rules its action out. A value of up to
+/// 1.5 in size is clamped to 1. A bad answer gives
 /// ROWBITS_ERROR_LOGIT, ROWBITS_ERROR_NO_ACTION or ROWBITS_ERROR_VALUE, and `refused`, unless it is
 /// null, gets the first such row. The same leaves then still wait.
 #[unsafe(no_mangle)]
@@ -116,8 +233,45 @@ pub unsafe extern "C" fn rowbits_go_search_update(
     refused: *mut usize,
 ) -> rowbits_status {
     call!({
-        let (logits, values) = ((format, logits, logits_len), (values, rows));
+        let (logits, values) = ((format, logits, logits_len), (values, None, rows));
         unsafe { search::update(&mut exclusive(search)?.0, logits, values, refused) }?;
+    })
+}
+
+/// `rowbits_go_search_update`, with each leaf's lead in points or discs for the player to move. Either all
+/// answers have scores or none, until the search is cleared, and a `score_weight` needs them. Otherwise, or
+/// for a score that is not a number, the status is ROWBITS_ERROR_SCORE.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_search_update_with_scores(
+    search: *mut rowbits_go_search,
+    format: rowbits_format,
+    logits: *const c_void,
+    logits_len: usize,
+    values: *const f32,
+    scores: *const f32,
+    rows: usize,
+    refused: *mut usize,
+) -> rowbits_status {
+    call!({
+        let (logits, values) = ((format, logits, logits_len), (values, Some(scores), rows));
+        unsafe { search::update(&mut exclusive(search)?.0, logits, values, refused) }?;
+    })
+}
+
+/// Asks that a legal action of one game's present position gets at least so many visits, to learn what
+/// it is worth. The next leaves make those that it lacks, after the simulations. They count neither for the
+/// root's value, nor its target, nor its move. The request ends when the game changes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_search_request_visits(
+    search: *mut rowbits_go_search,
+    batch: *const rowbits_go_batch,
+    game: usize,
+    action: i32,
+    visits: u32,
+) -> rowbits_status {
+    call!({
+        let (search, batch) = unsafe { (&mut exclusive(search)?.0, &shared(batch)?.batch) };
+        search.request_visits(batch, game, action as usize, visits)?;
     })
 }
 
@@ -136,7 +290,8 @@ pub unsafe extern "C" fn rowbits_go_search_result(
 }
 
 /// Writes the policy to train towards, with a number for each action: its share of the visits under
-/// PUCT, and the improved policy under Gumbel. Before the first simulation it is the prior.
+/// PUCT, and the improved policy under Gumbel. Actions that are proved to lose get none. Before the first
+/// simulation it is the prior, and at a proved root the prior among the actions that reach its result.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rowbits_go_search_target(
     search: *const rowbits_go_search,
@@ -147,6 +302,20 @@ pub unsafe extern "C" fn rowbits_go_search_target(
 ) -> rowbits_status {
     call!({
         unsafe { root::target(root_of(search, batch, game)?, policy, len) }?;
+    })
+}
+
+/// Writes each action's prior, with any Dirichlet noise.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_search_priors(
+    search: *const rowbits_go_search,
+    batch: *const rowbits_go_batch,
+    game: usize,
+    priors: *mut f32,
+    len: usize,
+) -> rowbits_status {
+    call!({
+        unsafe { root::priors(root_of(search, batch, game)?, priors, len) }?;
     })
 }
 
@@ -184,6 +353,24 @@ pub unsafe extern "C" fn rowbits_go_search_principal_variation(
     })
 }
 
+/// Writes an action and the line of play that the search expects after it, or nothing if the action has no
+/// visit. `capacity` and `len` are as for the candidates.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_search_variation(
+    search: *const rowbits_go_search,
+    batch: *const rowbits_go_batch,
+    game: usize,
+    action: i32,
+    actions: *mut i32,
+    capacity: usize,
+    len: *mut usize,
+) -> rowbits_status {
+    call!({
+        let root = unsafe { root_of(search, batch, game) }?;
+        unsafe { root::variation(root, action, (actions, capacity, len)) }?;
+    })
+}
+
 /// Writes the best `moves` actions as a table for people, with the line that is expected after each.
 /// `capacity` and `len` are as for the candidates, and count the terminating zero.
 #[unsafe(no_mangle)]
@@ -218,8 +405,8 @@ pub unsafe extern "C" fn rowbits_go_search_step(
     })
 }
 
-/// Keeps the subtree of each game that is one move past its root, if the options allow it. All other
-/// trees are dropped, and so are leaves that wait. Call it after stepping the batch yourself.
+/// Catches up with the games that something else has changed, so that the results show what is left of
+/// their trees. If any has changed, the leaves that wait need no answers. The next leaves catch up too.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rowbits_go_search_follow(
     search: *mut rowbits_go_search,

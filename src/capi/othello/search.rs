@@ -3,11 +3,12 @@
 use core::ffi::{c_char, c_void};
 
 use super::batch::{rowbits_othello_batch, whole};
-use crate::capi::common::rowbits_format;
+use super::types::rowbits_othello_board;
+use crate::capi::common::{color_code, rowbits_color, rowbits_format};
 use crate::capi::outputs::rowbits_outputs;
 use crate::capi::pointers::{array, exclusive, free, output, shared};
 use crate::capi::search::root::{self, rowbits_search_candidate, rowbits_search_result};
-use crate::capi::search::{self, options::rowbits_search_options};
+use crate::capi::search::{self, options::rowbits_search_options, rowbits_search_stop};
 use crate::capi::status::{Checked, rowbits_status};
 use crate::othello::Search;
 use crate::search::Root;
@@ -35,7 +36,9 @@ pub unsafe extern "C" fn rowbits_othello_search_new(
     search: *mut *mut rowbits_othello_search,
 ) -> rowbits_status {
     call!({
-        unsafe { search::new(&shared(batch)?.batch, options, search, rowbits_othello_search) }?;
+        let finish =
+            |search: Search, most| Ok(rowbits_othello_search(search.with_solve_empty(most)?));
+        unsafe { search::new(&shared(batch)?.batch, options, search, finish) }?;
     })
 }
 
@@ -70,7 +73,24 @@ pub unsafe extern "C" fn rowbits_othello_search_leaves(
     rows: *mut usize,
 ) -> rowbits_status {
     call!({
-        unsafe { search::leaves(&mut exclusive(search)?.0, whole(batch)?, outputs, rows) }?;
+        let never = (None, core::ptr::null_mut());
+        unsafe { search::leaves(&mut exclusive(search)?.0, whole(batch)?, outputs, never, rows) }?;
+    })
+}
+
+/// `rowbits_go_search_leaves_until` for Othello.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_othello_search_leaves_until(
+    search: *mut rowbits_othello_search,
+    batch: *mut rowbits_othello_batch,
+    outputs: *const rowbits_outputs,
+    stop: rowbits_search_stop,
+    context: *mut c_void,
+    rows: *mut usize,
+) -> rowbits_status {
+    call!({
+        let (search, batch) = unsafe { (&mut exclusive(search)?.0, whole(batch)?) };
+        unsafe { search::leaves(search, batch, outputs, (stop, context), rows) }?;
     })
 }
 
@@ -86,6 +106,54 @@ pub unsafe extern "C" fn rowbits_othello_search_games(
     })
 }
 
+/// `rowbits_go_search_leaf_actions` for Othello.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_othello_search_leaf_actions(
+    search: *const rowbits_othello_search,
+    row: usize,
+    actions: *mut i32,
+    capacity: usize,
+    len: *mut usize,
+) -> rowbits_status {
+    call!({
+        unsafe { search::leaf_actions(&shared(search)?.0, row, (actions, capacity, len)) }?;
+    })
+}
+
+/// Writes the position of the leaf in `row`, under its symmetry if there are any. A row without a leaf,
+/// or whose game has changed, gives ROWBITS_ERROR_ARGUMENT.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_othello_search_leaf(
+    search: *const rowbits_othello_search,
+    batch: *const rowbits_othello_batch,
+    row: usize,
+    board: *mut rowbits_othello_board,
+    to_move: *mut rowbits_color,
+) -> rowbits_status {
+    call!({
+        let (board, to_move) = unsafe { (output(board)?, output(to_move)?) };
+        let position = unsafe { shared(search)?.0.leaf(&shared(batch)?.batch, row) }?;
+        board.set(position.board().into());
+        to_move.set(color_code(position.to_move()));
+    })
+}
+
+/// Writes the key of each leaf that waits, for a cache of the network's answers. `len` is at least their
+/// number, and any further elements get 0.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_othello_search_keys(
+    search: *const rowbits_othello_search,
+    batch: *const rowbits_othello_batch,
+    keys: *mut u64,
+    len: usize,
+) -> rowbits_status {
+    call!({
+        let (search, batch) = unsafe { (&shared(search)?.0, &shared(batch)?.batch) };
+        let key = |row| Ok(search.leaf_key(batch, row)?);
+        unsafe { search::keys(search.games().len(), key, (keys, len)) }?;
+    })
+}
+
 /// `rowbits_go_search_update` for Othello.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rowbits_othello_search_update(
@@ -98,8 +166,41 @@ pub unsafe extern "C" fn rowbits_othello_search_update(
     refused: *mut usize,
 ) -> rowbits_status {
     call!({
-        let (logits, values) = ((format, logits, logits_len), (values, rows));
+        let (logits, values) = ((format, logits, logits_len), (values, None, rows));
         unsafe { search::update(&mut exclusive(search)?.0, logits, values, refused) }?;
+    })
+}
+
+/// `rowbits_go_search_update_with_scores` for Othello.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_othello_search_update_with_scores(
+    search: *mut rowbits_othello_search,
+    format: rowbits_format,
+    logits: *const c_void,
+    logits_len: usize,
+    values: *const f32,
+    scores: *const f32,
+    rows: usize,
+    refused: *mut usize,
+) -> rowbits_status {
+    call!({
+        let (logits, values) = ((format, logits, logits_len), (values, Some(scores), rows));
+        unsafe { search::update(&mut exclusive(search)?.0, logits, values, refused) }?;
+    })
+}
+
+/// `rowbits_go_search_request_visits` for Othello.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_othello_search_request_visits(
+    search: *mut rowbits_othello_search,
+    batch: *const rowbits_othello_batch,
+    game: usize,
+    action: i32,
+    visits: u32,
+) -> rowbits_status {
+    call!({
+        let (search, batch) = unsafe { (&mut exclusive(search)?.0, &shared(batch)?.batch) };
+        search.request_visits(batch, game, action as usize, visits)?;
     })
 }
 
@@ -127,6 +228,20 @@ pub unsafe extern "C" fn rowbits_othello_search_target(
 ) -> rowbits_status {
     call!({
         unsafe { root::target(root_of(search, batch, game)?, policy, len) }?;
+    })
+}
+
+/// `rowbits_go_search_priors` for Othello.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_othello_search_priors(
+    search: *const rowbits_othello_search,
+    batch: *const rowbits_othello_batch,
+    game: usize,
+    priors: *mut f32,
+    len: usize,
+) -> rowbits_status {
+    call!({
+        unsafe { root::priors(root_of(search, batch, game)?, priors, len) }?;
     })
 }
 
@@ -159,6 +274,23 @@ pub unsafe extern "C" fn rowbits_othello_search_principal_variation(
         unsafe {
             root::principal_variation(root_of(search, batch, game)?, (actions, capacity, len))
         }?;
+    })
+}
+
+/// `rowbits_go_search_variation` for Othello.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_othello_search_variation(
+    search: *const rowbits_othello_search,
+    batch: *const rowbits_othello_batch,
+    game: usize,
+    action: i32,
+    actions: *mut i32,
+    capacity: usize,
+    len: *mut usize,
+) -> rowbits_status {
+    call!({
+        let root = unsafe { root_of(search, batch, game) }?;
+        unsafe { root::variation(root, action, (actions, capacity, len)) }?;
     })
 }
 

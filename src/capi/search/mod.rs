@@ -4,10 +4,11 @@
 pub(crate) mod options;
 pub(crate) mod root;
 
-use alloc::boxed::Box;
-use core::ffi::c_void;
+use alloc::{boxed::Box, vec::Vec};
+use core::{ffi::c_void, ptr::with_exposed_provenance_mut};
 
 use options::rowbits_search_options;
+use root::{List, write_list};
 
 use super::common::rowbits_format;
 use super::logits::to_logits;
@@ -15,9 +16,13 @@ use super::outputs::{refusal, rowbits_outputs, to_outputs};
 use super::pointers::{Span, array, array_out, optional, output, shared};
 use super::status::{Checked, ROWBITS_ERROR_LENGTH, Refusal, require};
 use crate::LengthError;
-use crate::priors::Logits;
 use crate::search::{Games, Search, SearchError};
 
+/// Says whether a search is to stop. Any of its threads may call it, and several at once.
+pub type rowbits_search_stop = Option<unsafe extern "C" fn(context: *mut c_void) -> bool>;
+
+/// `finish` gets the search and the option `solve_empty`.
+///
 /// # Safety
 ///
 /// As for [`shared`] and [`output`].
@@ -25,26 +30,66 @@ pub(crate) unsafe fn new<B: Games, T>(
     batch: &B,
     options: *const rowbits_search_options,
     out: *mut *mut T,
-    wrap: fn(Search<B>) -> T,
+    finish: fn(Search<B>, usize) -> Checked<T>,
 ) -> Checked<()> {
     // SAFETY: passed on to the caller.
-    let (out, options) = unsafe { (output(out)?, shared(options)?.checked()?) };
-    out.set(Box::into_raw(Box::new(wrap(Search::new(batch, options)?))));
+    let (out, options) = unsafe { (output(out)?, shared(options)?) };
+    // SAFETY: passed on to the caller.
+    let search = Search::new(batch, unsafe { options.checked() }?)?;
+    let solve_empty = options.solve_empty.try_into().unwrap_or(usize::MAX);
+    out.set(Box::into_raw(Box::new(finish(search, solve_empty)?)));
     Ok(())
 }
 
 /// # Safety
 ///
-/// As for [`to_outputs`] and [`output`].
+/// As for [`to_outputs`] and [`output`], and `stop` may be called with its context from any thread.
 pub(crate) unsafe fn leaves<B: Games>(
     search: &mut Search<B>,
     batch: &mut B,
     outputs: *const rowbits_outputs,
+    (stop, context): (rowbits_search_stop, *mut c_void),
     rows: *mut usize,
 ) -> Checked<()> {
     // SAFETY: passed on to the caller.
     let (rows, outputs) = unsafe { (output(rows)?, to_outputs(outputs, Span::NONE)?) };
-    rows.set(search.leaves(batch, outputs)?);
+    // As a number, the pointer can be shared between threads.
+    let context = context.expose_provenance();
+    // SAFETY: passed on to the caller.
+    let stop = || stop.is_some_and(|stop| unsafe { stop(with_exposed_provenance_mut(context)) });
+    rows.set(search.leaves_until(batch, outputs, stop)?);
+    Ok(())
+}
+
+/// # Safety
+///
+/// As for [`write_list`].
+pub(crate) unsafe fn leaf_actions<B: Games>(
+    search: &Search<B>,
+    row: usize,
+    out: List<i32>,
+) -> Checked<()> {
+    drop(search.leaf_actions(row)?);
+    let actions = || search.leaf_actions(row).into_iter().flatten().map(|action| action as i32);
+    // SAFETY: passed on to the caller.
+    unsafe { write_list(out, actions) }
+}
+
+/// # Safety
+///
+/// As for [`array_out`].
+pub(crate) unsafe fn keys(
+    rows: usize,
+    key: impl FnMut(usize) -> Checked<u64>,
+    (out, len): (*mut u64, usize),
+) -> Checked<()> {
+    require(len >= rows, ROWBITS_ERROR_LENGTH)?;
+    // A refused call writes nothing.
+    let keys = (0..rows).map(key).collect::<Checked<Vec<_>>>()?;
+    // SAFETY: passed on to the caller.
+    for (row, out) in unsafe { array_out(out, len) }?.iter_mut().enumerate() {
+        out.write(keys.get(row).copied().unwrap_or(0));
+    }
     Ok(())
 }
 
@@ -66,19 +111,20 @@ pub(crate) unsafe fn games<B: Games>(search: &Search<B>, out: *mut i32, len: usi
 pub(crate) unsafe fn update<B: Games>(
     search: &mut Search<B>,
     (format, logits, logits_len): (rowbits_format, *const c_void, usize),
-    (values, rows): (*const f32, usize),
+    (values, scores, rows): (*const f32, Option<*const f32>, usize),
     refused: *mut usize,
 ) -> Checked<()> {
     // SAFETY: passed on to the caller.
     let (logits, values, refused) = unsafe {
         (to_logits(format, logits, logits_len)?, array(values, rows)?, optional(refused)?)
     };
-    let result = match logits {
-        Logits::Single(logits) => search.update(logits, values),
-        Logits::Half(logits) => search.update(logits, values),
-        Logits::Brain(logits) => search.update(logits, values),
-    };
-    if let Err(SearchError::Logits { row, .. } | SearchError::Value { row }) = result {
+    // SAFETY: passed on to the caller.
+    let scores = scores.map(|scores| unsafe { array(scores, rows) }).transpose()?;
+    let result = search.answer(logits, logits_len, values, scores);
+    if let Err(
+        SearchError::Logits { row, .. } | SearchError::Value { row } | SearchError::Score { row },
+    ) = result
+    {
         refused.set(row);
     }
     Ok(result?)

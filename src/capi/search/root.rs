@@ -3,9 +3,10 @@
 use alloc::string::ToString;
 use core::ffi::c_char;
 
+use crate::LengthError;
 use crate::capi::logits::write_row;
 use crate::capi::pointers::{array_out, output};
-use crate::capi::status::{Checked, ROWBITS_ERROR_LENGTH, require};
+use crate::capi::status::{Checked, ROWBITS_ERROR_ARGUMENT, ROWBITS_ERROR_LENGTH, require};
 use crate::search::{Candidate, Root};
 
 /// One game's search as it stands, without the leaves that wait.
@@ -16,9 +17,13 @@ pub struct rowbits_search_result {
     pub action: i32,
     /// The simulations so far, with those that a step has kept.
     pub simulations: u32,
-    /// For the player to move: the mean of the position's own value and those of all simulations.
+    /// For the player to move, from -1 for a loss to 1 for a win.
     pub value: f64,
-    pub reserved: [u64; 6],
+    /// That player's lead, or NaN if the answers have no scores.
+    pub score: f64,
+    /// 1 if `value` is the exact result, and otherwise 0.
+    pub is_proved: u32,
+    pub reserved: [u32; 9],
 }
 
 /// What a search knows of an action that it has visited.
@@ -26,30 +31,36 @@ pub struct rowbits_search_result {
 #[derive(Clone, Copy)]
 pub struct rowbits_search_candidate {
     pub action: i32,
-    /// The simulations that began with it.
+    /// The simulations that began with it, and any requested visits.
     pub visits: u32,
     /// Their mean value, for the player to move.
     pub q: f64,
     /// Its prior, with any Dirichlet noise.
     pub prior: f32,
-    pub reserved: [u32; 7],
+    /// Their mean lead, or NaN if the answers have no scores.
+    pub score: f32,
+    /// 1 if `q` is the action's exact result, and otherwise 0.
+    pub is_proved: u32,
+    pub reserved: [u32; 5],
 }
 
 impl From<Root<'_>> for rowbits_search_result {
     fn from(root: Root<'_>) -> Self {
         let (action, simulations) = (root.action() as i32, root.simulations());
-        Self { action, simulations, value: root.value(), reserved: [0; 6] }
+        let (score, is_proved) = (root.score().unwrap_or(f64::NAN), root.is_proved().into());
+        Self { action, simulations, value: root.value(), score, is_proved, reserved: [0; 9] }
     }
 }
 
 impl From<Candidate> for rowbits_search_candidate {
-    fn from(Candidate { action, visits, q, prior }: Candidate) -> Self {
-        Self { action: action as i32, visits, q, prior, reserved: [0; 7] }
+    fn from(Candidate { action, visits, q, score, prior, is_proved }: Candidate) -> Self {
+        let (score, is_proved) = (score.map_or(f32::NAN, |score| score as f32), is_proved.into());
+        Self { action: action as i32, visits, q, prior, score, is_proved, reserved: [0; 5] }
     }
 }
 
 /// An array for a list, its capacity, and where the list's length goes.
-type List<T> = (*mut T, usize, *mut usize);
+pub(crate) type List<T> = (*mut T, usize, *mut usize);
 
 /// # Safety
 ///
@@ -57,6 +68,26 @@ type List<T> = (*mut T, usize, *mut usize);
 pub(crate) unsafe fn target(root: Root<'_>, out: *mut f32, len: usize) -> Checked<()> {
     // SAFETY: passed on to the caller.
     unsafe { write_row(out, len, |row| Ok(root.write_policy(row)?)) }
+}
+
+/// # Safety
+///
+/// As for [`array_out`].
+pub(crate) unsafe fn priors(root: Root<'_>, out: *mut f32, len: usize) -> Checked<()> {
+    LengthError::check(root.priors().len(), len)?;
+    // SAFETY: passed on to the caller.
+    let out = unsafe { array_out(out, len) }?;
+    out.iter_mut().zip(root.priors()).for_each(|(out, &prior)| _ = out.write(prior));
+    Ok(())
+}
+
+/// # Safety
+///
+/// As for [`write_list`].
+pub(crate) unsafe fn variation(root: Root<'_>, action: i32, out: List<i32>) -> Checked<()> {
+    require((0..root.priors().len() as i32).contains(&action), ROWBITS_ERROR_ARGUMENT)?;
+    // SAFETY: passed on to the caller.
+    unsafe { write_list(out, || root.variation(action as usize).map(|action| action as i32)) }
 }
 
 /// # Safety
@@ -92,7 +123,7 @@ pub(crate) unsafe fn table(root: Root<'_>, moves: usize, out: List<c_char>) -> C
 /// # Safety
 ///
 /// As for [`array_out`] and [`output`].
-unsafe fn write_list<T, I: Iterator<Item = T>>(
+pub(super) unsafe fn write_list<T, I: Iterator<Item = T>>(
     (out, capacity, len): List<T>,
     items: impl Fn() -> I,
 ) -> Checked<()> {

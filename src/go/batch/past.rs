@@ -21,7 +21,7 @@ use crate::go::kernel::{PLANE_WORDS, plane};
 use crate::go::network::AGES;
 use crate::go::{Ending, KoRule, Move, Point, PointSet, Position, Size, Visits};
 use crate::memory::with_room;
-use crate::random::congruent_step;
+use crate::random::{congruent_step, mix};
 use crate::simd::{Lanes, SHORT_LANES, Shorts, Simd};
 use crate::{AnyBackend, Backend, Color};
 
@@ -48,9 +48,8 @@ impl Turn {
     #[inline(always)]
     pub(crate) fn after_line(self, line: u64) -> u64 {
         let point = self.played.1.point().map_or(512, Point::bit) as u64;
-        congruent_step(
-            line.rotate_left(32) ^ (point << 2 | (self.played.0 as u64) << 1 | self.to_move as u64),
-        )
+        let players = (self.played.0 as u64) << 1 | self.to_move as u64;
+        congruent_step(line.rotate_left(32) ^ (point << 3 | u64::from(self.has_ko) << 2 | players))
     }
 }
 
@@ -89,7 +88,7 @@ pub(crate) struct Past {
     sums: Vec<Sums>,
     /// The sums of the last board.
     current: [u16; 2],
-    /// A hash of the first board and of all turns, by which a search tells one line of play from another.
+    /// A hash of the first position and of all turns, by which a search tells one line of play from another.
     pub(crate) line: u64,
     /// The first position that ko and the endings know of. Taking the button forgets the others.
     pub(crate) first: u32,
@@ -166,7 +165,9 @@ impl Past {
     /// Forgets everything, and adds any board.
     pub(crate) fn restart(&mut self, position: &Position) {
         let size = position.size();
-        self.clone_from(&Self { line: position.hash, ..Self::default() });
+        let [black, white] = position.prisoners.map(u64::from);
+        let line = mix(mix(position.key()) ^ black << 32 ^ white) ^ u64::from(position.passes);
+        self.clone_from(&Self { line, ..Self::default() });
         self.boards.resize(2 * plane_words(size) * (AGES - 1), 0);
         for (stones, sum) in position.board.stones.iter().zip(&mut self.current) {
             self.boards.extend(&any_plane(stones, size)[..plane_words(size)]);

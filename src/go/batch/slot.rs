@@ -35,7 +35,7 @@ pub(crate) struct Slot {
     /// The ladders of the last three positions, newest first. Only KataGo's encoder keeps them.
     pub(crate) ladders: [Ladders; 3],
     pub(crate) phases: Phases,
-    origin: Origin,
+    pub(crate) origin: Origin,
     /// Black's lead, if it was stored at its end. The count of another release may have given it.
     pub(crate) stored_lead: Option<f32>,
 }

@@ -11,8 +11,11 @@ use crate::search::game::{Found, Game};
 use crate::search::{inputs::Inputs, tree::Path};
 use crate::{AnyBackend, Backend, Symmetry};
 
+/// The flag of a move whose node has its ladders as its memo.
+const HAS_LADDERS: u8 = 2;
+
 impl Slot {
-    /// Under AlphaGo Zero's or Leela Zero's encoder.
+    /// Under AlphaGo Zero's or Leela Zero's encoder, or under any if the caller wants no planes.
     #[inline(never)]
     pub(super) fn show_zero(&self, b: AnyBackend, setup: &Setup, inputs: &mut Inputs<'_>) -> Found {
         let symmetry = inputs.symmetry(|| self.moment());
@@ -78,14 +81,15 @@ impl Slot {
         let mut played = 0;
         for age in (1..depth.min(3)).rev() {
             ladders[age] = Ladders::default();
-            if path.memo(age).is_empty() {
+            if path.has_flag(depth - 1 - age, HAS_LADDERS) {
+                toggle(setup, &mut ladders[age].stones, path.memo(age).iter().copied());
+            } else {
                 self.play_on(b, setup, played..depth - age, &mut path);
                 (ladders[age], played) = (self.position.ladders_with(b), depth - age);
             }
-            toggle(setup, &mut ladders[age].stones, path.memo(age).iter().copied());
         }
-        if let Some(value) = self.play_on(b, setup, played..depth, &mut path) {
-            return Found::End(value);
+        if let Some(worth) = self.play_on(b, setup, played..depth, &mut path) {
+            return Found::End(worth);
         }
         let mut is_read = depth == 0;
         let input = self.katago_input(b, &mut |age, classes| {
@@ -95,6 +99,7 @@ impl Slot {
             ladders[age]
         });
         if depth > 0 && !path.memo(0).is_empty() {
+            path.set_flag(depth - 1, HAS_LADDERS);
             let memo = path.memo(0);
             memo.fill(0);
             for index in ladders[0].stones.iter().filter_map(|point| setup.size.index(point)) {

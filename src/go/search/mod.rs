@@ -1,14 +1,16 @@
 //! Go's side of the [search](crate::search): its moves and endings.
 
 mod input;
+pub(crate) mod leaf;
 
 use alloc::collections::TryReserveError;
 use core::{fmt, ops::Range};
 
 use super::batch::past::{Turn, plane_words};
 use super::batch::{Setup, slot::Slot};
-use super::{Batch, Encoder, Ending, Game, LadderMemory, Move, MoveError, Rules, Size};
-use crate::search::game::{self, Form, Found, Moment};
+use super::{Batch, Encoder, Ending, Game, LadderMemory, Move, MoveError, Origin, Rules, Size};
+use crate::search::form::{Form, GameResult, Moment, Worth};
+use crate::search::game::{self, Found};
 use crate::search::{self, inputs::Inputs, tree::Path};
 use crate::simd::{on_backend, prefetch_all};
 use crate::{AnyBackend, Color, Outputs, StepError};
@@ -55,13 +57,18 @@ impl game::Batch for Batch {
 }
 
 /// All that a tree depends on. A batch may have been cloned, and gone another way since.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Mark {
     restarts: u64,
     line: u64,
+    moves: usize,
+    origin: Origin,
     rules: Rules,
     move_limit: usize,
 }
+
+/// The flag of a move that is known to remove nothing, and needs no flood from then on.
+const IS_QUIET: u8 = 1;
 
 impl game::Game for Slot {
     type Setup = Setup;
@@ -69,20 +76,33 @@ impl game::Game for Slot {
     /// For KataGo's input. A leaf has most of its ladders in common with the root.
     type Scratch = Option<LadderMemory>;
 
-    fn scratch(setup: &Setup, _: &search::Options) -> Result<Self::Scratch, TryReserveError> {
+    fn scratch(setup: &Setup) -> Result<Self::Scratch, TryReserveError> {
         (setup.encoder == Encoder::KataGo).then(LadderMemory::new).transpose()
     }
 
     #[inline]
     fn mark(&self, setup: &Setup) -> Mark {
-        let (restarts, line) = (self.restarts, self.past.line);
-        Mark { restarts, line, rules: self.rules, move_limit: setup.move_limit }
+        let (&Self { restarts, origin, rules, .. }, moves) = (self, self.past.moves().len());
+        Mark { restarts, line: self.past.line, moves, origin, rules, move_limit: setup.move_limit }
     }
 
-    fn action_since(&self, setup: &Setup, mark: &Mark) -> Option<usize> {
-        let last = self.past.moves().last().filter(|_| !self.has_ended)?;
-        let is_next = self.mark(setup) == Mark { line: last.after_line(mark.line), ..*mark };
-        last.played.1.index(setup.size).filter(|_| is_next)
+    fn actions_since(&self, setup: &Setup, mark: &Mark) -> Option<impl Iterator<Item = usize>> {
+        let (turns, now) = (self.past.moves().get(mark.moves..)?, self.mark(setup));
+        let line = turns.iter().fold(mark.line, |line, turn| turn.after_line(line));
+        let has_passed_mark =
+            now == Mark { restarts: now.restarts, line, moves: now.moves, ..*mark };
+        // A tree has no moves out of turn.
+        let alternates = turns.iter().all(|turn| turn.to_move != turn.played.0);
+        let is_new = now.line == setup.fresh.past.line;
+        let actions = turns.iter().filter_map(|turn| turn.played.1.index(setup.size));
+        (has_passed_mark && alternates && !is_new && !self.has_ended).then_some(actions)
+    }
+
+    fn is_legal(&self, setup: &Setup, action: usize) -> bool {
+        setup
+            .moves
+            .get(action)
+            .is_some_and(|mv| mv.point().is_none_or(|at| self.legal.contains(at)))
     }
 
     #[inline]
@@ -119,10 +139,10 @@ impl game::Game for Slot {
     ) -> Found {
         let (position, legal, end) = (self.position, self.legal, self.past.end());
         let phases = self.rules.has_phases().then(|| (self.phases.button, self.phases.len()));
-        let found = match scratch {
+        let found = match scratch.as_mut().filter(|_| inputs.wants_encoding()) {
             Some(memory) => self.visit_with_ladders(b, setup, memory, path, inputs),
             None => match self.play_on(b, setup, 0..path.depth(), &mut path) {
-                Some(value) => Found::End(value),
+                Some(worth) => Found::End(worth),
                 None => self.show_zero(b, setup, inputs),
             },
         };
@@ -135,7 +155,7 @@ impl game::Game for Slot {
         found
     }
 
-    fn advance(&mut self, b: AnyBackend, setup: &Setup, action: usize) -> Option<Option<i8>> {
+    fn advance(&mut self, b: AnyBackend, setup: &Setup, action: usize) -> Option<GameResult> {
         let ending = self.play_in_phases(b, setup, setup.moves[action]);
         self.has_ended = self.stops(setup, ending);
         if setup.encoder == Encoder::KataGo {
@@ -143,7 +163,10 @@ impl game::Game for Slot {
         }
         let movers = self.has_ended.then(|| self.final_outcome(b, ending).reward)?;
         let blacks = if self.position.to_move == Color::White { movers } else { -movers };
-        Some((ending != Some(Ending::NoResult)).then_some(blacks))
+        Some(match ending {
+            Some(Ending::NoResult) => GameResult::NoResult,
+            _ => GameResult::of_sign(blacks.into()),
+        })
     }
 
     #[inline]
@@ -167,7 +190,7 @@ impl game::Game for Slot {
 
 impl Slot {
     /// Plays these moves of a path, of which only the last may end the game. If it does, the result is its
-    /// [value](Self::end_value). The ladders are left as they were.
+    /// [worth](Self::end_worth). The ladders are left as they were.
     #[inline(never)]
     fn play_on(
         &mut self,
@@ -175,25 +198,24 @@ impl Slot {
         setup: &Setup,
         moves: Range<usize>,
         path: &mut Path<'_>,
-    ) -> Option<f64> {
+    ) -> Option<Worth> {
         let (slot, last) = (&mut *self, moves.clone().next_back()?);
         let ending = if slot.rules.has_phases() {
             // Any of the moves may open a phase, so each is judged in full.
             moves.fold(None, |_, index| {
-                slot.play_in_phases(b, setup, setup.moves[path.action(index).0])
+                slot.play_in_phases(b, setup, setup.moves[path.action(index)])
             })
         } else {
             on_backend!(b: AnyBackend, |s| {
                 let mut index = moves.start;
                 loop {
-                    // A move is flagged once it is known to remove nothing, and needs no flood from then on.
-                    let (action, is_quiet) = path.action(index);
+                    let (action, is_quiet) = (path.action(index), path.has_flag(index, IS_QUIET));
                     let played = (slot.position.to_move, setup.moves[action]);
                     if let (true, Move::Play(point)) = (is_quiet, played.1) {
                         slot.position.add_quiet_stone(point);
                         slot.past.push_stone(setup.size, played.0, action);
-                    } else {
-                        path.set_flag(index, slot.move_stones(s, setup, played.1));
+                    } else if slot.move_stones(s, setup, played.1) {
+                        path.set_flag(index, IS_QUIET);
                     }
                     if index == last {
                         return slot.complete(s, setup, played);
@@ -203,13 +225,19 @@ impl Slot {
                 }
             })
         };
-        self.end_value(b, setup, ending)
+        self.end_worth(b, setup, ending)
     }
 
-    /// The value for the player who would move, if the game stops after a move with this ending.
+    /// The result and the lead of the player who would move, if the game stops after a move with this ending.
     #[inline]
-    fn end_value(&self, b: AnyBackend, setup: &Setup, ending: Option<Ending>) -> Option<f64> {
-        self.stops(setup, ending).then(|| (-self.final_outcome(b, ending).reward).into())
+    fn end_worth(&self, b: AnyBackend, setup: &Setup, ending: Option<Ending>) -> Option<Worth> {
+        let outcome = self.stops(setup, ending).then(|| self.final_outcome(b, ending))?;
+        let score = match self.position.to_move {
+            _ if ending == Some(Ending::NoResult) => 0.0,
+            Color::Black => outcome.score,
+            Color::White => -outcome.score,
+        };
+        Some(Worth { value: (-outcome.reward).into(), score })
     }
 
     /// Whether the game stops after a move with this ending.

@@ -23,6 +23,15 @@ impl History {
         self.count += (played.0 != 0) as u8;
     }
 
+    /// The moves on these squares alone, in their order, from another start.
+    #[cfg(feature = "search")]
+    pub(crate) fn only(&self, start: Position, squares: SquareSet) -> Self {
+        let mut part = Self::new(start);
+        let played = self.squares[..self.count.into()].iter().map(|&square| SquareSet(1 << square));
+        played.for_each(|square| part.push(square & squares));
+        part
+    }
+
     /// The moves that lead to `end`, with the passes.
     pub(crate) fn moves(self, end: Position) -> impl Iterator<Item = Move> {
         let (mut position, mut squares) = (self.start, self.squares.into_iter());

@@ -4,7 +4,7 @@ mod history;
 pub(crate) mod observe;
 mod step;
 
-use history::History;
+pub(crate) use history::History;
 pub use step::BatchPart;
 
 use alloc::{collections::TryReserveError, vec::Vec};

@@ -3,11 +3,12 @@
 use alloc::{collections::TryReserveError, vec::Vec};
 use core::fmt;
 
-use super::batch::{SHAPE, Setup, Slot};
+use super::batch::{History, SHAPE, Setup, Slot};
 use super::network::{legal_actions, plane_words};
-use super::{Batch, Board, Move, MoveError, Position, Solver, SquareSet};
-use crate::search::game::{self, Form, Found, Moment};
-use crate::search::{self, inputs::Inputs, tree::Path};
+use super::{Batch, Board, Move, MoveError, Position, SolveLimits, Solver, SquareSet};
+use crate::search::form::{Form, GameResult, Moment, Worth};
+use crate::search::game::{self, Found};
+use crate::search::{self, SearchError, inputs::Inputs, tree::Path};
 use crate::simd::on_backend;
 use crate::{AnyBackend, Color, Outputs, StepError, Symmetry};
 
@@ -16,6 +17,77 @@ pub type Search = search::Search<Batch>;
 
 /// The games of a [`Batch`], playing themselves.
 pub type SelfPlay = search::SelfPlay<Batch>;
+
+impl Search {
+    /// Gives each position with this many empty squares or fewer, up to 16, its exact result from the
+    /// [solver](Solver). Such a leaf never reaches the network. Such a root does, and then has all its moves
+    /// solved, even if they are more than the simulations. The default is 0, for none.
+    ///
+    /// # Errors
+    ///
+    /// If `most` is above 16, or there is no memory for each game's table of `8 << most` bytes.
+    pub fn with_solve_empty(mut self, most: usize) -> Result<Self, SearchError> {
+        SearchError::check_options([("solve_empty", most <= 16, "from 0 to 16")])?;
+        // The work doubles with each square, and so does the table that it fills.
+        self.replace_scratch(|| {
+            (most > 0).then(|| Ok((Solver::reserving(8 << most)?, most))).transpose()
+        })?;
+        Ok(self)
+    }
+
+    /// The position of the leaf in this row, as the network is to see it: under its
+    /// [symmetry](search::Options::with_symmetries), if there are any.
+    ///
+    /// # Errors
+    ///
+    /// If no leaf waits in that row, or its game has changed.
+    pub fn leaf(&self, batch: &Batch, row: usize) -> Result<Position, SearchError> {
+        let leaf = self.waiting_leaf(batch, row)?;
+        let mut position = leaf.root.position;
+        leaf.actions
+            .for_each(|action| _ = position.play_unchecked_with(batch.backend, move_of(action)));
+        Ok(position.transformed(leaf.symmetry))
+    }
+
+    /// The whole game of that [`leaf`](Self::leaf): its first position and its moves.
+    ///
+    /// # Errors
+    ///
+    /// As for `leaf`.
+    pub fn leaf_game(
+        &self,
+        batch: &Batch,
+        row: usize,
+    ) -> Result<(Position, Vec<Move>), SearchError> {
+        let leaf = self.waiting_leaf(batch, row)?;
+        let Slot { history, position, .. } = *leaf.root;
+        let turned =
+            |mv: Move| mv.square().map_or(mv, |square| square.transformed(leaf.symmetry).into());
+        let moves = history.moves(position).chain(leaf.actions.map(move_of)).map(turned).collect();
+        Ok((history.start.transformed(leaf.symmetry), moves))
+    }
+
+    /// The [key](Position::key) of that [`leaf`](Self::leaf), for a cache of the network's answers.
+    ///
+    /// # Errors
+    ///
+    /// As for `leaf`.
+    pub fn leaf_key(&self, batch: &Batch, row: usize) -> Result<u64, SearchError> {
+        self.leaf(batch, row).map(|position| position.key())
+    }
+}
+
+impl SelfPlay {
+    /// [`Search::with_solve_empty`].
+    ///
+    /// # Errors
+    ///
+    /// As for [`Search::with_solve_empty`].
+    pub fn with_solve_empty(mut self, most: usize) -> Result<Self, SearchError> {
+        self.search = self.search.with_solve_empty(most)?;
+        Ok(self)
+    }
+}
 
 impl search::Games for Batch {
     type MoveError = MoveError;
@@ -57,10 +129,8 @@ impl game::Game for Slot {
     /// A solver, and the most empty squares that it is given.
     type Scratch = Option<(Solver, usize)>;
 
-    fn scratch(_: &Setup, options: &search::Options) -> Result<Self::Scratch, TryReserveError> {
-        let most = options.solve_empty;
-        // The work doubles with each square, and so does the table that it fills.
-        (most > 0).then(|| Ok((Solver::reserving(8 << most)?, most))).transpose()
+    fn scratch(_: &Setup) -> Result<Self::Scratch, TryReserveError> {
+        Ok(None)
     }
 
     #[inline]
@@ -68,11 +138,32 @@ impl game::Game for Slot {
         (self.restarts, self.position)
     }
 
-    fn action_since(&self, _: &Setup, &(restarts, mut position): &Self::Mark) -> Option<usize> {
-        let new_discs = self.position.board().occupied() - position.board().occupied();
-        let mv = new_discs.first().map_or(Move::Pass, Move::Play);
-        let is_next = position.play(mv).is_ok() && position == self.position;
-        (is_next && restarts == self.restarts && !self.has_ended).then_some(mv.index())
+    fn actions_since(
+        &self,
+        _: &Setup,
+        &(_, from): &Self::Mark,
+    ) -> Option<impl Iterator<Item = usize>> {
+        // The rules need no history, so any way from that position to this one will do.
+        let new_discs = self.position.board().occupied() - from.board().occupied();
+        let mut way = self.history.only(from, new_discs);
+        if new_discs.len() == 1 {
+            way = History::new(from);
+            way.push(new_discs);
+        }
+        let mut end = from;
+        way.moves(self.position).for_each(|mv| _ = end.play(mv));
+        let goes_on = end == self.position && end != Position::START && !self.has_ended;
+        goes_on.then(|| way.moves(end).map(Move::index))
+    }
+
+    fn is_legal(&self, _: &Setup, action: usize) -> bool {
+        Move::from_index(action).is_some_and(|mv| {
+            mv.square().map_or(self.legal.is_empty(), |at| self.legal.contains(at))
+        })
+    }
+
+    fn solves_all_moves(&self, solver: &Self::Scratch) -> bool {
+        solver.as_ref().is_some_and(|&(_, most)| self.position.board().empty().len() <= most)
     }
 
     #[inline]
@@ -94,7 +185,7 @@ impl game::Game for Slot {
                 1 => position.board(),
                 _ => Board::new_unchecked(path.memo(1)[0], path.memo(1)[1]),
             };
-            let mv = move_of(path.action(depth - 1).0);
+            let mv = move_of(path.action(depth - 1));
             (board, legal) = on_backend!(b: AnyBackend, |s| {
                 board.play_unchecked_with(s, mv);
                 (board, board.legal_moves_with(s))
@@ -104,13 +195,13 @@ impl game::Game for Slot {
             position = Position::from_board(board, to_move);
         }
         if legal.is_empty() && depth > 0 && position.is_over_with(b) {
-            return Found::End(position.board().final_score().signum().into());
+            return end_with(position.board().final_score());
         }
         if let Some((solver, most)) = solver
             && depth > 0
             && position.board().empty().len() <= *most
         {
-            return Found::End(solver.sign_of_value(b, position.board()).into());
+            return end_with(solved(b, solver, position.board(), path.wants_score));
         }
         let symmetry = inputs.symmetry(|| moment(self.restarts, &position));
         let seen = match symmetry {
@@ -125,13 +216,13 @@ impl game::Game for Slot {
         Found::Leaf(legal_actions(legal), symmetry)
     }
 
-    fn advance(&mut self, b: AnyBackend, _: &Setup, action: usize) -> Option<Option<i8>> {
+    fn advance(&mut self, b: AnyBackend, _: &Setup, action: usize) -> Option<GameResult> {
         let mv = move_of(action);
         self.position.play_unchecked_with(b, mv);
         self.history.push(mv.square().map_or(SquareSet::EMPTY, SquareSet::from));
         (self.legal, self.has_ended) =
             (self.position.legal_moves_with(b), self.position.is_over_with(b));
-        self.has_ended.then(|| Some(self.position.final_score().signum() as i8))
+        self.has_ended.then(|| GameResult::of_sign(self.position.final_score()))
     }
 
     #[inline]
@@ -145,6 +236,20 @@ impl game::Game for Slot {
 
     fn name(_: (usize, usize), action: usize, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(&move_of(action), f)
+    }
+}
+
+fn end_with(discs: i32) -> Found {
+    Found::End(Worth { value: discs.signum() as f32, score: discs as f32 })
+}
+
+/// The lead under perfect play, or only its sign, which is found sooner.
+fn solved(b: AnyBackend, solver: &mut Solver, board: Board, wants_score: bool) -> i32 {
+    // This also puts the solver on the back end.
+    let sign = solver.sign_of_value(b, board);
+    match wants_score && sign != 0 {
+        true => solver.solve(board, SolveLimits::NONE).map_or(sign, |found| found.value()),
+        false => sign,
     }
 }
 
