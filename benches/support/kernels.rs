@@ -1,4 +1,4 @@
-//! Every kernel as a pass over its inputs, for timing or for counting instructions.
+//! Every kernel as a pass over its inputs, for timing.
 //!
 //! A name that the peer benchmark has too stands for the same job there.
 
@@ -273,6 +273,7 @@ impl Task for EachKernel<'_> {
             "tracked-liberties": source.liberty_classes();
         }
         each! { finished => |position| "tracked-convert": { board.restore_with(b, position); &board }; }
+        each! { finished[..8] => |position| "go-dead-stones-end": position.dead_stones_with(b, 0); }
         each! { mid[..2] => |game| "go-dead-stones": game.position().dead_stones_with(b, 0); }
         macro_rules! along_tracked {
             (|$before:ident, $color:ident, $mv:ident| $($name:literal: $work:expr;)*) => {$(
@@ -320,7 +321,7 @@ impl Task for EachKernel<'_> {
             "go-playout-19",
             go::Playouts::new(next_seed()).one_with(b, &Position::new(size)).moves()
         );
-        // Too few to keep 32 lanes busy to the end, but an emulator can trace them.
+        // Too few to keep 32 lanes busy to the end. The peer benchmark has a large batch.
         let mut batch = [go::Playout::default(); 64];
         pass!("go-batch-9-of-64", {
             go::Playouts::new(next_seed()).run_with(b, &Position::new(Size::S9), &mut batch);

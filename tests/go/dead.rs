@@ -1,5 +1,5 @@
-use rowbits::Color;
 use rowbits::go::{Compensation, PointSet, Position, Size};
+use rowbits::{Color, Symmetry};
 
 use crate::support::{agreed, random_position, thinned};
 
@@ -28,6 +28,25 @@ fn a_seki_lives_and_a_big_eye_dies() {
 #[test]
 fn a_small_group_in_seki_is_not_given_up_as_a_dead_shape() {
     assert_eq!(dead(". X . O . O X . X .\nX X X O O O X X X X"), [""; 0]);
+}
+
+/// Each side has one eye, and answers the capture of one ko by taking the other.
+#[test]
+fn a_seki_by_double_ko_lives() {
+    let seki = "
+        . . . . . . . . . . . . . . .
+        . . . . . . . . . . . . . . .
+        O O O O O O O O O O O O O O O
+        O O O O O O O O X X O X X O O
+        O O O O O O O X X X X X X O O
+        O O O O O O O X X X O X X O O
+        O O O O O X X X O O O O X X O
+        O X X X O X . X O O O O O X X
+        O O X X X X X . X O . O . O X";
+    let position: Position = seki.parse().unwrap();
+    for (seed, symmetry) in (0..).zip(Symmetry::ALL).take(thinned(8, 2, 1)) {
+        assert_eq!(position.transformed(symmetry).dead_stones(seed), PointSet::EMPTY, "{symmetry}");
+    }
 }
 
 #[test]

@@ -9,17 +9,19 @@ use crate::random::SplitMix;
 use crate::simd::Sealed;
 use crate::{AnyBackend, Backend, Color};
 
-/// Playouts stop after this many moves in all, so the time depends little on the position.
+/// Where some chain's fate stays unclear, playouts stop after this many moves in all.
 const MOVES: usize = 60_000;
 const MOST_GAMES: i32 = 750;
+/// The moves after which a double ko or a triple ko repeats.
+const CYCLE: usize = 6;
 
 impl Position {
     /// Estimates the dead chains at the end of a game, for [`without_dead`](Self::without_dead).
     /// Stones in seki count as alive.
     ///
-    /// What is [pass-alive](Self::pass_alive) is certain, and hundreds of playouts vote on the rest,
-    /// with each player starting half. A seed gives the same estimate on every back end, but
-    /// another release may improve it.
+    /// What is [pass-alive](Self::pass_alive) is certain, and playouts vote on the rest until each
+    /// chain's fate is clear, with each player starting half. A seed gives the same estimate on every
+    /// back end, but another release may improve it.
     ///
     /// ```
     /// use rowbits::go::Position;
@@ -52,31 +54,13 @@ fn estimate(b: AnyBackend, position: &Position, seed: u64) -> PointSet {
     let start = Position { ko: None, passes: 0, suicide: false, ..*position };
     let certain = start.pass_alive_with(b);
     let settled = certain.owned(Color::Black) | certain.owned(Color::White);
-    let doubtful = start.board.occupied() - settled;
-    let start = TrackedBoard::new(&start);
-    // By a stone's bit number: the playouts in which the opponent got its point, minus the others.
-    let (mut board, mut votes) = (start.clone(), [0; 512]);
-    let (mut games, mut moves) = (0, 0);
-    while !doubtful.is_empty() && games < MOST_GAMES && (moves < MOVES || games % 2 == 1) {
-        board.clone_from(&start);
-        board.set_to_move(Color::ALL[games as usize % 2]);
-        moves += play_out(b, &mut board, SplitMix::for_game(seed, games as u64));
-        let end = board.position().board();
-        let reach = end.reach_with(b);
-        for color in Color::ALL {
-            let lost = end.stones(!color) | reach.territory(!color);
-            for stone in doubtful & position.board.stones(color) {
-                votes[stone.bit()] += if lost.contains(stone) { 1 } else { -1 };
-            }
-        }
-        games += 1;
-    }
+    let doubtful = position.board.stones.map(|stones| stones - settled);
+    let votes = vote(b, &start, &doubtful, seed);
     let mut dead = PointSet::EMPTY;
     for color in Color::ALL {
-        let stones = position.board.stones(color);
-        dead |= stones & certain.territory(!color);
-        for chain in (stones & doubtful).components_with(b) {
-            if chain.iter().map(|stone| votes[stone.bit()]).sum::<i32>() > 0 {
+        dead |= position.board.stones(color) & certain.territory(!color);
+        for chain in doubtful[color as usize].components_with(b) {
+            if votes.against(&chain) > 0 {
                 dead |= chain;
             }
         }
@@ -84,10 +68,62 @@ fn estimate(b: AnyBackend, position: &Position, seed: u64) -> PointSet {
     dead
 }
 
-/// Returns the number of moves.
-fn play_out(b: AnyBackend, board: &mut TrackedBoard, mut random: SplitMix) -> usize {
-    let mut moves = 0;
-    while !board.position().is_over() && moves < move_limit(board.size()) {
+struct Votes {
+    /// By a stone's bit number: the playouts in which the opponent got its point, minus the others.
+    margins: [i32; 512],
+    games: i32,
+}
+
+impl Votes {
+    fn against(&self, chain: &PointSet) -> i32 {
+        chain.iter().map(|stone| self.margins[stone.bit()]).sum()
+    }
+
+    /// Whether chance is unlikely to explain the chain's margin. Tossed coins would give one with a
+    /// standard deviation of the root of the games, and this asks for three times that.
+    fn is_clear(&self, chain: &PointSet) -> bool {
+        i64::from(self.against(chain)).pow(2)
+            > 9 * i64::from(self.games) * (chain.len() as i64).pow(2)
+    }
+}
+
+/// Plays pairs of games, one started by each player, until the fate of each `doubtful` chain is clear.
+fn vote(b: AnyBackend, start: &Position, doubtful: &[PointSet; 2], seed: u64) -> Votes {
+    let (mut votes, mut moves) = (Votes { margins: [0; 512], games: 0 }, 0);
+    let start = TrackedBoard::new(start);
+    let mut board = start.clone();
+    let chains = || doubtful.iter().flat_map(|stones| stones.components_with(b));
+    while votes.games < MOST_GAMES && moves < MOVES && !chains().all(|chain| votes.is_clear(&chain))
+    {
+        for starter in Color::ALL {
+            board.clone_from(&start);
+            board.set_to_move(starter);
+            let (played, in_cycle) =
+                play_out(b, &mut board, SplitMix::for_game(seed, votes.games as u64));
+            let end = board.position().board();
+            let reach = end.reach_with(b);
+            for color in Color::ALL {
+                let lost =
+                    (end.stones(!color) | reach.territory(!color)) - in_cycle[color as usize];
+                for stone in doubtful[color as usize] {
+                    votes.margins[stone.bit()] += if lost.contains(stone) { 1 } else { -1 };
+                }
+            }
+            (votes.games, moves) = (votes.games + 1, moves + played);
+        }
+    }
+    votes
+}
+
+/// Returns the number of moves. A game that reaches the limit is going round in kos, where a stone
+/// comes back as often as it is taken. So it also returns all points that each colour held in the last cycle.
+fn play_out(
+    b: AnyBackend,
+    board: &mut TrackedBoard,
+    mut random: SplitMix,
+) -> (usize, [PointSet; 2]) {
+    let (mut moves, mut in_cycle, limit) = (0, [PointSet::EMPTY; 2], move_limit(board.size()));
+    while !board.position().is_over() && moves < limit {
         let answer = board.last_play().and_then(|last| {
             let urgent = escape(b, board, last).or_else(|| vital_point(b, board, last));
             urgent.or_else(|| contact_reply(b, board, &mut random))
@@ -100,8 +136,13 @@ fn play_out(b: AnyBackend, board: &mut TrackedBoard, mut random: SplitMix) -> us
         let played = board.play_with(b, point.map_or(Move::Pass, Move::Play));
         debug_assert!(played.is_ok());
         moves += 1;
+        if moves + CYCLE > limit {
+            for (held, stones) in in_cycle.iter_mut().zip(board.position().board.stones) {
+                *held |= stones;
+            }
+        }
     }
-    moves
+    (moves, if moves < limit { [PointSet::EMPTY; 2] } else { in_cycle })
 }
 
 /// Legal, in no own eye, no self-atari, and no needless connection.
@@ -152,14 +193,16 @@ fn is_only_eye_space(b: AnyBackend, board: &TrackedBoard, shape: PointSet) -> bo
     enemies.iter().filter_map(|at| board.chain(at)).all(|chain| chain.liberties().is_subset(&space))
 }
 
-/// Saves a chain that the last move put in atari, by a capture if it can.
+/// Saves a chain that the last move put in atari, by a capture if it can. A capturing stone that
+/// does not join the chain may be left in atari itself: in a double ko, that is the only defence.
 fn escape(b: AnyBackend, board: &TrackedBoard, last: Point) -> Option<Point> {
     let color = board.to_move();
     board.chains_beside(last).filter(|chain| chain.color() == color).find_map(|chain| {
         let liberty = chain.last_liberty()?;
         let captures = chain.adjacent_enemies().filter_map(|enemy| enemy.last_liberty());
         let is_safe = |&point: &Point| {
-            board.liberties_after_with(b, color, point).is_ok_and(|count| count > 1)
+            let after = board.liberties_after_with(b, color, point);
+            after.is_ok_and(|count| count > 1 || point != liberty)
         };
         captures.chain([liberty]).find(is_safe)
     })
