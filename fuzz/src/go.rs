@@ -148,6 +148,17 @@ fn check_planes(game: &Game, choice: u8) {
     });
     let ones: usize = sample.sets().iter().map(|set| set.len()).sum();
     assert_eq!(cells.into_iter().map(usize::from).sum::<usize>(), ones);
+
+    // The usual sizes have tables for their masks, so the points go on one of those, whatever the game's size.
+    let size = [Size::S9, Size::S13, Size::S19][usize::from(choice / 8 % 3)];
+    let (symmetry, points) = (Symmetry::ALL[usize::from(choice % 8)], game.legal_moves());
+    let mask = agreed(|b| {
+        let (layout, mut mask) = (Layout::new(size, Channels::First), vec![false; size.area() + 1]);
+        layout.write_legal_with(b, size, symmetry, &points, &mut mask).expect("the right length");
+        mask
+    });
+    let image = points.transformed(size, symmetry);
+    assert!(size.iter().map(|point| image.contains(point)).chain([true]).eq(mask));
 }
 
 /// A used encoder against new ones, and a step of a batch against a move of its game.

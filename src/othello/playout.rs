@@ -52,8 +52,8 @@ impl Playouts {
         Playout::ended(position, board, moves, moves)
     }
 
-    /// Plays one game from `position` for each element of `games`. Sixteen run at once (32 on
-    /// `avx512`), one in each vector lane, so ask for at least that many.
+    /// Plays one game from `position` for each element of `games`. 32 run at once (64 on
+    /// `avx512`, 16 on `neon`), one in each byte of a vector, so ask for at least that many.
     pub fn run(self, position: &Position, games: &mut [Playout]) {
         self.run_with(AnyBackend::detect(), position, games);
     }
@@ -105,18 +105,22 @@ impl Playouts {
         let is_small = count <= Round::games(backend.narrowed());
         let backend = if is_small { backend.narrowed() } else { backend };
         let at_once = Round::games(backend);
+        // A lane that gets no new game keeps a finished one.
+        let mut round = Round::default();
         for first in (0..count).step_by(at_once) {
-            let games = (first..count).take(at_once).enumerate();
-            let mut round = Round::default();
-            for (lane, game) in games.clone() {
-                let mut stream = self.stream(game);
-                round.boards[lane] = leaf(game).board();
-                round.random[lane] = [stream.next(), stream.next()];
+            let games = at_once.min(count - first);
+            for (lane, (board, seed)) in
+                round.boards[..games].iter_mut().zip(&mut round.seeds).enumerate()
+            {
+                let start = leaf(first + lane).board();
+                (*board, *seed) = ([start.own, start.opponent], self.stream(first + lane).next());
             }
             let turns = round.play_on(backend);
-            for (lane, game) in games {
-                let (board, moves) = (round.boards[lane], round.moves[lane]);
-                done(game, Playout::ended(&leaf(game), board, turns, moves as u32));
+            for (lane, (&[own, opponent], &moves)) in
+                round.boards[..games].iter().zip(&round.moves).enumerate()
+            {
+                let board = Board::new_unchecked(own, opponent);
+                done(first + lane, Playout::ended(&leaf(first + lane), board, turns, moves.into()));
             }
         }
     }

@@ -3,6 +3,8 @@
 use core::cell::Cell;
 
 use crate::AnyBackend;
+#[cfg(has_neon)]
+use crate::simd::TwoWords;
 use crate::simd::{Cells, FourWords, Simd, Words};
 
 /// The most bits that may be pushed between two calls of [`Stream::drain`].
@@ -73,6 +75,29 @@ impl<'a> Stream<'a> {
         }
         out[words.len()] = spill(*last).to_le_bytes();
         self.end += count;
+    }
+
+    /// [`push_lanes`](Self::push_lanes) for the two lanes of six NEON registers.
+    #[cfg(has_neon)]
+    #[inline(always)]
+    pub(crate) fn push_two(&mut self, words: &[TwoWords; 6], count: usize, total: usize) {
+        let starts = [self.end, self.end + count];
+        let up = TwoWords::new(starts.map(|start| start as u64 % 64));
+        let down = up - TwoWords::new([64; 2]);
+        let mut shifted = [words[5].shifted(down); 6];
+        for index in 0..5 {
+            shifted[index] = words[index].shifted(down) | words[index + 1].shifted(up);
+        }
+        let (first, [a, b, c, d, e, f]) = (words[0].shifted(up).to_array(), shifted);
+        let rest = [a.interleave(b), c.interleave(d), e.interleave(f)];
+        for lane in 0..2 {
+            let out = &mut self.words[starts[lane] / 64..][..7];
+            out[0] = (u64::from_le_bytes(out[0]) | first[lane]).to_le_bytes();
+            for (out, two) in out[1..].as_chunks_mut().0.iter_mut().zip(&rest) {
+                *out = two[lane].to_array().map(u64::to_le_bytes);
+            }
+        }
+        self.end += total;
     }
 
     /// [`push_words`](Self::push_words) for each of the four lanes in turn. Only the first `total`

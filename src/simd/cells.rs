@@ -3,35 +3,47 @@
 use core::ops::Range;
 
 use super::expand::BLOCK;
-use super::{AnyBackend, Simd, WriteOnly, on_backend};
+use super::{AnyBackend, Picks, Simd, WriteOnly, on_backend};
 
 impl<T: Copy + Default> WriteOnly<'_, T> {
     /// Writes an element for each bit from bit `start`, which is below 32. `expand` writes a block.
     #[inline(always)]
-    fn fill(self, bits: &[[u8; 4]], start: usize, expand: impl Fn(u32, WriteOnly<'_, T>)) {
+    fn fill(self, bits: &[[u8; 4]], start: usize, expand: impl Fn(&[u8; 4], WriteOnly<'_, T>)) {
         let from_bit = |bit: usize| {
             let [low, high] = [bits[bit / 32], bits[bit / 32 + 1]];
             let both =
                 u64::from(u32::from_le_bytes(high)) << 32 | u64::from(u32::from_le_bytes(low));
-            (both >> (bit % 32)) as u32
+            ((both >> (bit % 32)) as u32).to_le_bytes()
         };
         let (out, skipped) = (self.0, start.wrapping_neg() % BLOCK);
         let Some(last) = out.len().checked_sub(BLOCK) else {
             let (mut block, len) = ([T::default(); BLOCK], out.len());
-            expand(from_bit(start), block.as_mut_slice().into());
+            expand(&from_bit(start), block.as_mut_slice().into());
             return WriteOnly(out).push(&block[..len]);
         };
         // The two ends are stored where they fall, overlapping the aligned blocks between them.
         if let Some(block) = out.first_chunk_mut::<BLOCK>().filter(|_| skipped != 0) {
-            expand(from_bit(start), WriteOnly(block));
+            expand(&from_bit(start), WriteOnly(block));
         }
         let (blocks, rest) = out[skipped..].as_chunks_mut::<BLOCK>();
         let is_ragged = !rest.is_empty();
-        for (block, &bits) in blocks.iter_mut().zip(&bits[usize::from(skipped != 0)..]) {
-            expand(u32::from_le_bytes(bits), WriteOnly(block));
+        let (mut blocks, mut bits) = (blocks, &bits[usize::from(skipped != 0)..]);
+        // The compiler leaves this loop rolled for AArch64, where counting is a fifth of its work.
+        if cfg!(has_neon) {
+            let (fours, rest) = blocks.as_chunks_mut::<4>();
+            for ([a, b, c, d], bits) in fours.iter_mut().zip(bits.as_chunks::<4>().0) {
+                expand(&bits[0], WriteOnly(a));
+                expand(&bits[1], WriteOnly(b));
+                expand(&bits[2], WriteOnly(c));
+                expand(&bits[3], WriteOnly(d));
+            }
+            (bits, blocks) = (&bits[4 * fours.len()..], rest);
+        }
+        for (block, bits) in blocks.iter_mut().zip(bits) {
+            expand(bits, WriteOnly(block));
         }
         if let Some(block) = out.last_chunk_mut::<BLOCK>().filter(|_| is_ragged) {
-            expand(from_bit(start + last), WriteOnly(block));
+            expand(&from_bit(start + last), WriteOnly(block));
         }
     }
 }
@@ -128,6 +140,36 @@ impl<'a> Cells<'a> {
         })
     }
 
+    /// Fills the buffer with `count` bits of `source` and then a 1. Each of `table` picks the next 32, and its
+    /// last picks the last 32. There are 32 to 511.
+    #[inline(always)]
+    pub(crate) fn write_picked<S: Simd>(
+        &mut self,
+        s: S,
+        source: &[u64; 8],
+        table: &[Picks],
+        count: usize,
+    ) {
+        let Some((last, whole)) = table.split_last() else { return };
+        if let Typed::Bytes(WriteOnly(out)) = &mut self.0 {
+            for (block, picks) in out.as_chunks_mut::<BLOCK>().0.iter_mut().zip(whole) {
+                WriteOnly(block).push(&s.pick_bytes(source, picks));
+            }
+            let mut end = WriteOnly(&mut out[count - BLOCK..]);
+            end.push(&s.pick_bytes(source, last));
+            return end.push(&[1]);
+        }
+        let mut words = [[0; 8]; 10];
+        let blocks = words.as_flattened_mut().as_chunks_mut().0;
+        for (block, picks) in blocks.iter_mut().zip(whole) {
+            *block = s.pick_bits(source, picks).to_le_bytes();
+        }
+        let end =
+            (1 << BLOCK | u64::from(s.pick_bits(source, last))) >> (BLOCK * table.len() - count);
+        blocks[whole.len()..][..2].as_flattened_mut().copy_from_slice(&end.to_le_bytes());
+        self.write(s.erased(), &words, 0..count + 1);
+    }
+
     /// Writes the first elements from a range of bits, and leaves them behind. The range starts
     /// below 32, and `words` has a spare one after it.
     #[inline(never)]
@@ -137,13 +179,13 @@ impl<'a> Cells<'a> {
         on_backend!(b: AnyBackend, |s| match &mut self.0 {
             Typed::Bytes(out) => {
                 out.take(len).fill(bits, start, #[inline(always)] |bits, mut block| {
-                    block.push(&s.bits_to_bytes(bits));
+                    block.push(&s.bits_to_bytes(u32::from_le_bytes(*bits)));
                 });
             }
             Typed::Halves(out, one) => {
                 let one = *one;
                 out.take(len).fill(bits, start, #[inline(always)] |bits, mut block| {
-                    block.push(&s.bits_to_halves(bits, one));
+                    block.push(&s.bits_to_halves(u32::from_le_bytes(*bits), one));
                 });
             }
             Typed::Floats(out) => {

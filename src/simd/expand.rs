@@ -40,11 +40,12 @@ pub(super) fn bytes_by_table(bits: u32) -> [u8; BLOCK] {
     wide::bytemuck::cast(bits.to_le_bytes().map(|byte| TABLE.0[usize::from(byte)]))
 }
 
+pub(super) static EIGHT_FLOATS: Aligned<[[f32; 8]; 256]> = table!(f32);
+
 #[inline(always)]
 pub(super) fn floats_by_table(bits: u32, mut out: WriteOnly<'_, f32>) {
-    static TABLE: Aligned<[[f32; 8]; 256]> = table!(f32);
     for byte in bits.to_le_bytes() {
-        out.push(&TABLE.0[usize::from(byte)]);
+        out.push(&EIGHT_FLOATS.0[usize::from(byte)]);
     }
 }
 
@@ -63,7 +64,7 @@ mod tests {
             for b in AnyBackend::available() {
                 let found = on_backend!(b: AnyBackend, |s| {
                     let mut floats = [0.5; BLOCK];
-                    s.write_floats(bits, floats.as_mut_slice().into());
+                    s.write_floats(&bits.to_le_bytes(), floats.as_mut_slice().into());
                     (s.bits_to_bytes(bits), s.bits_to_halves(bits, 7), floats)
                 });
                 assert_eq!(found, expected, "{b}");

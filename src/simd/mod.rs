@@ -29,6 +29,7 @@ mod cells;
 #[cfg(feature = "force-backend")]
 pub(crate) mod chosen;
 mod dispatch;
+mod draws;
 mod expand;
 mod floats;
 #[cfg(feature = "alloc")]
@@ -38,6 +39,7 @@ mod native;
 mod neon;
 mod numbers;
 mod pair;
+mod picks;
 mod portable;
 mod scalar;
 mod table;
@@ -51,16 +53,20 @@ mod x86;
 pub(crate) use cells::Cells;
 pub use dispatch::{AnyBackend, Backend, BackendError, Task};
 pub(crate) use dispatch::{of_target, on_backend};
+pub(crate) use draws::draw_below;
 pub(crate) use floats::{Block, FLOAT_LANES, Floats};
 #[cfg(feature = "alloc")]
 pub(crate) use lookups::{Lookups, MOST_TABLES};
 pub(crate) use native::{Native, Of256};
+#[cfg(has_neon)]
+pub(crate) use neon::TwoWords;
 pub use numbers::{Bf16, F16, I8};
 pub(crate) use pair::Pair;
+pub(crate) use picks::Picks;
 pub(crate) use portable::Portable;
 pub(crate) use scalar::Scalar;
 pub(crate) use table::{Kind, Sealed, Token, with_back_ends};
-pub(crate) use vectors::{FourWords, LaneArray, Lanes, Shorts, Words, three_way};
+pub(crate) use vectors::{Bytes, FourWords, LaneArray, Lanes, Shorts, Words, three_way};
 pub(crate) use write_only::WriteOnly;
 
 /// The number of lanes in [`Simd::Shorts`].
@@ -99,12 +105,17 @@ pub(crate) fn prefetch_start<T>(b: AnyBackend, items: &[T]) {
 /// directly, and the widest through [`native`](Self::native).
 pub(crate) trait Simd: Backend {
     type Words: FourWords;
+    /// Half of a point set. Its lanes may lie in the registers in an order that suits floods.
+    type SetWords: FourWords;
     type Shorts: Shorts<Array = [u16; SHORT_LANES]>;
     type Floats: Floats;
-    type Native: Native + From<Self>;
+    type Native: Native<Shorts: Bytes> + From<Self>;
 
     /// Whether lanes shift by different counts in one instruction.
     const SHIFTS_EACH_LANE: bool;
+
+    /// Whether [`pick_bits`](Self::pick_bits) and [`pick_bytes`](Self::pick_bytes) take a few instructions.
+    const PICKS_QUICKLY: bool = false;
 
     /// Whether [`enter`](Self::enter) turns on instructions that the build's target lacks.
     const ENABLES_FEATURES: bool = false;
@@ -170,6 +181,8 @@ pub(crate) trait Simd: Backend {
 
     fn words(self, lanes: [u64; 4]) -> Self::Words;
 
+    fn set_words(self, lanes: [u64; 4]) -> Self::SetWords;
+
     fn shorts(self, lanes: [u16; 16]) -> Self::Shorts;
 
     fn floats(self, lanes: Block) -> Self::Floats;
@@ -196,6 +209,18 @@ pub(crate) trait Simd: Backend {
         unsafe { lookups::sum_one_by_one(places, values) }
     }
 
+    /// The 32 bits of `source` that `picks` names, lowest first. There are two words, or eight.
+    #[inline(always)]
+    fn pick_bits<const WORDS: usize>(self, source: &[u64; WORDS], picks: &Picks) -> u32 {
+        picks.one_by_one(source)
+    }
+
+    /// [`pick_bits`](Self::pick_bits), with 0 or 1 for each.
+    #[inline(always)]
+    fn pick_bytes<const WORDS: usize>(self, source: &[u64; WORDS], picks: &Picks) -> [u8; 32] {
+        self.bits_to_bytes(self.pick_bits(source, picks))
+    }
+
     /// 0 or 1 for each bit, lowest first.
     #[inline(always)]
     fn bits_to_bytes(self, bits: u32) -> [u8; 32] {
@@ -211,8 +236,8 @@ pub(crate) trait Simd: Backend {
     /// Writes 0.0 or 1.0 for each bit, lowest first. Returned as an array, a table's entries would be copied
     /// through the stack.
     #[inline(always)]
-    fn write_floats(self, bits: u32, out: WriteOnly<'_, f32>) {
-        expand::floats_by_table(bits, out);
+    fn write_floats(self, bits: &[u8; 4], out: WriteOnly<'_, f32>) {
+        expand::floats_by_table(u32::from_le_bytes(*bits), out);
     }
 
     #[inline(always)]

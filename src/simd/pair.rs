@@ -8,7 +8,7 @@
 //! `PointSet`'s own operators, and copies, take whatever width the compiler picks. A 512-bit copy then
 //! waits for the narrower stores that made the set, which can leave `avx512` behind `avx2`.
 
-use super::{FourWords, Lanes, Simd, Words};
+use super::{FourWords, Lanes, Words};
 
 /// A low and a high half of four words each.
 #[derive(Clone, Copy)]
@@ -50,11 +50,22 @@ pair_operators! {
 
 impl<W: Lanes> Lanes for Pair<W> {
     const HAS_THREE_WAY_LOGIC: bool = W::HAS_THREE_WAY_LOGIC;
+    const HAS_SELECT: bool = W::HAS_SELECT;
+
+    #[cfg_attr(optimized, inline(always))]
+    fn with_masked(self, Self(bits): Self, Self(mask): Self) -> Self {
+        Self([self.0[0].with_masked(bits[0], mask[0]), self.0[1].with_masked(bits[1], mask[1])])
+    }
 
     #[cfg_attr(optimized, inline(always))]
     fn three_way<const TABLE: i32>([Self(a), Self(b), Self(c)]: [Self; 3]) -> Option<Self> {
         let low = W::three_way::<TABLE>([a[0], b[0], c[0]])?;
         Some(Self([low, W::three_way::<TABLE>([a[1], b[1], c[1]])?]))
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn with_unmasked(self, Self(bits): Self, Self(mask): Self) -> Self {
+        Self([self.0[0].with_unmasked(bits[0], mask[0]), self.0[1].with_unmasked(bits[1], mask[1])])
     }
 
     each_half! { without(other); equals(other); exceeds(other); count_ones(); }
@@ -68,7 +79,12 @@ impl<W: Lanes> Lanes for Pair<W> {
 impl<W: FourWords> Words for Pair<W> {
     type Array = [u64; 8];
 
-    each_half! { filled_with(, word: u64); pinned(); count_bytes(); sum_bytes(); mul_low_halves(other); }
+    each_half! { filled_with(, word: u64); pinned(); count_bytes(); sum_bytes(); }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn reversed_bits(self) -> Option<Self> {
+        Some(Self([self.0[0].reversed_bits()?, self.0[1].reversed_bits()?]))
+    }
 
     #[cfg_attr(optimized, inline(always))]
     fn to_array(self) -> [u64; 8] {
@@ -82,8 +98,8 @@ impl<W: FourWords> Words for Pair<W> {
 
 impl<W: FourWords> Pair<W> {
     #[cfg_attr(optimized, inline(always))]
-    pub(crate) fn new<S: Simd<Words = W>>(s: S, [a, b, c, d, e, f, g, h]: [u64; 8]) -> Self {
-        Self([s.words([a, b, c, d]), s.words([e, f, g, h])])
+    pub(crate) fn new(low: W, high: W) -> Self {
+        Self([low, high])
     }
 
     /// `[high, low]`.
@@ -100,6 +116,29 @@ impl<W: FourWords> Pair<W> {
             if UP { high.rotate_up(shift) } else { high },
             if DOWN { low.rotate_down(shift) } else { low },
         ])
+    }
+
+    /// Both rotations of [`halves_rotated`](Self::halves_rotated), for words whose bits are
+    /// [reversed](Words::reversed_bits): the two that wrap around are shifted the other way.
+    #[cfg_attr(optimized, inline(always))]
+    pub(crate) fn reversed_halves_rotated(self, shift: u64) -> Self {
+        let [low, high] = self.0;
+        Self([
+            high.rotate_up(0).shr_each([shift, 0, 0, 0]),
+            low.rotate_down(0).shl_each([0, 0, 0, shift]),
+        ])
+    }
+
+    /// [`FourWords::fill_columns`].
+    #[cfg_attr(optimized, inline(always))]
+    pub(crate) fn fill_columns(self, crossed: Self, region: Self) -> Self {
+        Self(W::fill_columns(self.0, crossed.0, region.0))
+    }
+
+    /// `low + high`.
+    #[cfg_attr(optimized, inline(always))]
+    pub(crate) fn halves_added(self) -> W {
+        self.0[0] + self.0[1]
     }
 
     /// `low | high` in both halves.

@@ -1,11 +1,11 @@
 //! `wide`'s vectors: SSE2, WebAssembly SIMD, or whatever the build's target has.
 
 use wide::bytemuck::cast;
-use wide::{i16x16, i64x4, u16x16, u64x2, u64x4};
+use wide::{i8x32, i16x16, i64x4, u8x16, u16x16, u64x2, u64x4};
 
 use super::floats::WideFloats;
 use super::vectors::count_bytes_by_halving;
-use super::{FourWords, Lanes, Of256, Shorts, Simd, Words};
+use super::{Bytes, FourWords, Lanes, Of256, Shorts, Simd, Words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Portable;
@@ -18,6 +18,7 @@ pub(crate) struct PortableShorts(u16x16);
 
 impl Simd for Portable {
     type Words = PortableWords;
+    type SetWords = Self::Words;
     type Shorts = PortableShorts;
     type Floats = WideFloats;
     type Native = Of256<Self>;
@@ -32,6 +33,11 @@ impl Simd for Portable {
     #[inline(always)]
     fn words(self, lanes: [u64; 4]) -> PortableWords {
         PortableWords(lanes.into())
+    }
+
+    #[inline(always)]
+    fn set_words(self, lanes: [u64; 4]) -> Self::Words {
+        self.words(lanes)
     }
 
     #[inline(always)]
@@ -51,9 +57,10 @@ impl Simd for Portable {
     }
 }
 
-/// Implements [`Lanes`] for a wrapper of a `wide` vector, given the two things `wide` lacks.
+/// Implements [`Lanes`] for a wrapper of a `wide` vector, given the two things `wide` lacks, and
+/// any items that replace the trait's own.
 macro_rules! wide_lanes {
-    ($vector:ident, signed: $signed:ty, is_zero: $is_zero:path, count_ones: $count_ones:path) => {
+    ($vector:ident, signed: $signed:ty, is_zero: $is_zero:path, count_ones: $count_ones:path $(, $item:item)*) => {
         operators! { [] $vector:
             BitAnd<Self>::bitand = |a, b| a.0 & b.0;
             BitOr<Self>::bitor = |a, b| a.0 | b.0;
@@ -65,6 +72,8 @@ macro_rules! wide_lanes {
         }
 
         impl Lanes for $vector {
+            $($item)*
+
             #[inline(always)]
             fn without(self, other: Self) -> Self {
                 Self(self.0 & !other.0)
@@ -82,8 +91,7 @@ macro_rules! wide_lanes {
 
             #[inline(always)]
             fn is_zero(self) -> bool {
-                let [low, high]: [u64x2; 2] = cast(self.0);
-                $is_zero(low | high)
+                $is_zero(cast(self.0))
             }
 
             #[inline(always)]
@@ -94,14 +102,14 @@ macro_rules! wide_lanes {
     };
 }
 
-/// Implements [`Shorts`] for a wrapper of `u16x16`.
+/// Implements [`Shorts`] for a wrapper of a `wide` vector of so many lanes.
 macro_rules! wide_shorts {
-    ($vector:ident) => {
+    ($vector:ident, $lanes:literal) => {
         impl Shorts for $vector {
-            type Array = [u16; 16];
+            type Array = [u16; $lanes];
 
             #[inline(always)]
-            fn to_array(self) -> [u16; 16] {
+            fn to_array(self) -> [u16; $lanes] {
                 self.0.to_array()
             }
 
@@ -123,12 +131,12 @@ pub(super) use {wide_lanes, wide_shorts};
 
 wide_lanes!(PortableWords, signed: i64x4, is_zero: is_zero, count_ones: count_words);
 wide_lanes!(PortableShorts, signed: i16x16, is_zero: is_zero, count_ones: count_shorts);
-wide_shorts!(PortableShorts);
+wide_shorts!(PortableShorts, 16);
 
 /// `wide`'s `none` reads only each lane's top bit.
 #[inline(always)]
-fn is_zero(bits: u64x2) -> bool {
-    cast::<_, wide::u8x16>(bits).simd_eq(wide::u8x16::splat(0)).all()
+fn is_zero([low, high]: [u8x16; 2]) -> bool {
+    (low | high).simd_eq(u8x16::splat(0)).all()
 }
 
 #[inline(always)]
@@ -138,8 +146,39 @@ fn count_words(words: PortableWords) -> PortableWords {
 
 #[inline(always)]
 fn count_shorts(shorts: PortableShorts) -> PortableShorts {
-    let bytes: u16x16 = cast(PortableWords(cast(shorts.0)).count_bytes().0);
-    PortableShorts((bytes + (bytes << 8)) >> 8)
+    let bytes = shorts.count_bytes();
+    (bytes + (bytes << 8)) >> 8
+}
+
+impl Bytes for PortableShorts {
+    #[inline(always)]
+    fn add_bytes(self, other: Self) -> Self {
+        Self(cast(cast::<_, i8x32>(self.0) + cast::<_, i8x32>(other.0)))
+    }
+
+    #[inline(always)]
+    fn equals_bytes(self, other: Self) -> Self {
+        Self(cast(cast::<_, i8x32>(self.0).simd_eq(cast::<_, i8x32>(other.0))))
+    }
+
+    #[inline(always)]
+    fn exceeds_bytes(self, other: Self) -> Self {
+        Self(cast(cast::<_, i8x32>(self.0).simd_gt(cast::<_, i8x32>(other.0))))
+    }
+
+    #[inline(always)]
+    fn count_bytes(self) -> Self {
+        Self(cast(PortableWords(cast(self.0)).count_bytes().0))
+    }
+
+    #[inline(always)]
+    fn interleave_bytes(self, other: Self) -> [Self; 2] {
+        let ([a, b], [c, d]): ([u8x16; 2], [u8x16; 2]) = (cast(self.0), cast(other.0));
+        [
+            Self(cast([a.interleave_low(c), b.interleave_low(d)])),
+            Self(cast([a.interleave_high(c), b.interleave_high(d)])),
+        ]
+    }
 }
 
 impl Words for PortableWords {
@@ -167,12 +206,6 @@ impl Words for PortableWords {
         let twos = self + (self << 8);
         let fours = twos + (twos << 16);
         (fours + (fours << 32)) >> 56
-    }
-
-    #[inline(always)]
-    fn mul_low_halves(self, other: Self) -> Self {
-        let low = u64x4::splat(0xFFFF_FFFF);
-        Self((self.0 & low) * (other.0 & low))
     }
 }
 

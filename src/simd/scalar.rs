@@ -1,8 +1,10 @@
 //! Plain integers: the back end that the others are checked against.
 
+use wide::bytemuck::cast;
+
 use super::floats::ScalarFloats;
 use super::vectors::count_bytes_by_halving;
-use super::{FourWords, Lanes, Of256, Shorts, Simd, Words};
+use super::{Bytes, FourWords, Lanes, Of256, Shorts, Simd, Words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Scalar;
@@ -15,6 +17,7 @@ pub(crate) struct ScalarShorts([u16; 16]);
 
 impl Simd for Scalar {
     type Words = ScalarWords;
+    type SetWords = Self::Words;
     type Shorts = ScalarShorts;
     type Floats = ScalarFloats;
     type Native = Of256<Self>;
@@ -44,6 +47,11 @@ impl Simd for Scalar {
     #[inline(always)]
     fn words(self, lanes: [u64; 4]) -> ScalarWords {
         ScalarWords(lanes)
+    }
+
+    #[inline(always)]
+    fn set_words(self, lanes: [u64; 4]) -> Self::Words {
+        self.words(lanes)
     }
 
     #[inline(always)]
@@ -136,11 +144,6 @@ impl Words for ScalarWords {
     fn sum_bytes(self) -> Self {
         Self(zip_words(self.0, self.0, |word, _| word.wrapping_mul(u64::MAX / 255) >> 56))
     }
-
-    #[inline(always)]
-    fn mul_low_halves(self, other: Self) -> Self {
-        Self(zip_words(self.0, other.0, |a, b| (a & 0xFFFF_FFFF) * (b & 0xFFFF_FFFF)))
-    }
 }
 
 impl FourWords for ScalarWords {
@@ -189,5 +192,47 @@ impl Shorts for ScalarShorts {
     #[inline(always)]
     fn mul_high(self, other: Self) -> Self {
         Self(zip_shorts(self.0, other.0, |a, b| ((u32::from(a) * u32::from(b)) >> 16) as u16))
+    }
+}
+
+/// It goes lane by lane like every other operation, or the compiler could not vectorise the kernel around it.
+#[inline(always)]
+fn zip_bytes(a: ScalarShorts, b: ScalarShorts, op: impl Fn(u8, u8) -> u8) -> ScalarShorts {
+    ScalarShorts(zip_shorts(a.0, b.0, |a, b| {
+        u16::from(op(a as u8, b as u8)) | u16::from(op((a >> 8) as u8, (b >> 8) as u8)) << 8
+    }))
+}
+
+impl Bytes for ScalarShorts {
+    #[inline(always)]
+    fn add_bytes(self, other: Self) -> Self {
+        zip_bytes(self, other, u8::wrapping_add)
+    }
+
+    #[inline(always)]
+    fn equals_bytes(self, other: Self) -> Self {
+        zip_bytes(self, other, |a, b| if a == b { u8::MAX } else { 0 })
+    }
+
+    #[inline(always)]
+    fn exceeds_bytes(self, other: Self) -> Self {
+        zip_bytes(self, other, |a, b| if a.cast_signed() > b.cast_signed() { u8::MAX } else { 0 })
+    }
+
+    #[inline(always)]
+    fn count_bytes(self) -> Self {
+        let splat = |byte: u8| Self([u16::from_ne_bytes([byte; 2]); 16]);
+        count_bytes_by_halving(self, splat(0x55), splat(0x33), splat(0x0F))
+    }
+
+    #[inline(never)]
+    fn interleave_bytes(self, other: Self) -> [Self; 2] {
+        let (first, second): ([u8; 32], [u8; 32]) = (cast(self.0), cast(other.0));
+        let mut pairs = [0; 32];
+        for (pair, (a, b)) in pairs.iter_mut().zip(first.into_iter().zip(second)) {
+            *pair = u16::from_ne_bytes([a, b]);
+        }
+        let [a, b, c, d]: [[u16; 8]; 4] = cast(pairs);
+        [Self(cast([a, c])), Self(cast([b, d]))]
     }
 }

@@ -2,9 +2,11 @@
 
 use core::array::from_fn;
 
+use wide::bytemuck::{cast, cast_slice, cast_slice_mut};
+
 use super::{
-    AnyBackend, Floats, FourWords, LaneArray, Lanes, Native, Of256, Pair, Shorts, Simd, Words,
-    on_backend, three_way,
+    AnyBackend, Bytes, Floats, FourWords, LaneArray, Lanes, Native, Of256, Pair, Picks, Shorts,
+    Simd, Words, on_backend, three_way,
 };
 use crate::random::SplitMix;
 
@@ -54,6 +56,12 @@ macro_rules! check_lanes {
             let c = $a[i].wrapping_add($b[i] >> 1);
             ($a[i] & $b[i]) | (c & !$a[i])
         });
+        assert_lanes!($x.with_masked($x | $y, z), |i| $a[i]
+            | ($b[i] & $a[i].wrapping_add($b[i] >> 1)));
+        assert_lanes!($x.with_unmasked($x | $y, z), |i| $a[i]
+            | ($b[i] & !$a[i].wrapping_add($b[i] >> 1)));
+        assert_lanes!(z.replaced($x, $y), |i| ($a[i] & $b[i])
+            | ($a[i].wrapping_add($b[i] >> 1) & !$b[i]));
         assert_eq!($x.is_zero(), lanes.clone().all(|i| $a[i] == 0));
         assert_eq!($x.is_subset($y), lanes.all(|i| $a[i] & !$b[i] == 0));
         assert!($x.is_subset($x | $y));
@@ -73,6 +81,9 @@ fn check_words<V: Words>([x, y]: [V; 2], [a, b]: [[u64; 8]; 2], shift: u32) {
     check_lanes!(u64, a, b, x, y, shift);
     assert_lanes!(x.filled_with(b[0]), |i| b[0]);
     assert_lanes!(x.pinned(), |i| a[i]);
+    if let Some(reversed) = x.reversed_bits() {
+        assert_lanes!(reversed, |i| a[i].reverse_bits());
+    }
     assert_lanes!(x.count_bytes(), |i| u64::from_le_bytes(
         a[i].to_le_bytes().map(|byte| byte.count_ones() as u8)
     ));
@@ -82,13 +93,12 @@ fn check_words<V: Words>([x, y]: [V; 2], [a, b]: [[u64; 8]; 2], shift: u32) {
         .map(u64::from)
         .iter()
         .sum());
-    assert_lanes!(x.mul_low_halves(y), |i| u64::from(a[i] as u32) * u64::from(b[i] as u32));
     assert_eq!(x.sum_lanes(), a.into_iter().take(V::Array::LEN).fold(0, u64::wrapping_add));
 }
 
-fn check_four_words<S: Simd>(s: S, words: [[u64; 8]; 2], shift: u32) {
+fn check_four_words<W: FourWords>(new: impl Fn([u64; 4]) -> W, words: [[u64; 8]; 2], shift: u32) {
     let [a, b]: [[u64; 4]; 2] = words.map(|words| from_fn(|i| words[i]));
-    let (x, y) = (s.words(a), s.words(b));
+    let (x, y) = (new(a), new(b));
     let counts = b.map(|word| word % 64);
     assert_lanes!(x.shl_each(counts), |i| a[i] << counts[i]);
     assert_lanes!(x.shr_each(counts), |i| a[i] >> counts[i]);
@@ -103,18 +113,73 @@ fn check_four_words<S: Simd>(s: S, words: [[u64; 8]; 2], shift: u32) {
     }
     assert_eq!(x.occupied_lanes(), occupied(&a));
     assert_eq!(x.or_lanes(), a[0] | a[1] | a[2] | a[3]);
-    assert_eq!(s.or_across(x).to_array(), [x.or_lanes(); 4]);
-    let bytes = a.map(u64::to_le_bytes);
-    let zeros =
-        bytes.as_flattened().iter().rfold(0, |bits, &byte| bits << 1 | u32::from(byte == 0));
-    assert!(s.zero_bytes(x).is_none_or(|found| found == zeros));
     assert_lanes!(x.count_ones_with(y), |i| u64::from(a[i].count_ones() + b[i].count_ones()));
     assert_eq!(x.count_both(y), ones(&a) + ones(&b));
     assert_eq!(FourWords::count_pairs([x, y], [y, y]), [ones(&a) + ones(&b), 2 * ones(&b)]);
 }
 
+fn check_back_end<S: Simd>(s: S, [a, b]: [[u64; 8]; 2]) {
+    let four: [u64; 4] = from_fn(|i| a[i]);
+    assert_eq!(s.or_across(s.words(four)).to_array(), [a[0] | a[1] | a[2] | a[3]; 4]);
+    let bytes = four.map(u64::to_le_bytes);
+    let zeros =
+        bytes.as_flattened().iter().rfold(0, |bits, &byte| bits << 1 | u32::from(byte == 0));
+    assert!(s.zero_bytes(s.words(four)).is_none_or(|found| found == zeros));
+    check_picks(s, &a, cast(b));
+    check_picks(s, &[a[0], a[1]], cast(b));
+}
+
+fn check_picks<S: Simd, const WORDS: usize>(s: S, source: &[u64; WORDS], bits: [u16; 32]) {
+    let (mut picks, bits) = (Picks::NOTHING, bits.map(|bit| usize::from(bit) % (64 * WORDS)));
+    (0..32).for_each(|place| picks.set(place, bits[place]));
+    let expected = bits.map(|bit| (source[bit / 64] >> (bit % 64)) as u8 & 1);
+    assert_eq!(s.pick_bytes(source, &picks), expected);
+    assert_eq!(from_fn(|place| (s.pick_bits(source, &picks) >> place) as u8 & 1), expected);
+}
+
+fn pair<S: Simd>(s: S, [a, b, c, d, e, f, g, h]: [u64; 8]) -> Pair<S::SetWords> {
+    Pair::new(s.set_words([a, b, c, d]), s.set_words([e, f, g, h]))
+}
+
+/// How far bits go is the back end's choice, between one step and all the way.
+fn check_columns<S: Simd>(s: S, [a, b]: [[u64; 8]; 2], shift: u32) {
+    let (seeds, region) = (pair(s, a), pair(s, a) | pair(s, b));
+    let crossed = |words: Pair<_>| words.halves_rotated::<true, true>(shift);
+    let step = |words: Pair<_>| words | ((words.halves_swapped() | crossed(words)) & region);
+    let filled = seeds.fill_columns(crossed(seeds), region);
+    assert!(
+        step(seeds).is_subset(filled)
+            && filled.is_subset((0..5).fold(seeds, |words, _| step(words)))
+    );
+}
+
+fn check_bytes<N: Native<Shorts: Bytes>>(n: N, words: [[u64; 8]; 2]) {
+    let [a, b]: [[u8; 64]; 2] = cast(words);
+    let [x, y] = [a, b].map(|bytes| {
+        let mut lanes = <N::Shorts as Shorts>::Array::default();
+        cast_slice_mut(lanes.as_mut()).iter_mut().zip(bytes).for_each(|(slot, byte)| *slot = byte);
+        n.shorts(lanes)
+    });
+    let check = |name: &str, found: N::Shorts, byte: &dyn Fn(usize) -> u8| {
+        for (i, &found) in cast_slice::<_, u8>(found.to_array().as_ref()).iter().enumerate() {
+            assert_eq!(found, byte(i), "byte {i} of {name}");
+        }
+    };
+    let mask = |holds: bool| if holds { u8::MAX } else { 0 };
+    check("add", x.add_bytes(y), &|i| a[i].wrapping_add(b[i]));
+    check("equals", x.equals_bytes(y), &|i| mask(a[i] == b[i]));
+    check("exceeds", x.exceeds_bytes(y), &|i| mask(a[i].cast_signed() > b[i].cast_signed()));
+    check("count", x.count_bytes(), &|i| a[i].count_ones() as u8);
+    for (half, found) in x.interleave_bytes(y).into_iter().enumerate() {
+        check("interleave", found, &|i| [a, b][i % 2][i / 16 * 16 + 8 * half + i % 16 / 2]);
+    }
+    if let Some(reversed) = x.reversed_bytes() {
+        check("reversed", reversed, &|i| a[i].reverse_bits());
+    }
+}
+
 fn check_pair<S: Simd>(s: S, words: [[u64; 8]; 2], shift: u32) {
-    let [x, y] = words.map(|words| Pair::new(s, words));
+    let [x, y] = words.map(|words| pair(s, words));
     check_words([x, y], words, shift);
     let [a, b, c, d, e, f, g, h] = words[0];
     assert_eq!(x.halves_swapped().to_array(), [e, f, g, h, a, b, c, d]);
@@ -122,6 +187,11 @@ fn check_pair<S: Simd>(s: S, words: [[u64; 8]; 2], shift: u32) {
     assert_eq!(x.halves_rotated::<true, false>(shift).to_array(), [up, e, f, g, a, b, c, d]);
     assert_eq!(x.halves_rotated::<false, true>(shift).to_array(), [e, f, g, h, b, c, d, down]);
     assert_eq!(x.halves_rotated::<true, true>(shift).to_array(), [up, e, f, g, b, c, d, down]);
+    assert_eq!(
+        x.reversed_halves_rotated(shift.into()).to_array(),
+        [h >> shift, e, f, g, b, c, d, a << shift]
+    );
+    assert_lanes!(x.halves_added(), |i| words[0][i].wrapping_add(words[0][i + 4]));
     assert_lanes!(x.halves_joined(), |i| words[0][i] | words[0][i ^ 4]);
     assert_eq!(x.occupied_words(), occupied(&words[0]));
     if let Some(marks) = x.mark_first_occupied() {
@@ -199,7 +269,11 @@ fn operations_mean_what_they_do_on_plain_numbers() {
     for b in AnyBackend::available() {
         for (shift, words) in (0..).zip(samples()) {
             on_backend!(b: AnyBackend, |s| {
-                check_four_words(s, words, shift % 64);
+                check_four_words(|lanes| s.words(lanes), words, shift % 64);
+                check_four_words(|lanes| s.set_words(lanes), words, shift % 64);
+                check_back_end(s, words);
+                check_columns(s, words, shift % 64);
+                check_bytes(s.native(), words);
                 check_pair(s, words, shift % 64);
                 check_floats(s, words);
                 check_width(Of256(s), words, shift);

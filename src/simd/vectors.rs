@@ -41,6 +41,28 @@ pub(crate) trait Lanes:
         None
     }
 
+    /// Whether [`replaced`](Self::replaced) and the two methods after it are one instruction each.
+    const HAS_SELECT: bool = false;
+
+    /// `bits` where the mask is set, and `self` elsewhere.
+    #[inline(always)]
+    fn replaced(self, bits: Self, mask: Self) -> Self {
+        (bits & mask) | self.without(mask)
+    }
+
+    /// `self | (bits & mask)`, where `self & mask` lies within `bits`. So [`replaced`](Self::replaced)
+    /// gives the same, and a back end takes whichever is shorter.
+    #[inline(always)]
+    fn with_masked(self, bits: Self, mask: Self) -> Self {
+        self | (bits & mask)
+    }
+
+    /// [`with_masked`](Self::with_masked) under the opposite of `mask`.
+    #[inline(always)]
+    fn with_unmasked(self, bits: Self, mask: Self) -> Self {
+        self | bits.without(mask)
+    }
+
     /// `self & !other`.
     fn without(self, other: Self) -> Self;
 
@@ -91,14 +113,17 @@ pub(crate) trait Words: Lanes {
         self
     }
 
+    /// Each lane's bits in the opposite order, where that is quick.
+    #[inline(always)]
+    fn reversed_bits(self) -> Option<Self> {
+        None
+    }
+
     /// The number of ones in each byte.
     fn count_bytes(self) -> Self;
 
     /// The sum of each lane's eight bytes, which must be below 256.
     fn sum_bytes(self) -> Self;
-
-    /// The full product of each lane's low 32 bits.
-    fn mul_low_halves(self, other: Self) -> Self;
 
     #[inline(always)]
     fn sum_lanes(self) -> u64 {
@@ -108,6 +133,9 @@ pub(crate) trait Words: Lanes {
 
 /// Four 64-bit lanes, which may trade places.
 pub(crate) trait FourWords: Words<Array = [u64; 4]> {
+    /// Whether [`fill_columns`](Self::fill_columns) goes several words for the price of one.
+    const FILLS_COLUMNS: bool = false;
+
     fn shl_each(self, counts: [u64; 4]) -> Self;
 
     fn shr_each(self, counts: [u64; 4]) -> Self;
@@ -120,6 +148,17 @@ pub(crate) trait FourWords: Words<Array = [u64; 4]> {
 
     /// `[b, c, d, a >> shift]` from `[a, b, c, d]`.
     fn rotate_down(self, shift: u32) -> Self;
+
+    /// Takes two vectors' lanes in turn, as a ring of eight words, and grows the bits of `filled` along the
+    /// ring within `region`: at least one word each way, and further where that costs no more.
+    /// `crossed` has the steps between lanes: `[high.rotate_up(_), low.rotate_down(_)]`.
+    #[inline(always)]
+    fn fill_columns([low, high]: [Self; 2], crossed: [Self; 2], region: [Self; 2]) -> [Self; 2] {
+        [
+            low.with_masked(region[0], high | crossed[0]),
+            high.with_masked(region[1], low | crossed[1]),
+        ]
+    }
 
     /// Each lane's highest one alone, where that is quick.
     #[inline(always)]
@@ -182,6 +221,29 @@ pub(crate) trait Shorts: Lanes {
     #[inline(always)]
     fn least(self) -> u16 {
         self.to_array().as_ref().iter().fold(u16::MAX, |least, &lane| least.min(lane))
+    }
+}
+
+/// The same vectors taken as bytes, in the order that they have in memory.
+pub(crate) trait Bytes: Shorts {
+    fn add_bytes(self, other: Self) -> Self;
+
+    /// All ones in the bytes that are equal.
+    fn equals_bytes(self, other: Self) -> Self;
+
+    /// All ones in the bytes where `self > other` as signed numbers.
+    fn exceeds_bytes(self, other: Self) -> Self;
+
+    /// The number of ones in each byte.
+    fn count_bytes(self) -> Self;
+
+    /// Within each block of 16 bytes: those of the two first halves in turn, and those of the second halves.
+    fn interleave_bytes(self, other: Self) -> [Self; 2];
+
+    /// Each byte's bits in the opposite order, where that is one instruction.
+    #[inline(always)]
+    fn reversed_bytes(self) -> Option<Self> {
+        None
     }
 }
 

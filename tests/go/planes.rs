@@ -83,6 +83,54 @@ fn policies_of_the_unrolled_sizes_and_of_single_lines_come_back() {
     }
 }
 
+/// The usual sizes have tables of their own, and bytes a path of their own.
+#[test]
+fn a_legal_mask_has_each_point_in_its_place() {
+    let random = &mut fastrand::Rng::with_seed(1);
+    let shapes = [("9", "9"), ("13", "13"), ("19", "19"), ("9", "19"), ("21", "21"), ("3x5", "5")];
+    for (size, network) in shapes {
+        let [size, network] = [size, network].map(|name| name.parse::<Size>().unwrap());
+        let layout = Layout::new(network, Channels::First);
+        // A point is in set `i` if its index has bit `i`, so no two points are alike. The last has points off the board.
+        let with_bit = |bit: usize| {
+            size.iter().filter(|&at| size.index(at).unwrap() >> bit & 1 == 1).collect()
+        };
+        let others = [size.points(), random_board(Size::MAX, random).occupied()];
+        for legal in (0..9).map(with_bit).chain(others) {
+            for symmetry in Symmetry::ALL {
+                let mut expected = vec![0u8; network.area()];
+                for at in legal.iter().filter_map(|at| size.transform_point(at, symmetry)) {
+                    expected[network.index(at).unwrap()] = 1;
+                }
+                expected.push(1);
+                let (bytes, floats) = agreed(|b| {
+                    let (mut bytes, mut floats) =
+                        (vec![9u8; expected.len()], vec![9.0f32; expected.len()]);
+                    layout.write_legal_with(b, size, symmetry, &legal, &mut bytes).unwrap();
+                    layout.write_legal_with(b, size, symmetry, &legal, &mut floats).unwrap();
+                    (bytes, floats)
+                });
+                assert_eq!(bytes, expected, "{size} in {network} under {symmetry}");
+                assert!(floats.into_iter().eq(expected.into_iter().map(f32::from)));
+            }
+        }
+    }
+}
+
+/// Whole, upright 19x19 boards have a path of their own, which queues up to 20 planes at a time.
+#[test]
+fn many_upright_planes_of_19x19_are_written_in_order() {
+    let (random, size) = (&mut fastrand::Rng::with_seed(2), Size::S19);
+    let sets: Vec<_> = (0..45).map(|_| random_board(Size::MAX, random).occupied()).collect();
+    let once = sets.iter().flat_map(|set| size.iter().map(|at| f32::from(set.contains(at))));
+    let found = agreed(|b| {
+        let (samples, mut out) = ([Sample::new(size, &sets[..]); 2], vec![9.0f32; 2 * 45 * 361]);
+        Layout::new(size, Channels::First).write_with(b, &samples, &mut out).unwrap();
+        out
+    });
+    assert_eq!(found, once.collect::<Vec<_>>().repeat(2));
+}
+
 #[test]
 fn encoders_order_their_history() {
     let mut game = Game::with_rules(Position::new(Size::S9), Rules::BASIC);

@@ -19,14 +19,14 @@ proptest! {
     #![proptest_config(seeded(400))]
 
     #[test]
-    fn batches_match_single_calls(mut boards in prop::collection::vec(any_board(), 0..20), seed: u64) {
+    fn batches_match_single_calls(mut boards in prop::collection::vec(any_board(), 0..40), seed: u64) {
         let legal = agreed(|b| {
             let mut legal = vec![!SquareSet::EMPTY; boards.len()];
             Board::legal_moves_each_with(b, &boards, &mut legal).unwrap();
             legal
         });
         prop_assert!(boards.iter().map(|board| board.legal_moves()).eq(legal));
-        prop_assert!(Board::legal_moves_each(&boards, &mut [SquareSet::EMPTY; 20]).is_err());
+        prop_assert!(Board::legal_moves_each(&boards, &mut [SquareSet::EMPTY; 40]).is_err());
 
         let random = &mut fastrand::Rng::with_seed(seed);
         boards.retain(|board| !board.is_over());

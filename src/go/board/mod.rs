@@ -131,9 +131,8 @@ impl Board {
     /// `color`'s stones, its opponent's, and the empty points.
     #[inline(always)]
     pub(crate) fn load<G: Grid>(&self, g: G, color: Color) -> [Bits<G>; 3] {
-        let own = g.load(&self.stones[color as usize]);
-        let enemy = g.load(&self.stones[color.opponent() as usize]);
-        [own, enemy, g.board(self.size) - (own | enemy)]
+        let (own, enemy) = (&self.stones[color as usize], &self.stones[color.opponent() as usize]);
+        [g.load(own), g.load(enemy), g.board_without(self.size, own, enemy)]
     }
 
     /// The colour of the stone on a point, without a branch; Black where there is none.

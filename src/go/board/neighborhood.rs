@@ -37,7 +37,7 @@ impl Board {
     pub fn liberty_count_with<B: Backend>(&self, b: B, point: Point, cap: usize) -> usize {
         let board = self;
         on_grid!(
-            b: B, board.size.is_full_width(),
+            brief b: B, board.size.is_full_width(),
             |g, board: &Board, point: Point, cap: usize| -> usize {
                 let [own, _, empty] = board.load(g, board.color_or_black(point));
                 let mut stones = g.point(point) & own;
@@ -68,7 +68,7 @@ impl Board {
     pub fn adjacent_enemies_with<B: Backend>(&self, b: B, point: Point) -> PointSet {
         let board = self;
         on_grid!(
-            b: B, board.size.is_full_width(),
+            brief b: B, board.size.is_full_width(),
             |g, board: &Board, point: Point| -> PointSet {
                 let [own, enemy, _] = board.load(g, board.color_or_black(point));
                 g.point(point).patch(own).beside.flood(enemy).store()

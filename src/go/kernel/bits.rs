@@ -2,7 +2,7 @@
 
 use core::ops::{BitAnd, BitOr, BitXor, Sub};
 
-use super::grid::{Grid, Vector};
+use super::grid::Grid;
 use crate::go::coords::bit_layout::{SIDE, single_bit};
 use crate::go::{Direction, Point, PointSet, Points};
 use crate::simd::{Lanes, Pair, Simd, Words};
@@ -12,7 +12,7 @@ use crate::simd::{Lanes, Pair, Simd, Words};
 /// Steps leave stray bits off the board. Intersect with a real set before the next step.
 #[derive(Clone, Copy)]
 pub(crate) struct Bits<G: Grid> {
-    pub(super) rows: Pair<Vector<G>>,
+    pub(super) rows: Pair<G::Half>,
     pub(crate) grid: G,
 }
 
@@ -28,7 +28,7 @@ macro_rules! operation {
 
 impl<G: Grid> Bits<G> {
     #[cfg_attr(optimized, inline(always))]
-    pub(super) fn with_rows(self, rows: Pair<Vector<G>>) -> Self {
+    pub(super) fn with_rows(self, rows: Pair<G::Half>) -> Self {
         Self { rows, grid: self.grid }
     }
 

@@ -30,6 +30,10 @@ pub(crate) fn push_planes(
     sets: &[PointSet],
 ) {
     on_backend!(b: AnyBackend, |s| match channels {
+        #[cfg(has_neon)]
+        Channels::First if matches!(crate::simd::Sealed::token(s), Token::Neon(_)) && view.is_upright_19() => {
+            super::plane_pairs::push_upright_19(stream, sets);
+        }
         // Without vectors, four sets at once would only overflow the registers.
         Channels::First if is_tuned(s) && is_scalar(s) && view.is_upright_19() => {
             for four in sets.chunks(4) {

@@ -3,7 +3,7 @@
 use super::Bits;
 use crate::go::coords::bit_layout::{LAST_COLUMN, TOP_ROWS, left_columns, single_bit};
 use crate::go::{Point, PointSet, Size};
-use crate::simd::{Pair, Simd, Words, three_way};
+use crate::simd::{FourWords, Pair, Simd, Words, three_way};
 
 pub(crate) type Vector<G> = <<G as Grid>::Simd as Simd>::Words;
 
@@ -11,9 +11,13 @@ pub(crate) type Vector<G> = <<G as Grid>::Simd as Simd>::Words;
 /// skip the masks that stop bits from leaking.
 pub(crate) trait Grid: Copy {
     type Simd: Simd;
+    /// Half of a set.
+    type Half: FourWords;
     const FULL_WIDTH: bool;
 
     fn simd(self) -> Self::Simd;
+
+    fn half(self, words: [u64; 4]) -> Self::Half;
 
     #[cfg_attr(optimized, inline(always))]
     fn load(self, set: &PointSet) -> Bits<Self> {
@@ -22,12 +26,15 @@ pub(crate) trait Grid: Copy {
 
     #[cfg_attr(optimized, inline(always))]
     fn load_words(self, words: &[u64; 8]) -> Bits<Self> {
-        Bits { rows: Pair::new(self.simd(), *words), grid: self }
+        let [a, b, c, d, e, f, g, h] = *words;
+        Bits { rows: Pair::new(self.half([a, b, c, d]), self.half([e, f, g, h])), grid: self }
     }
 
     #[cfg_attr(optimized, inline(always))]
     fn nothing(self) -> Bits<Self> {
-        self.load(&PointSet::EMPTY)
+        let nothing = self.load(&PointSet::EMPTY);
+        // The optimiser cannot see through every back end's load.
+        nothing.with_rows(nothing.rows.filled_with(0))
     }
 
     #[cfg_attr(optimized, inline(always))]
@@ -38,6 +45,17 @@ pub(crate) trait Grid: Copy {
     #[cfg_attr(optimized, inline(always))]
     fn board(self, size: Size) -> Bits<Self> {
         self.load_words(&TOP_ROWS[size.height() % 32]).in_each_word(left_columns(size.width()))
+    }
+
+    /// The board's points that are in neither set. It is worked out in the words' order in memory, so
+    /// that a [`FloodGrid`] shuffles one set, and not three.
+    #[cfg_attr(optimized, inline(always))]
+    fn board_without(self, size: Size, first: &PointSet, second: &PointSet) -> Bits<Self> {
+        if !Self::Half::FILLS_COLUMNS {
+            return self.board(size) - (self.load(first) | self.load(second));
+        }
+        let plain = GridOf::<_, false>(self.simd());
+        self.load(&(plain.board(size) - (plain.load(first) | plain.load(second))).store())
     }
 
     /// Clears column 20, from which a bit or a carry would enter the next field.
@@ -78,16 +96,56 @@ pub(crate) trait Grid: Copy {
     }
 }
 
+/// `seeds`, which lie in `region`, grown all the way east. The rows must have a gap between them.
+#[inline(always)]
+pub(super) fn fill_east<V: Words>(seeds: V, region: V) -> V {
+    seeds.with_unmasked(region, region + seeds)
+}
+
+/// The rows with east and west exchanged, on a back end that [can](Words::reversed_bits) do it quickly.
+#[inline(always)]
+pub(super) fn mirrored<V: Words>(rows: V) -> V {
+    rows.reversed_bits().unwrap_or_else(|| unreachable!())
+}
+
+/// Keeps a set's words in the order that they have in memory.
 #[derive(Clone, Copy)]
 pub(crate) struct GridOf<S, const FULL_WIDTH: bool>(pub(crate) S);
 
 impl<S: Simd, const FULL_WIDTH: bool> Grid for GridOf<S, FULL_WIDTH> {
     type Simd = S;
+    type Half = S::Words;
     const FULL_WIDTH: bool = FULL_WIDTH;
 
     #[cfg_attr(optimized, inline(always))]
     fn simd(self) -> S {
         self.0
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn half(self, words: [u64; 4]) -> S::Words {
+        self.0.words(words)
+    }
+}
+
+/// Below the full width, keeps a set's words in the [order that suits floods](Simd::SetWords). On NEON
+/// that costs shuffles at each load and store, and on the other back ends it changes nothing.
+#[derive(Clone, Copy)]
+pub(crate) struct FloodGrid<S>(pub(crate) S);
+
+impl<S: Simd> Grid for FloodGrid<S> {
+    type Simd = S;
+    type Half = S::SetWords;
+    const FULL_WIDTH: bool = false;
+
+    #[cfg_attr(optimized, inline(always))]
+    fn simd(self) -> S {
+        self.0
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn half(self, words: [u64; 4]) -> S::SetWords {
+        self.0.set_words(words)
     }
 }
 
@@ -97,7 +155,8 @@ impl<S: Simd, const FULL_WIDTH: bool> Grid for GridOf<S, FULL_WIDTH> {
 /// width. The rest is a call to a function of this crate, so the kernel lists its arguments, five at
 /// most, and their types. That function uses the masks of the full width, which are right at any width.
 ///
-/// A kernel of a few instructions starts with `inline`. Its callers compile every copy.
+/// A kernel of a few instructions starts with `inline`. Its callers compile every copy. One that floods too
+/// little to repay a [`FloodGrid`] starts with `brief`.
 macro_rules! on_grid {
     (inline $backend:ident: $type:ty, $full_width:expr, |$grid:ident| $body:expr) => {
         $crate::simd::on_backend!($backend: $type, |simd| if $full_width {
@@ -110,7 +169,13 @@ macro_rules! on_grid {
             $body
         })
     };
-    ($backend:ident: $type:ty, $full_width:expr,
+    (brief $($kernel:tt)*) => {
+        $crate::go::kernel::on_grid!(@with $crate::go::kernel::GridOf::<_, false>, $($kernel)*)
+    };
+    ($backend:ident: $($kernel:tt)*) => {
+        $crate::go::kernel::on_grid!(@with $crate::go::kernel::FloodGrid, $backend: $($kernel)*)
+    };
+    (@with $narrow:expr, $backend:ident: $type:ty, $full_width:expr,
      |$grid:ident $(, $name:ident: $argument:ty)*| -> $result:ty $body:block) => {{
         #[cfg_attr(optimized, inline(always))]
         fn kernel<G: $crate::go::kernel::Grid>($grid: G $(, $name: $argument)*) -> $result $body
@@ -127,7 +192,7 @@ macro_rules! on_grid {
             elsewhere(erased $(, $name)*)
         } else {
             $crate::simd::on_backend!($backend: $type,
-                |simd $(, $name)*| kernel($crate::go::kernel::GridOf::<_, false>(simd) $(, $name)*),
+                |simd $(, $name)*| kernel($narrow(simd) $(, $name)*),
                 else elsewhere(erased $(, $name)*))
         }
     }};

@@ -8,8 +8,11 @@ mod flood;
 mod geometry;
 mod grid;
 mod liberties;
+#[cfg(has_neon)]
+mod plane_pairs;
 mod planes;
 mod rows;
+mod turns;
 
 pub(crate) use bits::Bits;
 pub(crate) use capture::{Effect, effect, is_ko};
@@ -17,9 +20,10 @@ pub(crate) use channels::push_planes;
 pub(crate) use eyes::eyes;
 pub(crate) use flood::Patch;
 pub use geometry::Components;
-pub(crate) use grid::{Grid, GridOf, on_grid};
+pub(crate) use grid::{FloodGrid, Grid, GridOf, on_grid};
 pub(crate) use liberties::{beside_at_least, in_atari, with_two};
 pub(crate) use planes::{View, plane};
 pub(crate) use rows::{ROW_WORDS, Rows, slot};
+pub(crate) use turns::write_mask;
 #[cfg(feature = "alloc")]
 pub(crate) use {channels::push_planes_last, planes::PLANE_WORDS};

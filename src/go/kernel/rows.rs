@@ -1,7 +1,7 @@
 //! Row-words in vector registers.
 
-use super::grid::{Grid, Vector};
-use crate::go::coords::bit_layout::{FIELD, SIDE, left_columns};
+use super::grid::{Grid, Vector, fill_east, mirrored};
+use crate::go::coords::bit_layout::{FIELD, SIDE, left_columns, unrolled};
 use crate::go::{Direction, Point, Size};
 use crate::simd::{FourWords, Lanes, Simd, Words};
 
@@ -169,6 +169,9 @@ impl<G: Grid> Rows<G> {
     pub(crate) fn flood(self, region: Self) -> Self {
         let g = self.grid;
         let mut filled = self.within(region);
+        if Vector::<G>::HAS_SELECT && !G::FULL_WIDTH {
+            return filled.fill_by_mirroring(region);
+        }
         // The points that a bit can reach from 2 and from 4 columns further east.
         let steps = rows!(g, |i| g.fence(region.vectors[i]));
         let twos = rows!(g, |i| steps.vectors[i] & steps.vectors[i] >> 1);
@@ -196,5 +199,45 @@ impl<G: Grid> Rows<G> {
                 return filled;
             }
         }
+    }
+
+    /// [`flood`](Self::flood) where selecting and reversing bits are quick, as on NEON. Carries fill each
+    /// row east, and its mirror image west, so only vertical steps can be left to take.
+    #[inline(always)]
+    fn fill_by_mirroring(self, region: Self) -> Self {
+        let mut image = region;
+        unrolled!(i in [0 1 2 3 4 5] { image.vectors[i] = mirrored(region.vectors[i]) });
+        let mut filled = self.fill_columns(region);
+        loop {
+            unrolled!(i in [0 1 2 3 4 5] {
+                let east = fill_east(filled.vectors[i], region.vectors[i]);
+                filled.vectors[i] = mirrored(fill_east(mirrored(east), image.vectors[i]));
+            });
+            let before = filled.sums();
+            filled = filled.fill_columns(region);
+            let after = filled.sums();
+            if ((before[0] ^ after[0]) | (before[1] ^ after[1])).is_zero() {
+                return filled;
+            }
+        }
+    }
+
+    /// Two sums that grow whenever a point is added. Below the full width, three rows cannot overflow.
+    #[inline(always)]
+    fn sums(self) -> [Vector<G>; 2] {
+        let [a, b, c, d, e, f] = self.vectors;
+        [a + b + c, d + e + f]
+    }
+
+    /// Down the board and up again within `region`, six rows or more each way.
+    #[inline(always)]
+    fn fill_columns(mut self, region: Self) -> Self {
+        for i in 0..VECTORS {
+            self.vectors[i] = self.vectors[i].with_masked(region.vectors[i], self.above(i));
+        }
+        for i in (0..VECTORS).rev() {
+            self.vectors[i] = self.vectors[i].with_masked(region.vectors[i], self.below(i));
+        }
+        self
     }
 }

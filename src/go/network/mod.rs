@@ -18,7 +18,7 @@ pub(crate) use sample::{AGES, ZeroPlane};
 pub use sample::{Encoder, Sample};
 
 use crate::error::error_messages;
-use crate::go::kernel::{View, push_planes};
+use crate::go::kernel::{View, push_planes, write_mask};
 use crate::go::{PointSet, Size};
 use crate::planes::Stream;
 use crate::simd::{Cells, Sealed};
@@ -160,14 +160,13 @@ impl Layout {
         b: AnyBackend,
         (size, symmetry): (Size, Symmetry),
         legal: &PointSet,
-        out: Cells<'_>,
+        mut out: Cells<'_>,
     ) -> Result<(), PlaneError> {
         self.check_fits(size.transformed(symmetry))?;
         LengthError::check((self.size.area() + 1).div_ceil(out.bits_each()), out.len())?;
-        let (view, mut stream) = (View::new(self.size, size, symmetry), Stream::new(b, out));
-        push_planes(b, &mut stream, (&view, Channels::First), core::slice::from_ref(legal));
-        stream.push(1, 1);
-        stream.finish();
+        if size != self.size || !write_mask(b, size, symmetry, legal, &mut out) {
+            write_any_mask(b, &View::new(self.size, size, symmetry), legal, out);
+        }
         Ok(())
     }
 
@@ -214,6 +213,15 @@ impl Layout {
         }
         stream.finish();
     }
+}
+
+/// [`write_mask`] for any board in any network. Apart, its large frame does not slow the usual ones.
+#[inline(never)]
+fn write_any_mask(b: AnyBackend, view: &View, legal: &PointSet, out: Cells<'_>) {
+    let mut stream = Stream::new(b, out);
+    push_planes(b, &mut stream, (view, Channels::First), core::slice::from_ref(legal));
+    stream.push(1, 1);
+    stream.finish();
 }
 
 /// Why planes or a policy were not written.

@@ -1,4 +1,4 @@
-//! Sixteen playouts at once on boards up to 9x9, or 32 with 512-bit vectors.
+//! Sixteen playouts at once on boards up to 9x9, or 32 with 512-bit vectors, or eight on NEON.
 //!
 //! A row of nine points fits a 16-bit *lane*, so one vector holds the same row of sixteen games,
 //! and a *plane* of nine vectors holds a point set for each:
@@ -19,7 +19,7 @@ use crate::go::{Board, PointSet, Position, Size};
 use crate::random::SplitMix;
 use crate::simd::{
     LaneArray, Lanes, NO_ARGUMENTS, Native, Of256, SHORT_LANES, Shorts, Simd, align_frame,
-    on_backend, three_way,
+    draw_below, on_backend, three_way,
 };
 
 const SIDE: usize = 9;
@@ -122,7 +122,7 @@ pub(super) struct Games<A> {
     played: [A; SIDE],
     /// The points where the player who moves at even move numbers came first.
     first_of_starter: [A; SIDE],
-    /// Chris Doty-Humphrey's `sfc16`: three words and a counter.
+    /// The state of [`draw_below`].
     random: [A; 4],
     pub(super) moves: A,
     /// Zero in a lane whose game is over.
@@ -196,7 +196,11 @@ impl<A: LaneArray<u16>> Games<A> {
         let (zero, one) = (s.splat_short(0), s.splat_short(1));
         let idle = s.shorts(self.moves_left).equals(zero);
         let candidates = self.candidates(s);
-        let (in_row, bit) = pick(s, &candidates, self.draw(s));
+        let [a, b, c, counter] = self.random;
+        let mut random = [s.shorts(a), s.shorts(b), s.shorts(c), s.shorts(counter)];
+        let (in_row, bit) = pick(s, &candidates, &mut random);
+        let [a, b, c, counter] = random;
+        self.random = [a.to_array(), b.to_array(), c.to_array(), counter.to_array()];
         let bit = bit.without(idle);
         let stone = plane!(|y| bit & in_row[y]);
         let near = plane!(|y| {
@@ -223,9 +227,8 @@ impl<A: LaneArray<u16>> Games<A> {
 
         for y in 0..SIDE {
             // A lane that stays has captured nothing, and keeps its stones as they were.
-            let (kept_own, kept_enemy) = (s.shorts(self.own[y]) & stays, enemy[y] & stays);
-            self.own[y] = (kept_own | (enemy[y] ^ taken[y]).without(stays)).to_array();
-            self.enemy[y] = (kept_enemy | own[y].without(stays)).to_array();
+            self.own[y] = (enemy[y] ^ taken[y]).replaced(s.shorts(self.own[y]), stays).to_array();
+            self.enemy[y] = own[y].replaced(enemy[y], stays).to_array();
             let banned = ((s.shorts(self.banned[y]) | stone[y]) & stays) | (taken[y] & is_ko);
             self.banned[y] = banned.to_array();
         }
@@ -263,22 +266,6 @@ impl<A: LaneArray<u16>> Games<A> {
             not_own[y].without(enemy[y] | s.shorts(self.banned[y]))
                 & (beside(&not_own, y, zero) | spoiled)
         })
-    }
-
-    /// The high and the low half of 32 random bits.
-    #[inline(always)]
-    fn draw<S: Native<Shorts: Shorts<Array = A>>>(&mut self, s: S) -> [S::Shorts; 2] {
-        let [a, b, c, counter] = self.random;
-        let [mut a, mut b, mut c, mut counter] =
-            [s.shorts(a), s.shorts(b), s.shorts(c), s.shorts(counter)];
-        let mut drawn = [a; 2];
-        for output in &mut drawn {
-            *output = a + b + counter;
-            counter = counter + s.splat_short(1);
-            (a, b, c) = (b ^ (b >> 5), c + (c << 3), (c << 6 | c >> 10) + *output);
-        }
-        self.random = [a.to_array(), b.to_array(), c.to_array(), counter.to_array()];
-        drawn
     }
 
     /// The stones of both colours whose chains have no liberty now that a stone is down. `near` is
@@ -367,23 +354,20 @@ fn along_row<V: Shorts>(row: V, links: V) -> V {
 fn pick<S: Native>(
     s: S,
     rows: &[S::Shorts; SIDE],
-    [high, low]: [S::Shorts; 2],
+    random: &mut [S::Shorts; 4],
 ) -> ([S::Shorts; SIDE], S::Shorts) {
-    let (zero, sign) = (s.splat_short(0), s.splat_short(1 << 15));
+    let zero = s.splat_short(0);
     let mut before = [zero; SIDE + 1];
     for y in 0..SIDE {
         before[y + 1] = before[y] + rows[y].count_ones();
     }
-    // The top 16 bits of a 32 x 16-bit product. A comparison gives -1 for the carry.
-    let (count, fraction) = (before[SIDE], high.mul_low(before[SIDE]));
-    let carry = (fraction ^ sign).exceeds((fraction + low.mul_high(count)) ^ sign);
-    let rank = high.mul_high(count) - carry;
+    let rank = draw_below(s, random, before[SIDE]);
 
     let (mut row, mut skipped, mut done) = (zero, zero, zero);
     let in_row = plane!(|y| {
         let reached = before[y + 1].exceeds(rank);
         let here = reached ^ core::mem::replace(&mut done, reached);
-        (row, skipped) = (row | (rows[y] & here), skipped | (before[y] & here));
+        (row, skipped) = (row.with_masked(rows[y], here), skipped.with_masked(before[y], here));
         here
     });
     for dropped in 0..SIDE as u16 - 1 {

@@ -85,7 +85,7 @@ impl Playouts {
 
     /// Plays one game from `position` for each element of `games`.
     ///
-    /// Boards up to 9x9 play sixteen games at once (32 on `avx512`), one in each vector lane, so ask
+    /// Boards up to 9x9 play sixteen games at once (32 on `avx512`, 8 on `neon`), one in each vector lane, so ask
     /// for at least that many. On larger boards it is faster to play them in turn, and this does.
     pub fn run(self, position: &Position, games: &mut [Playout]) {
         self.run_with(AnyBackend::detect(), position, games);
@@ -175,7 +175,7 @@ pub struct Playout {
 impl Playout {
     fn ended(backend: AnyBackend, board: Board, first_plays: [PointSet; 2], moves: usize) -> Self {
         on_grid!(
-            backend: AnyBackend, board.size.is_full_width(),
+            brief backend: AnyBackend, board.size.is_full_width(),
             |g, board: Board, first_plays: [PointSet; 2], moves: usize| -> Playout {
                 let [black, white, empty] = board.load(g, Color::Black);
                 // Nearly every empty point is now a region by itself, so a short flood does.

@@ -229,7 +229,7 @@ impl<'weights> Sampler<'weights> {
 
 fn place(b: AnyBackend, sampler: &mut Sampler<'_>, point: Point) -> Result<(), MoveError> {
     on_grid!(
-        b: AnyBackend, sampler.board.size().is_full_width(),
+        brief b: AnyBackend, sampler.board.size().is_full_width(),
         |g, sampler: &mut Sampler<'_>, point: Point| -> Result<(), MoveError> {
             sampler.place(g, point)
         }

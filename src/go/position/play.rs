@@ -119,7 +119,7 @@ impl Position {
         };
         let (position, checked) = (self, CHECKED);
         let removed = on_grid!(
-            b: B, position.size().is_full_width(),
+            brief b: B, position.size().is_full_width(),
             |g, position: &mut Position, color: Color, point: Point, checked: bool| -> Result<Option<PointSet>, MoveError> {
                 position.place(g, color, point, checked)
             }

@@ -117,7 +117,7 @@ impl RowBoard {
     pub fn chain_of_with<B: Backend>(&self, b: B, color: Color, point: Point) -> Chain {
         let board = self;
         on_grid!(
-            b: B, board.size.is_full_width(),
+            brief b: B, board.size.is_full_width(),
             |g, board: &RowBoard, color: Color, point: Point| -> Chain {
                 let (planes, plane) = (Rows::load(g, &board.planes.0), Plane::from(color));
                 let stones = Rows::point(g, plane.offset(), point).flood(planes);
@@ -140,7 +140,7 @@ impl RowBoard {
     #[must_use]
     pub fn reach_with<B: Backend>(&self, b: B) -> Reach {
         let board = self;
-        on_grid!(b: B, board.size.is_full_width(), |g, board: &RowBoard| -> Reach {
+        on_grid!(brief b: B, board.size.is_full_width(), |g, board: &RowBoard| -> Reach {
             let reach = reach(Rows::load(g, &board.planes.0));
             Reach::counted([points(g, reach, Plane::Black), points(g, reach, Plane::White)])
         })
@@ -158,7 +158,7 @@ impl RowBoard {
     #[must_use]
     pub fn area_with<B: Backend>(&self, b: B) -> i32 {
         let board = self;
-        on_grid!(b: B, board.size.is_full_width(), |g, board: &RowBoard| -> i32 {
+        on_grid!(brief b: B, board.size.is_full_width(), |g, board: &RowBoard| -> i32 {
             let planes = Rows::load(g, &board.planes.0);
             let reach = reach(planes);
             let [_, black, white] = planes.union(reach).counts();

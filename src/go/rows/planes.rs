@@ -202,7 +202,7 @@ impl RowPlanes {
     pub fn flood_with<B: Backend>(&self, b: B, seeds: &Self) -> Self {
         let region = self;
         on_grid!(
-            b: B, region.0.iter().fold(0, |all, row| all | row) & LAST_COLUMN != 0,
+            brief b: B, region.0.iter().fold(0, |all, row| all | row) & LAST_COLUMN != 0,
             |g, region: &RowPlanes, seeds: &RowPlanes| -> RowPlanes {
                 RowPlanes(Rows::load(g, &seeds.0).flood(Rows::load(g, &region.0)).store())
             }

@@ -56,7 +56,7 @@ impl TrackedBoard {
             return Ok(PointSet::EMPTY);
         };
         let removed_stones = on_grid!(
-            b: B, board.size().is_full_width(),
+            brief b: B, board.size().is_full_width(),
             |g, board: &mut TrackedBoard, color: Color, point: Point| -> Result<bool, MoveError> {
                 board.place(g, color, point)
             }

@@ -128,7 +128,7 @@ impl TrackedBoard {
         self.check(color, point)?;
         let board = self;
         Ok(on_grid!(
-            b: B, board.size().is_full_width(),
+            brief b: B, board.size().is_full_width(),
             |g, board: &TrackedBoard, color: Color, point: Point| -> usize {
                 let (mut halo, mut freed) = (g.point(point).beside(), g.nothing());
                 for label in board.around(Cell::of(point)) {
@@ -165,7 +165,7 @@ impl TrackedBoard {
             return PointSet::EMPTY;
         };
         on_grid!(
-            b: B, board.size().is_full_width(),
+            brief b: B, board.size().is_full_width(),
             |g, board: &TrackedBoard, point: Point| -> PointSet {
                 board.changed_by(g, point).store()
             }

@@ -2,6 +2,7 @@
 
 use crate::error::error_messages;
 use crate::othello::kernel::lanes::Boards;
+use crate::othello::kernel::sliced::{self, Sliced};
 use crate::othello::{Board, Move, MoveError, SquareSet};
 use crate::simd::{Native, Simd, Words, on_backend};
 use crate::{AnyBackend, Backend, LengthError};
@@ -85,7 +86,18 @@ impl Board {
 }
 
 #[inline(always)]
-fn legal_moves<S: Simd>(s: S, boards: &[Board], out: &mut [SquareSet]) {
+fn legal_moves<S: Simd>(s: S, mut boards: &[Board], mut out: &mut [SquareSet]) {
+    // Slicing repays its two transpositions where a register holds only two boards.
+    if const { sliced::boards_at_once::<S::Native>() == 16 } {
+        let ((groups, rest), (outs, rest_out)) =
+            (boards.as_chunks::<16>(), out.as_chunks_mut::<16>());
+        for (group, out) in groups.iter().zip(outs) {
+            let rows = sliced::load(s.native(), |board| [group[board].own, group[board].opponent]);
+            let (legal, _) = Sliced::new(s.native(), rows).legal_moves();
+            sliced::store_sixteen(legal, |board, legal| out[board] = SquareSet(legal));
+        }
+        (boards, out) = (rest, rest_out);
+    }
     let lanes = S::Native::WORD_LANES;
     let (groups, mut outs) = (boards.chunks_exact(lanes), out.chunks_exact_mut(lanes));
     let rest = groups.remainder();

@@ -2,7 +2,7 @@
 
 use crate::othello::Board;
 use crate::othello::kernel::rays::INNER_COLUMNS;
-use crate::simd::{Lanes, Native, Words};
+use crate::simd::{Lanes, Native};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Boards<S: Native> {
@@ -92,16 +92,16 @@ impl<S: Native> Boards<S> {
 /// A run has six discs at most. One step finds those of length 1, a double step from those and from
 /// the start gives up to 3, and a triple step up to 6.
 #[derive(Clone, Copy)]
-struct Line<V> {
+pub(super) struct Line<V> {
     prey: V,
     pairs: V,
     triples: V,
     step: u32,
 }
 
-impl<V: Words> Line<V> {
+impl<V: Lanes> Line<V> {
     #[inline(always)]
-    fn new(prey: V, step: u32) -> Self {
+    pub(super) fn new(prey: V, step: u32) -> Self {
         let pairs = prey & prey >> step;
         Self { prey, pairs, triples: pairs & prey >> (2 * step), step }
     }
@@ -122,7 +122,7 @@ impl<V: Words> Line<V> {
 
     /// The runs that lead from `starts` towards lower bits.
     #[inline(always)]
-    fn runs_down(self, starts: V) -> V {
+    pub(super) fn runs_down(self, starts: V) -> V {
         let mut runs = self.prey & starts >> self.step;
         runs = runs | (self.pairs & (starts | runs) >> (2 * self.step));
         runs | (self.triples & runs >> (3 * self.step))

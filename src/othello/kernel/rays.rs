@@ -28,13 +28,17 @@ const FOUR_STEPS: [u64; 4] = [4, 32, 36, 28];
 pub(crate) const INNER_COLUMNS: u64 = 0x7E7E_7E7E_7E7E_7E7E;
 
 #[repr(align(64))]
-struct Rays([[[u64; 4]; 2]; 64]);
+pub(super) struct Rays(pub(super) [[[u64; 4]; 2]; 64]);
 
 /// By square: the rays towards higher bits, then those towards lower bits.
-static RAYS: Rays = Rays(include!(concat!(env!("OUT_DIR"), "/othello_rays.rs")));
+pub(super) static RAYS: Rays = Rays(include!(concat!(env!("OUT_DIR"), "/othello_rays.rs")));
 
 #[inline(always)]
 pub(crate) fn legal_moves<S: Simd>(s: S, own: u64, opponent: u64) -> u64 {
+    #[cfg(has_neon)]
+    if let crate::simd::Token::Neon(_) = s.token() {
+        return super::mirrored::legal_moves(own, opponent);
+    }
     if S::SHIFTS_EACH_LANE {
         moves_in_lanes(s, own, opponent)
     } else {
@@ -45,6 +49,10 @@ pub(crate) fn legal_moves<S: Simd>(s: S, own: u64, opponent: u64) -> u64 {
 /// The discs that a disc on `square` would flip, whatever is there now.
 #[inline(always)]
 pub(crate) fn flips<S: Simd>(s: S, own: u64, opponent: u64, square: Square) -> u64 {
+    #[cfg(has_neon)]
+    if let crate::simd::Token::Neon(_) = s.token() {
+        return super::mirrored::flips(own, opponent, square);
+    }
     if S::SHIFTS_EACH_LANE {
         flips_in_lanes(s, own, opponent, square)
     } else {

@@ -4,20 +4,47 @@
 use core::arch::x86_64::*;
 use core::mem::transmute;
 
+use wide::bytemuck::{cast, cast_slice};
+
 use super::floats::YmmFloats;
 use super::ymm::{YmmShorts, YmmWords, from_words, pin};
-use crate::simd::{Of256, Simd, Words, WriteOnly};
+use crate::simd::{Of256, Picks, Simd, Words, WriteOnly};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Avx2(pub(super) ());
 
+impl Avx2 {
+    /// For each of the picks, a byte that is not zero if its bit is set. A shuffle reaches 16 bytes, so
+    /// a longer source takes four, and bits 4 and 5 of a byte's number choose among them.
+    #[inline(always)]
+    fn picked<const WORDS: usize>(self, source: &[u64; WORDS], picks: &Picks) -> __m256i {
+        let (places, parts): (__m256i, &[[u64; 2]]) = (cast(picks.bytes), cast_slice(source));
+        proven!({
+            let mut found = [places; 4];
+            for (found, &part) in found.iter_mut().zip(parts) {
+                *found = _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(cast(part)), places);
+            }
+            if WORDS > 2 {
+                let (bit_4, bit_5) =
+                    (_mm256_slli_epi16::<3>(places), _mm256_slli_epi16::<2>(places));
+                let low = _mm256_blendv_epi8(found[0], found[1], bit_4);
+                found[0] =
+                    _mm256_blendv_epi8(low, _mm256_blendv_epi8(found[2], found[3], bit_4), bit_5);
+            }
+            _mm256_and_si256(found[0], cast(picks.masks))
+        })
+    }
+}
+
 impl Simd for Avx2 {
     type Words = YmmWords<false>;
+    type SetWords = Self::Words;
     type Shorts = YmmShorts<false>;
     type Floats = YmmFloats;
     type Native = Of256<Self>;
 
     const SHIFTS_EACH_LANE: bool = true;
+    const PICKS_QUICKLY: bool = true;
     const IS_LIKELY: bool = !cfg!(built_for_avx512);
 
     features!(built_for_avx2: "avx2" "bmi1" "bmi2" "lzcnt" "popcnt");
@@ -28,14 +55,29 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
+    fn set_words(self, lanes: [u64; 4]) -> Self::Words {
+        self.words(lanes)
+    }
+
+    #[inline(always)]
     fn floats(self, lanes: [f32; 16]) -> YmmFloats {
-        YmmFloats(wide::bytemuck::cast(lanes))
+        YmmFloats(cast(lanes))
     }
 
     #[inline(always)]
     fn shorts(self, lanes: [u16; 16]) -> Self::Shorts {
         // SAFETY: both types are 32 bytes of plain integers.
         YmmShorts(unsafe { transmute::<[u16; 16], __m256i>(lanes) })
+    }
+
+    #[inline(always)]
+    fn pick_bits<const WORDS: usize>(self, source: &[u64; WORDS], picks: &Picks) -> u32 {
+        !YmmWords::<false>(self.picked(source, picks)).zero_bytes()
+    }
+
+    #[inline(always)]
+    fn pick_bytes<const WORDS: usize>(self, source: &[u64; WORDS], picks: &Picks) -> [u8; 32] {
+        cast(proven!(_mm256_min_epu8(self.picked(source, picks), pin(_mm256_set1_epi8(1)))))
     }
 
     /// Each run of eight bytes gets copies of one byte of `bits`, and each copy keeps its own bit.
@@ -53,7 +95,8 @@ impl Simd for Avx2 {
     /// Each lane gets a copy of `bits` and keeps its own bit. VPSIGND then gives 1.0 where that is
     /// positive, so the top byte moves down first. A table would push the buffer out of the cache.
     #[inline(always)]
-    fn write_floats(self, bits: u32, mut out: WriteOnly<'_, f32>) {
+    fn write_floats(self, bits: &[u8; 4], mut out: WriteOnly<'_, f32>) {
+        let bits = u32::from_le_bytes(*bits);
         out.push(&proven!({
             let (copies, one) = (_mm256_set1_epi32(bits as i32), _mm256_set1_epi32(0x3F80_0000));
             let first = _mm256_setr_epi32(1, 2, 4, 8, 16, 32, 64, 128);

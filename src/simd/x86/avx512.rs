@@ -4,13 +4,15 @@
 use core::arch::x86_64::*;
 use core::mem::transmute;
 
+use wide::bytemuck::{cast, cast_slice};
+
 use super::Avx2;
 use super::floats::ZmmFloats;
 use super::ymm::{YmmShorts, YmmWords};
 use super::zmm::{ZmmShorts, ZmmWords, from_words};
 #[cfg(feature = "alloc")]
 use crate::simd::lookups::{Places, sum_one_by_one};
-use crate::simd::{AnyBackend, Native, Sealed, Simd, Words, WriteOnly};
+use crate::simd::{AnyBackend, Native, Picks, Sealed, Simd, Words, WriteOnly};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Avx512(());
@@ -24,11 +26,13 @@ impl Avx512 {
 
 impl Simd for Avx512 {
     type Words = YmmWords<true>;
+    type SetWords = Self::Words;
     type Shorts = YmmShorts<true>;
     type Floats = ZmmFloats;
     type Native = Of512;
 
     const SHIFTS_EACH_LANE: bool = true;
+    const PICKS_QUICKLY: bool = true;
 
     // GFNI stays off, because Bochs, which tests this back end on other CPUs, gets it wrong.
     features!(built_for_avx512:
@@ -44,6 +48,11 @@ impl Simd for Avx512 {
     #[inline(always)]
     fn words(self, lanes: [u64; 4]) -> Self::Words {
         YmmWords(self.avx2().words(lanes).0)
+    }
+
+    #[inline(always)]
+    fn set_words(self, lanes: [u64; 4]) -> Self::Words {
+        self.words(lanes)
     }
 
     #[inline(always)]
@@ -76,6 +85,23 @@ impl Simd for Avx512 {
         }
     }
 
+    #[inline(always)]
+    fn pick_bits<const WORDS: usize>(self, source: &[u64; WORDS], picks: &Picks) -> u32 {
+        let places = cast(picks.bytes);
+        proven!({
+            let found = if WORDS > 2 {
+                let halves: &[[u64; 4]] = cast_slice(source);
+                _mm256_permutex2var_epi8(cast(halves[0]), places, cast(halves[1]))
+            } else {
+                _mm256_shuffle_epi8(
+                    _mm256_broadcastsi128_si256(cast([source[0], source[1]])),
+                    places,
+                )
+            };
+            _mm256_test_epi8_mask(found, cast(picks.masks))
+        })
+    }
+
     /// In all three expansions the bits go to a mask register, which picks the lanes to keep.
     #[inline(always)]
     fn bits_to_bytes(self, bits: u32) -> [u8; 32] {
@@ -88,7 +114,8 @@ impl Simd for Avx512 {
     }
 
     #[inline(always)]
-    fn write_floats(self, bits: u32, mut out: WriteOnly<'_, f32>) {
+    fn write_floats(self, bits: &[u8; 4], mut out: WriteOnly<'_, f32>) {
+        let bits = u32::from_le_bytes(*bits);
         out.push(&proven!(transmute::<[__m512; 2], [f32; 32]>([
             _mm512_maskz_mov_ps(bits as u16, _mm512_set1_ps(1.0)),
             _mm512_maskz_mov_ps((bits >> 16) as u16, _mm512_set1_ps(1.0)),

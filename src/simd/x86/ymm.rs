@@ -3,7 +3,7 @@
 use core::arch::{asm, x86_64::*};
 use core::mem::transmute;
 
-use crate::simd::{FourWords, Lanes, Shorts, Words};
+use crate::simd::{Bytes, FourWords, Lanes, Shorts, Words};
 
 #[derive(Clone, Copy)]
 pub(crate) struct YmmWords<const AVX512: bool>(pub(super) __m256i);
@@ -202,11 +202,6 @@ impl<const AVX512: bool> Words for YmmWords<AVX512> {
     }
 
     #[inline(always)]
-    fn mul_low_halves(self, other: Self) -> Self {
-        Self(proven!(_mm256_mul_epu32(self.0, other.0)))
-    }
-
-    #[inline(always)]
     fn sum_lanes(self) -> u64 {
         proven!({
             let high = _mm256_extracti128_si256::<1>(self.0);
@@ -352,5 +347,35 @@ impl<const AVX512: bool> Shorts for YmmShorts<AVX512> {
             _mm_cvtsi128_si32(_mm_minpos_epu16(_mm_min_epu16(_mm256_castsi256_si128(self.0), high)))
                 as u16
         })
+    }
+}
+
+impl<const AVX512: bool> Bytes for YmmShorts<AVX512> {
+    #[inline(always)]
+    fn add_bytes(self, other: Self) -> Self {
+        Self(proven!(_mm256_add_epi8(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn equals_bytes(self, other: Self) -> Self {
+        Self(proven!(_mm256_cmpeq_epi8(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn exceeds_bytes(self, other: Self) -> Self {
+        Self(proven!(_mm256_cmpgt_epi8(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn count_bytes(self) -> Self {
+        Self(YmmWords::<AVX512>(self.0).count_bytes().0)
+    }
+
+    #[inline(always)]
+    fn interleave_bytes(self, other: Self) -> [Self; 2] {
+        proven!([
+            Self(_mm256_unpacklo_epi8(self.0, other.0)),
+            Self(_mm256_unpackhi_epi8(self.0, other.0))
+        ])
     }
 }

@@ -3,7 +3,7 @@
 use core::arch::x86_64::*;
 use core::mem::transmute;
 
-use crate::simd::{Lanes, Shorts, Words};
+use crate::simd::{Bytes, Lanes, Shorts, Words};
 
 #[derive(Clone, Copy)]
 pub(crate) struct ZmmWords(pub(super) __m512i);
@@ -123,11 +123,6 @@ impl Words for ZmmWords {
     }
 
     #[inline(always)]
-    fn mul_low_halves(self, other: Self) -> Self {
-        Self(proven!(_mm512_mul_epu32(self.0, other.0)))
-    }
-
-    #[inline(always)]
     fn sum_lanes(self) -> u64 {
         proven!(_mm512_reduce_add_epi64(self.0)).cast_unsigned()
     }
@@ -150,5 +145,35 @@ impl Shorts for ZmmShorts {
     #[inline(always)]
     fn mul_high(self, other: Self) -> Self {
         Self(proven!(_mm512_mulhi_epu16(self.0, other.0)))
+    }
+}
+
+impl Bytes for ZmmShorts {
+    #[inline(always)]
+    fn add_bytes(self, other: Self) -> Self {
+        Self(proven!(_mm512_add_epi8(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn equals_bytes(self, other: Self) -> Self {
+        Self(proven!(_mm512_movm_epi8(_mm512_cmpeq_epi8_mask(self.0, other.0))))
+    }
+
+    #[inline(always)]
+    fn exceeds_bytes(self, other: Self) -> Self {
+        Self(proven!(_mm512_movm_epi8(_mm512_cmpgt_epi8_mask(self.0, other.0))))
+    }
+
+    #[inline(always)]
+    fn count_bytes(self) -> Self {
+        Self(ZmmWords(self.0).count_bytes().0)
+    }
+
+    #[inline(always)]
+    fn interleave_bytes(self, other: Self) -> [Self; 2] {
+        proven!([
+            Self(_mm512_unpacklo_epi8(self.0, other.0)),
+            Self(_mm512_unpackhi_epi8(self.0, other.0))
+        ])
     }
 }

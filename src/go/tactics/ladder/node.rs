@@ -92,11 +92,15 @@ impl<G: Grid> Node<G> {
     }
 
     /// New liberties that the chain is sure to gain by filling `exit`. A fixed number of spreads
-    /// finds most without a branch, and the search finds the rest.
+    /// finds most without a branch, and the search finds the rest. They must find the same on every back
+    /// end, because they steer a search that has a limit.
     #[cfg_attr(optimized, inline(always))]
     fn gained_at(&self, exit: Bits<G>) -> Bits<G> {
         let stones = self.defender | exit;
-        let joined = (self.chain.points | exit).spread(stones).spread(stones).spread(stones);
+        let joined = (self.chain.points | exit)
+            .fixed_spread(stones)
+            .fixed_spread(stones)
+            .fixed_spread(stones);
         joined.beside() & (self.empty - self.liberties())
     }
 
