@@ -53,7 +53,7 @@ impl Playouts {
     }
 
     /// Plays one game from `position` for each element of `games`. 32 run at once (64 on
-    /// `avx512`, 16 on `neon`), one in each byte of a vector, so ask for at least that many.
+    /// `avx512`, 16 on `neon` and `scalar`), one in each byte of a vector, so ask for at least that many.
     pub fn run(self, position: &Position, games: &mut [Playout]) {
         self.run_with(AnyBackend::detect(), position, games);
     }

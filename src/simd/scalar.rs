@@ -195,7 +195,6 @@ impl Shorts for ScalarShorts {
     }
 }
 
-/// It goes lane by lane like every other operation, or the compiler could not vectorise the kernel around it.
 #[inline(always)]
 fn zip_bytes(a: ScalarShorts, b: ScalarShorts, op: impl Fn(u8, u8) -> u8) -> ScalarShorts {
     ScalarShorts(zip_shorts(a.0, b.0, |a, b| {

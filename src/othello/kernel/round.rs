@@ -1,8 +1,15 @@
 //! Random games in step, [sliced](super::sliced) so that each has one byte of every vector.
 
+use core::array::from_fn;
+
+use super::lanes::Boards;
 use super::sliced::{Discs, Rows, Sliced, boards_at_once, load, rows, store};
 use crate::AnyBackend;
-use crate::simd::{Bytes, Lanes, Native, Shorts, Simd, align_frame, draw_below, on_backend};
+use crate::bit_tricks::nth_one;
+use crate::simd::{
+    Bytes, Kind, Lanes, Native, Of256, SHORT_LANES, Scalar, Shorts, Simd, Words, align_frame,
+    draw_below, on_backend,
+};
 
 /// The games of a round with the widest vectors.
 const MOST_GAMES: usize = 64;
@@ -27,14 +34,63 @@ impl Round {
     /// The number of games that a back end plays in one round.
     pub(crate) fn games(backend: AnyBackend) -> usize {
         const fn games<S: Simd>(_: S) -> usize {
-            boards_at_once::<S::Native>()
+            if is_scalar::<S>() { SHORT_LANES } else { boards_at_once::<S::Native>() }
         }
 
         on_backend!(backend: AnyBackend, |s| games(s))
     }
 
     pub(crate) fn play_on(&mut self, backend: AnyBackend) -> u32 {
-        on_backend!(backend: AnyBackend, |s| self.play(s.native()))
+        #[inline(always)]
+        fn play<S: Simd>(s: S, round: &mut Round) -> u32 {
+            if const { is_scalar::<S>() } { round.play_on_words() } else { round.play(s.native()) }
+        }
+
+        on_backend!(backend: AnyBackend, |s| play(s, self))
+    }
+
+    /// [`play`](Self::play) with each board in two plain integers. Without vectors, slicing would waste seven
+    /// of a word's eight bytes.
+    fn play_on_words(&mut self) -> u32 {
+        let n = Of256(Scalar);
+        let mut groups: [_; SHORT_LANES / 4] = from_fn(|group| {
+            let [own, opponent] = n.unzip(|lane| self.boards[4 * group + lane]);
+            Boards::new(n, own, opponent)
+        });
+        let mut random = [0, 16, 32, 48]
+            .map(|shift| n.shorts(from_fn(|game| (self.seeds[game] >> shift) as u16)));
+        let (mut turns, mut was_idle) = (0, false);
+        self.moves.fill(0);
+        loop {
+            let mut legal = [0; SHORT_LANES];
+            for (legal, boards) in legal.as_chunks_mut().0.iter_mut().zip(&groups) {
+                *legal = boards.legal_moves().to_array();
+            }
+            let is_idle = legal == [0; SHORT_LANES];
+            if is_idle && was_idle {
+                break;
+            }
+            let counts = n.shorts(legal.map(|legal| legal.count_ones() as u16));
+            let ranks = draw_below(n, &mut random, counts).to_array();
+            (turns, was_idle) = (turns + 1, is_idle);
+            for (first, boards) in (0..).step_by(4).zip(&mut groups) {
+                let mut discs = [0; 4];
+                for (game, disc) in (first..).zip(&mut discs) {
+                    if legal[game] != 0 {
+                        (*disc, self.moves[game]) =
+                            (1 << nth_one(legal[game], ranks[game].into()), turns);
+                    }
+                }
+                let discs = Scalar.words(discs);
+                *boards = boards.after(discs, boards.flips(discs));
+            }
+        }
+        for (group, boards) in groups.iter().enumerate() {
+            n.zip([boards.own, boards.opponent], |lane, board| {
+                self.boards[4 * group + lane] = board
+            });
+        }
+        turns.into()
     }
 
     /// Plays until two turns go by without a disc anywhere, and returns the number of turns played.
@@ -64,6 +120,10 @@ impl Round {
         }
         turns.into()
     }
+}
+
+const fn is_scalar<S: Simd>() -> bool {
+    Kind::Scalar.fits::<S>()
 }
 
 /// A generator takes 16-bit lanes, so there is one for the games in their low bytes and one for the others.
