@@ -3,9 +3,7 @@
 use std::hint::black_box;
 
 use go_game_board::{Board as Peer, Vertex};
-use rowbits::go::{
-    Game, KoRule, Move, Playout, Playouts, Position, Rules, Size, TrackedBoard, Weights,
-};
+use rowbits::go::{Game, Move, Playout, Playouts, Position, Rules, Size, TrackedBoard, Weights};
 use rowbits::{Backend, Color};
 
 use crate::libego::{PEER, Script, script};
