@@ -96,8 +96,21 @@ pub(crate) fn push_zero_planes<const IS_9X9: bool>(
     slot: &Slot,
     stream: &mut Stream<'_>,
 ) {
+    let history = slot.past.latest_boards(plane_words(size));
+    push_history::<IS_9X9>(b, (setup, size), (history, slot.position.to_move), stream);
+}
+
+/// [`push_zero_planes`] from the last boards, which may have been turned, and the player to move.
+#[inline(always)]
+pub(crate) fn push_history<const IS_9X9: bool>(
+    b: AnyBackend,
+    (setup, size): (&Setup, Size),
+    (history, mover): (&[u64], Color),
+    stream: &mut Stream<'_>,
+) {
     let (area, count) = (size.area(), setup.encoder.planes());
-    let planes = ZeroPlanes::new(slot, &setup.board[..plane_words(size)]);
+    let planes =
+        ZeroPlanes { history, board: &setup.board[..plane_words(size)], mover: mover as usize };
     stream.make_room(count * area);
     match (setup.channels, setup.encoder) {
         (Channels::Last, encoder) => {
@@ -124,12 +137,6 @@ struct ZeroPlanes<'a> {
 }
 
 impl<'a> ZeroPlanes<'a> {
-    #[inline(always)]
-    fn new(slot: &'a Slot, board: &'a [u64]) -> Self {
-        let history = slot.past.latest_boards(board.len());
-        Self { history, board, mover: slot.position.to_move as usize }
-    }
-
     #[inline(always)]
     fn get(&self, encoder: Encoder, index: usize) -> &'a [u64] {
         let words = self.board.len();

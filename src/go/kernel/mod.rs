@@ -24,6 +24,8 @@ pub(crate) use grid::{FloodGrid, Grid, GridOf, on_grid};
 pub(crate) use liberties::{beside_at_least, in_atari, with_two};
 pub(crate) use planes::{View, plane};
 pub(crate) use rows::{ROW_WORDS, Rows, slot};
+#[cfg(feature = "search")]
+pub(crate) use turns::turn_9x9;
 pub(crate) use turns::write_mask;
 #[cfg(feature = "alloc")]
 pub(crate) use {channels::push_planes_last, planes::PLANE_WORDS};

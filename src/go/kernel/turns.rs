@@ -49,6 +49,30 @@ pub(crate) fn write_mask(
     })
 }
 
+/// Writes the images of planes of 9x9, two words each. It tells whether it did, which takes a back end that picks
+/// bits quickly.
+#[cfg(feature = "search")]
+#[inline(never)]
+pub(crate) fn turn_9x9(
+    b: AnyBackend,
+    symmetry: Symmetry,
+    planes: &[u64],
+    images: &mut [u64],
+) -> bool {
+    static TABLE: [[Picks; 3]; 8] = table(9, false);
+
+    let table = &TABLE[symmetry as usize];
+    on_backend!(b: AnyBackend, |s, table, planes, images| picks_quickly(s) && {
+        let [first, second, last] = *table;
+        for (plane, image) in planes.as_chunks::<2>().0.iter().zip(images.as_chunks_mut().0) {
+            let low = u64::from(s.pick_bits(plane, &first)) | u64::from(s.pick_bits(plane, &second)) << 32;
+            // The last picks are those of points 49 to 80.
+            *image = [low, u64::from(s.pick_bits(plane, &last) >> 15)];
+        }
+        true
+    })
+}
+
 #[inline(always)]
 const fn picks_quickly<S: Simd>(_: S) -> bool {
     S::PICKS_QUICKLY

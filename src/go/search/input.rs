@@ -1,12 +1,13 @@
 //! Writing a leaf's input, while its game stands at it.
 
-use crate::go::batch::observe::{MOST_PLANES, push_zero_planes};
+use crate::go::batch::observe::{MOST_PLANES, push_history, push_zero_planes};
 use crate::go::batch::past::plane_words;
 use crate::go::batch::{Setup, slot::Slot};
-use crate::go::kernel::{View, push_planes};
+use crate::go::kernel::{View, push_planes, turn_9x9};
 use crate::go::network::priors::legal_actions;
 use crate::go::network::{AGES, ZeroPlane};
 use crate::go::{LadderMemory, Ladders, PointSet, Size};
+use crate::priors::Legal;
 use crate::search::game::{Found, Game};
 use crate::search::{inputs::Inputs, tree::Path};
 use crate::{AnyBackend, Backend, Symmetry};
@@ -19,6 +20,7 @@ impl Slot {
     #[inline(never)]
     pub(super) fn show_zero(&self, b: AnyBackend, setup: &Setup, inputs: &mut Inputs<'_>) -> Found {
         let symmetry = inputs.symmetry(|| self.moment());
+        let mut turned = [0; 4 * AGES];
         match &mut inputs.planes {
             Some(stream) if symmetry == Symmetry::Identity => b.run(
                 #[inline(always)]
@@ -29,6 +31,16 @@ impl Slot {
                     size => push_zero_planes::<false>(b, (setup, size), self, stream),
                 },
             ),
+            Some(stream)
+                if setup.size == Size::S9
+                    && turn_9x9(b, symmetry, self.past.latest_boards(2), &mut turned) =>
+            {
+                let history = (&turned[..], self.position.to_move);
+                b.run(
+                    #[inline(always)]
+                    move || push_history::<true>(b, (setup, Size::S9), history, stream),
+                );
+            }
             Some(_) => push_sets(
                 b,
                 setup,
@@ -38,7 +50,7 @@ impl Slot {
             ),
             None => {}
         }
-        self.show_turn(setup.size, symmetry, inputs)
+        self.show_turn(b, setup.size, symmetry, inputs)
     }
 
     /// The planes as point sets, which can be turned. Each board is the one after it with a few points changed.
@@ -109,14 +121,26 @@ impl Slot {
         let symmetry = inputs.symmetry(|| self.moment());
         push_sets(b, setup, symmetry, input.sample().sets(), inputs);
         inputs.features.iter_mut().for_each(|out| out.push(input.features()));
-        self.show_turn(setup.size, symmetry, inputs)
+        self.show_turn(b, setup.size, symmetry, inputs)
     }
 
     #[inline]
-    fn show_turn(&self, size: Size, symmetry: Symmetry, inputs: &mut Inputs<'_>) -> Found {
+    fn show_turn(
+        &self,
+        b: AnyBackend,
+        size: Size,
+        symmetry: Symmetry,
+        inputs: &mut Inputs<'_>,
+    ) -> Found {
         let legal = legal_actions(&self.legal, size);
+        let mut turned = Legal::default();
         inputs.push_turn(self.position.to_move, || match symmetry {
             Symmetry::Identity => legal,
+            _ if size == Size::S9 && turn_9x9(b, symmetry, &legal[..2], &mut turned) => {
+                // The pass follows the 81 points.
+                turned[1] |= 1 << (81 - 64);
+                turned
+            }
             _ => legal_actions(&self.legal.transformed(size, symmetry), size),
         });
         Found::Leaf(legal, symmetry)
