@@ -67,6 +67,12 @@ pub struct Solver {
     team: Option<team::Team>,
 }
 
+// The pool of threads hides this. A panic leaves the table with whole entries only.
+#[cfg(feature = "parallel")]
+impl core::panic::UnwindSafe for Solver {}
+#[cfg(feature = "parallel")]
+impl core::panic::RefUnwindSafe for Solver {}
+
 impl Solver {
     /// A table that suits boards of up to about 24 empty squares.
     pub const DEFAULT_TABLE_BYTES: usize = 16 << 20;
