@@ -67,7 +67,8 @@ class Player:
 
     def __init__(self, seed: int) -> None:
         env = go.Env(GAMES, SIZE, channels="last")
-        self.games = go.SelfPlay(env, simulations=SIMULATIONS, policy="gumbel", considered=8, seed=seed)
+        # A new network's values hardly differ, and only stretched do they improve its policy from the start.
+        self.games = go.SelfPlay(env, simulations=SIMULATIONS, considered=8, rescale_values=True, seed=seed)
 
     def play(self, params: Params) -> list[go.Episode]:
         params = jax.device_put(params)
