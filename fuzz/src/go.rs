@@ -166,6 +166,11 @@ fn check_networks(game: &Game, used: &mut KataGo, point: Point) {
     assert_eq!(used.encode(game), agreed(|b| KataGo::with_capacity(4).encode_with(b, game)));
     let (size, mut next) = (game.position().size(), Game::unpack(&game.pack()).expect("a game"));
     assert_eq!(next.positions(), game.positions());
+    // Under territory scoring a batch plays the encore.
+    let with_encore = game.rules().with_encore(true);
+    if with_encore.scoring() == Scoring::Territory && next.set_rules(with_encore).is_err() {
+        next = Game::with_rules(*game.position(), with_encore);
+    }
     let mv = if next.check(point).is_ok() { point.into() } else { Move::Pass };
     next.play(mv).expect("a legal move");
     let layout = Layout::new(size, Channels::Last);

@@ -21,9 +21,11 @@ pub fn go_records(data: &[u8]) {
         let [first, second] = [&end, &end_again].map(|replay| replay.game().position());
         assert_eq!((first.board(), first.to_move()), (second.board(), second.to_move()));
         assert!(record.moves().eq(again.moves()) && again.komi() == record.komi().or(Some(0.0)));
-        for name in ["PB", "RE", "RU", "EV", "GC"] {
+        for name in ["PB", "RU", "EV", "GC"] {
             assert_eq!(again.property(name), record.property(name), "{name}");
         }
+        // A margin in stones may be written in points.
+        assert_eq!(again.outcome(), record.outcome());
         assert!((0..=end.moves()).all(|number| again.comment(number) == record.comment(number)));
         let pairs = record.pairs(options).expect("a game that replays");
         assert!(pairs.map(|pair| pair.played()).eq(record.moves()));
