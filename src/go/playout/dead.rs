@@ -115,34 +115,68 @@ fn vote(b: AnyBackend, start: &Position, doubtful: &[PointSet; 2], seed: u64) ->
     votes
 }
 
-/// Returns the number of moves. A game that reaches the limit is going round in kos, where a stone
-/// comes back as often as it is taken. So it also returns all points that each colour held in the last cycle.
+/// Returns the number of moves. In a cycle, such as a double ko, a stone comes back as often as it
+/// is taken. So it also returns the points that each colour held there.
 fn play_out(
     b: AnyBackend,
     board: &mut TrackedBoard,
     mut random: SplitMix,
 ) -> (usize, [PointSet; 2]) {
-    let (mut moves, mut in_cycle, limit) = (0, [PointSet::EMPTY; 2], move_limit(board.size()));
+    let (mut moves, mut cycles, limit) = (0, Cycles::default(), move_limit(board.size()));
     while !board.position().is_over() && moves < limit {
+        let is_open = |point: &Point| !cycles.frozen.contains(*point);
         let answer = board.last_play().and_then(|last| {
             let urgent = escape(b, board, last).or_else(|| vital_point(b, board, last));
-            urgent.or_else(|| contact_reply(b, board, &mut random))
+            urgent.or_else(|| contact_reply(b, board, &mut random)).filter(is_open)
         });
         let point = answer.or_else(|| {
             board.pick_empty_where(random.next(), |board, point| {
-                is_plain_move(b, board, point) || is_sacrifice(b, board, point)
+                is_open(&point) && (is_plain_move(b, board, point) || is_sacrifice(b, board, point))
             })
         });
         let played = board.play_with(b, point.map_or(Move::Pass, Move::Play));
         debug_assert!(played.is_ok());
         moves += 1;
+        if let Some(kos) = point.zip(board.position().ko()) {
+            cycles.note_ko(board, kos);
+        }
+        // A cycle without a ko shows only by reaching the limit.
         if moves + CYCLE > limit {
-            for (held, stones) in in_cycle.iter_mut().zip(board.position().board.stones) {
+            for (held, stones) in cycles.held.iter_mut().zip(board.position().board.stones) {
                 *held |= stones;
             }
         }
     }
-    (moves, if moves < limit { [PointSet::EMPTY; 2] } else { in_cycle })
+    (moves, cycles.held)
+}
+
+/// Finds kos that go round for ever, and freezes them, so that the rest of the board gets played out.
+#[derive(Default)]
+struct Cycles {
+    /// The latest ko captures, newest first: the position's key, the capturing stone and the taken one.
+    captures: [Option<(u64, (Point, Point))>; CYCLE],
+    /// Where nobody plays any more.
+    frozen: PointSet,
+    held: [PointSet; 2],
+}
+
+impl Cycles {
+    fn note_ko(&mut self, board: &TrackedBoard, ko: (Point, Point)) {
+        let key = board.position().key();
+        if let Some(age) = self.captures.iter().flatten().position(|&(earlier, _)| earlier == key) {
+            for &(_, (stone, taken)) in self.captures[..=age].iter().flatten() {
+                let kos = PointSet::from(stone).with(taken);
+                self.frozen |= kos;
+                self.held.iter_mut().for_each(|held| *held |= kos);
+                // A chain that needed the ko to leave atari must not be captured for want of it.
+                for chain in board.chains_beside(stone).filter(|chain| chain.liberty_count() <= 2) {
+                    self.frozen |= chain.liberties();
+                }
+            }
+        }
+        self.captures.rotate_right(1);
+        self.captures[0] = Some((key, ko));
+    }
 }
 
 /// Legal, in no own eye, no self-atari, and no needless connection.
@@ -249,5 +283,33 @@ fn contact_reply(b: AnyBackend, board: &TrackedBoard, random: &mut SplitMix) -> 
             return Some(point);
         }
         near.remove(point);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A playout that spent its moves on the kos would leave every other stone looking alive.
+    #[test]
+    fn the_board_around_a_double_ko_is_played_out() {
+        let position: Position = "
+            . . . . . . . . . . . . . . .
+            . . X . . . . . . X X . . . .
+            . . . . . . . . . . . . . . .
+            O O O O O O O O O O O O O O O
+            O O O O O O O O X X O X X O O
+            O O O O O O O X X X X X X O O
+            O O O O O O O X X X O X X O O
+            O O O O O X X X O O O O X X O
+            O X X X O X . X O O O O O X X
+            O O X X X X X . X O . O . O X"
+            .parse()
+            .unwrap();
+        for game in (0..40).step_by(2) {
+            let mut board = TrackedBoard::new(&position);
+            play_out(AnyBackend::detect(), &mut board, SplitMix::for_game(1, game));
+            assert!(board.position().is_over(), "game {game}");
+        }
     }
 }
