@@ -125,9 +125,12 @@ impl<'a> Root<'a> {
         self.visited().map(move |id| self.candidate(id))
     }
 
-    /// The [variation](Self::variation) of the best action, which no temperature changes.
+    /// The [variation](Self::variation) of the best action, which no temperature changes. After a
+    /// simulation it starts with that action, even if only others have had a visit.
     pub fn principal_variation(self) -> impl Iterator<Item = usize> + use<'a> {
-        self.variation(self.best())
+        let best = self.best();
+        let first = (self.simulations() > 0).then_some(best);
+        first.into_iter().chain(self.variation(best).skip(first.iter().len()))
     }
 
     /// An action and the line of play that the search expects after it: the most visited reply at each
