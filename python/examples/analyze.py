@@ -115,12 +115,14 @@ def annotated(game: go.Game, information: dict[str, Any], lines: list[tuple[Line
 
 def load(network: str) -> Any:
     source, _, name = network.rpartition(":")
+    # A script's own folder is searched for modules, and the current one is not.
+    sys.path.insert(0, "")
     return (runpy.run_path(source) if source.endswith(".py") else vars(importlib.import_module(source)))[name]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("sgf", type=Path, metavar="SGF", help="its first game's main line is reviewed")
+    parser.add_argument("sgf", type=Path, metavar="SGF", help="its first game's main line is reviewed, from its last setup on")
     parser.add_argument("network", metavar="NETWORK")
     parser.add_argument("--output", type=Path, help="a new file (default: standard output)")
     parser.add_argument("--encoder", default="alphago_zero", choices=["alphago_zero", "leela_zero", "katago"])
@@ -135,6 +137,8 @@ def main() -> None:
     # The review has none of the record's own comments and variations, so it must not take its place.
     if given.output and given.output.exists():
         parser.error(f"{given.output} exists")
+    if given.output and not given.output.parent.is_dir():
+        parser.error(f"{given.output.parent} is no folder")
     try:
         game, information = next(iter(go.games(given.sgf, on_error="raise")))
     except (OSError, ValueError, StopIteration) as error:
