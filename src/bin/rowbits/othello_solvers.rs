@@ -108,7 +108,7 @@ impl Shared {
         let mut proved: Option<Bounds> = None;
         loop {
             solver.set_threads(*cores)?;
-            let may_grow = *cores < self.cores && self.unfinished.load(Relaxed) < 2 * self.cores;
+            let may_grow = *cores < self.cores;
             let pause = may_grow.then(|| Instant::now() + stretch);
             let until = pause.into_iter().chain(deadline).min();
             let limits =

@@ -67,12 +67,6 @@ pub struct Solver {
     team: Option<team::Team>,
 }
 
-// The pool of threads hides this. A panic leaves the table with whole entries only.
-#[cfg(feature = "parallel")]
-impl core::panic::UnwindSafe for Solver {}
-#[cfg(feature = "parallel")]
-impl core::panic::RefUnwindSafe for Solver {}
-
 impl Solver {
     /// A table that suits boards of up to about 24 empty squares.
     pub const DEFAULT_TABLE_BYTES: usize = 16 << 20;
@@ -107,8 +101,8 @@ impl Solver {
     /// Searches each board with 16 empty squares or more on this many threads, while the calling one waits. It needs
     /// the feature `parallel`. Many boards are solved sooner by one solver for each thread.
     ///
-    /// The threads share the table, and each takes up to 256 KiB more. They sleep between calls, and clones of the
-    /// solver share them. A forked process does not have them, and searches on the calling thread.
+    /// The threads share the table, and each takes up to 256 KiB more. They sleep between calls, and a clone of the
+    /// solver gets its own. A forked process does not have them, and searches on the calling thread.
     ///
     /// # Errors
     ///

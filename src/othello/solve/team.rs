@@ -31,7 +31,7 @@ pub(super) const fn is_worth_splitting(empty: usize, children: usize, untried: u
     empty >= 14 && children - untried >= 2 && untried >= 2
 }
 
-/// A pool, and a near table for each of its threads. Clones share the pool.
+/// A pool, and a near table for each of its threads.
 pub(super) struct Team {
     pool: Arc<Pool>,
     near: Vec<Mutex<NearTable>>,
@@ -98,7 +98,9 @@ impl Clone for Team {
         let copy = |near: &Mutex<NearTable>| {
             Mutex::new(near.lock().unwrap_or_else(PoisonError::into_inner).clone())
         };
-        Self { pool: self.pool.clone(), near: self.near.iter().map(copy).collect() }
+        // On shared threads, one solver's search would keep another's waiting past its deadline.
+        let pool = Self::new(self.near.len(), 0).map_or_else(|_| self.pool.clone(), |own| own.pool);
+        Self { pool, near: self.near.iter().map(copy).collect() }
     }
 }
 
