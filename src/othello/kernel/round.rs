@@ -5,7 +5,6 @@ use core::array::from_fn;
 use super::lanes::Boards;
 use super::sliced::{Discs, Rows, Sliced, boards_at_once, load, rows, store};
 use crate::AnyBackend;
-use crate::bit_tricks::nth_one;
 use crate::simd::{
     Bytes, Kind, Lanes, Native, Of256, SHORT_LANES, Scalar, Shorts, Simd, Words, align_frame,
     draw_below, on_backend,
@@ -51,46 +50,49 @@ impl Round {
 
     /// [`play`](Self::play) with each board in two plain integers. Without vectors, slicing would waste seven
     /// of a word's eight bytes.
+    #[inline(always)]
     fn play_on_words(&mut self) -> u32 {
-        let n = Of256(Scalar);
-        let mut groups: [_; SHORT_LANES / 4] = from_fn(|group| {
+        const GROUPS: usize = SHORT_LANES / 4;
+        let (n, zero) = (Of256(Scalar), Scalar.words([0; 4]));
+        let mut groups: [_; GROUPS] = from_fn(|group| {
             let [own, opponent] = n.unzip(|lane| self.boards[4 * group + lane]);
             Boards::new(n, own, opponent)
         });
         let mut random = [0, 16, 32, 48]
             .map(|shift| n.shorts(from_fn(|game| (self.seeds[game] >> shift) as u16)));
-        let (mut turns, mut was_idle) = (0, false);
-        self.moves.fill(0);
+        let (mut turns, mut moves, mut was_idle) = (0, [zero; GROUPS], false);
         loop {
-            let mut legal = [0; SHORT_LANES];
-            for (legal, boards) in legal.as_chunks_mut().0.iter_mut().zip(&groups) {
-                *legal = boards.legal_moves().to_array();
+            let (mut discs, mut any, mut counts) = ([zero; GROUPS], zero, [0; SHORT_LANES]);
+            for group in 0..GROUPS {
+                discs[group] = groups[group].legal_moves();
+                any = any | discs[group];
             }
-            let is_idle = legal == [0; SHORT_LANES];
-            if is_idle && was_idle {
+            if any.is_zero() && was_idle {
                 break;
             }
-            let counts = n.shorts(legal.map(|legal| legal.count_ones() as u16));
-            let ranks = draw_below(n, &mut random, counts).to_array();
-            (turns, was_idle) = (turns + 1, is_idle);
-            for (first, boards) in (0..).step_by(4).zip(&mut groups) {
-                let mut discs = [0; 4];
-                for (game, disc) in (first..).zip(&mut discs) {
-                    if legal[game] != 0 {
-                        (*disc, self.moves[game]) =
-                            (1 << nth_one(legal[game], ranks[game].into()), turns);
-                    }
-                }
-                let discs = Scalar.words(discs);
-                *boards = boards.after(discs, boards.flips(discs));
+            (turns, was_idle) = (turns + 1, any.is_zero());
+            for (counts, legal) in counts.as_chunks_mut().0.iter_mut().zip(discs) {
+                *counts = legal.count_bytes().sum_bytes().to_array().map(|count| count as u16);
+            }
+            let ranks = draw_below(n, &mut random, n.shorts(counts)).to_array();
+            for (discs, ranks) in discs.iter_mut().zip(ranks.as_chunks::<4>().0) {
+                *discs = nth_in_words(n, *discs, Scalar.words(ranks.map(u64::from)));
+            }
+            for group in 0..GROUPS {
+                groups[group] =
+                    groups[group].after(discs[group], groups[group].flips(discs[group]));
+                let passes = discs[group].equals(zero);
+                moves[group] = (moves[group] & passes) | n.splat(turns.into()).without(passes);
             }
         }
         for (group, boards) in groups.iter().enumerate() {
             n.zip([boards.own, boards.opponent], |lane, board| {
                 self.boards[4 * group + lane] = board
             });
+            self.moves[4 * group..][..4]
+                .copy_from_slice(&moves[group].to_array().map(|turn| turn as u8));
         }
-        turns.into()
+        turns
     }
 
     /// Plays until two turns go by without a disc anywhere, and returns the number of turns played.
@@ -124,6 +126,32 @@ impl Round {
 
 const fn is_scalar<S: Simd>() -> bool {
     Kind::Scalar.fits::<S>()
+}
+
+/// Member number `rank` of each lane's set, or nothing from an empty one.
+#[inline(always)]
+fn nth_in_words<S: Native>(s: S, set: S::Words, rank: S::Words) -> S::Words {
+    let (zero, top_bits, counts) = (s.splat(0), s.splat(0x8080_8080_8080_8080), set.count_bytes());
+    // Find the row that holds member number `rank`. Byte `i` of `margin + top_bits` is 128 + rank -
+    // the members in rows 0 to `i`, so its top bit is set in the rows to skip.
+    let mut margin = rank - counts;
+    for shift in [8, 16, 32] {
+        margin = margin + (margin << shift);
+    }
+    let passed = (margin + top_bits) & top_bits;
+    let skipped = (passed + passed) - (passed >> 7);
+    let (mut rest, mut rank) = (set.without(skipped), rank - (counts & skipped).sum_bytes());
+    // Within the byte, drop the lowest one `rank` times. Few rows have over three moves.
+    let all_ones = s.splat(u64::MAX);
+    loop {
+        for _ in 0..3 {
+            let minus_one = rank.equals(zero) ^ all_ones;
+            (rest, rank) = (rest & (rest + minus_one), rank + minus_one);
+        }
+        if rank.is_zero() {
+            return rest & (zero - rest);
+        }
+    }
 }
 
 /// A generator takes 16-bit lanes, so there is one for the games in their low bytes and one for the others.
