@@ -122,9 +122,7 @@ def load(network: str) -> Any:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument(
-        "sgf", type=Path, metavar="SGF", help="its first main line is reviewed, from the last setup"
-    )
+    parser.add_argument("sgf", type=Path, metavar="SGF", help="its first main line is reviewed, from the last setup")
     parser.add_argument("network", metavar="NETWORK")
     parser.add_argument("--output", type=Path, help="a new file (default: standard output)")
     parser.add_argument("--encoder", default="alphago_zero", choices=["alphago_zero", "leela_zero", "katago"])
