@@ -12,4 +12,5 @@ released, today = (
     for folder in sys.argv[1:]
 )
 for change in griffe.find_breaking_changes(released, today):
-    print(change.old_value.name if isinstance(change.old_value, griffe.Parameter) else change.obj.name)
+    arguments = [one for one in (change.old_value, change.new_value) if isinstance(one, griffe.Parameter)]
+    print(arguments[0].name if arguments else change.obj.name)
