@@ -2,13 +2,13 @@
 
 use std::{env, fs, io, path::PathBuf};
 
-#[path = "src/random.rs"]
+#[path = "src/common/random.rs"]
 #[allow(dead_code)]
 mod random;
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
-    println!("cargo::rerun-if-changed=src/random.rs");
+    println!("cargo::rerun-if-changed=src/common/random.rs");
     name_back_ends();
     // Unoptimised, forced inlining only makes stack frames huge.
     alias("optimized", env::var("OPT_LEVEL").is_ok_and(|level| level != "0"));

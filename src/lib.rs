@@ -43,39 +43,27 @@ extern crate alloc;
 #[cfg(any(feature = "std", test))]
 extern crate std;
 
-#[cfg(feature = "alloc")]
-mod batch;
-mod bit_tricks;
 #[cfg(feature = "capi")]
 mod capi;
-mod color;
-mod error;
+mod common;
 pub mod go;
-mod length;
-#[cfg(feature = "alloc")]
-mod memory;
-mod names;
+mod network;
 pub mod othello;
-mod padded;
-mod planes;
-mod priors;
-mod random;
 #[cfg(feature = "records")]
 pub mod records;
-pub mod runs;
 #[cfg(feature = "search")]
 pub mod search;
-#[cfg(feature = "serde")]
-mod serde_forms;
 mod simd;
-mod symmetry;
 
+pub use common::color::{Color, ParseColorError};
+pub use common::length::LengthError;
+pub use common::names::ParseNameError;
+pub use common::runs;
 #[cfg(feature = "alloc")]
-pub use batch::{Outputs, SlotError, StepError};
-pub use color::{Color, ParseColorError};
-pub use length::LengthError;
-pub use names::ParseNameError;
-pub use planes::{Channels, Element};
-pub use priors::{Logit, PriorError};
+pub use common::slot_error::SlotError;
+pub use common::symmetry::Symmetry;
+pub use network::planes::{Channels, Element};
+pub use network::priors::{Logit, PriorError};
+#[cfg(feature = "alloc")]
+pub use network::{outputs::Outputs, step::StepError};
 pub use simd::{AnyBackend, Backend, BackendError, Bf16, F16, I8, Task};
-pub use symmetry::Symmetry;

@@ -6,7 +6,7 @@ use super::common::{ROWBITS_BF16, ROWBITS_F16, ROWBITS_F32, buffer_span, rowbits
 use super::pointers::{Span, apart, array, optional, write_only};
 use super::status::{Checked, ROWBITS_ERROR_ARGUMENT, ROWBITS_ERROR_LENGTH, Refusal};
 use crate::PriorError;
-use crate::priors::{Logits, MOST_ACTIONS};
+use crate::network::priors::{Logits, MOST_ACTIONS};
 
 /// # Safety
 ///

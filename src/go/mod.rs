@@ -53,6 +53,8 @@ mod rows;
 mod rules;
 #[cfg(feature = "search")]
 pub(crate) mod search;
+#[cfg(feature = "serde")]
+mod serde_forms;
 mod set;
 mod tactics;
 mod tracked;

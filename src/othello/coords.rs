@@ -1,8 +1,8 @@
 use core::{fmt, str::FromStr};
 
 use crate::Symmetry;
-use crate::error::error_messages;
-use crate::padded::pad;
+use crate::common::error::error_messages;
+use crate::common::padded::pad;
 
 /// One of the 64 squares. `a1` is top left and has index 0; `h8` has index 63.
 ///

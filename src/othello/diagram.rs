@@ -4,7 +4,7 @@ use core::{fmt, str::FromStr};
 
 use super::{Board, Mailbox, Position};
 use crate::Color;
-use crate::error::error_messages;
+use crate::common::error::error_messages;
 
 /// Writes the board as a [`Mailbox`] does, then a line such as `Black to move`.
 impl fmt::Display for Position {

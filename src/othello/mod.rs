@@ -29,6 +29,8 @@ mod playout;
 mod position;
 #[cfg(feature = "search")]
 mod search;
+#[cfg(feature = "serde")]
+mod serde_forms;
 mod set;
 #[cfg(feature = "alloc")]
 mod solve;

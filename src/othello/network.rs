@@ -1,8 +1,8 @@
 //! Network inputs and outputs.
 
 use super::{Board, SquareSet};
-use crate::planes::Stream;
-use crate::priors::{Legal, Logits, Turn, write_priors};
+use crate::network::planes::Stream;
+use crate::network::priors::{Legal, Logits, Turn, write_priors};
 use crate::simd::{Cells, Sealed};
 use crate::{AnyBackend, Backend, Channels, Element, LengthError, Logit, PriorError, Symmetry};
 

@@ -3,7 +3,7 @@
 use super::kernel::rays::{flips_by_line, moves_by_line};
 use super::kernel::round::Round;
 use super::{Board, Position, SquareSet};
-use crate::random::SplitMix;
+use crate::common::random::SplitMix;
 use crate::simd::{FourWords, Sealed, Simd, Words, on_backend};
 use crate::{AnyBackend, Backend, Color, LengthError};
 

@@ -2,8 +2,8 @@ use core::{fmt, iter::FusedIterator, ops};
 
 use super::{Compass, Square};
 use crate::Symmetry;
-use crate::bit_tricks::nth_one;
-use crate::random::below;
+use crate::common::bit_tricks::nth_one;
+use crate::common::random::below;
 
 /// Any set of squares. It converts to and from a `u64` whose bit 0 is `a1` and bit 63 is `h8`.
 ///

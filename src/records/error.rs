@@ -3,7 +3,7 @@
 use alloc::{format, string::String, string::ToString};
 use core::fmt;
 
-use crate::error::error_messages;
+use crate::common::error::error_messages;
 
 /// Why a game, or a part of it, could not be read or replayed. It prints the place and the cause,
 /// and quotes the file's text with its control characters escaped.

@@ -13,8 +13,8 @@ use super::plan::Plan;
 use super::root::Root;
 use super::rounds::{Player, Round};
 use super::threads::Threads;
-use crate::memory::{filled, with_room};
-use crate::priors::Logits;
+use crate::common::memory::{filled, with_room};
+use crate::network::priors::Logits;
 use crate::{Logit, Outputs, SlotError, StepError, Symmetry};
 
 /// One tree for each game of a batch: a [`go::Search`](crate::go::Search) or an

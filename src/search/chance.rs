@@ -7,7 +7,7 @@ use libm::{exp, log};
 
 use super::form::Moment;
 use crate::Symmetry;
-use crate::random::{SplitMix, below, mix};
+use crate::common::random::{SplitMix, below, mix};
 
 /// The source of all draws for one place in a batch.
 #[derive(Clone, Copy, Debug, Default)]

@@ -2,7 +2,7 @@
 
 use alloc::collections::TryReserveError;
 
-use crate::error::error_messages;
+use crate::common::error::error_messages;
 use crate::{LengthError, PriorError, SlotError};
 
 /// Why a search refused a call. It can go on as if the call had not been made.

@@ -1,6 +1,6 @@
 //! The plain values in which a game describes itself to the search.
 
-use crate::batch::Shape;
+use crate::network::outputs::Shape;
 
 /// What the trees' layout depends on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -6,7 +6,7 @@ use core::fmt;
 use super::form::{Form, GameResult, Moment, Worth};
 use super::inputs::Inputs;
 use super::tree::Path;
-use crate::priors::Legal;
+use crate::network::priors::Legal;
 use crate::{AnyBackend, Outputs, StepError, Symmetry};
 
 /// A batch that can be searched: [Go's](crate::go::Batch) or [Othello's](crate::othello::Batch).

@@ -14,8 +14,8 @@ use super::requests::Requests;
 use super::root::{Root, RootNotes};
 use super::tree::{Id, State, Tree};
 use super::{puct, row};
-use crate::memory::{filled, with_room};
-use crate::priors::{CLOSED, Legal, Logits, Turn, masked};
+use crate::common::memory::{filled, with_room};
+use crate::network::priors::{CLOSED, Legal, Logits, Turn, masked};
 use crate::simd::{prefetch_all, prefetch_start};
 use crate::{AnyBackend, PriorError, Symmetry};
 

@@ -12,7 +12,7 @@ use super::row;
 use super::tree::{Id, Node, Tree};
 use super::values::{Utility, first_best};
 use crate::AnyBackend;
-use crate::priors::CLOSED;
+use crate::network::priors::CLOSED;
 
 /// The paper's `c_visit`.
 const VISIT_OFFSET: f64 = 50.0;

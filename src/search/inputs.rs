@@ -2,9 +2,9 @@
 
 use super::chance::Chance;
 use super::form::{Form, Moment};
-use crate::batch::Shape;
-use crate::planes::Stream;
-use crate::priors::Legal;
+use crate::network::outputs::Shape;
+use crate::network::planes::Stream;
+use crate::network::priors::Legal;
 use crate::simd::WriteOnly;
 use crate::{AnyBackend, Color, Outputs, Symmetry};
 

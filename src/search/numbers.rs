@@ -30,7 +30,7 @@ pub(super) fn first_highest<T: Copy + PartialOrd>(
     Some((best, highest))
 }
 
-/// `e^x` for `x` from -inf to 0: the [priors' method](crate::priors::exp) in `f64`, with Taylor's series.
+/// `e^x` for `x` from -inf to 0: the [priors' method](crate::network::priors::exp) in `f64`, with Taylor's series.
 #[inline(always)]
 pub(super) fn exp(x: f64) -> f64 {
     /// Adding this rounds to a whole number, and leaves that as a biased exponent in the low bits.

@@ -12,7 +12,7 @@ use super::row;
 use super::tree::{Id, Node, State, Tree};
 use super::values::{Utility, first_best};
 use crate::AnyBackend;
-use crate::priors::CLOSED;
+use crate::network::priors::CLOSED;
 
 /// `c` grows with a node's visits, by the factor `sqrt(1 + GROWTH * sqrt(N))`.
 const GROWTH: f32 = 1.0 / 8.0;

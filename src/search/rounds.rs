@@ -12,7 +12,7 @@ use super::inputs::Inputs;
 use super::plan::Plan;
 use super::threads::Threads;
 use crate::Outputs;
-use crate::priors::Logits;
+use crate::network::priors::Logits;
 
 /// Values up to this size are taken for rounding or an unbounded output, and are clamped.
 const GREATEST_VALUE: f32 = 1.5;

@@ -2,7 +2,7 @@
 //! The other actions are [`CLOSED`].
 
 use crate::AnyBackend;
-use crate::priors::{CLOSED, exp, exponentiate};
+use crate::network::priors::{CLOSED, exp, exponentiate};
 use crate::simd::{Block, FLOAT_LANES, Floats, Simd, on_backend};
 
 /// Turns logits into priors, given the greatest, and returns the greatest.

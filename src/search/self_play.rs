@@ -12,7 +12,7 @@ use super::gumbel::Gumbel;
 use super::options::{Options, Policy};
 use super::plan::Plan;
 use super::rounds::Player;
-use crate::memory::with_room;
+use crate::common::memory::with_room;
 use crate::{Logit, Outputs};
 
 /// Games that play themselves: a [`go::SelfPlay`](crate::go::SelfPlay) or an

@@ -13,8 +13,8 @@ use wide::bytemuck::{cast_slice, cast_slice_mut};
 use super::form::{Form, Worth};
 use super::row;
 use crate::AnyBackend;
-use crate::memory::with_room;
-use crate::priors::{CLOSED, Line};
+use crate::common::memory::with_room;
+use crate::network::priors::{CLOSED, Line};
 use crate::simd::{Block, FLOAT_LANES, prefetch_all};
 
 /// A node's place in its tree.

@@ -2,7 +2,7 @@
 
 use super::form::{Form, Worth};
 use super::tree::{Id, Node, Scores, State, Tree};
-use crate::priors::CLOSED;
+use crate::network::priors::CLOSED;
 
 /// How a node averages the values that come through it.
 #[derive(Clone, Copy, Debug)]

@@ -4,7 +4,7 @@ use core::{fmt, str::FromStr};
 
 use super::Simd;
 use super::table::{Kind, Sealed, Token};
-use crate::error::error_messages;
+use crate::common::error::error_messages;
 
 /// A set of vector instructions that this CPU has: the first argument of every `_with` method.
 ///

@@ -8,7 +8,7 @@ use super::{
     AnyBackend, Bytes, Floats, FourWords, LaneArray, Lanes, Native, Of256, Pair, Picks, Shorts,
     Simd, Words, on_backend, three_way,
 };
-use crate::random::SplitMix;
+use crate::common::random::SplitMix;
 
 /// Random words, with the lanes that tend to go wrong well represented.
 fn samples() -> impl Iterator<Item = [[u64; 8]; 2]> {

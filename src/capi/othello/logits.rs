@@ -6,8 +6,8 @@ use crate::Channels;
 use crate::capi::common::{rowbits_format, rowbits_symmetry, to_symmetry};
 use crate::capi::logits::write_priors;
 use crate::capi::status::rowbits_status;
+use crate::network::priors::Logits;
 use crate::othello::{Layout, SquareSet};
-use crate::priors::Logits;
 
 /// `rowbits_go_priors` for the squares of `legal`. If there are none, the pass gets 1, and otherwise
 /// 0. Both arrays have `len` elements, which is 65.

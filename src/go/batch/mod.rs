@@ -10,9 +10,10 @@ use alloc::{collections::TryReserveError, vec::Vec};
 use slot::Slot;
 pub use step::BatchPart;
 
-use crate::batch::{Shape, widened};
 use crate::go::kernel::PLANE_WORDS;
 use crate::go::{Encoder, Game, Move, MoveError, Outcome, Position, Rules, Size};
+use crate::network::outputs::Shape;
+use crate::network::step::widened;
 use crate::{AnyBackend, Channels, Outputs, SlotError, StepError};
 
 /// Games of one size that take a move each at every step, and start again when they end.

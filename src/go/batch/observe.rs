@@ -5,12 +5,12 @@ use core::array::from_fn;
 use super::past::plane_words;
 use super::slot::Slot;
 use super::{Encoder, Setup};
-use crate::batch::write_flags;
 use crate::go::Size;
 use crate::go::coords::bit_layout::unrolled;
 use crate::go::kernel::{PLANE_WORDS, View, plane, push_planes, push_planes_last};
 use crate::go::network::{AGES, ZeroPlane};
-use crate::planes::Stream;
+use crate::network::outputs::write_flags;
+use crate::network::planes::Stream;
 use crate::simd::{Cells, WriteOnly};
 use crate::{AnyBackend, Backend, Channels, Color, Outputs, Symmetry};
 

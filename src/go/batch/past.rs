@@ -17,11 +17,11 @@
 use alloc::{collections::TryReserveError, vec::Vec};
 use core::array::from_fn;
 
+use crate::common::memory::with_room;
+use crate::common::random::{congruent_step, mix};
 use crate::go::kernel::{PLANE_WORDS, plane};
 use crate::go::network::AGES;
 use crate::go::{Ending, KoRule, Move, Point, PointSet, Position, Size, Visits};
-use crate::memory::with_room;
-use crate::random::{congruent_step, mix};
 use crate::simd::{Lanes, SHORT_LANES, Shorts, Simd};
 use crate::{AnyBackend, Backend, Color};
 

@@ -5,13 +5,13 @@ use core::hint::black_box;
 
 use super::past::{Past, Turn};
 use super::{Encoder, Setup};
-use crate::batch::Outcome;
+use crate::common::memory::with_room;
 use crate::go::network::katago;
 use crate::go::{
     self, Ending, Game, KataGoInput, KoRule, Ladders, LibertyClasses, Move, Origin, Phases,
     PointSet, Position, Rules, Standing, Visits,
 };
-use crate::memory::with_room;
+use crate::network::step::Outcome;
 use crate::simd::{Simd, on_backend};
 use crate::{AnyBackend, Color};
 

@@ -2,8 +2,8 @@
 
 use super::slot::Slot;
 use super::{Setup, observe};
-use crate::batch::{Outcome, check_length};
 use crate::go::{Ending, Move, MoveError};
+use crate::network::step::{Outcome, check_length};
 use crate::simd::on_backend;
 use crate::{AnyBackend, Outputs, StepError};
 

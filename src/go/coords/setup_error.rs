@@ -1,6 +1,6 @@
 use super::{Point, Size};
 use crate::LengthError;
-use crate::error::error_messages;
+use crate::common::error::error_messages;
 
 /// Why sets, rows or stones do not make a board or a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

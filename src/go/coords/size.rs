@@ -1,10 +1,10 @@
 use core::{fmt, str::FromStr};
 
 use crate::Symmetry;
-use crate::error::error_messages;
+use crate::common::error::error_messages;
+use crate::common::padded::pad;
 use crate::go::coords::bit_layout::{SIDE, TOP_ROWS, left_columns};
 use crate::go::{Move, Point, PointSet};
-use crate::padded::pad;
 
 /// GTP's column letters: there is no `I`.
 pub(crate) const COLUMN_LETTERS: &[u8; SIDE] = b"ABCDEFGHJKLMNOPQRSTUV";

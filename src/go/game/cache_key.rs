@@ -1,8 +1,8 @@
 //! The key for a cache of a network's answers.
 
 use super::{Branch, Ending, Game, Referee, Standing};
+use crate::common::random::mix;
 use crate::go::{PointSet, Scoring, zobrist};
-use crate::random::mix;
 use crate::simd::Sealed;
 use crate::{AnyBackend, Backend, Color};
 

@@ -1,8 +1,8 @@
 //! The ways in which a move ends a game.
 
 use crate::Color;
+use crate::common::names::names;
 use crate::go::{KoRule, Move, Position};
-use crate::names::names;
 
 /// How a move ended a game. Play may still resume.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -4,7 +4,7 @@ use core::fmt;
 
 use super::{Ending, Game};
 use crate::Color;
-use crate::names::names;
+use crate::common::names::names;
 
 /// A game's result. It prints as the text of SGF's `RE`, such as `B+2.5` or `W+R`.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -3,7 +3,7 @@
 use alloc::{string::ToString, vec, vec::Vec};
 
 use super::{Game, Given, Margin, Origin, Outcome};
-use crate::error::error_messages;
+use crate::common::error::error_messages;
 use crate::go::{Move, Position, Rules, Scoring};
 use crate::{AnyBackend, Color};
 

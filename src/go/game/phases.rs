@@ -6,8 +6,8 @@
 use alloc::{collections::TryReserveError, vec::Vec};
 
 use super::Ending;
+use crate::common::memory::with_room;
 use crate::go::{Move, MoveError, Point, PointSet, Position, Rules, Scoring};
-use crate::memory::with_room;
 use crate::{AnyBackend, Color};
 
 impl Rules {

@@ -9,7 +9,7 @@ use super::planes::{
 };
 use crate::go::coords::bit_layout::unrolled;
 use crate::go::{PointSet, Size};
-use crate::planes::Stream;
+use crate::network::planes::Stream;
 use crate::simd::{Simd, Token, Words, on_backend};
 use crate::{AnyBackend, Channels};
 

@@ -2,7 +2,7 @@
 
 use crate::go::PointSet;
 use crate::go::coords::bit_layout::{row_place, unrolled};
-use crate::planes::Stream;
+use crate::network::planes::Stream;
 use crate::simd::TwoWords;
 
 const SIDE: usize = 19;

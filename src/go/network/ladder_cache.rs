@@ -3,8 +3,8 @@
 use alloc::{collections::TryReserveError, vec::Vec};
 
 use crate::AnyBackend;
+use crate::common::memory::filled;
 use crate::go::{LadderMemory, Ladders, LibertyClasses, Position, Size};
-use crate::memory::filled;
 
 #[derive(Clone, Copy, Debug)]
 struct Entry {

@@ -17,10 +17,10 @@ pub use katago::{KataGo, KataGoInput};
 pub(crate) use sample::{AGES, ZeroPlane};
 pub use sample::{Encoder, Sample};
 
-use crate::error::error_messages;
+use crate::common::error::error_messages;
 use crate::go::kernel::{View, push_planes, write_mask};
 use crate::go::{PointSet, Size};
-use crate::planes::Stream;
+use crate::network::planes::Stream;
 use crate::simd::{Cells, Sealed};
 use crate::{AnyBackend, Backend, Channels, Element, LengthError, Symmetry};
 

@@ -1,4 +1,4 @@
-//! Policies of any element type, to and from a network's view. `src/priors/turn.rs` has the same
+//! Policies of any element type, to and from a network's view. `src/network/priors/turn.rs` has the same
 //! turn for the softmax, where it knows that the elements are `f32`.
 
 use super::{Layout, PlaneError};

@@ -3,7 +3,7 @@
 use super::Layout;
 use crate::go::kernel::plane;
 use crate::go::{PointSet, Size};
-use crate::priors::{Legal, Logits, Turn, write_priors};
+use crate::network::priors::{Legal, Logits, Turn, write_priors};
 use crate::simd::Sealed;
 use crate::{AnyBackend, Backend, LengthError, Logit, PriorError, Symmetry};
 

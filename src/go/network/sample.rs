@@ -2,9 +2,9 @@
 
 use super::PlaneError;
 use crate::Symmetry;
+use crate::common::names::names;
 use crate::go::coords::bit_layout::unrolled;
 use crate::go::{PointSet, Position, Size};
-use crate::names::names;
 
 /// The built-in ways to show a game to a network, as a value for a batch of games to take.
 ///

@@ -13,9 +13,9 @@ use core::hint::select_unpredictable as select;
 use super::cells::*;
 use super::{Playout, move_limit};
 use crate::AnyBackend;
+use crate::common::random::{SplitMix, below, congruent_step};
 use crate::go::coords::cell::{CELLS, Cell};
 use crate::go::{Board, PointSet, Position, Size};
-use crate::random::{SplitMix, below, congruent_step};
 
 #[derive(Clone)]
 pub(super) struct ChainBoard {

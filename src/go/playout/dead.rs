@@ -4,8 +4,8 @@
 //! they ignore ataris, break every seki, and let a big eye become two. The policy here does not.
 
 use super::move_limit;
+use crate::common::random::SplitMix;
 use crate::go::{Move, Point, PointSet, Position, TrackedBoard};
-use crate::random::SplitMix;
 use crate::simd::Sealed;
 use crate::{AnyBackend, Backend, Color};
 

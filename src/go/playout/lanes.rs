@@ -15,8 +15,8 @@
 
 use super::{Leaves, Playout, Playouts, move_limit};
 use crate::AnyBackend;
+use crate::common::random::SplitMix;
 use crate::go::{Board, PointSet, Position, Size};
-use crate::random::SplitMix;
 use crate::simd::{
     LaneArray, Lanes, NO_ARGUMENTS, Native, Of256, SHORT_LANES, Shorts, Simd, align_frame,
     draw_below, on_backend, three_way,

@@ -18,9 +18,9 @@ mod weights;
 #[cfg(feature = "alloc")]
 pub use {sampler::Sampler, weighted::WeightedPlayouts, weights::Weights};
 
+use crate::common::random::SplitMix;
 use crate::go::kernel::{Bits, on_grid};
 use crate::go::{Board, PointSet, Position, Size};
-use crate::random::SplitMix;
 use crate::simd::Sealed;
 use crate::{AnyBackend, Backend, Color, LengthError};
 use chains::ChainBoard;

@@ -143,7 +143,7 @@ impl<'weights> Sampler<'weights> {
         };
         match drawn {
             Some(point) if self.board.position().ko() != Some(point) => point.into(),
-            _ => self.draw_slowly(crate::random::mix(random)),
+            _ => self.draw_slowly(crate::common::random::mix(random)),
         }
     }
 

@@ -5,8 +5,8 @@ use std::{collections::BTreeMap, vec::Vec};
 use super::chains::ChainBoard;
 use super::lanes::Games;
 use crate::AnyBackend;
+use crate::common::random::SplitMix;
 use crate::go::{Board, Move, Position, Size};
-use crate::random::SplitMix;
 use crate::simd::{LaneArray, Simd, on_backend};
 
 /// The move of the policy that leads to `after`. It panics if there is none.

@@ -2,7 +2,7 @@
 
 use core::ops::Deref;
 
-use crate::error::error_messages;
+use crate::common::error::error_messages;
 use crate::go::coords::bit_layout::MAX_AREA;
 use crate::go::{Board, Point, Position, SetupError, Size};
 use crate::{Color, LengthError};

@@ -1,6 +1,6 @@
 //! Making moves.
 
-use crate::error::error_messages;
+use crate::common::error::error_messages;
 use crate::go::kernel::{Effect, effect, is_ko};
 use crate::go::kernel::{Grid, on_grid};
 use crate::go::{Move, Point, PointSet, Position, zobrist};

@@ -1,7 +1,7 @@
 //! A position's area after komi, and taking dead stones off.
 
 use crate::Color;
-use crate::error::error_messages;
+use crate::common::error::error_messages;
 use crate::go::{Point, PointSet, Position, Size};
 
 /// The points that White gets under area scoring for a handicap of N stones.

@@ -5,9 +5,9 @@ mod text;
 use core::hash::{Hash, Hasher};
 
 use crate::ParseNameError;
-use crate::error::error_messages;
+use crate::common::error::error_messages;
+use crate::common::names::names;
 use crate::go::Compensation;
-use crate::names::names;
 
 /// Which repetitions a game forbids. Simple ko always applies, and a pass is always legal.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -3,7 +3,7 @@
 use core::{fmt, str::FromStr};
 
 use super::{Rules, RulesError};
-use crate::names::names;
+use crate::common::names::names;
 
 pub(super) const KEYS: &str =
     "ko, suicide, scoring, tax, handicap-bonus, friendly-pass, komi, button, encore, plain-scoring";

@@ -7,7 +7,7 @@ use crate::go::kernel::{View, push_planes, turn_9x9};
 use crate::go::network::priors::legal_actions;
 use crate::go::network::{AGES, ZeroPlane};
 use crate::go::{LadderMemory, Ladders, PointSet, Size};
-use crate::priors::Legal;
+use crate::network::priors::Legal;
 use crate::search::game::{Found, Game};
 use crate::search::{inputs::Inputs, tree::Path};
 use crate::{AnyBackend, Backend, Symmetry};

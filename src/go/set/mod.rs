@@ -6,10 +6,10 @@ mod symmetry;
 
 use core::{fmt, iter::FusedIterator, ops};
 
-use crate::bit_tricks::nth_one;
+use crate::common::bit_tricks::nth_one;
+use crate::common::random::below;
 use crate::go::Point;
 use crate::go::coords::bit_layout::single_bit;
-use crate::random::below;
 
 /// Any set of points, as 64 bytes of bits.
 ///

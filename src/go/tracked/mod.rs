@@ -25,9 +25,9 @@ pub use chain::TrackedChain;
 use label::{Count, Label, NO_CHAIN};
 
 use crate::Color;
+use crate::common::random::below;
 use crate::go::coords::cell::{CELLS, Cell};
 use crate::go::{MoveError, Point, PointSet, Position, Size};
-use crate::random::below;
 
 /// A [`Position`] that keeps its chains up to date, for an engine that asks about them after every
 /// move. Questions about one chain or one point take constant time.
@@ -212,7 +212,7 @@ impl TrackedBoard {
             }
             self.empties.put(place, self.empties.points[last % 512]);
             self.empties.put(last, point);
-            random = crate::random::congruent_step(random);
+            random = crate::common::random::congruent_step(random);
         }
         None
     }

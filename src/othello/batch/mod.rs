@@ -11,8 +11,9 @@ use alloc::{collections::TryReserveError, vec::Vec};
 
 use super::network::PLANES;
 use super::{Move, MoveError, Position, SquareSet};
-use crate::batch::{Outcome, Shape, widened};
-use crate::memory::filled;
+use crate::common::memory::filled;
+use crate::network::outputs::Shape;
+use crate::network::step::{Outcome, widened};
 use crate::{AnyBackend, Channels, Outputs, SlotError, StepError};
 
 pub(crate) const SHAPE: Shape = Shape { planes: PLANES * 64, features: 0, actions: 65 };

@@ -1,9 +1,9 @@
 //! Writing what the players of a batch see.
 
 use super::{SHAPE, Slot};
-use crate::batch::write_flags;
+use crate::network::outputs::write_flags;
+use crate::network::planes::Stream;
 use crate::othello::network::push_planes;
-use crate::planes::Stream;
 use crate::{AnyBackend, Backend, Channels, Color, Outputs};
 
 /// Writes the planes, legal moves and players, as far as `outputs` has them.

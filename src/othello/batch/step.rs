@@ -1,7 +1,7 @@
 //! Checking and playing an action in each game.
 
 use super::{SHAPE, Setup, Slot, observe};
-use crate::batch::{Outcome, check_length};
+use crate::network::step::{Outcome, check_length};
 use crate::othello::kernel::lanes::Boards;
 use crate::othello::{Board, Move, MoveError, Position, SquareSet};
 use crate::simd::{Native, Simd, Words, on_backend};

@@ -1,6 +1,6 @@
 //! Many boards a call, one in each vector lane.
 
-use crate::error::error_messages;
+use crate::common::error::error_messages;
 use crate::othello::kernel::lanes::Boards;
 use crate::othello::kernel::sliced::{self, Sliced};
 use crate::othello::{Board, Move, MoveError, SquareSet};

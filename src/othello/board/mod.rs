@@ -12,9 +12,9 @@ pub use each::BatchError;
 #[cfg(feature = "alloc")]
 pub(super) use evaluation::with_neighbors;
 
-use crate::error::error_messages;
+use crate::common::error::error_messages;
+use crate::common::random::mix;
 use crate::othello::{Move, Square, SquareSet, kernel::rays};
-use crate::random::mix;
 use crate::simd::on_backend;
 use crate::{AnyBackend, Backend, Symmetry};
 

@@ -263,7 +263,7 @@ mod tests {
         for count in [2, 7, 13] {
             let (mut pairs, games) = (std::vec![0.0; count * count], 2_000);
             for game in 0..games {
-                let seed = crate::random::SplitMix::for_game(1, game).next();
+                let seed = crate::common::random::SplitMix::for_game(1, game).next();
                 let mut state = [0, 16, 32, 48].map(|shift| (seed >> shift) as u16);
                 for _ in 0..30 {
                     pairs[count * plain_draw(&mut state, count) + plain_draw(&mut state, count)] +=

@@ -8,7 +8,7 @@ use alloc::{boxed::Box, vec::Vec};
 use core::fmt;
 
 use super::{Board, Square, SquareSet};
-use crate::error::error_messages;
+use crate::common::error::error_messages;
 use crate::simd::{Lookups, MOST_TABLES, SHORT_LANES, Sealed, Simd, on_backend};
 use crate::{AnyBackend, Backend, LengthError, Symmetry};
 use table::Table;

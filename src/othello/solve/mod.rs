@@ -27,7 +27,7 @@ use alloc::{collections::TryReserveError, vec::Vec};
 use core::fmt;
 
 use super::{Board, Move};
-use crate::error::error_messages;
+use crate::common::error::error_messages;
 use crate::simd::Sealed;
 use crate::{AnyBackend, Backend};
 pub use bounds::{Bounds, Window};

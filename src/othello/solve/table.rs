@@ -70,7 +70,7 @@ fn filled<T>(len: usize, make: impl FnMut() -> T) -> Result<Box<[T]>, TryReserve
 fn place_among(len: usize, board: Board) -> usize {
     let own = board.own.wrapping_mul(0x9E37_79B9_7F4A_7C15);
     let hash = (own.rotate_left(32) ^ board.opponent).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-    crate::random::below(hash, len)
+    crate::common::random::below(hash, len)
 }
 
 /// The default has no room, and only stands in for one that is lent out.

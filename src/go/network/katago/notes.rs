@@ -169,8 +169,8 @@ fn chains(position: &Position, stones: &PointSet) -> PointSet {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::common::random::SplitMix;
     use crate::go::Size;
-    use crate::random::SplitMix;
 
     #[test]
     fn noted_inputs_are_the_encoders() {

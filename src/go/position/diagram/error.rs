@@ -1,6 +1,6 @@
 //! Why text is not a diagram.
 
-use crate::error::error_messages;
+use crate::common::error::error_messages;
 use crate::go::SetupError;
 
 /// Why text is not a diagram. It prints the line and the cause.

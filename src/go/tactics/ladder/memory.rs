@@ -3,8 +3,8 @@
 use alloc::{collections::TryReserveError, vec::Vec};
 
 use super::{Ladders, Reading, read};
+use crate::common::memory::with_room;
 use crate::go::{Board, LibertyClasses, PointSet, Position, Size};
-use crate::memory::with_room;
 use crate::simd::on_backend;
 use crate::{AnyBackend, Color};
 
@@ -122,8 +122,8 @@ impl Ladders {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::common::random::SplitMix;
     use crate::go::Move;
-    use crate::random::SplitMix;
 
     #[test]
     fn remembered_ladders_equal_fresh_ones_through_whole_games() {

@@ -1,4 +1,4 @@
-use crate::names::names;
+use crate::common::names::names;
 
 /// One of the eight ways to turn or mirror a board, in either game.
 ///

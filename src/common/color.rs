@@ -1,6 +1,6 @@
 use core::{fmt, ops::Not, str::FromStr};
 
-use crate::error::error_messages;
+use crate::common::error::error_messages;
 
 /// A player, in either game. Black moves first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -19,7 +19,7 @@ pub(crate) use stream::Stream;
 
 use wide::bytemuck::cast_slice_mut;
 
-use crate::names::names;
+use crate::common::names::names;
 use crate::simd::{Bf16, Cells, F16, I8};
 
 /// The order of a sample's elements in a buffer.

@@ -1,4 +1,4 @@
-use crate::error::error_messages;
+use crate::common::error::error_messages;
 
 /// A caller's slice has the wrong length. Nothing was written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -21,7 +21,7 @@ pub(crate) use turn::Turn;
 
 use wide::bytemuck::cast_slice_mut;
 
-use crate::error::error_messages;
+use crate::common::error::error_messages;
 use crate::simd::{Block, FLOAT_LANES, Floats, Simd, on_backend};
 use crate::{AnyBackend, LengthError};
 

@@ -1,6 +1,6 @@
 //! Enums that print as a word and parse from it.
 
-use crate::error::error_messages;
+use crate::common::error::error_messages;
 
 /// Implements `Display` and `FromStr`, which takes any letter case, from each variant's name.
 macro_rules! names {

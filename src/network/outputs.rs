@@ -1,15 +1,15 @@
-//! What batches of Go and of Othello games share: the caller's buffers, and the errors.
+//! The caller's buffers for one step of a batch.
 
-use crate::error::error_messages;
+use super::step::{Outcome, StepError, check_length};
 use crate::simd::{Cells, WriteOnly};
-use crate::{AnyBackend, Color, Element, LengthError, go, othello};
+use crate::{AnyBackend, Element};
 
-/// The caller's buffers for one step of a [Go](go::Batch) or [Othello](othello::Batch) batch.
+/// The caller's buffers for one step of a [Go](crate::go::Batch) or [Othello](crate::othello::Batch) batch.
 ///
 /// Name those that you want: the others cost nothing. Each holds the same number of elements for
 /// every game, in the order of the games. A game that ends starts again within the step, so its
 /// planes, features, legal moves and player are then the new game's, unless the batch has a
-/// [late restart](go::Batch::with_late_restart).
+/// [late restart](crate::go::Batch::with_late_restart).
 #[derive(Debug, Default)]
 #[must_use]
 pub struct Outputs<'a> {
@@ -56,7 +56,7 @@ impl<'a> Outputs<'a> {
         self
     }
 
-    /// The observation's global [features](go::Encoder::features), if its encoder has any.
+    /// The observation's global [features](crate::go::Encoder::features), if its encoder has any.
     pub fn features(mut self, out: &'a mut [f32]) -> Self {
         self.features = Some(out.into());
         self
@@ -86,14 +86,14 @@ impl<'a> Outputs<'a> {
         self
     }
 
-    /// 1 where the [move limit](go::Batch::with_move_limit) has stopped a game that had not ended.
+    /// 1 where the [move limit](crate::go::Batch::with_move_limit) has stopped a game that had not ended.
     pub fn truncated<T: Element>(mut self, out: &'a mut [T]) -> Self {
         self.truncated = Some(T::cells(out));
         self
     }
 
     /// Black's lead in each game that was terminated or truncated, and 0 in the others: Go's
-    /// [score](go::Game::score), or Othello's [final score](othello::Position::final_score).
+    /// [score](crate::go::Game::score), or Othello's [final score](crate::othello::Position::final_score).
     pub fn scores(mut self, out: &'a mut [f32]) -> Self {
         self.scores = Some(out.into());
         self
@@ -199,107 +199,4 @@ pub(crate) fn write_flags<T>(
 
 fn write_word(b: AnyBackend, out: &mut Cells<'_>, word: u64, count: usize) {
     out.write(b, &[word.to_le_bytes(), [0; 8]], 0..count);
-}
-
-/// How one game's step has turned out. The default is that the game goes on.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Outcome {
-    pub(crate) score: f32,
-    pub(crate) reward: i8,
-    pub(crate) terminated: bool,
-    pub(crate) truncated: bool,
-}
-
-impl Outcome {
-    /// The outcome of a game that `mover` has brought to an end with this lead for Black.
-    pub(crate) fn of_end(score: f32, mover: Color, truncated: bool) -> Self {
-        let blacks = i8::from(score > 0.0) - i8::from(score < 0.0);
-        let reward = if mover == Color::Black { blacks } else { -blacks };
-        Self { score, reward, terminated: !truncated, truncated }
-    }
-}
-
-pub(crate) fn check_length<E>(
-    buffer: &'static str,
-    expected: usize,
-    found: usize,
-) -> Result<(), StepError<E>> {
-    LengthError::check(expected, found).map_err(|error| StepError::Length { buffer, error })
-}
-
-/// An action of any integer type as one number. What does not fit is no action anyway.
-#[inline(always)]
-pub(crate) fn widened(action: impl TryInto<i64>) -> i64 {
-    action.try_into().unwrap_or(i64::MAX)
-}
-
-/// Why a batch was not stepped. No game has changed, and nothing was written. `E` is Go's or
-/// Othello's `MoveError`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum StepError<E> {
-    /// A slice has the wrong length.
-    Length {
-        /// `actions`, or the name of a method of [`Outputs`].
-        buffer: &'static str,
-        /// The two lengths.
-        error: LengthError,
-    },
-    /// An action is illegal. A number that is neither a point nor the pass is off the board.
-    Move {
-        /// The place in the batch of the first game with such an action.
-        game: usize,
-        /// The action.
-        action: i64,
-        /// The reason.
-        error: E,
-    },
-}
-
-macro_rules! step_messages {
-    ($($type:ty),*) => {$(
-        error_messages! { StepError<$type>:
-            Self::Length { buffer, error } => "{buffer}: {error}";
-            Self::Move { game, action, error } => "game {game}, action {action}: {error}";
-        }
-    )*};
-}
-
-step_messages!(go::MoveError, othello::MoveError);
-
-/// Why a game of a batch was not read or set.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum SlotError {
-    /// The batch has no game with this index.
-    Index {
-        /// The index.
-        index: usize,
-        /// The number of games.
-        games: usize,
-    },
-    /// The Go board has another size than the batch's.
-    Size {
-        /// The board's size.
-        board: go::Size,
-        /// The batch's size.
-        batch: go::Size,
-    },
-    /// The Othello game is over, so no action would be legal.
-    GameOver,
-    /// A move of the Othello game is illegal.
-    Move(othello::MoveError),
-}
-
-impl SlotError {
-    pub(crate) const fn check_index(index: usize, games: usize) -> Result<usize, Self> {
-        if index < games { Ok(index) } else { Err(Self::Index { index, games }) }
-    }
-}
-
-error_messages! { SlotError:
-    Self::Index { index, games } => "there is no game {index} in a batch of {games}";
-    Self::Size { board, batch } => "a {board} board does not belong in a batch of {batch}";
-    Self::GameOver => "the game is over";
-    Self::Move(error) => "the game has an illegal move: {error}";
 }
