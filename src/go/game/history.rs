@@ -1,8 +1,16 @@
-//! A stack of positions that finds an earlier board in constant time.
+//! A game's positions, with a hash table that tells in constant time whether a board has occurred.
 //!
-//! A hash table lists each board once, under the first position that had it. That position points
-//! to the latest one with the same board, which sums up all visits before its own. So a board costs
-//! the same to look up however often it has come back.
+//! Superko and the endings ask that at every move. A board can come back many times, as in a long ko
+//! fight, and a table with an entry for each visit would get slower each time. So the table lists only
+//! the first position that had a board. That position points to the latest one with the same board,
+//! which carries a summary of all earlier visits:
+//!
+//! ```text
+//! position    0   1   2   3   4   5
+//! board       A   B   C   B   D   B      The table lists 0, 1, 2 and 4, and 1 points to 5.
+//! ```
+//!
+//! For undo, position 5 also remembers that the latest visit before it was 3.
 
 use alloc::{vec, vec::Vec};
 
@@ -15,14 +23,16 @@ use crate::{AnyBackend, Backend, Color};
 /// In place of a position's index, at the end of a bucket's list.
 const END: u32 = u32::MAX;
 
-/// How a position is found from its board.
+/// A position's links in the hash table.
 #[derive(Clone, Copy, Debug)]
 enum Place {
-    /// It is the first with its board, and comes before `next` in its bucket's list.
+    /// The first position with its board. `next` is the next board in the same bucket, and `latest`
+    /// the latest position with this board.
     First { next: u32, latest: u32 },
-    /// Its board was listed already, with `previous` as the latest visit.
+    /// A repeat of the board of position `first`. `previous` was the latest visit before this one.
     Again { first: u32, previous: u32 },
-    /// A branch has copied it from its game, whose table lists it. Or it is in the encore.
+    /// Not in this table: a branch copied the position from its game, whose own table lists it, or
+    /// the position is in the encore, which [`Phases`] searches.
     Unlisted,
 }
 
@@ -40,7 +50,8 @@ struct Entry {
     loser: Option<Color>,
 }
 
-/// It always holds a position. A branch's history continues its game's, which is called the trunk.
+/// The positions of a game or a branch, of which there is always at least one. A branch's history
+/// continues its game's, which is called the *trunk*.
 #[derive(Debug)]
 pub(super) struct History {
     positions: Vec<Position>,
@@ -94,7 +105,7 @@ impl History {
 
     /// Starts a branch's history afresh, with the last `recent` positions of `trunk`.
     pub(super) fn rebase(&mut self, trunk: &Self, recent: usize) {
-        // Only its own moves are in the table, so this empties it, and sooner than a fill would.
+        // The table holds only the branch's own moves. Undoing those is faster than clearing every bucket.
         while self.undo().is_some() {}
         let first = trunk.positions.len().saturating_sub(recent);
         self.positions.clear();
@@ -122,7 +133,7 @@ impl History {
         }
     }
 
-    /// It has no position yet.
+    /// An empty history, into which the caller must put a first position.
     pub(super) fn with_room(positions: usize) -> Self {
         Self {
             positions: Vec::with_capacity(positions),
@@ -213,7 +224,8 @@ impl History {
         self.entries[position].ending
     }
 
-    /// The points that have lost a stone of `color`. Anywhere else, such a stone makes a new board.
+    /// The points where a stone of `color` has ever been removed. On any other empty point that
+    /// colour has never had a stone, so playing one there cannot repeat a board.
     #[inline]
     pub(super) const fn vacated(&self, color: Color) -> &PointSet {
         &self.vacated[color as usize]

@@ -122,7 +122,8 @@ impl<'a> Referee<'a> {
         self.repeating_among(b, playable, &returning)
     }
 
-    /// A move restores a board only by `returning` a stone to where one was lost, or by suicide.
+    /// Trying every move for superko would be slow, and few can repeat a board: only a suicide, or
+    /// a stone on a point where its colour has lost one before. `returning` has those points.
     #[inline(never)]
     fn repeating_among(self, b: AnyBackend, playable: &PointSet, returning: &PointSet) -> PointSet {
         let position = self.tip.current();

@@ -1,4 +1,7 @@
-//! The ladders of the positions that were read last.
+//! A cache of the ladders of recent positions.
+//!
+//! KataGo's input shows the ladders of three positions in a row, so a game or a search asks for each
+//! position several times.
 
 use alloc::{collections::TryReserveError, vec::Vec};
 
@@ -14,8 +17,11 @@ struct Entry {
     ladders: Ladders,
 }
 
-/// A ring of readings, numbered from 1, with a hash table on it. A list in the table ends at the
-/// first number that the ring has overwritten, so forgetting needs no work.
+/// Readings are numbered from 1, and kept in a ring in which each new one overwrites the oldest. A
+/// hash bucket has the number of its newest reading, and each reading that of the one before it.
+///
+/// Nothing is ever unlinked. If the ring has 4 places and 10 readings were made, numbers up to 6 have
+/// been overwritten, so a lookup simply stops when it reaches one of those.
 #[derive(Clone, Debug)]
 pub(super) struct LadderCache {
     ring: Vec<Entry>,
@@ -41,7 +47,7 @@ impl LadderCache {
         self.reads
     }
 
-    /// `classes` are the position's, if the caller has them.
+    /// The position's ladders. Pass its liberty `classes` if you have them, to save finding them again.
     pub(super) fn get(
         &mut self,
         b: AnyBackend,

@@ -1,4 +1,8 @@
-//! How the single-game engine encodes its cells' contents and liberties.
+//! How `chains.rs` stores a board: a 16-bit *content* for each cell, and one word of liberties for each chain.
+//!
+//! A *cell* is a point of the board, or of a border around it. A chain's *root* is the one stone that
+//! stands for it. An empty cell is *listed* while playouts may draw it, and *parked* once it has turned
+//! out to be an eye that neither side can play.
 
 use crate::Color;
 use crate::go::coords::bit_layout::SIDE;
@@ -30,19 +34,28 @@ pub(super) const fn each(content: u16) -> u64 {
     content as u64 * 0x0001_0001_0001_0001
 }
 
-/// The top bit of each lane that is not `content`. No content uses that bit, so a carry can.
+/// Compares four lanes at once, and sets the top bit of each that is not `content`. The XOR leaves
+/// zero in an equal lane. Adding 0x7FFF to anything else carries into the top bit, which no content uses.
 #[inline(always)]
 pub(super) const fn differs(lanes: u64, content: u16) -> u64 {
     ((lanes ^ each(content)) + each(0x7FFF)) & each(0x8000)
 }
 
-/// A liberty as one word. From the low end: 1 if it is listed, 1 if it is parked, its index, and
-/// its squared index.
+/// For each cell, the word that it adds to a chain as a liberty. The word has four fields: a count of
+/// listed liberties (1) at bit 0, a count of parked ones at bit 10, the cell's index at bit 20, and
+/// the index squared at bit 32.
 ///
-/// A chain holds the sum of these, with a liberty counted once for each stone that it touches, so a
-/// move just adds and subtracts. That gives no exact count, but it does show an atari: the sum is a
-/// multiple of one liberty's word only if there is no other. Cell 5 touched twice sums to
-/// (2, 10, 50). Cells 4 and 6 have the same count and index sum, but (2, 10, 52).
+/// A chain keeps the sum of these words, and adds a liberty once for each of its stones that touches
+/// it. So a move only adds and subtracts, and never checks whether a chain has a liberty already.
+///
+/// The sum gives no exact number of liberties, but it does show an atari: it is a multiple of one
+/// cell's word only if that cell is the only liberty. The squares are what makes that true:
+///
+/// ```text
+///                         count   indices   squares
+/// cell 5, touched twice     2       10        50      twice the word of cell 5: atari
+/// cells 4 and 6             2       10        52      no multiple of any word
+/// ```
 pub(super) static LIBERTY: [u64; CELLS] = {
     let mut words = [0; CELLS];
     let mut index = 0;
@@ -55,7 +68,7 @@ pub(super) static LIBERTY: [u64; CELLS] = {
 
 /// The count of listed liberties. A chain touches at most the 840 edges of the grid.
 pub(super) const LISTED: u64 = (1 << 10) - 1;
-/// Added to a liberty's word, this moves its 1 from listed to parked.
+/// Parks a liberty when added to its word: 1 + 1023 clears the listed count, and carries into the parked one.
 pub(super) const TO_PARKED: u64 = LISTED;
 
 /// By cell: the sum of all four neighbours' words.

@@ -213,7 +213,9 @@ impl<A: LaneArray<u16>> Games<A> {
 
         let taken = plane!(|y| dead[y] & enemy[y]);
 
-        // A plane is one stone if the sum of its rows equals their union, and that is one bit.
+        // A ko needs a capture of exactly one stone, and this finds that without counting bits. The
+        // rows' union has one bit if all captured stones are in one column. The rows' sum then
+        // equals the union only if just one row has that bit.
         let (mut taken_sum, mut taken_union, mut own_dead_sum) = (zero, zero, zero);
         for y in 0..SIDE {
             taken_sum = taken_sum + taken[y];
@@ -222,11 +224,11 @@ impl<A: LaneArray<u16>> Games<A> {
         }
         let took_one = taken_sum.equals(taken_union) & (taken_sum & (taken_sum - one)).equals(zero);
         let is_ko = took_one & own_dead_sum.equals(bit);
-        // A lane stays on its turn if its stone was suicide, or its game is over.
+        // In these lanes the turn does not pass: the stone was a suicide, or the game is over.
         let stays = taken_union.equals(zero).without(own_dead_sum.equals(zero)) | idle;
 
         for y in 0..SIDE {
-            // A lane that stays has captured nothing, and keeps its stones as they were.
+            // The sides swap, except in a lane that stays, which keeps its stones as they were.
             self.own[y] = (enemy[y] ^ taken[y]).replaced(s.shorts(self.own[y]), stays).to_array();
             self.enemy[y] = own[y].replaced(enemy[y], stays).to_array();
             let banned = ((s.shorts(self.banned[y]) | stone[y]) & stays) | (taken[y] & is_ko);
@@ -281,8 +283,9 @@ impl<A: LaneArray<u16>> Games<A> {
         let zero = s.splat_short(0);
         let stones = plane!(|y| own[y] | enemy[y]);
         let empty = plane!(|y| s.shorts(self.board[y]) ^ stones[y]);
-        // A link is set where a stone's east, or north, neighbour has its colour. Following only
-        // links, one flood serves both colours.
+        // Stones beside an empty point are alive, and life spreads from them through their chains.
+        // It follows *links*, which join a stone to its east or north neighbour of the same colour.
+        // No link joins two colours, so one flood serves both.
         let to_east = plane!(|y| (own[y] & (own[y] >> 1)) | (enemy[y] & (enemy[y] >> 1)));
         let to_north = plane!(|y| {
             let above = y.saturating_sub(1);
@@ -310,7 +313,8 @@ impl<A: LaneArray<u16>> Games<A> {
                 growing = three_way!(|growing, across, up| growing | across | up);
                 doubtful = doubtful | watched[y].without(alive[y]);
             }
-            // Where the stone and its neighbours live, nothing else can be dead.
+            // A move can only kill its own chain or one that it touches. So a lane is done as soon
+            // as the new stone and its neighbours are alive, even if its flood is unfinished.
             let settled = doubtful.equals(zero);
             if growing.is_subset(settled) {
                 return plane!(|y| stones[y].without(alive[y] | settled));
@@ -340,7 +344,9 @@ fn half_alive<V: Shorts>(one_end: V, other_end: V, links: V) -> V {
     three_way!(|one_end, other_end, links| (one_end ^ other_end) & links)
 }
 
-/// One step west along the links, and all the way east on a carry.
+/// Spreads life within a row: one step west, and all the way east. East is towards higher bits, so
+/// adding a live stone to its run of links carries to the run's end. With links `0111` and the
+/// stone `0001`, the sum is `1000`, and the bits that the addition changed, `1111`, are the chain.
 #[inline(always)]
 fn along_row<V: Shorts>(row: V, links: V) -> V {
     let (west, sum) = (row >> 1, (row & links) + links);
@@ -348,8 +354,11 @@ fn along_row<V: Shorts>(row: V, links: V) -> V {
     three_way!(|sum, links, near| near | (sum ^ links))
 }
 
-/// A uniform member of each lane's plane, as a mask that picks its row and as its bit there. The
-/// bit is zero in an empty lane.
+/// Draws one point from each lane's plane, uniformly. It draws a rank below the number of points,
+/// finds the row that holds that rank, and drops the row's lower points until the chosen one is lowest.
+///
+/// Returns, for each row, a mask of the lanes that chose it, and each lane's bit within its row.
+/// That bit is zero if the plane is empty.
 #[inline(always)]
 fn pick<S: Native>(
     s: S,
@@ -371,7 +380,7 @@ fn pick<S: Native>(
         here
     });
     for dropped in 0..SIDE as u16 - 1 {
-        // Adding -1 and intersecting drops the lowest one.
+        // `row & (row - 1)` drops the lowest point. The comparison is -1 in lanes that have more to drop.
         row = row & (row + (rank - skipped).exceeds(s.splat_short(dropped)));
     }
     (in_row, row & (zero - row))

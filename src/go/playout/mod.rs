@@ -1,4 +1,9 @@
-//! Playouts. The light ones choose between two engines here.
+//! Playouts. *Light* playouts are uniformly random, and have two engines, between which this file chooses.
+//!
+//! `lanes.rs` plays many games at once, one in each 16-bit lane of a vector. It serves batches on boards
+//! up to 9x9. On larger boards it would lose, because every game waits for the longest flood among them.
+//! So those, and single games, go to `chains.rs`, which keeps its chains up to date move by move. The two
+//! draw their moves differently, so `Playouts::one` need not play a batch's game of the same number.
 
 mod cells;
 mod chains;

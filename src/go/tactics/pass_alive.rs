@@ -1,4 +1,15 @@
-//! Benson's unconditional life.
+//! Benson's unconditional life: the stones that cannot be captured even if their owner always passes.
+//!
+//! A *region* is a connected area without the owner's stones. It is *vital* to a chain if the opponent
+//! cannot play inside it without touching that chain, as in an eye. Benson's method starts from all
+//! chains, and repeats until nothing changes:
+//!
+//! ```text
+//! drop each chain that has fewer than two vital regions
+//! drop each region that touches a dropped chain
+//! ```
+//!
+//! The chains that remain are alive.
 
 use crate::go::kernel::{Bits, Grid, on_grid};
 use crate::go::{PointSet, Position};
@@ -92,8 +103,8 @@ fn living_chains<G: Grid>(
     empty: Bits<G>,
     must_touch: Bits<G>,
 ) -> Bits<G> {
-    // A region is vital to no chain if one of its `must_touch` points touches none, as in most. The
-    // regions that are left are called small here.
+    // Most regions have a `must_touch` point that touches no own stone at all, and so are vital to
+    // no chain. One flood removes them. The regions that are left are called small here.
     let mut small = regions - (must_touch - own.beside()).flood(regions);
     let one_point_eyes = empty - regions.beside();
     let (mut alive, mut unchecked) = (own, own);
@@ -138,7 +149,8 @@ fn living_chains<G: Grid>(
 #[inline(always)]
 fn territory<G: Grid>(alive: Bits<G>, dropped: Bits<G>, regions: Bits<G>) -> Bits<G> {
     let inner = regions - alive.beside();
-    // Two adjacent inner points rule a region out without counting.
+    // Territory may have at most one *inner* point, which touches no living stone. Two adjacent
+    // ones rule most regions out at once, and only the rest are counted one by one.
     let mut kept = regions - (dropped.beside() | (inner & inner.beside())).flood(regions);
     let mut unchecked = inner & kept;
     while !unchecked.is_empty() {

@@ -1,5 +1,7 @@
-//! The last four squares. A wrong guess at a branch costs as much as a move here, so this code would rather
-//! do work that may not be needed.
+//! The search with four empty squares or fewer, with one function for each number.
+//!
+//! Here a mispredicted branch costs as much as making a move. So this code often works out both
+//! alternatives and selects one, where a test could have skipped the other.
 
 use core::hint::select_unpredictable as select;
 
@@ -10,7 +12,8 @@ use crate::simd::Simd;
 /// Below any bound: the player had no move.
 const STUCK: i32 = -65;
 
-/// Evaluates `$bound`. If that is [`STUCK`], it passes and evaluates it again, without a second copy of the code.
+/// Evaluates `$bound` for the player to move. If that player is [`STUCK`], it passes and evaluates `$bound` for the
+/// opponent, and if both are, the game is over. A loop does this so that the inlined code exists only once.
 macro_rules! passing_if_stuck {
     ($board:ident $(, $bar:ident)?; $bound:block) => {{
         let mut sign = 1;
@@ -27,7 +30,7 @@ macro_rules! passing_if_stuck {
     }};
 }
 
-/// A bound, given the legal moves.
+/// A bound for a board with four empty squares, whose legal `moves` are known.
 #[inline(always)]
 pub(super) fn last_four<S: Simd>(
     s: S,
@@ -52,7 +55,8 @@ pub(super) fn last_four<S: Simd>(
     })
 }
 
-/// A bound. It takes all three squares' flips, which come sooner than the legal moves and then one's flips.
+/// A bound for a board with three empty squares. It finds the flips of all three, which also shows which are legal.
+/// The CPU overlaps those, so that is faster than finding the legal moves and only then a move's flips.
 #[inline(always)]
 fn last_three<S: Simd>(
     s: S,
@@ -64,7 +68,7 @@ fn last_three<S: Simd>(
     let first = parity.first(board.empty().0);
     let rest = board.empty().0 ^ first.bit();
     let (second, third) = (Square::lowest(rest), Square::lowest(rest & rest.wrapping_sub(1)));
-    // Each square is followed by the other two.
+    // With the first two repeated, each square is followed by the two that stay empty after it.
     let squares = [first, second, third, first, second];
     passing_if_stuck!(board, bar; {
         let (mut flips, mut legal, mut bound) = ([0; 3], 0u32, STUCK);
@@ -82,7 +86,7 @@ fn last_three<S: Simd>(
     })
 }
 
-/// The value.
+/// The exact value of a board whose empty squares are `a` and `b`.
 #[inline(always)]
 fn last_two<S: Simd>(s: S, mut board: Board, a: Square, b: Square) -> i32 {
     passing_if_stuck!(board; {
@@ -96,7 +100,7 @@ fn last_two<S: Simd>(s: S, mut board: Board, a: Square, b: Square) -> i32 {
     })
 }
 
-/// The value.
+/// The exact value of a board with one empty square. Only the number of flips matters, so no move is made.
 #[inline(always)]
 fn last_one<S: Simd>(s: S, board: Board, square: Square) -> i32 {
     let lead = 2 * board.own.count_ones() as i32 - 63;

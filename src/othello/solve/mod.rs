@@ -1,10 +1,26 @@
 //! The exact solver.
 //!
-//! Its one question is whether a board's value is above or below a *bar*. Values are even and bars
-//! are odd, so there is no tie, and the opponent's bar is the negative of ours. An answer is a *bound*:
-//! a number on the same side of the bar as the value, and no farther from it. `root.rs` moves the bar
-//! until the bounds meet. `search.rs`, `quick.rs` and `last.rs` find them, with ever fewer empty squares.
-//! `lookahead.rs` and `order.rs` say which move to try first, and `team.rs` shares the work among threads.
+//! The search never asks what a board's value is, only whether it is above or below a *bar*. That is
+//! much cheaper, because the first move found above the bar settles it. Values are even and bars are
+//! odd, so there is no tie, and the opponent's bar is the negative of ours.
+//!
+//! An answer is a *bound*: a number on the same side of the bar as the value, and no farther from the
+//! bar. Moving the bar past each bound closes in on the value. For a board that is worth +6:
+//!
+//! ```text
+//! bar -1    bound +2    the value is at least +2
+//! bar +3    bound +6    at least +6
+//! bar +7    bound +6    at most +6, so it is +6
+//! ```
+//!
+//! | File | Job |
+//! | --- | --- |
+//! | `root.rs` | Moves the bar. It tries the root's moves in a fixed order, so the best move is the same on any number of threads |
+//! | `search.rs`, `quick.rs`, `last.rs` | Find bounds, with ever fewer empty squares |
+//! | `order.rs` | Makes four children and their replies at once, one in each lane, and picks which to try first |
+//! | `lookahead.rs`, `estimate.rs` | Order the moves more carefully, by trained weights, from ten empty squares up |
+//! | `table.rs` | Remembers bounds |
+//! | `team.rs` | Shares a board's further children among threads, once its first two have failed |
 //!
 //! The search recurses once for each empty square. Its bulky steps are inlined only in an optimised build,
 //! since otherwise their variables would fill the stack.

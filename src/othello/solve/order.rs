@@ -26,7 +26,8 @@ const fn risky(empty: u64) -> u64 {
     with_neighbors(empty & CORNERS) & !CORNERS
 }
 
-/// The whole of each [odd quadrant](Board::odd_quadrants), so that a move updates it in one step.
+/// All 16 squares of each quadrant that has an [odd number](Board::odd_quadrants) of empty ones. Whoever plays first in
+/// such a quadrant tends to get its last move too. A move updates this by toggling its own quadrant.
 #[derive(Clone, Copy)]
 pub(super) struct Parity(u64);
 
@@ -38,7 +39,7 @@ impl Parity {
 
     #[inline(always)]
     pub(super) fn after(self, square: Square) -> Self {
-        // The index of a quadrant's first square has only the bits 32 and 4.
+        // The quadrants start at squares 0, 4, 32 and 36, so `& 36` gives the start of this one.
         Self(self.0 ^ 0x0F0F_0F0F << (square.index() & 36))
     }
 
@@ -86,15 +87,16 @@ impl Brood {
     }
 }
 
-/// Children in order, without sorting them. Each has a key of 16 bits: its cost, and then its number in the
-/// low four. The keys share one vector, whose least lane is the next child.
+/// Hands out children from the cheapest up, without sorting them: the first child often settles the board, and a
+/// sort would be wasted. Each child has a 16-bit key, `16 * cost + number`. All keys fit one vector, and its least
+/// lane names the next child.
 pub(super) struct Queue<S: Simd> {
     keys: S::Shorts,
     /// All ones once there is no child left.
     next: u16,
 }
 
-/// Where a [`Queue`] keeps its children. Apart from the keys, those stay in a register.
+/// The children of a [`Queue`]. They are kept outside it, so that the queue itself fits in registers.
 pub(super) type Broods = [Brood; MOST_QUEUED.div_ceil(4)];
 
 impl<S: Simd> Queue<S> {
@@ -110,7 +112,7 @@ impl<S: Simd> Queue<S> {
         let mut keys = s.splat(u64::MAX);
         keys = Self::add(s, keys, (board, parity), &mut moves, 0, broods);
         if moves != 0 {
-            // Most boards have no more. Left in line, this loop would have its constants set up for all of them.
+            // Most boards have four moves at most. If this loop were inlined, they would pay for setting it up too.
             keys = s.enter_apart(
                 #[inline(always)]
                 move || {
@@ -160,7 +162,8 @@ impl<S: Simd> Queue<S> {
     #[inline(always)]
     pub(super) fn pop(&mut self, s: S, broods: &Broods) -> (Board, u64) {
         let (number, floor) = (usize::from(self.next % 16), self.next + 1);
-        // Keys below the floor wrap around, and come after those of the spare lanes.
+        // No key is removed. Subtracting `floor` makes the keys that were handed out wrap around to the largest
+        // numbers, even above the spare lanes', so the least lane is the next key.
         self.next = (self.keys - s.splat_short(floor)).least().wrapping_add(floor);
         broods[number / 4].child(number % 4)
     }

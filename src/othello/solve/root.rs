@@ -10,9 +10,10 @@ use crate::othello::{Board, Move};
 use crate::simd::on_backend;
 
 impl Search<'_> {
-    /// Bounds, and the first move that reaches the lower one. The order of the moves ignores the table, they are
-    /// tried one after another on any number of threads, and no bound goes past the window. So unless a limit ends
-    /// the search, the answer is always the same.
+    /// Bounds on the board's value, and the first move that reaches the lower one.
+    ///
+    /// Unless a limit ends the search, the answer depends on neither the table nor the threads. Three things see to
+    /// that: the moves are ordered without the table, they are tried one at a time, and bounds are clamped to the window.
     pub(super) fn bounds(&mut self, board: Board, window: Window) -> Bounds {
         let (b, Window { alpha, beta }) = (self.backend, window);
         let moves = board.legal_moves_with(b).0;
@@ -36,7 +37,7 @@ impl Search<'_> {
         let (mut children, mut limit) = (family.children(), None);
         while least.max(alpha) < most.min(beta) && limit.is_none() {
             match self.first_above(children, bar) {
-                // Moves before the best have failed, and would at a higher bar too.
+                // The moves before this one were below the bar. No later bar is lower, so drop them.
                 Ok((bound, place)) if bound > bar => {
                     (least, children, bar) = (bound.min(beta), &children[place..], bound + 1);
                 }

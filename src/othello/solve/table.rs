@@ -1,8 +1,9 @@
-//! The hash tables. An entry holds its whole board, so a hit is never wrong.
+//! The hash tables. An entry holds its whole board, not just a hash, so a hit is never wrong.
 //!
-//! A new entry always replaces the old one, and so nothing needs an age. To keep the many cheap boards
-//! from pushing out the few dear ones, each band of empty squares has a part of its own. The cheapest band is a
-//! thread's own [`NearTable`], and threads share the [`Table`] of the others.
+//! A new entry always replaces the old one in its slot, so entries need no age. But boards with few empty
+//! squares are many and cheap to solve again, and would push out the rare, expensive ones. So each *band*, a
+//! range of numbers of empty squares, has its own part of the memory. The cheapest band is in each thread's
+//! own [`NearTable`], and the others are in the [`Table`] that threads share.
 
 use alloc::{boxed::Box, collections::TryReserveError, vec::Vec};
 use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
@@ -11,8 +12,8 @@ use core::sync::atomic::{AtomicU32, fence};
 use crate::othello::{Board, Square};
 use crate::simd::Simd;
 
-/// A [`NearTable`] gets half of the memory, up to this much. It stays in the cache: its boards are solved about as
-/// soon as memory would answer.
+/// A [`NearTable`] gets half of the memory, up to this much. It must fit the CPU's cache, because solving one of its
+/// boards again takes about as long as a read from main memory.
 const NEAR_BYTES: usize = 256 << 10;
 
 /// For each band of a [`Table`], its eighths of the memory. They start at 10, 13, 16 and 19 empty squares.
@@ -41,7 +42,8 @@ impl Entry {
         Some(bar.max(self.least.into()).min(self.most.into())).filter(|&bound| bound != bar)
     }
 
-    /// The same, with a bound for a bar that it did not settle. Above the bar, the move on `square` gave it.
+    /// This entry, narrowed by the `bound` that a search at `bar` found. If the bound is above the bar, `square` is
+    /// the move that reached it.
     #[inline(always)]
     pub(super) fn with(self, bound: i32, bar: i32, square: Square) -> Self {
         if bound > bar {

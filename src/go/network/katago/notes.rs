@@ -1,4 +1,21 @@
-//! What KataGo's inputs of a whole game owe to its history and its ladders, in a few bytes a move.
+//! Notes that rebuild KataGo's input for any move of a stored game.
+//!
+//! A replay buffer draws single moves from many games. Most of KataGo's input follows from the last
+//! three boards, but two parts are slow to get back: ladders need a search, and ko bans and a few
+//! flags need the game played from its start. So those parts are worked out once, when the game is
+//! stored. For one move they make a [`Note`] of 4,096 bits.
+//!
+//! A move changes few of those bits, so only the *changes* are kept. Each is 16 bits: how many moves
+//! have passed since the change before it, and which bit flips. Suppose that bit 7 is set from move 3
+//! to move 4, and bit 520 from move 5 on:
+//!
+//! ```text
+//! wait 3, flip 7      move 3
+//! wait 2, flip 7      move 5
+//! wait 0, flip 520    move 5 too
+//! ```
+//!
+//! To get a move's note, start from zeros and apply the changes up to that move.
 
 use alloc::{boxed::Box, collections::TryReserveError, vec::Vec};
 
@@ -6,26 +23,31 @@ use super::{KataGo, KataGoInput, SHOWN};
 use crate::go::{Ending, Game, Move, Origin, Phases, PointSet, Position, Rules, Standing};
 use crate::{AnyBackend, Color};
 
-/// What is noted for one move: sets of points, with these indices.
+/// The slow parts of one move's input, as eight sets of 512 bits. The next constants index it.
 type Note = [PointSet; 8];
 
-/// One stone of each chain that a ladder catches.
+/// One stone of each chain that a ladder catches. The board gives the rest of the chain, so a
+/// caught chain can grow without changing the note.
 const CAUGHT: usize = 0;
-/// Black's ladder moves, and next White's. Each changes little from one of its turns to the next.
+/// The moves with which Black starts a working ladder. White's are in the next set: if the two
+/// shared a set, all its bits would flip at every move.
 const LADDER_MOVES: usize = 1;
+/// The points that ko or superko forbids.
 const BANNED: usize = 3;
+/// The stones that are blocked in the encore.
 const BLOCKED: usize = 4;
-/// No set of points: its first word has a [`Flags`].
+/// This set holds no points. Its first word is the [`Flags`].
 const FLAGS: usize = 5;
 
-/// A change has the number of a note's bit below this, and from here the moves since the last change.
+/// A change is `wait * WAIT + bit`: the wait in its top 4 bits, and the bit's number in the low 12.
 const WAIT: u16 = 1 << 12;
 const LONGEST_WAIT: usize = (u16::MAX / WAIT) as usize;
-/// It passes the longest time, and flips a bit that nothing reads.
+/// A filler for waits that are too long for one change. It waits [`LONGEST_WAIT`] moves. Like every
+/// change it flips a bit, but that is bit 4,095, in a set that the note does not use.
 const ONLY_WAIT: u16 = u16::MAX;
 
-/// The number of latest moves that the input hides, whether a pass would end the phase, the phase, and
-/// who has the button, from 1.
+/// One byte each for: how many of the last five moves the input hides; whether a pass would end the
+/// phase; the phase; and who took the button (0 nobody, 1 Black, 2 White). The rest are zero.
 type Flags = [u8; 8];
 
 /// Gives the input for any move of a game, without playing it from the start or reading a ladder. Few
@@ -35,7 +57,7 @@ type Flags = [u8; 8];
 #[derive(Clone, Debug)]
 pub struct KataGoNotes {
     changes: Box<[u16]>,
-    /// The position at the start of the encore's last phase.
+    /// The position at the start of the encore's last phase, if the game got that far.
     base: Option<Box<Position>>,
     origin: Origin,
 }
@@ -44,7 +66,7 @@ impl KataGoNotes {
     /// The most positions that an input needs.
     pub const POSITIONS: usize = 3;
 
-    /// Plays `moves` on a game that has none, and notes the input before each.
+    /// Plays `moves` on `game`, which must have no moves yet, and notes the input before each.
     ///
     /// # Errors
     ///
@@ -79,8 +101,10 @@ impl KataGoNotes {
         size_of_val(&*self.changes) + self.base.as_deref().map_or(0, size_of_val)
     }
 
-    /// What [`KataGo::encode`] gave after `moves`. `recent` ends with the position then, of which
-    /// `legal` has the legal points. Its passes and ko ban are not read.
+    /// The input that [`KataGo::encode`] gave after `moves`, which are the game's first moves.
+    ///
+    /// `recent` has the last positions up to that moment, oldest first, and `legal` the legal points
+    /// then. The positions need not have the right passes or ko ban: the notes supply those.
     ///
     /// # Panics
     ///
@@ -97,6 +121,8 @@ impl KataGoNotes {
         let (b, position) = (AnyBackend::detect(), &recent[recent.len() - 1]);
         let (note, caught) = self.note(moves.len());
         let [hidden, pass_ends, phase, button, ..]: Flags = note[FLAGS].0[0].to_le_bytes();
+        // The input reads only the button, the phase and the last phase's first position, so
+        // pretended pairs of passes are enough to rebuild the phases.
         let mut phases = Phases::default();
         phases.button = button.checked_sub(1).map(|taker| Color::ALL[usize::from(taker)]);
         for _ in 0..phase {
@@ -114,6 +140,7 @@ impl KataGoNotes {
         input.features[14] = pass_ends.into();
         (input.planes[6], input.planes[7]) = (note[BANNED], note[BLOCKED]);
         for age in 0..Self::POSITIONS {
+            // Where the input hides history, the oldest board that it shows stands in for older ones.
             let then = age.min(shown);
             input.planes[14 + age] = chains(&recent[recent.len() - 1 - then], &caught[then]);
         }
@@ -121,7 +148,8 @@ impl KataGoNotes {
         input
     }
 
-    /// That of move `number`, and [`CAUGHT`] of each age.
+    /// The note of move `number`. The input also shows the ladders of the two moves before, so this
+    /// stops at those on its way, and returns the [`CAUGHT`] sets of 0, 1 and 2 moves ago.
     fn note(&self, number: usize) -> (Note, [PointSet; Self::POSITIONS]) {
         let (mut note, mut caught) = (Note::default(), [PointSet::EMPTY; Self::POSITIONS]);
         let (mut rest, mut reached) = (&self.changes[..], 0);
@@ -139,10 +167,11 @@ impl KataGoNotes {
     }
 }
 
-/// Turns the note of the move before into that of the game's `input`.
+/// Changes `note`, which is the previous move's, to describe `input`, the game's current input.
 fn update(note: &mut Note, game: &Game, input: &KataGoInput) {
     let (position, KataGoInput { planes, features, .. }) = (game.position(), input);
-    // A chain keeps its stone for as long as it is caught.
+    // Plane 14 has the caught stones. A chain that is still caught keeps the stone that marks it,
+    // since choosing another would cost two changes. Only newly caught chains get a mark.
     note[CAUGHT] &= planes[14];
     let mut unmarked = planes[14] - chains(position, &note[CAUGHT]);
     while let Some(stone) = unmarked.first() {

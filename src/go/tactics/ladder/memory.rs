@@ -1,4 +1,8 @@
-//! Reading one board after another, where most ladders stay as they were.
+//! Reusing the ladders of the last board for the next one.
+//!
+//! A move changes few points, so most ladders come out as before. The result for each chain, a
+//! *reading*, is kept with its *footprint*: all points that its search looked at. A chain is read again
+//! only if a stone has come or gone inside its footprint.
 
 use alloc::{collections::TryReserveError, vec::Vec};
 
@@ -8,11 +12,11 @@ use crate::go::{Board, LibertyClasses, PointSet, Position, Size};
 use crate::simd::on_backend;
 use crate::{AnyBackend, Color};
 
-/// More chains than real games have with one or two liberties. Any others are read every time.
+/// The most readings that are kept. Real games have fewer chains with one or two liberties than
+/// this, and any beyond it are simply read every time.
 const CAPACITY: usize = 64;
 
-/// The last board's readings, each with the points that it depends on. One holds until a stone
-/// comes or goes on one of those.
+/// The last board, and its readings with their footprints.
 #[derive(Clone, Debug)]
 pub(crate) struct LadderMemory {
     board: Board,
@@ -67,10 +71,11 @@ impl LadderMemory {
     }
 }
 
-/// For a search, whose leaves are nearer to their root than to each other.
+/// A tree search's leaves differ less from their root than from each other. So it remembers the
+/// root's readings, and compares every leaf with those.
 #[cfg(feature = "search")]
 impl LadderMemory {
-    /// Holds this position's readings.
+    /// Makes this position the remembered one.
     #[inline]
     pub(crate) fn remember(&mut self, b: AnyBackend, position: &Position) {
         if self.board != position.board {
@@ -78,7 +83,7 @@ impl LadderMemory {
         }
     }
 
-    /// [`ladders`](Self::ladders) for a board of the same size, of which it keeps nothing.
+    /// [`ladders`](Self::ladders), but the memory stays as it is. The board must have the remembered size.
     pub(crate) fn ladders_nearby(
         &self,
         b: AnyBackend,
