@@ -38,7 +38,7 @@ def _entropy(seed: Any) -> int | list[int]:
 
 
 class Env(_gymnasium.Base, Generic[Game]):
-    """Games that each take one action at every step."""
+    """Games that each take one action at every step. Gymnasium's spaces are made when they are first read."""
 
     _game_type: type[Game]
     _new_batch: Callable[..., _native.Batch]
@@ -124,13 +124,23 @@ class Env(_gymnasium.Base, Generic[Game]):
     def step(self, actions: ArrayLike, out: dict[str, Any] | None = None) -> Step:
         """Plays one action in each game, and returns `obs, reward, terminated, truncated, info`.
 
-        The reward is 1, -1 or 0 for the player who has just moved. `info` has "action_mask" and "to_move", and in
-        a step that ends any game also "final_info", with "score", Black's lead, and what `final` names. Under
-        "same_step" it then has "final_obs" too. Under "next_step" the next action of such a game is ignored. Under
-        "disabled" a step raises `ValueError` until that game is reset.
+        The reward is 1, -1 or 0 for the player who has just moved. A Go game that ends without a result has 0, whatever
+        its score. Under `autoreset="next_step"` the next action of a game that has ended is ignored. Under "disabled" a
+        step raises `ValueError` until that game is reset.
+
+        `info` has "action_mask" and "to_move". In a step that ends any game it also has these, with an entry for each
+        game and, as in Gymnasium, a mask such as "_final_obs" of those that have ended:
+
+        - "final_obs", under "same_step": the last observation, or `None` for a game that goes on.
+        - "final_info"["score"]: Black's lead, which in Go is `Game.score()`.
+        - "final_info"["game"], if `final` names it: the finished `Game` with all its moves, or `None`. A Go game's
+          `outcome()` has that score, also after truncation.
+        - "final_info"["ownership"], if `final` names it: the Go points that count in that score, or Othello's discs.
+          It is zeros for a game that goes on.
 
         An illegal action raises `ValueError`, and no game changes. Returned arrays are never overwritten later.
         `out` may hold arrays of your own for "obs", "action_mask", "to_move", "reward", "terminated" and "truncated".
+        Each must be C-contiguous, have the shape and type of the array that it replaces, and overlap no other.
         """
         return self._batch.step(actions, out)
 
@@ -146,7 +156,10 @@ class Env(_gymnasium.Base, Generic[Game]):
         self._batch.set_game(index, game)
 
     def copy_games(self, targets: ArrayLike, sources: ArrayLike, source: "Env[Game] | None" = None) -> None:
-        """Copies games with their history, as `self[targets] = source[sources]` would. `source` defaults to `self`."""
+        """Copies games with their history, as `self[targets] = source[sources]` would. `source` defaults to `self`.
+
+        If a game has ended and not yet started again, the same holds for its copy.
+        """
         if source is not None and not isinstance(source, Env):
             raise TypeError(f"source must be an Env, not {type(source).__name__}")
         if np.ndim(sources) == 0:

@@ -63,6 +63,16 @@ pub enum OthelloCommand {
         files: Vec<PathBuf>,
     },
     /// Find the final score of late positions under perfect play, and a best move
+    ///
+    /// The score is for the player to move, and the winner gets the empty squares. A GGF game's komi is not counted,
+    /// and scores that a file states are not checked. A GGF anti game, which is won with fewer discs, is an error.
+    ///
+    /// Boards, and with --all a board's moves, are spread over the threads, each of which has a table of 16 MiB. When
+    /// there are fewer of them than threads, several threads share one. Only the nodes, the seconds and what fits in a
+    /// time limit depend on that.
+    ///
+    /// Results come in input order, each as soon as those before it are done, and memory does not grow with the input.
+    /// The progress bar knows of the next 16,384 boards, and is not shown while boards are typed in.
     Solve(OthelloSolve),
     /// Count the move sequences of a given length
     Perft {
@@ -79,15 +89,21 @@ pub struct OthelloSolve {
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
     /// Solve the position after N moves, passes included [default: the end]
+    ///
+    /// Passes that a transcript leaves out count too. A game that ends sooner is an error.
     #[arg(long = "move", value_name = "N")]
     pub moves: Option<usize>,
     /// Find the value of every legal move
+    ///
+    /// Of equally good moves, it may name another first than a run without --all.
     #[arg(long)]
     pub all: bool,
     /// Find only whether it is a win, a draw or a loss, which is faster
     #[arg(long)]
     pub outcome: bool,
     /// Give each board, or with --all each move, this long; then print the bounds and the best move so far
+    ///
+    /// Running out of time is no error. With --all, the best move is then only one with the highest proved bound.
     #[arg(long, value_name = "S", value_parser = seconds, allow_negative_numbers = true)]
     pub max_seconds: Option<Duration>,
     /// The number of threads [default: all cores]
@@ -214,7 +230,7 @@ pub struct GoPlayouts {
     /// Start after N moves of that game [default: its end]
     #[arg(long = "move", value_name = "N", requires = "from")]
     pub moves: Option<usize>,
-    /// The komi [default: the record's, or else 7.5]
+    /// The komi [default: an SGF record's, which is 0 without KM, or else 7.5]
     #[arg(long, value_name = "K", allow_negative_numbers = true, value_parser = finite)]
     pub komi: Option<f64>,
 }

@@ -313,6 +313,17 @@ impl Game {
     /// assert_eq!(Game::with_rules(board, Rules::CHINESE).score(), 12.0 - 7.5);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
+    ///
+    /// # Territory scoring
+    ///
+    /// This is KataGo's territory score. It counts as area scoring does, but charges for stones:
+    ///
+    /// - Each stone that was set up or played before [phase](Self::phase) 2 costs its side a point,
+    ///   whether or not it was captured.
+    /// - A side earns a point for each point of its groups that are not in seki. Without a tax it also
+    ///   earns the points that it surrounds in seki.
+    /// - Any other stone earns its side a point. In phase 2 it does so only if that colour had the
+    ///   point when the phase began.
     #[must_use]
     pub fn score(&self) -> f32 {
         self.score_with(AnyBackend::detect())

@@ -38,6 +38,18 @@ impl Position {
     /// assert_eq!(position.without_dead(&dead)?.board().area(), 0);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
+    ///
+    /// # Method
+    ///
+    /// In each playout, each doubtful stone gets a vote: dead if the opponent ends up with its point,
+    /// and otherwise alive. A chain is clear once the margin of votes, averaged over its stones, exceeds
+    /// three times the square root of the games played. That takes ten games at least. If some chain
+    /// stays unclear, as in an unfinished game, voting stops after 750 games or about 60,000 moves.
+    ///
+    /// The playouts answer ataris, by taking a ko if need be, and take the vital point of a big eye. To
+    /// keep a seki, they give up several stones only inside a group's last eye space, and they do not
+    /// fill an eye-like point if that joins nothing or leaves two liberties. In a playout that never
+    /// ends, as with a double ko, the stones that keep coming back count as alive.
     #[must_use]
     pub fn dead_stones(&self, seed: u64) -> PointSet {
         self.dead_stones_with(AnyBackend::detect(), seed)

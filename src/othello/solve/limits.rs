@@ -6,8 +6,10 @@ use std::time::Instant;
 
 use super::SolveError;
 
-/// When a [`Solver`](super::Solver) gives up. Each thread usually goes a few thousand nodes past a limit, which is
-/// well under a millisecond, and more on an early board.
+/// When a [`Solver`](super::Solver) gives up.
+///
+/// Each thread usually goes a few thousand nodes past a limit. It can be more on an early board, since a limit does
+/// not interrupt the ordering of a board's moves. That takes about 10,000 nodes with 20 empty squares, and 80,000 with 43.
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct SolveLimits<'a> {

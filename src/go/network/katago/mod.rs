@@ -41,6 +41,26 @@ const SHOWN: usize = 5;
 /// layout.write_legal(Size::S9, symmetry, &input.legal_moves(), &mut legal)?;
 /// # Ok::<(), rowbits::go::PlaneError>(())
 /// ```
+///
+/// # Recent moves
+///
+/// The input shows up to five moves. Going back, it stops at a move out of turn, at the start of a
+/// phase, and after a move that ended the game. Under area scoring with friendly passes, it shows
+/// none after a single pass, unless passing in reply would be a [repeated pass](Ending::RepeatedPass).
+///
+/// # Differences from KataGo
+///
+/// Planes 14 to 17 differ in rare positions, because two quirks of KataGo's ladder reader are not
+/// copied. It counts a line at its depth limit as a capture, and it grants a few escapes that depend
+/// on how it stores a chain.
+///
+/// These parts of KataGo are left out:
+///
+/// - Spight ko.
+/// - Two habits of its self-play: stopping once every point is pass-alive, and starting in a later phase.
+/// - Its switches for a draw worth other than half, playout advantage, a cap on history, hiding a
+///   game-ending pass at the root or when behind, counting Black's opening moves as a handicap, and
+///   finding pass-alive groups as if suicide were allowed.
 #[derive(Clone, Debug)]
 pub struct KataGo {
     ladders: LadderCache,
@@ -207,7 +227,7 @@ impl KataGoInput {
         input
     }
 
-    /// All but the bans, the latest moves and the ladders.
+    /// The part of the input that needs no history: all but the bans, the latest moves and the ladders.
     #[inline]
     fn of_board(
         b: AnyBackend,
