@@ -24,6 +24,7 @@ TUNE_ALL = "--cfg rowbits_tune_all"
 # Other load slows a shared machine for seconds at a time, so each kernel is timed in passes, minutes apart.
 PASSES = 4
 BRIEFLY = ["--measurement-time", "0.15"]
+CARGO_BENCH = ["cargo", "bench", "--features", "records", "--bench", "kernels", "--target-dir", str(BUILD), "--"]
 
 
 def output_of(*command: str) -> str:
@@ -62,11 +63,10 @@ def markdown(header: list[str], rows: list[list[str]], labels: int, note: str) -
     return "".join(f"| {' | '.join(row)} |\n" for row in [header, rule, *rows]) + f"\n{note}\n"
 
 
-def run_criterion(arguments: list[str]) -> None:
+def run_criterion(command: list[str]) -> None:
     shutil.rmtree(RESULTS, ignore_errors=True)
-    command = ["cargo", "bench", "--features", "records", "--bench", "kernels", "--target-dir", str(BUILD)]
     environment = os.environ | {"RUSTFLAGS": TUNE_ALL, "CRITERION_HOME": str(RESULTS)}
-    if subprocess.run([*command, "--", *arguments], cwd=ROOT, env=environment, stdout=sys.stderr).returncode != 0:
+    if subprocess.run(command, cwd=ROOT, env=environment, stdout=sys.stderr).returncode != 0:
         sys.exit("the benchmarks failed")
 
 
@@ -88,10 +88,11 @@ def cells(times: dict[str, float], backend: str) -> list[str]:
     return [nanoseconds(times[backend]), f"{times['scalar'] / times[backend]:.1f}" if "scalar" in times else ""]
 
 
-def table_of_gains(arguments: list[str]) -> str:
+def table_of_gains(arguments: list[str], program: list[str] = CARGO_BENCH, passes: int = PASSES) -> str:
     kernels: dict[str, dict[str, float]] = {}
-    for _ in range(PASSES):
-        run_criterion(arguments if any("--measurement-time" in word for word in arguments) else [*BRIEFLY, *arguments])
+    briefly = [] if any("--measurement-time" in word for word in arguments) else BRIEFLY
+    for _ in range(passes):
+        run_criterion([*program, *briefly, *arguments])
         for kernel, times in fastest_samples().items():
             best = kernels.setdefault(kernel, {})
             best.update({backend: min(time, best.get(backend, time)) for backend, time in times.items()})

@@ -1,4 +1,4 @@
-"""Times the search and the replay buffer: `python benches/search.py [JOB_PREFIX] [--once]`.
+"""Times the search and the replay buffer: `python benches/search.py [JOB_PREFIX...] [--once]`.
 
 It prints one tab-separated line for each job: its name, and the ns for one simulation, row or sample in its fastest
 round. The searches are those of the crate's `benches/search.rs`. Real games come from `ROWBITS_CORPUS`.
@@ -229,12 +229,12 @@ def seconds_each(job: Job) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("prefix", nargs="?", default="", help="run only the jobs whose names start so")
+    parser.add_argument("prefixes", nargs="*", default=[""], help="run only the jobs whose names start so")
     parser.add_argument("--once", action="store_true", help="run each job once and small, to see that it works")
     arguments = parser.parse_args()
     games, simulations, rounds = (4, 4, 1) if arguments.once else (256, 200, 7)
     for name, make in jobs(games, simulations).items():
-        if name.startswith(arguments.prefix):
+        if name.startswith(tuple(arguments.prefixes)):
             job = make()
             # One round of `mctx` takes as long as all other jobs together.
             times = [seconds_each(job) for _ in range(min(rounds, 2) if name.startswith("mctx") else rounds)]

@@ -1,7 +1,8 @@
 //! Prints one line a job: its name, the baseline, our ns, the baseline's ns, and their ratio.
 //!
-//! An argument keeps only the jobs whose names start with it, and `--backend=NAME` replaces the
-//! detected back end in the jobs that take one. `docs/performance.md` has the method.
+//! An argument keeps only the jobs whose names start with it, and `--only=JOB,JOB` only those that
+//! it lists. `--backend=NAME` replaces the detected back end in the jobs that take one.
+//! `docs/performance.md` has the method.
 
 #[path = "../../support/fastest.rs"]
 mod fastest;

@@ -13,7 +13,12 @@ pub struct Jobs {
 
 impl Jobs {
     pub fn wants(&self, job: &str) -> bool {
-        is_wanted(job)
+        let is_left_out = |argument: String| {
+            argument
+                .strip_prefix("--only=")
+                .is_some_and(|jobs| jobs.split(',').all(|one| one != job))
+        };
+        is_wanted(job) && !std::env::args().any(is_left_out)
     }
 
     pub fn none_ran(&self) -> bool {
