@@ -1,24 +1,23 @@
 # Builds the C library with Cargo, as rowbits::rowbits. docs/c-install.md has the uses and options.
 cmake_minimum_required(VERSION 3.18)
-project(rowbits C)
+project(rowbits NONE)
+# A project in C++ alone may have set up no C compiler, and the default one could be for another machine.
+if(NOT CMAKE_C_COMPILER_LOADED AND NOT CMAKE_CXX_COMPILER_LOADED)
+    enable_language(C)
+endif()
 include(cmake/rust.cmake)
 
 find_program(ROWBITS_CARGO cargo HINTS "$ENV{HOME}/.cargo/bin" NO_CMAKE_FIND_ROOT_PATH REQUIRED)
 set(ROWBITS_TARGET_DIR "${CMAKE_CURRENT_BINARY_DIR}/target" CACHE PATH "Where Cargo builds rowbits")
-set(ROWBITS_RUST_TARGET "" CACHE STRING "Cargo's --target, if it does not follow from the C compiler")
+set(ROWBITS_RUST_TARGET "" CACHE STRING "Cargo's --target, if it does not follow from the compiler")
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${CMAKE_CURRENT_SOURCE_DIR}" top_level)
 option(ROWBITS_INSTALL "Build the shared library too, and install rowbits" ${top_level})
 
-set(target "${ROWBITS_RUST_TARGET}")
-if(NOT target)
-    rowbits_rust_target(target)
-endif()
-set(target_option "")
-set(built "${ROWBITS_TARGET_DIR}/release")
-if(target)
-    set(target_option --target "${target}")
-    set(built "${ROWBITS_TARGET_DIR}/${target}/release")
-endif()
+# The target is always named, or CARGO_BUILD_TARGET and Cargo's configuration could choose another.
+rowbits_rust_host(host)
+rowbits_choose_target("${host}")
+set(compiler "${CMAKE_${language}_COMPILER}")
+set(built "${ROWBITS_TARGET_DIR}/${target}/release")
 
 set(crate_types staticlib)
 set(rustc_options "")
@@ -34,10 +33,10 @@ if(ROWBITS_INSTALL)
     endif()
     # With the same options as scripts/install-c.sh, the two can share a build.
     list(APPEND rustc_options --print native-static-libs)
-    if(CMAKE_CROSSCOMPILING AND NOT MSVC)
-        list(APPEND rustc_options -C "linker=${CMAKE_C_COMPILER}")
-        if(CMAKE_C_COMPILER_TARGET AND CMAKE_C_COMPILER_ID MATCHES "Clang")
-            list(APPEND rustc_options -C "link-arg=--target=${CMAKE_C_COMPILER_TARGET}")
+    if((CMAKE_CROSSCOMPILING OR NOT target STREQUAL host) AND NOT MSVC)
+        list(APPEND rustc_options -C "linker=${compiler}")
+        if(CMAKE_${language}_COMPILER_TARGET AND CMAKE_${language}_COMPILER_ID MATCHES "Clang")
+            list(APPEND rustc_options -C "link-arg=--target=${CMAKE_${language}_COMPILER_TARGET}")
         endif()
         if(CMAKE_SYSROOT)
             list(APPEND rustc_options -C "link-arg=--sysroot=${CMAKE_SYSROOT}")
@@ -50,14 +49,14 @@ set(static "${CMAKE_STATIC_LIBRARY_PREFIX}rowbits${CMAKE_STATIC_LIBRARY_SUFFIX}"
 set(unsealed "${CMAKE_CURRENT_BINARY_DIR}/unsealed-${static}")
 add_custom_target(rowbits_unsealed
     COMMAND "${ROWBITS_CARGO}" rustc --release --locked --lib --features capi --crate-type ${crate_types}
-        --target-dir "${ROWBITS_TARGET_DIR}" ${target_option} -- ${rustc_options}
+        --target-dir "${ROWBITS_TARGET_DIR}" --target "${target}" -- ${rustc_options}
     COMMAND "${CMAKE_COMMAND}" -E copy_if_different "${built}/${static}" "${unsealed}"
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
     BYPRODUCTS "${unsealed}"
     VERBATIM)
 
 if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF" OR CMAKE_SYSTEM_NAME STREQUAL "Darwin")
-    set(seal env "AR=${CMAKE_AR}" "CC=${CMAKE_C_COMPILER}" "LD=${CMAKE_LINKER}" "READELF=${CMAKE_READELF}"
+    set(seal env "AR=${CMAKE_AR}" "CC=${compiler}" "LD=${CMAKE_LINKER}" "READELF=${CMAKE_READELF}"
         "OBJCOPY=${CMAKE_OBJCOPY}" sh "${CMAKE_CURRENT_SOURCE_DIR}/cmake/seal.sh" "${CMAKE_SYSTEM_NAME}")
 else()
     set(seal copy)
@@ -70,7 +69,7 @@ add_custom_command(OUTPUT "${library}"
 add_custom_target(rowbits_cargo DEPENDS "${library}")
 add_dependencies(rowbits_cargo rowbits_unsealed)
 
-rowbits_system_libraries(system_libraries ${target_option})
+rowbits_system_libraries(system_libraries "${target}" ${pointer_size})
 # `-framework NAME` is one item.
 string(REGEX REPLACE " (-|[^ ]+\\.lib)" ";\\1" system_library_list "${system_libraries}")
 
