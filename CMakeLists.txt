@@ -56,8 +56,13 @@ add_custom_target(rowbits_unsealed
     VERBATIM)
 
 if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF" OR CMAKE_SYSTEM_NAME STREQUAL "Darwin")
+    # Cargo need not be on the path, and then neither is the rustc beside it.
+    get_filename_component(cargo_folder "${ROWBITS_CARGO}" DIRECTORY)
+    find_program(ROWBITS_RUSTC rustc HINTS "${cargo_folder}" NO_CMAKE_FIND_ROOT_PATH)
+    mark_as_advanced(ROWBITS_RUSTC)
     set(seal env "AR=${CMAKE_AR}" "CC=${compiler}" "LD=${CMAKE_LINKER}" "READELF=${CMAKE_READELF}"
-        "OBJCOPY=${CMAKE_OBJCOPY}" sh "${CMAKE_CURRENT_SOURCE_DIR}/cmake/seal.sh" "${CMAKE_SYSTEM_NAME}")
+        "OBJCOPY=${CMAKE_OBJCOPY}" "RUSTC=${ROWBITS_RUSTC}"
+        sh "${CMAKE_CURRENT_SOURCE_DIR}/cmake/seal.sh" "${CMAKE_SYSTEM_NAME}")
 else()
     set(seal copy)
 endif()

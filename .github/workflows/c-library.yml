@@ -69,13 +69,9 @@ jobs:
       - name: Check that the static library is sealed
         if: runner.os == 'macOS'
         run: |
-          library=unpacked/$NAME/lib/librowbits.a
-          nm -gU "$library" | awk 'NF == 3 && $3 !~ /^_rowbits_/ { print; leaks = 1 } END { exit leaks }'
-          NAME=neighbour_catches rustc --edition 2024 --crate-type staticlib .ci/linking/catches.rs -o neighbour.a
-          NAME=rowbits_catches rustc --edition 2024 --crate-type staticlib .ci/linking/catches.rs -o unsealed.a
-          sh cmake/seal.sh Darwin unsealed.a sealed.a
-          cc -Iinclude .ci/linking/neighbours.c "$library" sealed.a neighbour.a
-          ./a.out
+          .ci/linking/check-macos.sh "unpacked/$NAME/lib/librowbits.a" sealed
+          sealed/first_steps
+          sealed/neighbours
       - uses: actions/upload-artifact@v5
         with:
           name: ${{ env.NAME }}
