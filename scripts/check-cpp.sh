@@ -22,6 +22,9 @@ calls() {
     code "$1" | grep -oP 'R_\w+_(PLT32|CALL26|JUMP26)\s+\K\w+' | grep -vE '6detail4fail|terminate' | paste -sd' '
 }
 
+# Some systems, such as Ubuntu, turn on guards whose length follows a function's stack and not its work.
+unguarded=(-fno-stack-protector -fno-stack-clash-protection -U_FORTIFY_SOURCE)
+
 for mode in -fexceptions -fno-exceptions; do
     for test in go othello networks; do
         "${compile[@]}" $mode "tests/c/$test.cpp" "${sanitized[@]}" -o "$scratch/test"
@@ -29,7 +32,7 @@ for mode in -fexceptions -fno-exceptions; do
     done
     "${compile[@]}" $mode -c tests/c/modes.cpp -o "$scratch/modes$mode.o"
 
-    "${compile[@]}" $mode -O2 -ffunction-sections -c tests/c/cost.cpp -o "$scratch/cost.o"
+    "${compile[@]}" $mode -O2 "${unguarded[@]}" -ffunction-sections -c tests/c/cost.cpp -o "$scratch/cost.o"
     loops=$(nm "$scratch/cost.o" | grep -oP ' T cpp_\K\w+$')
     for loop in $loops; do
         c=$(instructions "c_$loop") cpp=$(instructions "cpp_$loop")
