@@ -78,12 +78,21 @@ rowbits_system_libraries(system_libraries "${target}" ${pointer_size})
 # `-framework NAME` is one item.
 string(REGEX REPLACE " (-|[^ ]+\\.lib)" ";\\1" system_library_list "${system_libraries}")
 
+# The sealed library is one object, so a program gets all of it unless the linker drops what is not called.
+set(drop_unused "")
+if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+    set(drop_unused -Wl,--gc-sections)
+elseif(APPLE)
+    set(drop_unused -Wl,-dead_strip)
+endif()
+
 add_library(rowbits::rowbits STATIC IMPORTED GLOBAL)
 add_dependencies(rowbits::rowbits rowbits_cargo)
 set_target_properties(rowbits::rowbits PROPERTIES
     IMPORTED_LOCATION "${library}"
     INTERFACE_INCLUDE_DIRECTORIES "${CMAKE_CURRENT_SOURCE_DIR}/include"
-    INTERFACE_LINK_LIBRARIES "${system_library_list}")
+    # With ENABLE_EXPORTS, a program's plug-ins may call what the program itself does not.
+    INTERFACE_LINK_LIBRARIES "${system_library_list};$<$<NOT:$<BOOL:$<TARGET_PROPERTY:ENABLE_EXPORTS>>>:${drop_unused}>")
 
 if(ROWBITS_INSTALL)
     include(cmake/install.cmake)

@@ -23,10 +23,10 @@ mkdir -p "$prefix"/{include,lib/pkgconfig,lib/cmake/rowbits}
 
 # The name changes with each release that breaks the interface, so that an old program fails to load.
 if [[ $(uname) == Darwin ]]; then
-    built=librowbits.dylib shared=librowbits.0.2.dylib
+    built=librowbits.dylib shared=librowbits.0.2.dylib drop_unused=-Wl,-dead_strip
     name_it="-Wl,-install_name,@rpath/$shared"
 else
-    built=librowbits.so shared=librowbits.so.0.2
+    built=librowbits.so shared=librowbits.so.0.2 drop_unused=-Wl,--gc-sections
     name_it="-Wl,-soname,$shared"
 fi
 
@@ -48,5 +48,5 @@ libraries=$(sed -n 's/-lgcc_s //; s/^note: native-static-libs: //p' "$log" | tai
 for file in pkgconfig/rowbits.pc cmake/rowbits/rowbits-config{,-version}.cmake; do
     sed -e "s|@version@|$version|; s|@static@|librowbits.a|; s|@pointer_size@|$pointer_size|" \
         -e "s|@system_libraries@|$libraries|; s|@system_library_list@|${libraries// -/;-}|" \
-        "cmake/${file##*/}.in" >"$prefix/lib/$file"
+        -e "s|@drop_unused@|$drop_unused|" "cmake/${file##*/}.in" >"$prefix/lib/$file"
 done
