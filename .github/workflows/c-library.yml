@@ -72,7 +72,7 @@ jobs:
           .ci/linking/check-macos.sh "unpacked/$NAME/lib/librowbits.a" sealed
           sealed/first_steps
           sealed/neighbours
-      - uses: actions/upload-artifact@v5
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ env.NAME }}
           path: dist
@@ -84,7 +84,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           path: dist
           merge-multiple: true

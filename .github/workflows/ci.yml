@@ -15,17 +15,21 @@ jobs:
       matrix:
         os: [ubuntu-24.04, ubuntu-24.04-arm]
     runs-on: ${{ matrix.os }}
+    env:
+      # This job fails on any warning, and each new Rust brings new ones. The other jobs take the runner's Rust.
+      RUSTUP_TOOLCHAIN: 1.95.0
     steps:
       - uses: actions/checkout@v5
         with:
           fetch-depth: 0
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
       - uses: mamba-org/setup-micromamba@v3
         with:
           micromamba-binary-path: /home/runner/.local/bin/micromamba
       - uses: actions/cache@v5
         with:
           path: ~/.cache/rowbits-ci
-          key: ci-${{ matrix.os }}-${{ hashFiles('**/Cargo.lock', '.ci/setup') }}
+          key: ci-${{ matrix.os }}-${{ env.RUSTUP_TOOLCHAIN }}-${{ hashFiles('**/Cargo.lock', '.ci/setup') }}
       # What the scheduled fuzzing has found.
       - uses: actions/cache/restore@v5
         with:
@@ -53,7 +57,7 @@ jobs:
       - run: cargo run --release --manifest-path benches/peers/Cargo.toml | tee results/peers.tsv
         env:
           RUSTFLAGS: -C target-cpu=native
-      - uses: actions/upload-artifact@v5
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: benchmarks-${{ matrix.os }}

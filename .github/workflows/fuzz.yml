@@ -57,7 +57,7 @@ jobs:
         with:
           path: fuzz/corpus
           key: ${{ steps.corpus.outputs.cache-primary-key }}
-      - uses: actions/upload-artifact@v5
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: fuzz-${{ matrix.os }}-${{ matrix.cpu }}

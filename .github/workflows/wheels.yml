@@ -34,7 +34,7 @@ jobs:
       - run: python -m pip install --upgrade pip
       - run: python -m pip install dist/*.whl --group python/pyproject.toml:test
       - run: python -m pytest -rs python
-      - uses: actions/upload-artifact@v5
+      - uses: actions/upload-artifact@v7
         with:
           name: wheel-${{ matrix.os }}
           path: dist
@@ -47,7 +47,7 @@ jobs:
         with:
           command: sdist
           args: --manifest-path python/Cargo.toml --out dist
-      - uses: actions/upload-artifact@v5
+      - uses: actions/upload-artifact@v7
         with:
           name: sdist
           path: dist
