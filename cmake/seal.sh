@@ -22,8 +22,10 @@ if [ "$system" = Darwin ]; then
     # The tables that catch a panic call this function, and Apple's linker finds it only by a global name.
     # So it gets a name that no other library has, sealed or not.
     personality=_rowbits_personality_$(cksum <"$from" | cut -d' ' -f1)
-    "$objcopy" -R __LLVM,__bitcode -R __LLVM,__cmdline --redefine-sym "_rust_eh_personality=$personality" \
-        "$from" "$work/plain.a"
+    # rust-objcopy expects to be run by rustc, with Rust's own libraries on the search path.
+    libraries=$("${RUSTC:-rustc}" --print sysroot)/lib
+    DYLD_FALLBACK_LIBRARY_PATH=$libraries LD_LIBRARY_PATH=$libraries "$objcopy" \
+        -R __LLVM,__bitcode -R __LLVM,__cmdline --redefine-sym "_rust_eh_personality=$personality" "$from" "$work/plain.a"
     # Take only the objects that our functions need. Some of the others lack the mark that lets a linker
     # split an object by function, and with one of them in it, -dead_strip could drop nothing from ours.
     # nm remarks on each object that has no names.
