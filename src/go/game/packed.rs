@@ -1,4 +1,4 @@
-//! The stored form of a game. `docs/formats.md` describes it, and every release must read it.
+//! The stored form of a game. `docs/stored-forms.md` describes it, and every release must read it.
 
 use alloc::{string::ToString, vec, vec::Vec};
 
