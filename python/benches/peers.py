@@ -20,8 +20,8 @@ Side = Callable[[], float]
 Job = tuple[Side, dict[str, Side]]
 
 
-def go_steps(size: int) -> Job:
-    script = steps.go_script(size)
+def go_steps(size: int, length: int) -> Job:
+    script = steps.go_script(size, length)
     # Pgx and EnvPool are too slow for whole games. They get the opening, which costs no more than the rest.
     opening = script[: 2 if size == 19 else 20]
     return steps.ours(go.Env(steps.GAMES, size), script), {
@@ -31,8 +31,8 @@ def go_steps(size: int) -> Job:
     }
 
 
-def othello_steps() -> Job:
-    script = steps.random_script(othello.Env(steps.GAMES), 240)
+def othello_steps(length: int) -> Job:
+    script = steps.random_script(othello.Env(steps.GAMES), length)
     return steps.ours(othello.Env(steps.GAMES), script), {
         "OpenSpiel": steps.open_spiel("othello", script),
         "Pgx": steps.pgx("othello", script[:50]),
@@ -40,17 +40,17 @@ def othello_steps() -> Job:
     }
 
 
-def samples() -> Job:
+def samples(most_files: int | None) -> Job:
     corpus = os.environ.get("ROWBITS_CORPUS")
     folder = Path(corpus, "go/games/19x19") if corpus else Path(__file__).parents[2] / "benches/games"
-    paths = sorted(folder.glob("*.sgf"))
+    paths = sorted(folder.glob("*.sgf"))[:most_files]
     if replays.ours(paths) != replays.sgfmill(paths):
         raise SystemExit("the two sides made different samples")
     return partial(replays.timed, replays.ours, paths), {"sgfmill": partial(replays.timed, replays.sgfmill, paths)}
 
 
-def two_threads() -> Job:
-    script = steps.go_script(19)[:400]
+def two_threads(length: int) -> Job:
+    script = steps.go_script(19, length)
     one, two = (steps.ours(go.Env(steps.GAMES, encoder="katago", threads=threads), script) for threads in (1, 2))
     return two, {"one thread": one}
 
@@ -71,18 +71,19 @@ def compare(name: str, job: Job, rounds: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("prefix", nargs="?", default="", help="run only the jobs whose names start with this")
-    parser.add_argument("--once", action="store_true", help="one round, to see that it works")
+    parser.add_argument("--once", action="store_true", help="one short round, to see that it works")
     arguments = parser.parse_args()
+    once = arguments.once
     jobs: dict[str, Callable[[], Job]] = {
-        "two-threads": two_threads,
-        "go-19-step": partial(go_steps, 19),
-        "go-9-step": partial(go_steps, 9),
-        "othello-step": othello_steps,
-        "sgf-samples": samples,
+        "two-threads": partial(two_threads, 2 if once else 400),
+        "go-19-step": partial(go_steps, 19, 2 if once else 2 * 19 * 19),
+        "go-9-step": partial(go_steps, 9, 2 if once else 2 * 9 * 9),
+        "othello-step": partial(othello_steps, 2 if once else 240),
+        "sgf-samples": partial(samples, 1 if once else None),
     }
     for name, job in jobs.items():
         if name.startswith(arguments.prefix):
-            compare(name, job(), 1 if arguments.once else 4)
+            compare(name, job(), 1 if once else 4)
         # The other jobs get one core. So do the threads that Pgx and EnvPool start later.
         if hasattr(os, "sched_setaffinity"):
             os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})

@@ -24,9 +24,9 @@ def random_script(env: go.Env | othello.Env, length: int) -> Script:
     return script
 
 
-def go_script(size: int) -> Script:
+def go_script(size: int, length: int) -> Script:
     # Without suicide or repetition, the moves are legal in every library.
-    return random_script(go.Env(GAMES, size, go.Rules(suicide=False)), 2 * size * size)
+    return random_script(go.Env(GAMES, size, go.Rules(suicide=False)), length)
 
 
 def ours(env: go.Env | othello.Env, script: Script) -> Callable[[], float]:
