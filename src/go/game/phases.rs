@@ -1,7 +1,8 @@
 //! KataGo's button and encore, for games, branches and batches alike.
 //!
 //! Until the encore opens, a game's own history judges its moves, and only passes come here. From
-//! then on every move does. The encore is short, so its positions are simply searched from the back.
+//! then on every move does. Its rules ask what has happened earlier on the same board, and the
+//! [`Tree`] finds those moves without reading the others.
 
 use alloc::{collections::TryReserveError, vec::Vec};
 
@@ -43,6 +44,22 @@ struct Entry {
     phase: u8,
     /// The index of the entry that opened its phase.
     opening: usize,
+    /// The index of its phase's latest pass, which may be itself, or else the opening's.
+    latest_pass: usize,
+    tree: Tree,
+}
+
+/// An entry's place in a binary tree of its phase, whose root is the opening.
+///
+/// A new entry starts at the root, goes left or right by one bit of its board's hash after another, and hangs
+/// itself on the first free branch. So all entries with one board lie on one path, whose length is about the
+/// logarithm of the phase's. Taking a move back needs no work: a branch counts only while its entry points back.
+#[derive(Clone, Copy, Debug)]
+struct Tree {
+    /// The indices of two later entries, or 0.
+    children: [u32; 2],
+    /// The parent's index, and which of its children this is.
+    parent: (u32, bool),
 }
 
 impl Entry {
@@ -170,16 +187,46 @@ impl Phases {
     fn open(&mut self, phase: u8, position: &mut Position) {
         position.passes = 0;
         let (blocked, cause, opening) = (PointSet::EMPTY, Cause::Opening, self.len());
-        self.entries.push(Entry { position: *position, blocked, cause, phase, opening });
+        // A root is nobody's child.
+        let (latest_pass, tree) = (opening, Tree { children: [0; 2], parent: (u32::MAX, false) });
+        let position = *position;
+        self.entries.push(Entry { position, blocked, cause, phase, opening, latest_pass, tree });
+    }
+
+    /// The [tree](Tree)'s path for a board's hash: each entry's index, with the side on which the path goes on.
+    fn path(&self, mut hash: u64) -> impl Iterator<Item = (usize, bool)> {
+        let root = self.entries.last().map(|entry| (entry.opening, hash & 1 != 0));
+        core::iter::successors(root, move |&(index, side)| {
+            let child = self.entries[index].tree.children[usize::from(side)] as usize;
+            hash = hash.rotate_right(1);
+            (self.entries.get(child)?.tree.parent == (index as u32, side))
+                .then_some((child, hash & 1 != 0))
+        })
+    }
+
+    /// The entries of this phase that have the board of `position`, with their indices.
+    fn visits(&self, position: &Position) -> impl Iterator<Item = (usize, &Entry)> {
+        let on_path = self.path(position.hash).map(|(index, _)| (index, &self.entries[index]));
+        on_path.filter(|(_, entry)| entry.has_board_of(position))
+    }
+
+    fn push(&mut self, mut entry: Entry) {
+        let index = self.len();
+        if entry.cause == Cause::Pass {
+            entry.latest_pass = index;
+        }
+        if let Some((parent, side)) = self.path(entry.position.hash).last() {
+            self.entries[parent].tree.children[usize::from(side)] = index as u32;
+            entry.tree = Tree { children: [0; 2], parent: (parent as u32, side) };
+        }
+        self.entries.push(entry);
     }
 
     /// The points where the player to move has already captured a ko on this board.
     pub(crate) fn banned(&self, position: &Position) -> PointSet {
-        let steps = self.current().windows(2);
-        let bans = steps.filter_map(|step| match step[1].cause {
-            Cause::KoCapture(point) if step[1].position.to_move != position.to_move => {
-                step[0].has_board_of(position).then_some(point)
-            }
+        let followers = self.visits(position).filter_map(|(index, _)| self.entries.get(index + 1));
+        let bans = followers.filter_map(|next| match next.cause {
+            Cause::KoCapture(point) if next.position.to_move != position.to_move => Some(point),
             _ => None,
         });
         bans.collect()
@@ -224,27 +271,21 @@ impl Phases {
     /// Whether the player to move has passed in this phase on this board, with these blocks.
     pub(crate) fn pass_would_repeat(&self, position: &Position) -> bool {
         let blocked = self.blocked();
-        self.current().iter().rev().any(|entry| {
+        self.visits(position).any(|(_, entry)| {
             entry.cause == Cause::Pass
                 && entry.position.to_move != position.to_move
-                && entry.has_board_of(position)
                 && entry.blocked == blocked
         })
     }
 
     /// Whether `next` has its board, player and blocks for the third time since the latest pass.
     fn is_third_visit(&self, next: &Entry) -> bool {
-        let mut visits = 1;
-        for entry in self.current().iter().rev() {
-            let is_same = entry.has_board_of(&next.position)
+        let earlier = self.visits(&next.position).filter(|&(index, entry)| {
+            index >= next.latest_pass
                 && entry.position.to_move == next.position.to_move
-                && entry.blocked == next.blocked;
-            visits += u8::from(is_same);
-            if visits == 3 || entry.cause == Cause::Pass {
-                break;
-            }
-        }
-        visits == 3
+                && entry.blocked == next.blocked
+        });
+        earlier.count() >= 2
     }
 
     /// The entry that a move of the encore makes, and the stones that it removes.
@@ -312,8 +353,33 @@ impl Phases {
         };
         *position = next.position;
         if !self.opens_phase(rules, ending) {
-            self.entries.push(next);
+            self.push(next);
         }
         Ok((removed, self.go_on(rules, position, ending)))
     }
+}
+
+#[test]
+fn the_tree_finds_each_visit_that_a_scan_does() {
+    use crate::common::random::{SplitMix, below};
+
+    let (b, rules) = (AnyBackend::detect(), Rules::JAPANESE.with_encore(true));
+    let (mut phases, mut random, mut most) = (Phases::default(), SplitMix::new(1), 0);
+    phases.open(1, &mut Position::new(crate::go::Size::new(3, 2).unwrap()));
+    for _ in 0..600 {
+        if random.next().is_multiple_of(9) {
+            phases.cut_back(phases.len().saturating_sub(below(random.next(), 6)).max(1));
+        }
+        let mut position = phases.entries[phases.len() - 1].position;
+        let (point, color) = (position.legal_moves().pick(random.next()), position.to_move);
+        phases
+            .play(b, (rules, false), &mut position, (color, point.map_or(Move::Pass, Move::Play)))
+            .unwrap();
+        let first = phases.len() - phases.current().len();
+        let scanned =
+            (first..phases.len()).filter(|&index| phases.entries[index].has_board_of(&position));
+        assert!(phases.visits(&position).map(|(index, _)| index).eq(scanned));
+        most = most.max(phases.visits(&position).count());
+    }
+    assert!(most > 3);
 }
