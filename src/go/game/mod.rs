@@ -218,6 +218,23 @@ impl Game {
         self.history.undo().inspect(|_| self.given = None)
     }
 
+    /// A copy of the game as it stood after this many moves, or `None` if it has fewer. It is the turn of the
+    /// player who moved next.
+    ///
+    /// Unlike an entry of [`positions`](Self::positions) it has its history, so its
+    /// [`legal_moves`](Self::legal_moves) are right under superko and in the encore.
+    #[must_use]
+    pub fn at(&self, moves: usize) -> Option<Self> {
+        let later = self.moves().get(moves..)?;
+        let mut game = self.clone();
+        later.iter().for_each(|_| _ = game.undo());
+        if let Some(&(player, _)) = later.first().filter(|next| next.0 != game.position().to_move())
+        {
+            game.set_to_move(player);
+        }
+        Some(game)
+    }
+
     /// [`Position::check`], under the ko rule.
     ///
     /// # Errors
