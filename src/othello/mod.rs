@@ -1,6 +1,6 @@
 //! Othello: a 16-byte [`Board`] for search, a [`Position`] that knows the colours, [`Playouts`],
 //! a [`Layout`] for network inputs, and Peter Norvig's 10x10 [`Mailbox`]. The feature `alloc` adds
-//! [`Patterns`] for evaluation, an exact [`Solver`], and a [`Batch`] of games for self-play.
+//! a [`Game`] with history, [`Patterns`] for evaluation, an exact [`Solver`], and a [`Batch`] of games for self-play.
 //!
 //! ```
 //! use rowbits::othello::{Position, Square};
@@ -20,6 +20,8 @@ pub(crate) mod batch;
 mod board;
 mod coords;
 mod diagram;
+#[cfg(feature = "alloc")]
+pub(crate) mod game;
 mod kernel;
 mod mailbox;
 pub(crate) mod network;
@@ -40,6 +42,8 @@ pub use batch::{Batch, BatchPart};
 pub use board::{BatchError, Board, Child, Children, MoveError, SetupError};
 pub use coords::{Compass, Move, ParseSquareError, Square};
 pub use diagram::ParseBoardError;
+#[cfg(feature = "alloc")]
+pub use game::{Game, Margin, Outcome, UnpackGameError};
 pub use mailbox::Mailbox;
 pub use network::Layout;
 #[cfg(feature = "alloc")]

@@ -12,6 +12,7 @@ stored_as! {
     othello::Board => (u64, u64),
         |board| (board.own().bits(), board.opponent().bits()),
         |(own, opponent)| othello::Board::new(own, opponent);
+    othello::Game => alloc::vec::Vec<u8>, othello::Game::pack, |bytes| othello::Game::unpack(&bytes);
     othello::Position => (othello::Board, Color),
         |position| (position.board(), position.to_move()),
         |(board, to_move)| Ok::<_, Infallible>(othello::Position::from_board(board, to_move));

@@ -6,11 +6,11 @@ use std::path::Path;
 
 use super::Error;
 
-/// How many bytes [`by_content`] needs.
+/// How many bytes [`by_content`] needs for all formats but tar.
 pub(super) const SIGNATURE_LENGTH: usize = 8;
 
-/// Where a tar archive has its signature, and what that is.
-pub(super) const TAR_SIGNATURE: (usize, [u8; 5]) = (257, *b"ustar");
+/// How many of a file's first bytes [`packing`] needs, to tell every format.
+pub const PACKING_BYTES: usize = 262;
 
 /// The extensions of formats that hold one file, whose own extension stays before them.
 const STREAMS: [(&str, &str); 8] = [
@@ -41,13 +41,20 @@ fn compressed(format: &str) -> Error {
     Error::new(format!("it is compressed with {format}: unpack it first")).fatal()
 }
 
-pub(super) fn tar() -> Error {
+fn tar() -> Error {
     Error::new("it is a tar archive: unpack it first").fatal()
 }
 
 /// The error for a file that starts with these bytes, if they show that it is compressed.
 pub(super) fn by_content(start: &[u8]) -> Option<Error> {
-    Some(compressed(match start {
+    packing(start).map(|format| if format == "tar" { tar() } else { compressed(format) })
+}
+
+/// The format, such as `gzip`, `bzip2`, `xz`, `zip` or `tar`, of a compressed file or an archive that starts with
+/// these bytes. The readers refuse such a file, so open it with a library for that format first.
+#[must_use]
+pub fn packing(start: &[u8]) -> Option<&'static str> {
+    Some(match start {
         [0x1F, 0x8B, ..] => "gzip",
         [0x1F, 0x9D, ..] => "compress",
         [b'B', b'Z', b'h', b'1'..=b'9', 0x31 | 0x17, ..] => "bzip2",
@@ -60,8 +67,10 @@ pub(super) fn by_content(start: &[u8]) -> Option<Error> {
         [b'7', b'z', 0xBC, 0xAF, ..] => "7z",
         [b'R', b'a', b'r', b'!', 0x1A, ..] => "rar",
         [_, _, b'-', b'l', b'h', b'0'..=b'7', b'-', ..] => "lha",
+        // In text the same letters would not follow the zero that ends a header's field.
+        _ if start.get(256..PACKING_BYTES) == Some(b"\0ustar") => "tar",
         _ => return None,
-    }))
+    })
 }
 
 /// The error for a file in a folder, if its name shows that it may hold records with one of these

@@ -10,5 +10,6 @@ pub mod go;
 mod input;
 pub mod othello;
 
+pub use archives::{PACKING_BYTES, packing};
 pub use error::Error;
 pub use files::Files;

@@ -6,6 +6,7 @@ mod diagrams;
 mod encodings;
 mod information;
 mod othello;
+mod othello_games;
 mod othello_programs;
 mod pairs;
 mod results;

@@ -72,7 +72,8 @@ fn a_pgn_game_is_one_record_however_it_is_laid_out() {
         "1. F5 D6\n2. C3 D3\n3. C4 F4\n\n",
         "[Event \"a\"]\n1 F5 D6\n2 C3 D3 3 C4 F4 4. *\n",
     ] {
-        assert_eq!(outcomes(&game.repeat(3)), ["f5d6c3d3c4f4"; 3], "{game}");
+        let line = if game.contains("1-0") { "f5d6c3d3c4f4 1-0" } else { "f5d6c3d3c4f4" };
+        assert_eq!(outcomes(&game.repeat(3)), [line; 3], "{game}");
     }
     assert_eq!(outcomes("[Result \"33-31\"]\n1. F5 33-3"), ["f5 33-31"]);
     let titled = format!("Club games\n[Result \"21-43\"]\nf5\n[FEN \"{CELLS} O\"]\n1... e3");

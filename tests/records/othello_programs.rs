@@ -72,7 +72,7 @@ fn a_repeated_tag_does_not_split_a_game() {
         assert_eq!(outcomes(&game.repeat(2)), ["f5d6c3"; 2]);
     }
     let game = "[Date \"a\"]\n[Result \"0-1\"]\n[Date \"a\"]\n\n1. f5 d6\n";
-    assert_eq!(outcomes(&game.repeat(2)), ["f5d6"; 2]);
+    assert_eq!(outcomes(&game.repeat(2)), ["f5d6 0-1"; 2]);
     assert_eq!(read(game).outcome(), Some(Win(White, Unknown)));
     let names = "[Black \"a\"]\n[White \"b\"]\n";
     assert_eq!(outcomes(&format!("{names}\n{names}f5")), ["line 1: the game has no move", "f5"]);

@@ -3,9 +3,9 @@
 use alloc::{format, string::String, vec::Vec};
 
 use super::obf::read_position;
-use super::outcome::{Margin, Outcome};
 use super::record::{Record, Variant};
 use super::transcript::{one_move, split_number, unexpected};
+use super::{Margin, Outcome};
 use crate::Color;
 use crate::othello::{Move, Position};
 use crate::records::error::{Error, quoted};
@@ -138,14 +138,14 @@ fn set_result(record: &mut Record, value: &str) {
     let Some(lead) = lead.trim().parse().ok().filter(|lead: &f64| lead.is_finite()) else { return };
     let black = (0..=64).find(|&black| 2.0 * f64::from(black) - 64.0 == lead);
     let margin = match (cause.trim(), black) {
-        ("", Some(black)) => return record.discs = Some([black, 64 - black]),
+        ("", Some(black)) => return record.stated.discs = Some([black, 64 - black]),
         ("r" | "R" | "t" | "T", _) if lead == 0.0 => return,
         ("r" | "R", _) => Margin::Resignation,
         ("t" | "T", _) => Margin::Time,
         ("s" | "S", _) => Margin::Agreement,
         _ => Margin::Unknown,
     };
-    record.verdict = Some(Outcome::by_sign(lead, margin));
+    record.stated.verdict = Some(Outcome::by_sign(lead, margin));
 }
 
 /// The value is `MOVE/SCORE/TIME`.

@@ -12,14 +12,14 @@
 
 mod fen;
 mod ggf;
+mod ggf_writer;
 mod obf;
-mod outcome;
 mod pgn;
 mod reader;
 mod record;
 mod transcript;
 mod wthor;
 
-pub use outcome::{Margin, Outcome};
+pub use crate::othello::{Margin, Outcome};
 pub use reader::{Reader, files};
 pub use record::{Record, Variant};

@@ -93,6 +93,9 @@ pub(super) fn read(line: &str) -> Result<Record, Error> {
 /// result if it is over. Any other record is written as OBF.
 impl fmt::Display for Record {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.end().is_over() && self.stated.outranks_board() {
+            return f.write_str(&self.to_ggf());
+        }
         let (start, has_moves) = (self.start(), !self.moves().is_empty());
         let has_scores = self.score().is_some() || !self.scores().is_empty();
         if start == Position::START && has_moves && !has_scores {
@@ -109,8 +112,7 @@ impl fmt::Display for Record {
         })?;
         if has_moves {
             f.write_str(" ")?;
-            transcript::write(f, self)?;
         }
-        Ok(())
+        transcript::write(f, self)
     }
 }

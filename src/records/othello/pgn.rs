@@ -248,9 +248,9 @@ impl Game {
             &text[text.len() - rest.len()..text.len() - from_next_tag(text).len().min(rest.len())];
         let (value, after) = split_tag_value(own).ok_or_else(malformed)?;
         if name.eq_ignore_ascii_case("FEN") {
-            let Record { discs, verdict, .. } = self.record;
+            let stated = self.record.stated;
             self.record = Record::new(fen::read(value)?);
-            (self.record.discs, self.record.verdict) = (discs, verdict);
+            self.record.stated = stated;
         } else if name.eq_ignore_ascii_case("Result") {
             self.read_result(value.trim())?;
         }
@@ -261,11 +261,11 @@ impl Game {
     /// one after the moves may be cut off between two digits.
     fn read_result<'a>(&mut self, text: &'a str) -> Result<Option<&'a str>, Error> {
         if let Some((verdict, rest)) = split_verdict(text) {
-            self.record.verdict.get_or_insert(verdict);
+            self.record.stated.verdict.get_or_insert(verdict);
             return Ok(Some(rest));
         }
         let Some((discs, rest)) = split_result(text) else { return Ok(None) };
-        if discs != [0, 0] && self.record.discs.is_none() {
+        if discs != [0, 0] && self.record.stated.discs.is_none() {
             self.record.set_result(discs)?;
         }
         Ok(Some(rest))

@@ -75,10 +75,9 @@ impl Progress {
     fn next(&mut self, input: &mut Input<'_>) -> Option<Result<Record, Error>> {
         match &mut self.format {
             Format::Unknown => {
-                let (offset, signature) = archives::TAR_SIGNATURE;
-                // In text the same letters would not follow the zero that ends a header's field.
-                if input.array(offset) == Some(signature) && input.get(offset - 1) == Some(0) {
-                    return Some(Err(archives::tar()));
+                let start = input.array::<{ archives::PACKING_BYTES }>(0);
+                if let Some(error) = start.and_then(|start| archives::by_content(&start)) {
+                    return Some(Err(error));
                 }
                 self.detect(input);
                 self.next(input).or_else(|| Some(Err(Error::new("the input has no game or board"))))

@@ -2,8 +2,8 @@
 
 use alloc::{format, vec::Vec};
 
-use super::outcome::{Margin, Outcome};
-use crate::othello::{Move, Position};
+use crate::othello::game::Stated;
+use crate::othello::{Game, Move, Outcome, Position};
 use crate::records::Error;
 
 /// Rules of GGF under which the discs alone do not tell the winner.
@@ -17,14 +17,15 @@ pub enum Variant {
 }
 
 /// One game or one board. It prints as one line: a transcript, or OBF with any moves after it.
+///
+/// The line ends in the result, such as `34-30`, or `0-1` for a resignation. Only [GGF](Self::to_ggf) can say
+/// that a finished board did not decide the game, so such a game prints as GGF.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Record {
     start: Position,
     end: Position,
     moves: Vec<Move>,
-    pub(super) discs: Option<[u32; 2]>,
-    /// What the file says of the winner, where it counts no discs.
-    pub(super) verdict: Option<Outcome>,
+    pub(super) stated: Stated,
     scores: Vec<(Move, i32)>,
     pub(super) score: Option<i32>,
     pub(super) variant: Option<Variant>,
@@ -36,8 +37,7 @@ impl Record {
             start,
             end: start,
             moves: Vec::new(),
-            discs: None,
-            verdict: None,
+            stated: Stated::NOTHING,
             scores: Vec::new(),
             score: None,
             variant: None,
@@ -66,6 +66,22 @@ impl Record {
         Ok(record)
     }
 
+    /// The record of a game, with its result.
+    #[must_use]
+    pub fn from_game(game: &Game) -> Self {
+        let (end, moves) = (*game.position(), game.moves().into());
+        Self { end, moves, stated: game.stated, ..Self::new(game.positions()[0]) }
+    }
+
+    /// The game at the record's end, with its result.
+    #[must_use]
+    pub fn game(&self) -> Game {
+        let mut game = Game::from_moves(self.start, self.moves.iter().copied())
+            .unwrap_or_else(|_| unreachable!("a record has only legal moves"));
+        game.stated = self.stated;
+        game
+    }
+
     /// The position before the moves.
     #[must_use]
     pub const fn start(&self) -> Position {
@@ -87,12 +103,12 @@ impl Record {
     /// Black's and White's discs as the file states them, such as a transcript's trailing `34-30`.
     #[must_use]
     pub const fn result(&self) -> Option<[u32; 2]> {
-        self.discs
+        self.stated.discs
     }
 
     /// Who won, and by what. A resignation, a loss on time or an agreement decides. Otherwise the
     /// last board does if the game is over, then the [`result`](Self::result), then a bare `1-0`.
-    /// A [`variant`](Self::variant) has none. The printed line keeps only a result in discs.
+    /// A [`variant`](Self::variant) has none.
     ///
     /// ```
     /// use rowbits::Color;
@@ -105,20 +121,16 @@ impl Record {
     /// ```
     #[must_use]
     pub fn outcome(&self) -> Option<Outcome> {
-        if self.variant.is_some() {
-            return None;
-        }
-        if matches!(self.verdict, Some(Outcome::Win(_, margin)) if margin != Margin::Unknown) {
-            return self.verdict;
-        }
-        let stated = self.discs.map(|[black, white]| black as i32 - white as i32);
-        let lead = self.end.is_over().then(|| self.end.final_score()).or(stated);
-        let by_discs =
-            |lead: i32| Outcome::by_sign(lead.into(), Margin::Discs(lead.unsigned_abs()));
-        lead.map(by_discs).or(self.verdict)
+        self.stated.outcome(&self.end).filter(|_| self.variant.is_none())
     }
 
-    /// How the game's rules differ from the usual ones. The printed line has no place for it.
+    /// Black's lead, if a count of discs gives the [`outcome`](Self::outcome).
+    #[must_use]
+    pub fn lead(&self) -> Option<i32> {
+        self.stated.lead(&self.end).filter(|_| self.variant.is_none())
+    }
+
+    /// How the game's rules differ from the usual ones. Only [GGF](Self::to_ggf) has a place for it.
     #[must_use]
     pub const fn variant(&self) -> Option<Variant> {
         self.variant
@@ -164,7 +176,7 @@ impl Record {
         if black.saturating_add(white) > 64 {
             return Err(Error::new(format!("the result {black}-{white} has over 64 discs")));
         }
-        self.discs = Some([black, white]);
+        self.stated.discs = Some([black, white]);
         Ok(())
     }
 

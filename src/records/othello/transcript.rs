@@ -3,9 +3,10 @@
 use alloc::format;
 use core::fmt;
 
-use super::outcome::{Margin, Outcome};
 use super::record::Record;
+use super::{Margin, Outcome};
 use crate::Color;
+use crate::othello::game::Stated;
 use crate::othello::{Move, Position};
 use crate::records::error::{Error, quoted};
 
@@ -81,7 +82,7 @@ pub(super) fn play(record: &mut Record, mut text: &str) -> Result<(), Error> {
         } else if let Some((verdict, rest)) = split_verdict(text)
             && rest.chars().all(is_separator)
         {
-            record.verdict = Some(verdict);
+            record.stated.verdict = Some(verdict);
             return Ok(());
         } else {
             let result = split_result(text).filter(|(_, rest)| rest.chars().all(is_separator));
@@ -96,16 +97,20 @@ pub(super) fn read(text: &str) -> Result<Record, Error> {
     if record.moves().is_empty() { Err(Error::new("the line has no move")) } else { Ok(record) }
 }
 
-/// Leaves out all but a last pass, and adds the result if the game is over.
+/// Leaves out all but a last pass, and adds any result.
 pub(super) fn write(f: &mut fmt::Formatter<'_>, record: &Record) -> fmt::Result {
     let mut squares = record.moves().iter().filter_map(|mv| mv.square());
     squares.try_for_each(|square| write!(f, "{square}"))?;
     if record.moves().last() == Some(&Move::Pass) {
         f.write_str("pa")?;
     }
-    let black = (32 + record.end().final_score() / 2) as u32;
-    match record.result().or(record.end().is_over().then_some([black, 64 - black])) {
-        Some([black, white]) => write!(f, " {black}-{white}"),
-        None => Ok(()),
+    let (end, Stated { discs, verdict }) = (record.end(), record.stated);
+    let black = (32 + end.final_score() / 2) as u32;
+    let is_played_out = end.is_over() && !record.moves().is_empty();
+    match (discs.or(is_played_out.then_some([black, 64 - black])), verdict.map(Outcome::winner)) {
+        (Some([black, white]), _) => write!(f, " {black}-{white}"),
+        (None, Some(Some(winner))) => f.write_str([" 1-0", " 0-1"][winner as usize]),
+        (None, Some(None)) => f.write_str(" 1/2-1/2"),
+        (None, None) => Ok(()),
     }
 }
