@@ -24,12 +24,13 @@
 //! | Feature | What it adds |
 //! | --- | --- |
 //! | none | All kernels, for `no_std` and without allocation. The back end follows the build's target features |
-//! | `alloc` | Go's game history, weighted playouts and KataGo's input; Othello's pattern features; batches of games |
+//! | `alloc` | Go's game history, weighted playouts and KataGo's input; Othello's game history and pattern features; batches of games |
 //! | `std` (default) | `alloc`, and detection of AVX2 and AVX-512 at run time |
 //! | `records` | Reading and writing SGF and diagrams; Othello transcripts, OBF, PGN, GGF and WTHOR |
 //! | `parallel` | `std`, and Othello's solver on several threads |
 //! | `search` | `parallel`; PUCT and Gumbel tree search for a network, and self-play |
-//! | `serde` | `Serialize` and `Deserialize` for the value types, in the stable forms of `docs/formats.md` |
+//! | `train` | `records` and `search`; shuffled samples from records, and a replay buffer |
+//! | `serde` | `Serialize` and `Deserialize` for the value types, in the stable forms of `docs/stored-forms.md` |
 //! | `force-backend` | `AnyBackend::force`, which overrides detection in the whole process. Each call that would detect then reads that choice, even in a native build |
 //! | `capi` | `force-backend`, `search`, and the C interface of `include/rowbits.h` |
 //! | `cli` | The `rowbits` command |
@@ -54,6 +55,8 @@ pub mod records;
 #[cfg(feature = "search")]
 pub mod search;
 mod simd;
+#[cfg(feature = "train")]
+pub mod train;
 
 pub use common::color::{Color, ParseColorError};
 pub use common::length::LengthError;

@@ -5,6 +5,8 @@ use std::fmt::Display;
 
 use rowbits::go::{KoRule, Position, Rules};
 use rowbits::records::{go, othello};
+use rowbits::train::{self, ReplayBuffer};
+use rowbits::{Outputs, search::Episode};
 
 fn check_message(error: impl Display) {
     let message = error.to_string();
@@ -46,6 +48,12 @@ pub fn othello_records(data: &[u8]) {
             (record.end().board().occupied(), record.scores())
         );
         assert_eq!(again.end().disc_difference(), record.end().disc_difference());
+        let (game, ggf) =
+            (record.game(), record.to_ggf().parse::<othello::Record>().expect("its own GGF"));
+        let winner = |record: &othello::Record| record.outcome().map(othello::Outcome::winner);
+        assert_eq!((ggf.game(), winner(&ggf)), (game.clone(), winner(&record)));
+        let unpacked = rowbits::othello::Game::unpack(&game.pack()).expect("its own bytes");
+        assert_eq!((unpacked.outcome(), unpacked), (game.outcome(), game));
     }
 }
 
@@ -72,7 +80,33 @@ pub fn diagram(data: &[u8]) {
     }
 }
 
+/// A stored episode or buffer that opens can be stored again, and sampled.
+fn training<G: train::Game>(data: &[u8]) {
+    let mut buffer =
+        ReplayBuffer::<G>::unpack(data).map_err(check_message).unwrap_or(ReplayBuffer::new(99));
+    if let Ok(episode) = Episode::<G>::unpack(data).map_err(check_message) {
+        Episode::<G>::unpack(&episode.pack().expect("it was read")).expect("its own bytes");
+        _ = buffer.add(&episode).map_err(check_message);
+    }
+    let mut stored = Vec::new();
+    buffer.pack(&mut stored).expect("enough memory");
+    let copy = ReplayBuffer::<G>::unpack(&stored[..]).expect("its own bytes");
+    let [first, second] = [&buffer, &copy].map(|buffer| {
+        let samples = buffer.sample(train::Options::new(4).with_symmetries(true), 1).ok()?;
+        let actions = buffer.size()?.area() + 1;
+        let (mut legal, mut policy) = (vec![0u8; 4 * actions], vec![0.0; 4 * actions]);
+        samples
+            .write(Outputs::new().legal(&mut legal))
+            .and(samples.write_policy(&mut policy))
+            .expect("four rows");
+        Some((samples.targets().to_vec(), legal, policy))
+    });
+    assert_eq!(first, second);
+}
+
 pub fn packed(data: &[u8]) {
+    training::<rowbits::go::Game>(data);
+    training::<rowbits::othello::Game>(data);
     match Position::unpack(data) {
         Ok(position) => assert_eq!(*position.pack(), *data),
         Err(error) => check_message(error),

@@ -84,7 +84,8 @@ impl Games {
             Self::Go(batch) => crate::go::Game::from(replayed(batch, index)?).into_bound_py_any(py),
             Self::Othello(batch) => {
                 let (start, moves) = batch.game(index).map_err(value_error)?;
-                crate::othello::Game::of_moves(start, moves)?.into_bound_py_any(py)
+                let game = othello::Game::from_moves(start, moves).map_err(value_error)?;
+                crate::othello::Game(game).into_bound_py_any(py)
             }
         }
     }
@@ -118,8 +119,8 @@ impl Games {
                 batch.set_game(index, game)
             }
             Self::Othello(batch) => {
-                let game = game.cast::<crate::othello::Game>()?.try_borrow()?;
-                batch.set_game(index, &game.start(), &game.played().collect::<Vec<_>>())
+                let game = &game.cast::<crate::othello::Game>()?.try_borrow()?.0;
+                batch.set_game(index, &game.positions()[0], game.moves())
             }
         }
         .map_err(value_error)

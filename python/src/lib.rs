@@ -7,6 +7,7 @@ mod arguments;
 mod arrays;
 mod batch;
 mod copies;
+mod either;
 mod endings;
 mod games;
 mod go;
@@ -15,11 +16,10 @@ mod othello;
 mod playouts;
 mod reader;
 mod recycled;
-mod replay;
-mod samples;
 mod search;
 mod stored;
 mod svg;
+mod train;
 
 use pyo3::prelude::*;
 
@@ -70,13 +70,17 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<reader::Files>()?;
     module.add_class::<reader::Reader>()?;
     module.add_class::<reader::Record>()?;
-    module.add_class::<samples::Sampler>()?;
+    module.add_class::<train::Sampler>()?;
     module.add_class::<search::Search>()?;
     module.add_class::<search::SelfPlay>()?;
-    module.add_class::<replay::ReplayBuffer>()?;
+    module.add_class::<train::ReplayBuffer>()?;
     module.add_function(wrap_pyfunction!(search::go_priors, module)?)?;
     module.add_function(wrap_pyfunction!(search::othello_priors, module)?)?;
     module.add_function(wrap_pyfunction!(othello::othello_solve, module)?)?;
+    module.add_function(wrap_pyfunction!(train::pack_episode, module)?)?;
+    module.add_function(wrap_pyfunction!(train::unpack_episode, module)?)?;
+    module.add_function(wrap_pyfunction!(reader::packing, module)?)?;
+    module.add("PACKING_BYTES", rowbits::records::PACKING_BYTES)?;
     module.add_function(wrap_pyfunction!(backend, module)?)?;
     module.add_function(wrap_pyfunction!(force_backend, module)?)?;
     module.add_function(wrap_pyfunction!(warn, module)?)

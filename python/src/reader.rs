@@ -11,6 +11,7 @@ use pyo3::types::{PyBytes, PyDict};
 use rowbits::records::{self, Error};
 
 use crate::arguments::Object;
+use crate::either::Either;
 use crate::{go, othello};
 
 /// The paths of a folder's record files, each with the reason why it cannot be read, if any.
@@ -32,6 +33,12 @@ impl Files {
         let (path, file) = py.detach(|| self.0.next())?;
         Some((path.into(), file.err().map(|error| error.to_string())))
     }
+}
+
+/// The format of a compressed file or an archive that starts with these bytes.
+#[pyfunction]
+pub fn packing(start: &[u8]) -> Option<&'static str> {
+    records::packing(start)
 }
 
 /// The bytes that a Python function gives, a chunk at each call and none at the end.
@@ -57,7 +64,7 @@ impl Read for Chunks {
     }
 }
 
-type Records = Box<dyn Iterator<Item = Result<Either, Error>> + Send>;
+type Records = Box<dyn Iterator<Item = Result<OfEither, Error>> + Send>;
 
 /// A file's games: each a `Record`, or the text of its fault.
 #[pyclass(module = "rowbits._native", frozen)]
@@ -96,13 +103,10 @@ impl Reader {
     }
 }
 
-pub enum Either {
-    Go(records::go::Record),
-    Othello(records::othello::Record),
-}
+type OfEither = Either<records::go::Record, records::othello::Record>;
 
 #[pyclass(module = "rowbits._native", frozen)]
-pub struct Record(pub Either);
+pub struct Record(pub OfEither);
 
 #[pymethods]
 impl Record {
@@ -110,7 +114,7 @@ impl Record {
     fn new(game: &Object<'_>) -> PyResult<Self> {
         Ok(Self(match game.cast::<go::Game>() {
             Ok(game) => Either::Go(go::of_game(&*game.try_borrow()?)?),
-            Err(_) => Either::Othello(game.cast::<othello::Game>()?.try_borrow()?.record()?),
+            Err(_) => Either::Othello(game.cast::<othello::Game>()?.try_borrow()?.record()),
         }))
     }
 
@@ -133,7 +137,7 @@ impl Record {
                 Ok((game.into_bound_py_any(py)?, notes))
             }
             Either::Othello(record) => {
-                let game = othello::Game::replay(record, record.moves().len())?;
+                let game = othello::Game(record.game());
                 Ok((game.into_bound_py_any(py)?, Vec::new()))
             }
         }

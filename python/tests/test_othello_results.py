@@ -48,3 +48,13 @@ def test_an_episode_writes_its_outcome():
     game = othello.Game.from_text("f5 34-30")
     texts = [othello.Episode(game, np.ones((1, 65)), [0], outcome).to_text() for outcome in (1, -1, 0, None)]
     assert texts == ["f5 34-30", "f5 0-1", "f5 1/2-1/2", "f5"]
+
+
+@pytest.mark.parametrize(
+    ("moves", "result", "expected"),
+    [("f5", "30-20", "RE[+10]"), ("f5", "0-1", "RE[-1]"), ("e6f4e3f6g5d6e7f5c5", "0-1:t", "RE[-64:t]")],
+)
+def test_a_result_that_was_pickled_as_text(moves, result, expected):
+    restore, (data,) = othello.Game.from_text(moves).__reduce__()
+    assert data[0] == 1 and expected in restore(data, result).to_ggf()
+    assert ":" in result or restore(data, result).to_text() == f"{moves} {result}"

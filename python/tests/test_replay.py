@@ -228,11 +228,27 @@ def test_damaged_pickles_are_refused():
         for state, cause in ((9, one.__getstate__()[1]), "version 9"), ((1, {}), "damaged"):
             with pytest.raises(ValueError, match=cause):
                 object.__new__(type(one)).__setstate__(state)
-    stored = buffer.__getstate__()[1]
-    *game, rows = stored["games"][0]
-    for damaged in rows[:-1], rows[:6] + b"\xff" + rows[7:]:
-        with pytest.raises(ValueError, match="damaged"):
-            go.ReplayBuffer().__setstate__((1, {**stored, "games": [(*game, damaged)]}))
+    for one in episode, buffer:
+        data = one.pack()
+        for damaged, cause in (data[:-1], "length"), (data + b"!", "length|follow"), (b"x" + data, "first bytes"):
+            with pytest.raises(ValueError, match=cause):
+                type(one).unpack(damaged)
+        with pytest.raises(ValueError, match="other game"):
+            getattr(othello, type(one).__name__).unpack(data)
+    for games in [(episode.game.__reduce__()[1][0], 1, 0, b"\0")], [(b"", 1)]:
+        with pytest.raises(ValueError):
+            go.ReplayBuffer().__setstate__((1, {"capacity": 9, "games": games, "added": {}}))
+
+
+def test_packed_episodes_and_buffers_keep_everything():
+    for episode, buffer, _ in stored_objects():
+        episode.trained[1:3], episode.resigned = False, True
+        for copy in type(episode).unpack(bytearray(episode.pack())), pickle.loads(pickle.dumps(episode)):
+            assert_same(vars(copy), vars(episode))
+        buffer.add(episode)
+        options = {"seed": 0, "extras": [*EXTRAS, "score", "ownership", "game"]}
+        assert_same(type(buffer).unpack(buffer.pack()).sample(**options), buffer.sample(**options))
+        assert set(holding(episode).sample(50)["root_value"]) == {0.5, 0} and len(holding(episode)) == 2
 
 
 def test_only_a_counted_game_has_a_score():

@@ -1,5 +1,6 @@
 import json
 import pickle
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +18,7 @@ def playing(env, **options):
 
 
 def fields(episode):
-    return [episode.game, episode.policy, episode.value, episode.outcome, episode.start]
+    return [episode.game, episode.policy, episode.value, episode.outcome, episode.start, episode.trained]
 
 
 @each_env
@@ -112,3 +113,92 @@ def test_stored_options_of_both_policies_open_and_play_on():
     for play, options in zip(plays, kept, strict=True):
         assert options.items() <= json.loads(play.__getstate__()[1]["options"]).items()
         assert episodes_of(pickle.loads(pickle.dumps(play)), 1)[0].start == 0
+
+
+def black_is_lost(play, count):
+    episodes = []
+    while len(episodes) < count:
+        logits, _ = network(play.leaves())
+        play.update(logits, [[-0.95, 0.95][play.leaf(row).to_move] for row in range(len(logits))])
+        episodes += play.finished()
+    return episodes
+
+
+@pytest.mark.parametrize("env", [go.Env(3, 7, move_limit=12), othello.Env(3)], ids=["go", "othello"])
+def test_a_resigned_episode_has_an_outcome_and_no_score(env):
+    module, play = module_of(env), playing(env, resign=-0.9, play_out_share=0.3, seed=0)
+    episodes = black_is_lost(play, 20)
+    resigned, others = ([one for one in episodes if one.resigned == flag] for flag in (True, False))
+    counts = (len(resigned), len(others), sum(one.outcome == 1 for one in others))
+    assert resigned and others and play.resignations == pickle.loads(pickle.dumps(play)).resignations == counts
+    episode, buffer = resigned[0], module.ReplayBuffer()
+    assert episode.outcome == -1 and len(episode.value) == len(episode.game.moves) == 4
+    if module is go:
+        assert "RE[W+R]" in episode.to_sgf()
+    else:
+        assert episode.to_text().endswith(" 0-1") and "RE[-64:r]" in episode.to_ggf()
+    buffer.add(episode)
+    batch = buffer.sample(extras=["score", "ownership"])
+    assert batch["has_outcome"].all() and not batch["has_score"].any() and not batch["has_ownership"].any()
+
+
+@each_env
+def test_a_buffer_takes_only_full_searches(make):
+    play = playing(make(), fast_simulations=1, seed=0)
+    for _ in range(20):
+        play.update(*network(play.leaves()))
+    stored = play.__getstate__()[1]["trained"]
+    play = pickle.loads(pickle.dumps(play))
+    assert play.__getstate__()[1]["trained"] == stored and set(b"".join(stored)) == {0, 1}
+    episodes, buffer = episodes_of(play, 8), module_of(play.env).ReplayBuffer()
+    for episode in episodes:
+        buffer.add(episode)
+    trained = np.concatenate([episode.trained for episode in episodes])
+    assert len(buffer) == trained.sum() and 0.15 < trained.mean() < 0.35
+    assert set(buffer.sample(500)["root_value"]) <= set(np.concatenate([one.value for one in episodes])[trained])
+
+
+def test_games_begin_at_the_starts_after_a_pickle_too():
+    starts = [go.Game(5, go.Rules("chinese", komi=komi)) for komi in (0.5, 3)]
+    starts[0].play("C3")
+    play = pickle.loads(pickle.dumps(playing(go.Env(4, 5, move_limit=5), starts=iter(starts), seed=0)))
+    starts[0].play("B2")
+    assert {(one.game.rules.komi, one.start) for one in episodes_of(play, 12)} == {(0.5, 1), (3, 0)}
+
+
+@pytest.mark.parametrize(
+    ("options", "error", "cause"),
+    [
+        ({"resign": 0.9}, ValueError, "resign"),
+        ({"resign": -0.9, "play_out_share": 2}, ValueError, "play_out_share"),
+        ({"fast_simulations": 0}, ValueError, "fast_simulations"),
+        ({"fast_simulations": 2, "full_share": 0}, ValueError, "full_share"),
+        ({"full_share": 0.5}, ValueError, "without fast_simulations"),
+        ({"starts": []}, ValueError, "starts"),
+        ({"starts": [go.Game(5), go.Game(9)]}, ValueError, r"starts\[1]"),
+        ({"starts": go.Game(5)}, TypeError, "starts"),
+        ({"starts": [othello.Game()]}, TypeError, "starts"),
+    ],
+)
+def test_bad_options_of_self_play(options, error, cause):
+    with pytest.raises(error, match=cause):
+        playing(go.Env(1, 5), **options)
+
+
+def test_an_interrupt_at_any_call_inside_finished_loses_no_episode():
+    def interrupt(*_):
+        nonlocal left
+        if (left := left - 1) == 0:
+            raise KeyboardInterrupt
+
+    for calls in range(2, 60, 3):
+        play, left = playing(go.Env(3, 3, move_limit=1)), calls
+        for _ in range(2):
+            play.update(*network(play.leaves()))
+        with pytest.raises(KeyboardInterrupt):
+            sys.setprofile(interrupt)
+            try:
+                play.finished()
+            finally:
+                sys.setprofile(None)
+        assert [type(episode) for episode in play.finished()] == [go.Episode] * 3

@@ -153,6 +153,8 @@ statuses! {
     }
     SearchError {
         SearchError::Option { .. } | SearchError::Game(_) => ROWBITS_ERROR_ARGUMENT,
+        SearchError::Start { error: SlotError::Size { .. }, .. } => ROWBITS_ERROR_SIZE,
+        SearchError::Start { .. } => ROWBITS_ERROR_ARGUMENT,
         SearchError::Memory => ROWBITS_ERROR_MEMORY,
         SearchError::OtherBatch => ROWBITS_ERROR_SIZE,
         SearchError::Length { .. } => ROWBITS_ERROR_LENGTH,

@@ -22,7 +22,7 @@ pub enum SlotError {
         /// The batch's size.
         batch: go::Size,
     },
-    /// The Othello game is over, so no action would be legal.
+    /// The game is over, so it cannot be played on.
     GameOver,
     /// A move of the Othello game is illegal.
     Move(othello::MoveError),

@@ -230,7 +230,7 @@ impl<B: Games> Search<B> {
 
     /// Each game's number of simulations.
     pub fn simulations(&self) -> impl ExactSizeIterator<Item = u32> {
-        self.searches.iter().map(|search| search.simulations)
+        self.searches.iter().map(|search| search.next_simulations)
     }
 
     /// Sets the number of simulations: one for all games, or one for each. Under PUCT the trees go on towards
@@ -240,11 +240,9 @@ impl<B: Games> Search<B> {
     ///
     /// If a number is out of range, or there are neither one nor as many as games.
     pub fn set_simulations(&mut self, simulations: &[u32]) -> Result<(), SearchError> {
-        if simulations.len() != 1 {
-            SearchError::check_length("simulations", self.searches.len(), simulations.len())?;
-        }
-        simulations.iter().copied().try_for_each(|count| check_count("simulations", count))?;
-        for (search, &count) in self.searches.iter_mut().zip(simulations.iter().cycle()) {
+        self.set_next_simulations(simulations)?;
+        for search in &mut self.searches {
+            let count = search.next_simulations;
             if core::mem::replace(&mut search.simulations, count) != count
                 && matches!(self.plan.policy, Policy::Gumbel(_))
             {
@@ -252,12 +250,24 @@ impl<B: Games> Search<B> {
                 self.games.clear();
             }
         }
+        Ok(())
+    }
+
+    /// Sets the simulations from each game's next position on.
+    pub(super) fn set_next_simulations(&mut self, simulations: &[u32]) -> Result<(), SearchError> {
+        if simulations.len() != 1 {
+            SearchError::check_length("simulations", self.searches.len(), simulations.len())?;
+        }
+        simulations.iter().copied().try_for_each(|count| check_count("simulations", count))?;
+        for (search, &count) in self.searches.iter_mut().zip(simulations.iter().cycle()) {
+            search.next_simulations = count;
+        }
         self.plan.most_nodes =
             self.simulations().fold(0, |sum, count| sum.saturating_add(count as usize + 1));
         Ok(())
     }
 
-    fn fitting<'a>(&self, batch: &'a B) -> Result<&'a B, SearchError> {
+    pub(super) fn fitting<'a>(&self, batch: &'a B) -> Result<&'a B, SearchError> {
         if batch.form() == self.plan.form { Ok(batch) } else { Err(SearchError::OtherBatch) }
     }
 

@@ -18,6 +18,8 @@ pub(super) enum Purpose {
     Symmetry,
     Noise,
     Move,
+    /// Self-play's choices: a move's kind of search, and a game's start and whether it is played out.
+    Schedule,
 }
 
 impl Chance {

@@ -22,6 +22,13 @@ pub enum SearchError {
     OtherBatch,
     /// There is no game with this index.
     Game(SlotError),
+    /// One of self-play's starts is over, or has another size.
+    Start {
+        /// Its place among them.
+        index: usize,
+        /// The reason.
+        error: SlotError,
+    },
     /// A slice has the wrong length.
     Length {
         /// Its name.
@@ -108,6 +115,7 @@ error_messages! { SearchError:
     Self::Memory => "there is not enough memory for the search";
     Self::OtherBatch => "the search was made for a batch of another shape";
     Self::Game(error) => "{error}";
+    Self::Start { index, error } => "starts[{index}]: {error}";
     Self::Length { buffer, error } => "{buffer}: {error}";
     Self::Logits { row, error } => "row {row}: {error}";
     Self::Value { row } => "row {row}: the value is not a number from -1 to 1";

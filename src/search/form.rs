@@ -1,5 +1,6 @@
 //! The plain values in which a game describes itself to the search.
 
+use crate::Color;
 use crate::network::outputs::Shape;
 
 /// What the trees' layout depends on.
@@ -65,6 +66,23 @@ impl GameResult {
             Self::NoResult => None,
         }
     }
+
+    /// From what [`for_black`](Self::for_black) gives, or any number with the sign of Black's lead.
+    #[must_use]
+    pub const fn from_blacks(blacks: Option<i8>) -> Self {
+        match blacks {
+            Some(sign) => Self::of_sign(sign as i32),
+            None => Self::NoResult,
+        }
+    }
+
+    pub(crate) const fn won_by(winner: Color) -> Self {
+        [Self::BlackWins, Self::WhiteWins][winner as usize]
+    }
+
+    /// The results by their codes in stored forms, which are their places in the enum.
+    pub(crate) const BY_CODE: [Self; 4] =
+        [Self::BlackWins, Self::WhiteWins, Self::Draw, Self::NoResult];
 
     /// From any number with the sign of Black's lead.
     pub(crate) const fn of_sign(blacks: i32) -> Self {

@@ -1,22 +1,47 @@
 //! All that the search knows of a game. `src/go/search/` and `src/othello/search/` implement it.
 
-use alloc::collections::TryReserveError;
+use alloc::{collections::TryReserveError, vec::Vec};
 use core::fmt;
 
 use super::form::{Form, GameResult, Moment, Worth};
 use super::inputs::Inputs;
 use super::tree::Path;
 use crate::network::priors::Legal;
-use crate::{AnyBackend, Outputs, StepError, Symmetry};
+use crate::{AnyBackend, Color, Outputs, SlotError, StepError, Symmetry};
 
 /// A batch that can be searched: [Go's](crate::go::Batch) or [Othello's](crate::othello::Batch).
 #[expect(private_bounds, reason = "a public supertrait would leak its methods")]
 pub trait Games: Batch {
     /// Why the game refuses a move.
     type MoveError;
-    /// A whole game in an [`Episode`](super::Episode): a [`go::Game`](crate::go::Game), or Othello's first
-    /// position and its moves.
-    type Record: Clone + fmt::Debug + Send + Sync;
+    /// One game with its history.
+    type Record: WholeGame;
+}
+
+/// A [`go::Game`](crate::go::Game) or an [`othello::Game`](crate::othello::Game).
+#[expect(private_bounds, reason = "a public supertrait would leak its methods")]
+pub trait WholeGame: Played + Clone + fmt::Debug + Send + Sync + 'static {}
+
+/// All that an [`Episode`](super::Episode) knows of its game.
+pub(crate) trait Played: Sized {
+    /// The game's number in stored forms.
+    const KIND: u8;
+
+    fn move_count(&self) -> usize;
+
+    /// The width and the height.
+    fn board(&self) -> (usize, usize);
+
+    /// The points or squares, and the pass.
+    fn action_count(&self) -> usize {
+        self.board().0 * self.board().1 + 1
+    }
+
+    fn resign(&mut self, loser: Color);
+
+    fn to_bytes(&self) -> Vec<u8>;
+
+    fn from_bytes(bytes: &[u8]) -> Option<Self>;
 }
 
 pub(crate) trait Batch: Sized {
@@ -39,6 +64,11 @@ pub(crate) trait Batch: Sized {
         Self: Games;
 
     fn record(slot: &Self::Slot) -> Self::Record
+    where
+        Self: Games;
+
+    /// The game as this batch would hold it, if it fits and goes on.
+    fn slot_of(&self, game: &Self::Record) -> Result<Self::Slot, SlotError>
     where
         Self: Games;
 }
@@ -107,7 +137,13 @@ pub(crate) trait Game: Send + Sync {
     /// Whether a step has ended it and left it standing.
     fn has_ended(&self) -> bool;
 
-    fn restart(&mut self, setup: &Self::Setup);
+    /// Whether it is the batch's own start.
+    fn is_new(&self, setup: &Self::Setup) -> bool;
+
+    /// Becomes a copy of `start`, or else of the batch's own.
+    fn restart(&mut self, setup: &Self::Setup, start: Option<&Self>);
+
+    fn to_move(&self) -> Color;
 
     /// Writes an action as people name it.
     fn name(board: (usize, usize), action: usize, f: &mut fmt::Formatter<'_>) -> fmt::Result;

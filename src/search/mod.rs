@@ -25,6 +25,7 @@
 
 mod batch_search;
 mod chance;
+mod episode;
 mod error;
 pub(crate) mod form;
 pub(crate) mod game;
@@ -45,12 +46,13 @@ pub(crate) mod tree;
 mod values;
 
 pub use batch_search::Search;
+pub use episode::{Episode, EpisodeError};
 pub use error::SearchError;
 pub use form::GameResult;
-pub use game::Games;
+pub use game::{Games, WholeGame};
 pub use gumbel::Gumbel;
 pub use options::{Options, Policy};
 pub use puct::Puct;
 pub use root::{Candidate, Root};
-pub use self_play::{Episode, SelfPlay};
+pub use self_play::{Resignations, SelfPlay};
 pub use threads::Threads;

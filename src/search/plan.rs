@@ -18,6 +18,8 @@ pub(super) struct Plan {
     /// Without the policy.
     pub(super) options: Options,
     pub(super) policy: Policy,
+    /// Self-play's, if it has any.
+    pub(super) fast: Option<FastSearches>,
     pub(super) leaves_per_game: usize,
     pub(super) mean: Mean,
     pub(super) utility: Utility,
@@ -27,7 +29,26 @@ pub(super) struct Plan {
     pub(super) most_nodes: usize,
 }
 
+/// The cheap searches that self-play makes for most moves.
+#[derive(Debug)]
+pub(super) struct FastSearches {
+    pub(super) simulations: u32,
+    /// The share of the moves that get a full search instead.
+    pub(super) full_share: f64,
+    /// The plan's, without noise.
+    pub(super) policy: Policy,
+}
+
 impl Plan {
+    /// The policy of a full search or of a fast one.
+    #[inline(always)]
+    pub(super) const fn policy_of(&self, is_fast: bool) -> &Policy {
+        match &self.fast {
+            Some(fast) if is_fast => &fast.policy,
+            _ => &self.policy,
+        }
+    }
+
     pub(super) fn new(
         backend: AnyBackend,
         form: Form,
@@ -47,6 +68,7 @@ impl Plan {
             backend,
             options,
             policy,
+            fast: None,
             leaves_per_game,
             mean,
             utility,

@@ -22,8 +22,8 @@ const GREATEST_SCORE: f32 = 1e6;
 pub(super) trait Player<G: Game>: Send {
     const PLAYS: bool = false;
 
-    /// Something else has changed the game.
-    fn forget(&mut self) {}
+    /// Takes on a game that something else has changed or ended.
+    fn adopt(&mut self, _plan: &Plan, _search: &mut GameSearch<G>, _game: (&mut G, &G::Setup)) {}
 
     /// Plays the move of a search that is done, and starts the game again if that ends it.
     fn play(
@@ -154,11 +154,8 @@ impl<G: Game, P: Player<G>> Part<'_, G, P> {
     /// Follows the games that have changed, and returns the most rows that all can give.
     fn catch_up(&mut self, plan: &Plan, setup: &G::Setup) -> usize {
         for (index, (search, game)) in self.searches.iter_mut().zip(&mut *self.games).enumerate() {
-            if P::PLAYS && game.has_ended() {
-                game.restart(setup);
-            }
-            if search.catch_up(plan, setup, game) {
-                self.players[index].forget();
+            if search.catch_up(plan, setup, game) || P::PLAYS && game.has_ended() {
+                self.players[index].adopt(plan, search, (game, setup));
             }
             self.rows[index] = if P::PLAYS { 1 } else { search.most_rows(plan) };
         }

@@ -59,7 +59,8 @@ fn an_othello_leaf_is_the_position_that_its_row_shows() {
     while let inputs @ [_, ..] = &driver.leaves()[..] {
         for (row, input) in inputs.iter().enumerate() {
             let leaf = driver.search.leaf(&driver.batch, row).unwrap();
-            let (mut end, moves) = driver.search.leaf_game(&driver.batch, row).unwrap();
+            let game = driver.search.leaf_game(&driver.batch, row).unwrap();
+            let (mut end, moves) = (game.positions()[0], game.moves().to_vec());
             moves.into_iter().for_each(|mv| _ = end.play(mv).unwrap());
             assert!(Othello(leaf, games[0].1).input(Symmetry::Identity).as_ref() == Some(input));
             assert_eq!((end, driver.search.leaf_key(&driver.batch, row)), (leaf, Ok(leaf.key())));

@@ -18,3 +18,5 @@ mod lockstep;
 mod proofs;
 mod self_play;
 mod strength;
+#[cfg(feature = "train")]
+mod train;

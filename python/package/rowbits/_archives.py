@@ -3,13 +3,14 @@
 import contextlib
 import importlib
 import io
-import re
 import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
+
+from . import _native
 
 # What a file that is unreadable, damaged, encrypted or in an unknown method makes those libraries raise.
 DAMAGE: tuple[type[Exception], ...] = (OSError, EOFError, ValueError, RuntimeError, ImportError)
@@ -18,13 +19,8 @@ DAMAGE += (zlib.error, zipfile.BadZipFile, tarfile.TarError)
 with contextlib.suppress(ImportError):
     DAMAGE += (importlib.import_module("lzma").LZMAError,)
 
-# How a file starts, by the module that reads it.
-SIGNATURES = re.compile(
-    rb"(?P<gzip>\x1f\x8b)|(?P<bz2>BZh[1-9][1\x17])|(?P<lzma>\xfd7zXZ)|(?P<zipfile>PK\x03\x04|PK\x05\x06)"
-    rb"|(?P<tarfile>.{257}ustar[\0 ])",
-    re.DOTALL,
-)
-SIGNATURE_BYTES = 263
+# The module that reads each format.
+MODULES = {"gzip": "gzip", "bzip2": "bz2", "xz": "lzma", "zip": "zipfile", "tar": "tarfile"}
 CHUNK_BYTES = 64 << 10
 
 
@@ -42,9 +38,8 @@ class Input:
         self._read, self._ahead = read, b""
         self.limit = self.allowance = limit
         self._failure: Exception | None = None
-        self._look_ahead(SIGNATURE_BYTES)
-        found = SIGNATURES.match(self._ahead)
-        self.packing = found.lastgroup if found else None
+        self._look_ahead(_native.PACKING_BYTES)
+        self.packing = MODULES.get(_native.packing(self._ahead) or "")
 
     def chunk(self) -> bytes:
         """Some more bytes, or none at the end."""

@@ -95,7 +95,8 @@ class Trees(Generic[Game]):
     def simulations(self) -> Any:
         """The simulations for a move: a number, or a read-only array with one for each game. It can be set.
 
-        Under PUCT the trees then go on. Under Gumbel a game whose number changes starts its search again.
+        In self-play it applies from each game's next move. In a `Search` it applies at once: under PUCT the trees go
+        on, and under Gumbel a game whose number changes starts its search again.
         """
         if self._simulations.ndim == 0:
             return int(self._simulations)

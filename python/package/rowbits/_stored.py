@@ -32,3 +32,7 @@ def pack(numbers: NDArray[np.float32]) -> bytes:
 
 def unpack(data: bytes) -> NDArray[np.float32]:
     return _aligned.copy(np.frombuffer(data, "<f4"), np.float32)
+
+
+def unpack_flags(data: bytes) -> NDArray[np.bool_]:
+    return _aligned.copy(np.frombuffer(data, np.uint8), np.bool_)

@@ -83,6 +83,7 @@ class Episode(_replay.Episode[Game]):
         """The game as SGF, with a result that agrees with `outcome`. `properties` go in the root."""
         _, _, stated = self.game.to_sgf().partition("RE[")
         result = {1: "B+", -1: "W+", 0: "0", None: "Void"}[self.outcome]
+        result += "R" if self.resigned and self.outcome else ""
         return self.game.to_sgf({**({} if stated.startswith(result) else {"RE": result}), **(properties or {})})
 
 

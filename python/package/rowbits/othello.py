@@ -71,7 +71,11 @@ class Episode(_replay.Episode[Game]):
 
     def to_text(self) -> str:
         """The game as a transcript, after an OBF board if it needs one, with `outcome` as its result."""
-        return self.game._to_text_with(self.outcome)
+        return self.game._with_outcome(self.outcome, self.resigned).to_text()
+
+    def to_ggf(self) -> str:
+        """The game as GGF, with `outcome` as its result. Unlike a transcript, it can say that the loser resigned."""
+        return self.game._with_outcome(self.outcome, self.resigned).to_ggf()
 
 
 class SelfPlay(_self_play.SelfPlay[Game, Episode]):
@@ -99,9 +103,8 @@ class ReplayBuffer(_replay.ReplayBuffer[Game]):
 
         The batch and the arguments are those of `samples`, with "policy", turned with the planes, and "root_value".
         """
-        # Othello has one input, and ignores the encoder.
         seed = _records.seed_or_fresh(seed)
-        return self._store.sample(batch_size, "alphago_zero", dtype, channels, symmetries, seed, extras)
+        return self._store.sample(batch_size, None, dtype, channels, symmetries, seed, extras)
 
 
 def priors(logits: ArrayLike, action_mask: ArrayLike, symmetry: ArrayLike = 0) -> NDArray[np.float32]:
@@ -156,8 +159,8 @@ def samples(
     "has_score" and "has_ownership". `dtype="bits"` packs each sample's planes eight to a byte, lowest bit first.
 
     `shuffle` mixes the files, and draws from `buffer_size` waiting samples. `symmetries` turns or mirrors each
-    sample at random. `seed` fixes both, and without one
-    each call draws anew. See `games` for the other arguments.
+    sample at random. `seed` fixes both, and without one each call draws anew.
+    See `games` for the other arguments.
     """
     seed = _records.seed_or_fresh(seed)
     options = _records.sampler_options(batch_size, dtype, channels, shuffle, buffer_size, symmetries, seed, extras)

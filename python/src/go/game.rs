@@ -4,10 +4,11 @@ use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple, PyType};
 use rowbits::Color;
-use rowbits::go::{self, Encoder, KataGo, Layout, Playout, Playouts, Position, Sample, Size};
+use rowbits::go::{
+    self, Encoder, KataGo, Layout, Playout, Playouts, PointSet, Position, Sample, Size,
+};
 use rowbits::records::go::Reader;
 
-use super::format::Encoded;
 use super::points::{action, mask, read_mask, read_move, read_point, read_size, shape, signs};
 use super::{Rules, read_rules, record, results, version_1};
 use crate::arguments::{Object, one_record, parse, value_error, within};
@@ -328,16 +329,31 @@ impl Game {
     ) -> PyResult<Object<'py>> {
         let (encoder, channels) =
             (parse::<Encoder>("encoder", encoder)?, parse("channels", channels)?);
-        let (size, mut encoded) = (self.size(), Encoded::default());
+        let (size, positions) = (self.size(), self.game.positions());
         let shape = [encoder.planes(), size.height(), size.width()];
         let arrays = PlaneArrays::new(py, dtype, channels, None, shape)?;
-        encoded.set(&self.game, encoder, &mut KataGo::with_capacity(0));
-        let sample = [Sample::new(size, &encoded.planes[..encoder.planes()])];
         let (array, layout) = (arrays.allocate(py)?, Layout::new(size, channels));
-        with_elements!(&mut arrays.of("obs", &array)?, |out| layout.write(&sample, out))
-            .map_err(value_error)?;
-        let features = || array_of(py, &[encoder.features()], encoded.features.into_iter());
-        observation(array, (encoder.features() > 0).then(features).transpose()?)
+        let write = |sets: &[PointSet]| {
+            with_elements!(&mut arrays.of("obs", &array)?, |out| layout
+                .write(&[Sample::new(size, sets)], out))
+            .map_err(value_error)
+        };
+        let mut features = None;
+        match encoder {
+            Encoder::AlphaGoZero => {
+                write(Sample::alphago_zero(positions).map_err(value_error)?.sets())?
+            }
+            Encoder::LeelaZero => {
+                write(Sample::leela_zero(positions).map_err(value_error)?.sets())?
+            }
+            _ => {
+                let input = KataGo::with_capacity(0).encode(&self.game);
+                write(input.sample().sets())?;
+                features =
+                    Some(array_of(py, &[encoder.features()], input.features().iter().copied())?);
+            }
+        }
+        observation(array, features)
     }
 
     /// A game of its own with the same history.
@@ -387,6 +403,12 @@ impl Game {
 
     fn _was_counted_in_version_1(&self) -> PyResult<bool> {
         version_1::was_counted(&self.game, self.stored_result.as_deref())
+    }
+
+    /// The score and the owners that a buffer took from its last board then.
+    fn _count_in_version_1<'py>(&self, py: Python<'py>) -> PyResult<(Option<f32>, Object<'py>)> {
+        let go::Targets { score, ownership, .. } = version_1::targets(&self.game)?;
+        Ok((score, signs(py, self.size(), |color| ownership.unwrap_or_default()[color as usize])?))
     }
 
     /// Gives it the result that an environment rewarded then.

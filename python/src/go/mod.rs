@@ -1,17 +1,13 @@
-//! Go's classes, records and samples.
+//! Go's classes and records.
 
-mod format;
 mod game;
 mod points;
 mod record;
 mod results;
 mod rules;
-mod samples;
 pub mod version_1;
 
-pub use format::{Facts, Format, Sample};
 pub use game::Game;
 pub use points::{action, read_size, shape};
-pub use record::{information, of_game, options, replay};
+pub use record::{assumed_rules_note, information, of_game, options, replay};
 pub use rules::{Rules, read_rules};
-pub use samples::Samples;

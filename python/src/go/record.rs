@@ -17,15 +17,6 @@ pub fn options(rules: Option<&Object<'_>>) -> PyResult<ReplayOptions> {
     })
 }
 
-/// What is odd about a record, before any move is played.
-pub fn notes(record: &Record, game: &go::Game) -> impl Iterator<Item = String> {
-    let unknown = record.property("RU").filter(|_| game.has_assumed_rules()).map(|name| {
-        let name: String = name.chars().take(40).collect();
-        format!("RU {name:?}: these rules are unknown, so simple ko and area scoring apply")
-    });
-    record.warnings().iter().map(ToString::to_string).chain(unknown)
-}
-
 /// What a count says of a game whose record names no rules.
 pub fn assumed_rules_note() -> String {
     format!("{} (rules=\"japanese\")", go::Count::ASSUMED_RULES)
@@ -36,7 +27,9 @@ pub fn replay(record: &Record, options: ReplayOptions) -> PyResult<(Game, Vec<St
     check_room_for_game(record.moves().count())?;
     let replay = record.replay(options).map_err(value_error)?;
     let broken = replay.warnings().iter().map(ToString::to_string);
-    let notes = notes(record, replay.game()).chain(broken).collect();
+    let unknown = record.rules_warning().filter(|_| replay.game().has_assumed_rules());
+    let notes =
+        record.warnings().iter().map(ToString::to_string).chain(unknown).chain(broken).collect();
     Ok((replay.into_game().into(), notes))
 }
 

@@ -1,7 +1,7 @@
 //! What the first version of the pickles meant, where that has changed.
 
 use pyo3::prelude::*;
-use rowbits::go::{Batch, Encoder, Ending, Game, Outcome, PointSet, Rules, Scoring};
+use rowbits::go::{Batch, Encoder, Ending, Game, Outcome, PointSet, Rules, Scoring, Targets};
 use rowbits::records::go::Record;
 use rowbits::{Channels, Color};
 
@@ -44,11 +44,14 @@ pub fn lead(game: &Game) -> PyResult<f32> {
     Ok(by_area.score())
 }
 
-/// Each side's points as the board stands, by area.
-pub fn ownership(game: &Game) -> PyResult<[PointSet; 2]> {
+/// That lead, and each side's points as the board stands, by area.
+pub fn targets(game: &Game) -> PyResult<Targets> {
     let by_area = Game::with_rules(*game.position(), game.rules().with_scoring(Scoring::Area));
     let count = by_area.count(&PointSet::EMPTY).map_err(value_error)?;
-    Ok(Color::ALL.map(|color| count.owned(color)))
+    let mut targets = Targets::default();
+    targets.score = Some(lead(game)?);
+    targets.ownership = Some(Color::ALL.map(|color| count.owned(color)));
+    Ok(targets)
 }
 
 /// Whether a replay buffer took its score and ownership from the last board: it has that count as its

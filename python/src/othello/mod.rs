@@ -1,14 +1,14 @@
-//! Othello's classes, records and samples.
+//! Othello's classes and records.
 
-mod format;
 mod game;
+mod labels;
+mod moves;
 mod patterns;
-mod samples;
+mod record;
 mod solve;
-mod text;
+mod version_1;
 
-pub use format::{Facts, Format, Sample};
 pub use game::Game;
+pub use labels::othello_solve;
 pub use patterns::Patterns;
-pub use samples::{Samples, information};
-pub use solve::othello_solve;
+pub use record::information;

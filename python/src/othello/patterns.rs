@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyType;
 use rowbits::othello::{self, Board, Images, Square};
 
-use super::game::read_move;
+use super::moves::read_move;
 use crate::arguments::{Object, as_array, check_shape, type_error, value_error};
 use crate::arrays::{Writable, array_of};
 use crate::memory::with_room;

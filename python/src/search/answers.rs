@@ -86,13 +86,10 @@ impl<'py> Answers<'py> {
 macro_rules! update_engine {
     ($py:expr, $engine:expr, $answers:expr) => {{
         let Answers { logits, values, scores } = $answers;
-        with_logits!(&logits, |logits| $py.detach(|| with_engine!(
-            $engine,
-            |inner| match &scores {
-                Some(scores) => inner.update_with_scores(logits, &values, scores),
-                None => inner.update(logits, &values),
-            }
-        )))
+        with_logits!(&logits, |logits| $py.detach(|| either!($engine, |inner| match &scores {
+            Some(scores) => inner.update_with_scores(logits, &values, scores),
+            None => inner.update(logits, &values),
+        })))
         .map_err(search_error)
     }};
 }

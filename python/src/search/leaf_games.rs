@@ -5,13 +5,14 @@ use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
 use rowbits::{go, othello};
 
-use super::{Engine, search_error};
+use super::search_error;
 use crate::arguments::Object;
 use crate::arrays::Writable;
+use crate::either::Either;
 use crate::games::Games;
 use crate::memory::check_room_for_game;
 
-type Search<'a> = Engine<&'a go::Search, &'a othello::Search>;
+type Search<'a> = Either<&'a go::Search, &'a othello::Search>;
 
 #[derive(Default)]
 pub struct LeafGames(go::LeafGames);
@@ -26,14 +27,14 @@ impl LeafGames {
         let row = usize::try_from(row)
             .map_err(|_| PyIndexError::new_err(format!("no leaf waits in row {row}")))?;
         match search {
-            (Engine::Go(search), Games::Go(batch)) => {
+            (Either::Go(search), Games::Go(batch)) => {
                 let game = self.0.leaf(search, batch, row).map_err(search_error)?;
                 check_room_for_game(game.moves().len())?;
                 crate::go::Game::from(game.clone()).into_bound_py_any(py)
             }
-            (Engine::Othello(search), Games::Othello(batch)) => {
-                let (start, moves) = search.leaf_game(batch, row).map_err(search_error)?;
-                crate::othello::Game::of_moves(start, moves.into_iter())?.into_bound_py_any(py)
+            (Either::Othello(search), Games::Othello(batch)) => {
+                let game = search.leaf_game(batch, row).map_err(search_error)?;
+                crate::othello::Game(game).into_bound_py_any(py)
             }
             _ => unreachable!("an environment keeps its game"),
         }
@@ -49,9 +50,9 @@ impl LeafGames {
         let mut keys = Writable::<u64>::zeros(py, &[rows])?;
         let out = keys.slice()?;
         py.detach(|| match search {
-            (Engine::Go(search), Games::Go(batch)) => (0..search.games().len())
+            (Either::Go(search), Games::Go(batch)) => (0..search.games().len())
                 .try_for_each(|row| self.0.key(search, batch, row).map(|key| out[row] = key)),
-            (Engine::Othello(search), Games::Othello(batch)) => (0..search.games().len())
+            (Either::Othello(search), Games::Othello(batch)) => (0..search.games().len())
                 .try_for_each(|row| search.leaf_key(batch, row).map(|key| out[row] = key)),
             _ => unreachable!("an environment keeps its game"),
         })

@@ -20,53 +20,19 @@ use rowbits::search::SearchError;
 
 use crate::arguments::value_error;
 
-/// A search or self-play of the game that its environment plays.
-enum Engine<Go, Othello> {
-    Go(Go),
-    Othello(Othello),
-}
-
-impl<Go, Othello> Engine<Go, Othello> {
-    const fn as_ref(&self) -> Engine<&Go, &Othello> {
-        match self {
-            Self::Go(inner) => Engine::Go(inner),
-            Self::Othello(inner) => Engine::Othello(inner),
-        }
-    }
-}
-
-/// Evaluates `$body` for whichever game it is, with the environment's batch if `$games` is given.
-macro_rules! with_engine {
-    ($engine:expr, |$inner:ident| $body:expr) => {
-        match $engine {
-            Engine::Go($inner) => $body,
-            Engine::Othello($inner) => $body,
-        }
-    };
-    ($engine:expr, $games:expr, |$inner:ident, $batch:ident| $body:expr) => {
-        match ($engine, $games) {
-            (Engine::Go($inner), Games::Go($batch)) => $body,
-            (Engine::Othello($inner), Games::Othello($batch)) => $body,
-            _ => unreachable!("an environment keeps its game"),
-        }
-    };
-}
-use with_engine;
-
 /// The game's `Search` or `SelfPlay`, from Python's `simulations` and [`options::Arguments`].
 macro_rules! new_engine {
     ($kind:ident, $games:expr, $simulations:expr, $arguments:expr) => {{
         let simulations = read_simulations($simulations)?;
         let (options, solve_empty) = ($arguments.options(&simulations)?, $arguments.solve_empty()?);
         let engine = match $games {
-            Games::Go(batch) => go::$kind::new(batch, options).map(Engine::Go),
+            Games::Go(batch) => go::$kind::new(batch, options).map(Either::Go),
             Games::Othello(batch) => othello::$kind::new(batch, options)
                 .and_then(|engine| engine.with_solve_empty(solve_empty))
-                .map(Engine::Othello),
+                .map(Either::Othello),
         };
         let mut engine = engine.map_err(search_error)?;
-        with_engine!(&mut engine, |inner| inner.set_simulations(&simulations))
-            .map_err(search_error)?;
+        either!(&mut engine, |inner| inner.set_simulations(&simulations)).map_err(search_error)?;
         engine
     }};
 }

@@ -79,11 +79,15 @@ impl<'py> Arguments<'_, 'py> {
         })
     }
 
-    fn count(&self, name: &str) -> PyResult<Option<usize>> {
+    pub fn count(&self, name: &str) -> PyResult<Option<usize>> {
         self.get(name, "an integer")?.map(|number| count(name, number)).transpose()
     }
 
-    fn get<T: FromPyObjectOwned<'py>>(&self, name: &str, expected: &str) -> PyResult<Option<T>> {
+    pub fn get<T: FromPyObjectOwned<'py>>(
+        &self,
+        name: &str,
+        expected: &str,
+    ) -> PyResult<Option<T>> {
         let read =
             |value: Object<'py>| value.extract().map_err(|_| type_error(name, expected, &value));
         self.0.get_item(name)?.map(read).transpose()

@@ -1,31 +1,29 @@
 //! What `go.SelfPlay` and `othello.SelfPlay` call.
 
-use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
-use rowbits::search::Episode;
+use pyo3::types::{PyDict, PyList};
+use rowbits::search::{self, Games as Searched};
 use rowbits::{go, othello};
 
 use super::answers::{Answers, Logits, update_engine, with_logits};
 use super::leaf_games::LeafGames;
 use super::leaves::Leaves;
 use super::options::{Arguments, read_simulations};
-use super::{Engine, exclusive, new_engine, search_error, with_engine};
+use super::{exclusive, new_engine, search_error};
 use crate::arguments::Object;
 use crate::arrays::{array_of, copied};
 use crate::batch::Batch;
+use crate::either::{Either, either};
 use crate::games::Games;
+use crate::train::{Parts, WholeGame};
 
-/// Policies and values.
-type Rows<'py> = (Object<'py>, Object<'py>);
-
-/// A game, its rows and its outcome.
-type Finished<'py> = (Object<'py>, Rows<'py>, Option<i8>);
+/// Policies, values and which rows are trained.
+type Rows<'py> = (Object<'py>, Object<'py>, Object<'py>);
 
 #[pyclass(module = "rowbits._native")]
 pub struct SelfPlay {
     env: Py<Batch>,
-    engine: Engine<go::SelfPlay, othello::SelfPlay>,
+    engine: Either<go::SelfPlay, othello::SelfPlay>,
     leaves: Leaves,
     leaf_games: LeafGames,
     /// The games and the actions.
@@ -41,7 +39,16 @@ impl SelfPlay {
         arguments: &Bound<'_, PyDict>,
     ) -> PyResult<Self> {
         let (shared, arguments) = (Batch::shared(env)?, Arguments(arguments));
-        let engine = new_engine!(SelfPlay, &shared.games, simulations, arguments);
+        let engine =
+            match (new_engine!(SelfPlay, &shared.games, simulations, arguments), &shared.games) {
+                (Either::Go(play), Games::Go(batch)) => {
+                    Either::Go(with_own_options(play, batch, &arguments)?)
+                }
+                (Either::Othello(play), Games::Othello(batch)) => {
+                    Either::Othello(with_own_options(play, batch, &arguments)?)
+                }
+                _ => unreachable!("it was made for these games"),
+            };
         let shape = [shared.games.len(), shared.games.actions()];
         let leaves = Leaves::new(env.py(), &shared, shape[0]);
         Ok(Self {
@@ -57,7 +64,7 @@ impl SelfPlay {
         let Self { env, engine, leaves, shape: [rows, _], .. } = &mut *exclusive(this)?;
         let games = &mut Batch::exclusive(env.bind(this.py()))?.games;
         leaves.write(this.py(), planes, |outputs, clock| {
-            with_engine!(engine, games, |play, batch| play
+            either!(engine, games, |play, batch| play
                 .leaves_until(batch, outputs, || clock.is_up()))
             .map(|()| *rows)
         })
@@ -71,7 +78,7 @@ impl SelfPlay {
 
     fn keys<'py>(this: &Bound<'py, Self>) -> PyResult<Object<'py>> {
         let Self { env, engine, leaf_games, .. } = &mut *exclusive(this)?;
-        let rows = with_engine!(&*engine, |play| play.search().games().len());
+        let rows = either!(&*engine, |play| play.search().games().len());
         let games = &Batch::shared(env.bind(this.py()))?.games;
         leaf_games.keys(this.py(), (search_of(engine), games), rows)
     }
@@ -87,29 +94,31 @@ impl SelfPlay {
         update_engine!(this.py(), engine, answers)
     }
 
-    /// One of the games that have ended, if any is left.
-    fn next_finished<'py>(this: &Bound<'py, Self>) -> PyResult<Option<Finished<'py>>> {
-        let (py, Self { engine, shape: [_, actions], .. }) = (this.py(), &mut *exclusive(this)?);
-        match engine {
-            Engine::Go(play) => play.finished().next().map(|episode| {
-                finished(py, episode, *actions, |game| {
-                    crate::go::Game::from(game).into_bound_py_any(py)
-                })
-            }),
-            Engine::Othello(play) => play.finished().next().map(|episode| {
-                finished(py, episode, *actions, |(start, moves)| {
-                    crate::othello::Game::of_moves(start, moves.into_iter())?.into_bound_py_any(py)
-                })
-            }),
-        }
-        .transpose()
+    /// Appends the games that have ended to a list that the caller holds. As a result they could be lost, since
+    /// Ctrl-C may come between a call and the use of its result.
+    fn collect(this: &Bound<'_, Self>, episodes: &Bound<'_, PyList>) -> PyResult<()> {
+        either!(&mut exclusive(this)?.engine, |play| {
+            play.finished().try_for_each(|episode| episodes.append(Parts::of(this.py(), episode)?))
+        })
     }
 
     fn rows<'py>(this: &Bound<'py, Self>, game: usize) -> PyResult<Rows<'py>> {
         let Self { env, engine, shape: [_, actions], .. } = &*exclusive(this)?;
         let games = &Batch::shared(env.bind(this.py()))?.games;
-        let rows = with_engine!(engine, games, |play, batch| play.rows(batch, game));
-        arrays(this.py(), rows.map_err(search_error)?, *actions)
+        let rows = either!(engine, games, |play, batch| {
+            play.rows(batch, game).and_then(|rows| Ok((rows, play.trained_rows(batch, game)?)))
+        });
+        let (py, ((policy, values), trained)) = (this.py(), rows.map_err(search_error)?);
+        Ok((
+            array_of(py, &[values.len(), *actions], policy.iter().copied())?,
+            array_of(py, &[values.len()], values.iter().copied())?,
+            array_of(py, &[values.len()], trained.iter().copied())?,
+        ))
+    }
+
+    fn resignations(this: &Bound<'_, Self>) -> PyResult<[u64; 3]> {
+        let counts = either!(&exclusive(this)?.engine, |play| play.resignations());
+        Ok([counts.resigned, counts.played_out, counts.went_on_to_win])
     }
 
     fn set_rows(
@@ -117,50 +126,57 @@ impl SelfPlay {
         game: usize,
         policy: &Object<'_>,
         values: &Object<'_>,
+        trained: &Object<'_>,
     ) -> PyResult<()> {
-        let (policy, values) = (copied(policy)?, copied(values)?);
+        let (policy, values, trained) = (copied(policy)?, copied(values)?, copied(trained)?);
         let Self { env, engine, .. } = &mut *exclusive(this)?;
         let games = &Batch::shared(env.bind(this.py()))?.games;
-        with_engine!(engine, games, |play, batch| play.set_rows(batch, game, policy, values))
-            .map_err(search_error)
+        either!(engine, games, |play, batch| {
+            play.set_rows(batch, game, policy, values)
+                .and_then(|()| play.set_trained_rows(batch, game, &trained))
+        })
+        .map_err(search_error)
     }
 
     fn clear(this: &Bound<'_, Self>) -> PyResult<()> {
-        with_engine!(&mut exclusive(this)?.engine, |play| play.clear());
+        either!(&mut exclusive(this)?.engine, |play| play.clear());
         Ok(())
     }
 
     fn set_simulations(this: &Bound<'_, Self>, simulations: &Object<'_>) -> PyResult<()> {
         let simulations = read_simulations(simulations)?;
-        with_engine!(&mut exclusive(this)?.engine, |play| play.set_simulations(&simulations))
+        either!(&mut exclusive(this)?.engine, |play| play.set_simulations(&simulations))
             .map_err(search_error)
     }
 }
 
 const fn search_of(
-    engine: &Engine<go::SelfPlay, othello::SelfPlay>,
-) -> Engine<&go::Search, &othello::Search> {
+    engine: &Either<go::SelfPlay, othello::SelfPlay>,
+) -> Either<&go::Search, &othello::Search> {
     match engine {
-        Engine::Go(play) => Engine::Go(play.search()),
-        Engine::Othello(play) => Engine::Othello(play.search()),
+        Either::Go(play) => Either::Go(play.search()),
+        Either::Othello(play) => Either::Othello(play.search()),
     }
 }
 
-fn finished<'py, Record>(
-    py: Python<'py>,
-    episode: Episode<Record>,
-    actions: usize,
-    game: impl FnOnce(Record) -> PyResult<Object<'py>>,
-) -> PyResult<Finished<'py>> {
-    let rows = arrays(py, (&episode.policy, &episode.values), actions)?;
-    Ok((game(episode.game)?, rows, episode.outcome.for_black()))
-}
-
-fn arrays<'py>(
-    py: Python<'py>,
-    (policy, values): (&[f32], &[f32]),
-    actions: usize,
-) -> PyResult<Rows<'py>> {
-    let policy = array_of(py, &[values.len(), actions], policy.iter().copied())?;
-    Ok((policy, array_of(py, &[values.len()], values.iter().copied())?))
+/// Applies the options that a search has not.
+fn with_own_options<B: Searched<Record: WholeGame>>(
+    mut play: search::SelfPlay<B>,
+    batch: &B,
+    arguments: &Arguments<'_, '_>,
+) -> PyResult<search::SelfPlay<B>> {
+    let share = |name| arguments.get(name, "a number").map(|share| share.unwrap_or(f64::NAN));
+    if let Some(threshold) = arguments.get("resign", "a number or None")? {
+        play = play.with_resign(threshold, share("play_out_share")?).map_err(search_error)?;
+    }
+    if let Some(simulations) = arguments.count("fast_simulations")? {
+        play = play
+            .with_fast_simulations(simulations as u32, share("full_share")?)
+            .map_err(search_error)?;
+    }
+    if let Some(starts) = arguments.get::<Vec<Object<'_>>>("starts", "a list of games")? {
+        let starts = starts.iter().map(WholeGame::read).collect::<PyResult<Vec<_>>>()?;
+        play = play.with_starts(batch, &starts).map_err(search_error)?;
+    }
+    Ok(play)
 }

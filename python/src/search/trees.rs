@@ -11,16 +11,17 @@ use super::answers::{Answers, Logits, update_engine, with_logits};
 use super::leaf_games::LeafGames;
 use super::leaves::Leaves;
 use super::options::{Arguments, count, read_simulations};
-use super::{Engine, exclusive, new_engine, search_error, with_engine};
+use super::{exclusive, new_engine, search_error};
 use crate::arguments::{Object, within};
 use crate::arrays::{Writable, array_of};
 use crate::batch::Batch;
+use crate::either::{Either, either};
 use crate::games::Games;
 
 #[pyclass(module = "rowbits._native")]
 pub struct Search {
     env: Py<Batch>,
-    engine: Engine<go::Search, othello::Search>,
+    engine: Either<go::Search, othello::Search>,
     leaves: Leaves,
     leaf_games: LeafGames,
     actions: usize,
@@ -38,7 +39,7 @@ impl Search {
     ) -> PyResult<Self> {
         let (shared, arguments) = (Batch::shared(env)?, Arguments(arguments));
         let engine = new_engine!(Search, &shared.games, simulations, arguments);
-        let most_rows = with_engine!(&engine, |search| search.most_rows());
+        let most_rows = either!(&engine, |search| search.most_rows());
         Ok(Self {
             env: env.clone().unbind(),
             engine,
@@ -53,7 +54,7 @@ impl Search {
         let Self { env, engine, leaves, fixed_rows, .. } = &mut *exclusive(this)?;
         let games = &mut Batch::exclusive(env.bind(this.py()))?.games;
         leaves.write(this.py(), planes, |outputs, clock| {
-            let rows = with_engine!(engine, games, |search, batch| search.leaves_until(
+            let rows = either!(engine, games, |search, batch| search.leaves_until(
                 batch,
                 outputs,
                 || clock.is_up()
@@ -147,9 +148,8 @@ impl Search {
         let games = &Batch::shared(env.bind(this.py()))?.games;
         let (game, action) = (games.index(game)?, within("action", action, 0..=*actions - 1)?);
         let visits = count("visits", visits)? as u32;
-        with_engine!(engine, games, |search, batch| search
-            .request_visits(batch, game, action, visits))
-        .map_err(search_error)
+        either!(engine, games, |search, batch| search.request_visits(batch, game, action, visits))
+            .map_err(search_error)
     }
 
     fn variation(this: &Bound<'_, Self>, game: i64, action: i64) -> PyResult<Vec<usize>> {
@@ -169,18 +169,18 @@ impl Search {
     fn follow(this: &Bound<'_, Self>) -> PyResult<()> {
         let Self { env, engine, .. } = &mut *exclusive(this)?;
         let games = &Batch::shared(env.bind(this.py()))?.games;
-        this.py().detach(|| with_engine!(engine, games, |search, batch| search.follow(batch)));
+        this.py().detach(|| either!(engine, games, |search, batch| search.follow(batch)));
         Ok(())
     }
 
     fn clear(this: &Bound<'_, Self>) -> PyResult<()> {
-        with_engine!(&mut exclusive(this)?.engine, |search| search.clear());
+        either!(&mut exclusive(this)?.engine, |search| search.clear());
         Ok(())
     }
 
     fn set_simulations(this: &Bound<'_, Self>, simulations: &Object<'_>) -> PyResult<()> {
         let simulations = read_simulations(simulations)?;
-        with_engine!(&mut exclusive(this)?.engine, |search| search.set_simulations(&simulations))
+        either!(&mut exclusive(this)?.engine, |search| search.set_simulations(&simulations))
             .map_err(search_error)
     }
 }
@@ -188,7 +188,7 @@ impl Search {
 impl Search {
     /// The game of each leaf that waits.
     fn waiting(&self) -> &[usize] {
-        with_engine!(&self.engine, |search| search.games())
+        either!(&self.engine, |search| search.games())
     }
 
     fn rows(&self) -> usize {
@@ -196,8 +196,7 @@ impl Search {
     }
 
     fn root(&self, games: &Games, game: usize) -> PyResult<Root<'_>> {
-        with_engine!(&self.engine, games, |search, batch| search.root(batch, game))
-            .map_err(search_error)
+        either!(&self.engine, games, |search, batch| search.root(batch, game)).map_err(search_error)
     }
 
     fn read<T>(this: &Bound<'_, Self>, game: i64, read: impl FnOnce(Root<'_>) -> T) -> PyResult<T> {

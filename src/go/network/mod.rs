@@ -8,9 +8,8 @@ mod policy;
 pub(crate) mod priors;
 mod sample;
 
-#[cfg(feature = "search")]
-#[doc(hidden)]
-pub use katago::KataGoNotes;
+#[cfg(feature = "train")]
+pub(crate) use katago::KataGoNotes;
 #[cfg(feature = "alloc")]
 pub use katago::{KataGo, KataGoInput};
 #[cfg(feature = "alloc")]

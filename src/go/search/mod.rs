@@ -3,17 +3,20 @@
 mod input;
 pub(crate) mod leaf;
 
-use alloc::collections::TryReserveError;
+use alloc::{collections::TryReserveError, vec::Vec};
 use core::{fmt, ops::Range};
 
 use super::batch::past::{Turn, plane_words};
 use super::batch::{Setup, slot::Slot};
-use super::{Batch, Encoder, Ending, Game, LadderMemory, Move, MoveError, Origin, Rules, Size};
+use super::{
+    Batch, Encoder, Ending, Game, LadderMemory, Margin, Move, MoveError, Origin, Outcome, Rules,
+    Size,
+};
 use crate::search::form::{Form, GameResult, Moment, Worth};
 use crate::search::game::{self, Found};
 use crate::search::{self, inputs::Inputs, tree::Path};
 use crate::simd::{on_backend, prefetch_all};
-use crate::{AnyBackend, Color, Outputs, StepError};
+use crate::{AnyBackend, Color, Outputs, SlotError, StepError};
 
 /// A tree search for each game of a [`Batch`].
 pub type Search = search::Search<Batch>;
@@ -24,6 +27,32 @@ pub type SelfPlay = search::SelfPlay<Batch>;
 impl search::Games for Batch {
     type MoveError = MoveError;
     type Record = Game;
+}
+
+impl search::WholeGame for Game {}
+
+impl game::Played for Game {
+    const KIND: u8 = 0;
+
+    fn move_count(&self) -> usize {
+        self.moves().len()
+    }
+
+    fn board(&self) -> (usize, usize) {
+        (self.position().size().width(), self.position().size().height())
+    }
+
+    fn resign(&mut self, loser: Color) {
+        self.set_outcome(Some(Outcome::Win(!loser, Margin::Resignation)));
+    }
+
+    fn to_bytes(&self) -> Vec<u8> {
+        self.pack()
+    }
+
+    fn from_bytes(bytes: &[u8]) -> Option<Self> {
+        Self::unpack(bytes).ok()
+    }
 }
 
 impl game::Batch for Batch {
@@ -53,6 +82,15 @@ impl game::Batch for Batch {
 
     fn record(slot: &Slot) -> Game {
         slot.to_game()
+    }
+
+    fn slot_of(&self, game: &Game) -> Result<Slot, SlotError> {
+        let (board, batch, game) = (game.position().size(), self.setup.size, game.for_batch());
+        match game.ending() {
+            _ if board != batch => Err(SlotError::Size { board, batch }),
+            Some(_) => Err(SlotError::GameOver),
+            None => Ok(Slot::new(self.backend, self.setup.encoder, &game)),
+        }
     }
 }
 
@@ -174,8 +212,17 @@ impl game::Game for Slot {
         self.has_ended
     }
 
-    fn restart(&mut self, setup: &Setup) {
-        self.copy_from(&setup.fresh);
+    fn is_new(&self, setup: &Setup) -> bool {
+        let Self { position, rules, .. } = &setup.fresh;
+        self.past.moves().is_empty() && (&self.position, &self.rules) == (position, rules)
+    }
+
+    fn restart(&mut self, setup: &Setup, start: Option<&Self>) {
+        self.copy_from(start.unwrap_or(&setup.fresh));
+    }
+
+    fn to_move(&self) -> Color {
+        self.position.to_move
     }
 
     fn name(

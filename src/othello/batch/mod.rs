@@ -76,6 +76,19 @@ impl Slot {
         }
     }
 
+    /// The game of `moves` from `start`, which must go on.
+    pub(crate) fn after(start: &Position, moves: &[Move]) -> Result<Self, SlotError> {
+        let (mut position, mut history) = (*start, History::new(*start));
+        for &mv in moves {
+            position.play(mv).map_err(SlotError::Move)?;
+            history.push(mv.square().map_or(SquareSet::EMPTY, SquareSet::from));
+        }
+        if position.is_over() {
+            return Err(SlotError::GameOver);
+        }
+        Ok(Self { history, ..Self::new(position) })
+    }
+
     /// Puts another game in this place.
     pub(crate) const fn replace(&mut self, game: Self) {
         *self = Self { restarts: self.restarts + 1, ..game };
@@ -277,15 +290,7 @@ impl Batch {
         moves: &[Move],
     ) -> Result<(), SlotError> {
         self.slot(index)?;
-        let (mut position, mut history) = (*start, History::new(*start));
-        for &mv in moves {
-            position.play(mv).map_err(SlotError::Move)?;
-            history.push(mv.square().map_or(SquareSet::EMPTY, SquareSet::from));
-        }
-        if position.is_over() {
-            return Err(SlotError::GameOver);
-        }
-        self.slots[index].replace(Slot { history, ..Slot::new(position) });
+        self.slots[index].replace(Slot::after(start, moves)?);
         Ok(())
     }
 

@@ -5,12 +5,14 @@ use core::fmt;
 
 use super::batch::{History, SHAPE, Setup, Slot};
 use super::network::{legal_actions, plane_words};
-use super::{Batch, Board, Move, MoveError, Position, SolveLimits, Solver, SquareSet};
+use super::{
+    Batch, Board, Game, Margin, Move, MoveError, Outcome, Position, SolveLimits, Solver, SquareSet,
+};
 use crate::search::form::{Form, GameResult, Moment, Worth};
 use crate::search::game::{self, Found};
 use crate::search::{self, SearchError, inputs::Inputs, tree::Path};
 use crate::simd::on_backend;
-use crate::{AnyBackend, Color, Outputs, StepError, Symmetry};
+use crate::{AnyBackend, Color, Outputs, SlotError, StepError, Symmetry};
 
 /// A tree search for each game of a [`Batch`].
 pub type Search = search::Search<Batch>;
@@ -49,22 +51,18 @@ impl Search {
         Ok(position.transformed(leaf.symmetry))
     }
 
-    /// The whole game of that [`leaf`](Self::leaf): its first position and its moves.
+    /// The whole game of that [`leaf`](Self::leaf).
     ///
     /// # Errors
     ///
     /// As for `leaf`.
-    pub fn leaf_game(
-        &self,
-        batch: &Batch,
-        row: usize,
-    ) -> Result<(Position, Vec<Move>), SearchError> {
+    pub fn leaf_game(&self, batch: &Batch, row: usize) -> Result<Game, SearchError> {
         let leaf = self.waiting_leaf(batch, row)?;
         let Slot { history, position, .. } = *leaf.root;
         let turned =
             |mv: Move| mv.square().map_or(mv, |square| square.transformed(leaf.symmetry).into());
-        let moves = history.moves(position).chain(leaf.actions.map(move_of)).map(turned).collect();
-        Ok((history.start.transformed(leaf.symmetry), moves))
+        let moves = history.moves(position).chain(leaf.actions.map(move_of)).map(turned);
+        Ok(game_of(history.start.transformed(leaf.symmetry), moves))
     }
 
     /// The [key](Position::key) of that [`leaf`](Self::leaf), for a cache of the network's answers.
@@ -91,7 +89,33 @@ impl SelfPlay {
 
 impl search::Games for Batch {
     type MoveError = MoveError;
-    type Record = (Position, Vec<Move>);
+    type Record = Game;
+}
+
+impl search::WholeGame for Game {}
+
+impl game::Played for Game {
+    const KIND: u8 = 1;
+
+    fn move_count(&self) -> usize {
+        self.moves().len()
+    }
+
+    fn board(&self) -> (usize, usize) {
+        (8, 8)
+    }
+
+    fn resign(&mut self, loser: Color) {
+        self.set_outcome(Some(Outcome::Win(!loser, Margin::Resignation)));
+    }
+
+    fn to_bytes(&self) -> Vec<u8> {
+        self.pack()
+    }
+
+    fn from_bytes(bytes: &[u8]) -> Option<Self> {
+        Self::unpack(bytes).ok()
+    }
 }
 
 impl game::Batch for Batch {
@@ -118,8 +142,12 @@ impl game::Batch for Batch {
         self.step(actions, outputs)
     }
 
-    fn record(slot: &Slot) -> (Position, Vec<Move>) {
-        (slot.history.start, slot.history.moves(slot.position).collect())
+    fn record(slot: &Slot) -> Game {
+        game_of(slot.history.start, slot.history.moves(slot.position))
+    }
+
+    fn slot_of(&self, game: &Game) -> Result<Slot, SlotError> {
+        Slot::after(&game.positions()[0], game.moves())
     }
 }
 
@@ -230,13 +258,25 @@ impl game::Game for Slot {
         self.has_ended
     }
 
-    fn restart(&mut self, _: &Setup) {
-        self.replace(Self::new(Position::START));
+    fn is_new(&self, _: &Setup) -> bool {
+        self.position == Position::START
+    }
+
+    fn restart(&mut self, _: &Setup, start: Option<&Self>) {
+        self.replace(start.copied().unwrap_or_else(|| Self::new(Position::START)));
+    }
+
+    fn to_move(&self) -> Color {
+        self.position.to_move()
     }
 
     fn name(_: (usize, usize), action: usize, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(&move_of(action), f)
     }
+}
+
+fn game_of(start: Position, moves: impl Iterator<Item = Move>) -> Game {
+    Game::from_moves(start, moves).unwrap_or_else(|_| unreachable!("a batch has only legal moves"))
 }
 
 fn end_with(discs: i32) -> Found {

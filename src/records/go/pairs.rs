@@ -4,7 +4,7 @@ use alloc::{collections::BTreeMap, vec};
 use core::iter::FusedIterator;
 
 use super::record::{Record, Step};
-use super::replay::{ReplayOptions, arrange, meant};
+use super::replay::{Replay, ReplayOptions, arrange, meant};
 use crate::go::{Game, Move, Outcome, Point, Position};
 use crate::records::Error;
 use crate::{AnyBackend, Color};
@@ -80,18 +80,25 @@ impl Record {
     ///
     /// Those of `replay`, so a broken game gives no pair at all.
     pub fn pairs(&self, options: ReplayOptions) -> Result<Pairs, Error> {
+        let (pairs, end) = self.pairs_and_end(options)?;
+        let counted = || end.game().outcome().filter(|_| end.moves() == self.move_count);
+        Ok(Pairs { outcome: pairs.outcome.or_else(counted), ..pairs })
+    }
+
+    /// The pairs, with only a stated outcome, and the replay to their end.
+    pub(crate) fn pairs_and_end(&self, options: ReplayOptions) -> Result<(Pairs, Replay), Error> {
         let replay = self.replay(options)?;
-        let counted = || replay.game().outcome().filter(|_| replay.moves() == self.move_count);
-        Ok(Pairs {
+        let pairs = Pairs {
             total: replay.moves(),
             game: self.empty_game(options),
             steps: self.steps.clone().into_iter(),
             marked_passes: self.marked_passes.clone(),
             backend: options.chosen_backend(),
-            outcome: self.outcome().or_else(counted),
+            outcome: self.outcome(),
             unplayed: None,
             yielded: 0,
-        })
+        };
+        Ok((pairs, replay))
     }
 }
 

@@ -189,6 +189,16 @@ impl Record {
         self.komi.map_or(Some(rules), |komi| rules.with_komi(komi as f32).ok())
     }
 
+    /// A sentence for people, if `RU` names rules that are unknown.
+    #[must_use]
+    pub fn rules_warning(&self) -> Option<String> {
+        let name: String =
+            self.property("RU").filter(|_| self.rules().is_none())?.chars().take(40).collect();
+        Some(alloc::format!(
+            "RU {name:?}: these rules are unknown, so simple ko and area scoring apply"
+        ))
+    }
+
     fn goes_on_after_passes(&self) -> bool {
         let mut passes = 0;
         self.moves().any(|(_, mv)| {

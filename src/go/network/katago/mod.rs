@@ -1,6 +1,6 @@
 //! KataGo's input, version 7. `docs/networks.md` lists its planes and features.
 
-#[cfg(feature = "search")]
+#[cfg(feature = "train")]
 mod notes;
 
 use alloc::collections::TryReserveError;
@@ -13,8 +13,8 @@ use crate::go::{
 };
 use crate::simd::Sealed;
 use crate::{AnyBackend, Backend, Color};
-#[cfg(feature = "search")]
-pub use notes::KataGoNotes;
+#[cfg(feature = "train")]
+pub(crate) use notes::KataGoNotes;
 
 const PLANES: usize = Encoder::KataGo.planes();
 const FEATURES: usize = Encoder::KataGo.features();

@@ -1,12 +1,12 @@
 //! One game's policies and root values, at 16 bits for a probability.
 
-use std::hint::black_box;
+use alloc::{boxed::Box, collections::TryReserveError, vec::Vec};
+use core::hint::black_box;
 
-use pyo3::prelude::*;
-use rowbits::go::Size;
-
-use crate::arguments::value_error;
-use crate::memory::with_room;
+use super::error::TrainError;
+use crate::common::memory::with_room;
+use crate::go::Size;
+use crate::search::{Episode, WholeGame};
 
 /// A code is a float without a sign, with 5 bits of exponent and 11 of fraction. So it is within
 /// 1 part in 4,096 of its probability, down to 2^-31, whose `f32` has these bits. That and less is 0.
@@ -34,31 +34,33 @@ struct Row {
     end: u32,
 }
 
-pub struct Targets {
+pub(super) struct Policies {
     rows: Box<[Row]>,
     /// A row has a code for each action or, if that is shorter, pairs of an action and its code.
     codes: Box<[u16]>,
+    /// The number of each row's move. It is empty if the rows are those of the game's last moves.
+    moves: Box<[u32]>,
 }
 
-impl Targets {
-    /// `policy` has `actions` numbers for each value.
-    pub fn new(policy: &[f32], values: &[f32], actions: usize) -> PyResult<Self> {
-        if policy.len() != values.len() * actions || u32::try_from(policy.len()).is_err() {
-            return Err(value_error(format!("policy must have {actions} numbers for each value")));
-        }
-        let (mut rows, mut codes) = (with_room(values.len())?, with_room(policy.len())?);
-        for (row, (policy, &value)) in policy.chunks(actions).zip(values).enumerate() {
+impl Policies {
+    /// The trained rows of an episode whose lengths agree.
+    pub(super) fn new<G: WholeGame>(episode: &Episode<G>) -> Result<Self, TrainError> {
+        let Episode { game, policy, values, trained, .. } = episode;
+        let (actions, kept) = (game.action_count(), (0..values.len()).filter(|&row| trained[row]));
+        let count = kept.clone().count();
+        u32::try_from(count * actions).map_err(|_| TrainError::Memory)?;
+        let (mut rows, mut codes) = (with_room(count)?, with_room(count * actions)?);
+        for row in kept.clone() {
+            let (policy, value) = (&policy[row * actions..][..actions], values[row]);
             if !policy.iter().all(|&share| share >= 0.0) {
-                return Err(value_error(format!(
-                    "row {row}: the policy has a negative entry, or NaN"
-                )));
+                return Err(TrainError::NegativePolicy { row });
             }
             let sum: f32 = policy.iter().sum();
             if (sum - 1.0).abs() > ROUNDING {
-                return Err(value_error(format!("row {row}: the policy sums to {sum}, not to 1")));
+                return Err(TrainError::PolicySum { row, sum });
             }
             if !value.is_finite() {
-                return Err(value_error(format!("row {row}: the value is not finite")));
+                return Err(TrainError::Value { row });
             }
             let dense = policy.iter().map(|share| encode(share.min(1.0)));
             let sparse = (0..).zip(dense.clone()).filter(|&(_, code)| code != 0);
@@ -68,28 +70,34 @@ impl Targets {
             }
             rows.push(Row { value, end: codes.len() as u32 });
         }
-        Ok(Self { rows: rows.into(), codes: codes.into() })
+        let moves = kept.filter(|_| count < values.len()).map(|row| (episode.start() + row) as u32);
+        Ok(Self { rows: rows.into(), codes: codes.into(), moves: moves.collect() })
     }
 
-    pub fn len(&self) -> usize {
+    /// The number of a row's move, from 0, in a game of so many moves.
+    pub(super) fn move_of(&self, row: usize, moves: usize) -> usize {
+        self.moves.get(row).map_or(moves - self.len() + row, |&number| number as usize)
+    }
+
+    pub(super) fn len(&self) -> usize {
         self.rows.len()
     }
 
-    pub fn heap_bytes(&self) -> usize {
-        size_of_val(&*self.rows) + size_of_val(&*self.codes)
+    pub(super) fn heap_bytes(&self) -> usize {
+        size_of_val(&*self.rows) + size_of_val(&*self.codes) + size_of_val(&*self.moves)
     }
 
-    pub fn value(&self, row: usize) -> f32 {
+    pub(super) fn value(&self, row: usize) -> f32 {
         self.rows[row].value
     }
 
     /// Reads a code from each of a row's cache lines. Done for many rows in turn, the waits for memory overlap.
-    pub fn fetch(&self, row: usize) {
+    pub(super) fn fetch(&self, row: usize) {
         black_box(self.codes_of(row).iter().step_by(32).fold(0, |all, code| all | code));
     }
 
     /// Writes each action's probability at its entry of `places`.
-    pub fn write_policy(&self, row: usize, places: &[u16], out: &mut [f32]) {
+    pub(super) fn write_policy(&self, row: usize, places: &[u16], out: &mut [f32]) {
         let codes = self.codes_of(row);
         if codes.len() == out.len() {
             // The codes move one by one, and are then decoded in vectors.
@@ -106,8 +114,8 @@ impl Targets {
         }
     }
 
-    /// For each row its value, its number of codes and those codes, all little-endian.
-    pub fn pack(&self) -> PyResult<Vec<u8>> {
+    /// For each row its value, its number of codes and those codes, all little-endian. Then any moves' numbers.
+    pub(super) fn pack(&self) -> Result<(Vec<u8>, Vec<u8>), TryReserveError> {
         let mut bytes = with_room(self.heap_bytes())?;
         for row in 0..self.len() {
             let codes = self.codes_of(row);
@@ -115,10 +123,15 @@ impl Targets {
             bytes.extend((codes.len() as u16).to_le_bytes());
             bytes.extend(codes.iter().flat_map(|code| code.to_le_bytes()));
         }
-        Ok(bytes)
+        Ok((bytes, self.moves.iter().flat_map(|number| number.to_le_bytes()).collect()))
     }
 
-    pub fn unpack(mut bytes: &[u8], actions: usize) -> PyResult<Self> {
+    /// None if the bytes are not one row or more, of a game with so many actions and moves.
+    pub(super) fn unpack(
+        (mut bytes, numbers): (&[u8], &[u8]),
+        actions: usize,
+        game_moves: usize,
+    ) -> Result<Option<Self>, TryReserveError> {
         const HEADER: usize = 6;
         let (mut rows, mut codes) = (with_room(bytes.len() / HEADER)?, with_room(bytes.len() / 2)?);
         let mut read_row = |bytes: &mut &[u8]| {
@@ -132,9 +145,16 @@ impl Targets {
             (value.is_finite() && is_row(&codes[first..], actions)).then_some(())
         };
         while !bytes.is_empty() {
-            read_row(&mut bytes).ok_or_else(|| value_error("the stored targets are damaged"))?;
+            if read_row(&mut bytes).is_none() {
+                return Ok(None);
+            }
         }
-        Ok(Self { rows: rows.into(), codes: codes.into() })
+        let moves: Box<[u32]> =
+            numbers.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect();
+        let fits = (1..=game_moves).contains(&rows.len())
+            && [0, 4 * rows.len()].contains(&numbers.len())
+            && moves.iter().all(|&number| (number as usize) < game_moves);
+        Ok(fits.then(|| Self { rows: rows.into(), codes: codes.into(), moves }))
     }
 
     fn codes_of(&self, row: usize) -> &[u16] {

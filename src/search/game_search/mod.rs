@@ -1,4 +1,6 @@
-//! One game's search: gathering its leaves, taking their answers, and following the game.
+//! One game's search: gathering its leaves and taking their answers.
+
+mod follow;
 
 use alloc::{collections::TryReserveError, vec::Vec};
 
@@ -51,7 +53,12 @@ pub(super) struct GameSearch<G: Game> {
     leaves: Vec<Leaf>,
     /// The path of each leaf from the root down, and then that of the latest descent.
     paths: Vec<Id>,
+    /// Those of this position's search.
     pub(super) simulations: u32,
+    /// Those of a full search, from the next position on.
+    pub(super) next_simulations: u32,
+    /// Whether this position has one of self-play's fast searches.
+    pub(super) is_fast: bool,
     /// Whether no more leaves may join those that wait. A round that ends early leaves this false.
     is_gathered: bool,
     /// Whether all of the root's actions are to be solved.
@@ -81,6 +88,8 @@ impl<G: Game> GameSearch<G> {
             // One path may be as long as a game, but hardly all of them.
             paths: with_room(room.min(2 * actions) + room.min(32) * (leaves - 1))?,
             simulations: options.simulations,
+            next_simulations: options.simulations,
+            is_fast: false,
             is_gathered: false,
             solves: false,
             mark: None,
@@ -284,10 +293,10 @@ impl<G: Game> GameSearch<G> {
     /// Follows the policy down from a node, which is not on the path yet.
     #[inline(never)]
     fn descend(&mut self, plan: &Plan, from: Id) -> Result<Id, TryReserveError> {
-        let Self { tree, paths, notes, numbers, simulations, .. } = self;
+        let Self { tree, paths, notes, numbers, simulations, is_fast, .. } = self;
         let (tree, utility) = (&*tree, plan.utility);
         let is_root = |id| tree.root() == Some(id);
-        match &plan.policy {
+        match plan.policy_of(*is_fast) {
             Policy::Puct(puct) => {
                 let constants = [false, true].map(|is_root| puct.constants(is_root));
                 let at = |id| constants[usize::from(is_root(id))];
@@ -440,7 +449,7 @@ impl<G: Game> GameSearch<G> {
         let Self { tree, notes, numbers, .. } = self;
         let draws = notes.chance.draws(notes.moment, Purpose::Noise);
         notes.priors.fill(0.0);
-        match &plan.policy {
+        match plan.policy_of(self.is_fast) {
             Policy::Puct(puct) => {
                 puct.start(plan.backend, (tree, root), draws, (&mut notes.priors, numbers));
             }
@@ -454,56 +463,6 @@ impl<G: Game> GameSearch<G> {
                 );
             }
         }
-    }
-
-    /// Keeps the part of the tree that the game has gone on to, and drops the rest. It says whether the game
-    /// has changed.
-    #[inline]
-    pub(super) fn catch_up(&mut self, plan: &Plan, setup: &G::Setup, game: &G) -> bool {
-        let has_changed = self.mark != Some(game.mark(setup));
-        if has_changed {
-            self.follow(plan, setup, game);
-        }
-        has_changed
-    }
-
-    #[inline(never)]
-    fn follow(&mut self, plan: &Plan, setup: &G::Setup, game: &G) {
-        let old_root = self.tree.root();
-        let kept = self.keep_subtree(plan, setup, game);
-        (self.mark, self.notes.moment) = (Some(game.mark(setup)), game.moment());
-        self.solves = game.solves_all_moves(&self.scratch);
-        match kept {
-            Some(_) if kept == old_root => return,
-            Some(root) => {
-                self.tree.count_visits(root);
-                self.start(plan, root);
-            }
-            None => self.clear(),
-        }
-        self.notes.requests.0.clear();
-    }
-
-    /// Makes the game's position the root, without the leaves that wait, if the tree has it and may be kept.
-    fn keep_subtree(&mut self, plan: &Plan, setup: &G::Setup, game: &G) -> Option<Id> {
-        let (Policy::Puct(puct), old_root) = (&plan.policy, self.answered_root()?) else {
-            return None;
-        };
-        let actions = game.actions_since(setup, self.mark.as_ref()?)?;
-        for (_, path) in paths_of(&self.leaves, &self.paths) {
-            self.tree.add_waiting(path, -1);
-            self.tree.remove_child(path[path.len() - 2], path[path.len() - 1]);
-        }
-        self.leaves.clear();
-        let mut root = old_root;
-        for action in actions {
-            root = self.tree.child(root, action)?;
-            self.tree.keep(root);
-        }
-        let node = self.tree.node(root);
-        let has_row = node.state != State::Proved || node.has_children();
-        let has_old_noise = root == old_root && puct.has_noise();
-        (has_row && !has_old_noise && puct.may_keep(node, self.simulations)).then_some(root)
     }
 }
 

@@ -1,34 +1,35 @@
 //! The samples that wait for a batch.
 
-use fastrand::Rng;
-use pyo3::prelude::*;
+use alloc::{collections::TryReserveError, vec::Vec};
 
-use crate::memory::{collected, memory_error};
+use fastrand::Rng;
+
+use crate::common::memory::with_room;
 
 /// Items stay where they were written, since a Go sample is too large to move about.
-pub struct Reservoir<T> {
+pub(super) struct Reservoir<T> {
     items: Vec<T>,
     waiting: Vec<usize>,
     free: Vec<usize>,
 }
 
 impl<T: Default> Reservoir<T> {
-    pub const fn new() -> Self {
+    pub(super) const fn new() -> Self {
         Self { items: Vec::new(), waiting: Vec::new(), free: Vec::new() }
     }
 
-    pub const fn len(&self) -> usize {
+    pub(super) const fn len(&self) -> usize {
         self.waiting.len()
     }
 
     /// Makes room for `count` more calls of [`push`](Self::push).
-    pub fn reserve(&mut self, count: usize) -> PyResult<()> {
-        self.items.try_reserve(count.saturating_sub(self.free.len())).map_err(memory_error)?;
-        self.waiting.try_reserve(count).map_err(memory_error)
+    pub(super) fn reserve(&mut self, count: usize) -> Result<(), TryReserveError> {
+        self.items.try_reserve(count.saturating_sub(self.free.len()))?;
+        self.waiting.try_reserve(count)
     }
 
     /// The place of one more item, with any contents.
-    pub fn push(&mut self) -> &mut T {
+    pub(super) fn push(&mut self) -> &mut T {
         let place = self.free.pop().unwrap_or_else(|| {
             self.items.push(T::default());
             self.items.len() - 1
@@ -38,8 +39,13 @@ impl<T: Default> Reservoir<T> {
     }
 
     /// Takes out `count` items that are there: random ones, or without a generator the oldest.
-    pub fn draw(&mut self, count: usize, random: Option<&mut Rng>) -> PyResult<Vec<&T>> {
-        self.free.try_reserve(count).map_err(memory_error)?;
+    pub(super) fn draw(
+        &mut self,
+        count: usize,
+        random: Option<&mut Rng>,
+    ) -> Result<Vec<&T>, TryReserveError> {
+        self.free.try_reserve(count)?;
+        let mut drawn = with_room(count)?;
         let (first, waiting) = (self.free.len(), &mut self.waiting);
         match random {
             // As `u32`, so that a seed means the same on every target.
@@ -49,6 +55,7 @@ impl<T: Default> Reservoir<T> {
             ),
             None => self.free.extend(waiting.drain(..count)),
         }
-        collected(self.free[first..].iter().map(|&place| &self.items[place]))
+        drawn.extend(self.free[first..].iter().map(|&place| &self.items[place]));
+        Ok(drawn)
     }
 }
