@@ -52,7 +52,7 @@ fn name_back_ends() {
     alias("has_neon", arch == "aarch64" && has("neon") && little_endian);
 }
 
-/// Users store these hashes: the seed and the order are fixed (`docs/formats.md`).
+/// Users store these hashes: the seed and the order are fixed (`docs/stored-forms.md`).
 fn zobrist_keys() -> String {
     let mut stream = random::SplitMix::new(u64::from_be_bytes(*b"rowbits1"));
     let mut draw = |count: usize| (0..count).map(|_| stream.next()).collect::<Vec<u64>>();

@@ -1,5 +1,5 @@
 //! The value types through `serde`. Users store these forms, so none may change
-//! (`docs/formats.md`). Reading checks a value as its constructor does.
+//! (`docs/stored-forms.md`). Reading checks a value as its constructor does.
 
 /// Stores each type as another, given the conversions to it and back.
 macro_rules! stored_as {

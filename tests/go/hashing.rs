@@ -43,7 +43,7 @@ fn stored_values_never_change() {
     );
 }
 
-/// Rebuilds every key as `docs/formats.md` tells a reader to.
+/// Rebuilds every key as `docs/stored-forms.md` tells a reader to.
 #[test]
 fn stone_keys_follow_the_documented_stream() {
     let mut state = u64::from_be_bytes(*b"rowbits1");

@@ -1,4 +1,4 @@
-//! The stored form of a position. `docs/formats.md` describes it, and every release must read it.
+//! The stored form of a position. `docs/stored-forms.md` describes it, and every release must read it.
 
 use core::ops::Deref;
 

@@ -1,4 +1,4 @@
-//! The territory of a finished game, without seki and false eyes. `docs/rules.md` defines it.
+//! The territory of a finished game, without seki and false eyes. `Game::count` defines it.
 
 use super::ScoreError;
 use crate::go::kernel::{Bits, Grid, on_grid};
@@ -10,7 +10,7 @@ impl Position {
     /// Black's and White's territory under Japanese rules, once the `dead` stones are taken off.
     ///
     /// Groups in seki get none, and nobody gets a point that must be filled to connect. Neutral
-    /// points need not have been filled.
+    /// points need not have been filled. The documentation of `Game::count` has the exact rules.
     ///
     /// ```
     /// use rowbits::go::{PointSet, Position};

@@ -1,4 +1,4 @@
-//! Zobrist hashes. Users store them, so no value here may change (`docs/formats.md`).
+//! Zobrist hashes. Users store them, so no value here may change (`docs/stored-forms.md`).
 
 use crate::go::coords::bit_layout::{MAX_AREA, SIDE};
 use crate::go::{Board, Point, PointSet, Position, Size};
