@@ -128,9 +128,12 @@ def solve(
 ) -> dict[str, NDArray[Any]]:
     """`Game.solve` for many games, or for an array of observations in either channel order, as arrays.
 
-    They are "value", "best" (-1 where there is none), "nodes" and "solved", which is false where a limit came first.
-    `goal="moves"` adds "values", with 65 for each game and -inf for an illegal action. `goal="line"` adds "line", whose
-    rows are padded with -1. `goal="bounds"` has "least" and "most" in place of "value". The limits are for each game.
+    They are "value" (int32), "best" and "nodes" (int64), and "solved", which is false where a limit came first. Such a
+    game has the value 0. "best" is -1 if the game is over, or was not solved and the goal is not "bounds".
+
+    `goal="moves"` adds "values" (float32), 65 for each game: -inf for an illegal action, and for all if it was not
+    solved. `goal="line"` adds "line" (int64), whose rows are padded with -1 to the longest. `goal="bounds"` has "least"
+    and "most" (int32) in place of "value". The limits are for each game.
     With fewer games than `threads`, several share a game. No value or action depends on that.
     """
     return _native.othello_solve(games, goal, window, max_nodes, max_seconds, table_bytes, threads)
