@@ -30,6 +30,30 @@ const RESCALED_VALUE_SCALE: f64 = 0.1;
 /// let as_in_mctx = Gumbel::new().with_considered(16).with_rescale_values(true);
 /// let options = Options::new(32).with_policy(as_in_mctx);
 /// ```
+///
+/// # Formulas
+///
+/// [`Policy`](super::Policy) defines the symbols. Here `V` is the plain mean, and `T` is the sum of a
+/// node's `n`.
+///
+/// ```text
+/// mixed     = (v + T * mean of Q over visited actions, weighted by P) / (1 + T)
+/// completed = Q, or mixed where n is 0
+/// sigma     = (50 + max n) * completed / 2
+/// improved  = softmax(logit + sigma)
+/// score     = improved - n / (1 + T)                                             below the root
+/// ```
+///
+/// The root draws Gumbel noise `g`, and takes the `considered` actions with the highest `g + logit`. It
+/// shares its simulations among them by sequential halving: each phase visits the remaining actions
+/// equally, and keeps the half with the highest `g + logit + sigma`. That sum also picks the move, among
+/// the most visited actions. The target is `improved`, and the root's value is the mean of `completed`
+/// under `improved`. Each search starts afresh, with one leaf a game.
+///
+/// With `rescale_values`, `sigma` is `0.1 * (50 + max n) * (completed - low) / max(high - low, 1e-8)`,
+/// where `low` and `high` include `mixed`. The tests then get the same visits, values, policies and moves
+/// as `mctx`. Under that formula even tiny differences of value outweigh the prior. That costs a trained
+/// network strength, but a network that starts from nothing learns sooner.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[must_use]
 pub struct Gumbel {

@@ -2,7 +2,7 @@
 //!
 //! The network is the caller's. [`Search`] writes the inputs of leaves into the caller's buffers, and takes
 //! back a row of logits and a value for each. [`SelfPlay`] also plays the moves, and collects the games.
-//! `docs/search.md` defines both policies.
+//! [`Puct`] and [`Gumbel`] define the two policies.
 //!
 //! ```
 //! use rowbits::go::{Batch, Encoder, Position, Rules, Search, Size};

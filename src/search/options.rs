@@ -5,6 +5,21 @@ use super::gumbel::Gumbel;
 use super::puct::Puct;
 
 /// How a search chooses the action to try in a node, with the options of that way alone.
+///
+/// # Terms
+///
+/// The formulas of [`Puct`] and [`Gumbel`] use these:
+///
+/// | Symbol | Meaning |
+/// | --- | --- |
+/// | `v` | The network's value of a node. If the rules, the move limit or `solve_empty` have decided the game, it is the result, and the network is not asked. A root is always searched, even after two passes |
+/// | `N`, `V` | A node's visits and mean value, which start as 1 and `v` |
+/// | `P` | An action's prior: the softmax of the legal logits |
+/// | `n`, `Q` | An action's visits and value: its child's `N` and `-V`. Without a child, `n` is 0 |
+///
+/// A simulation takes the action with the highest `score` at each level, until it adds a node or meets a
+/// proved one. On the way back it takes that node's value into each `V`, changing the sign at every level.
+/// Priors and means are `f32`.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Policy {

@@ -40,6 +40,32 @@ const USUAL_NOISE: (f64, f64) = (10.0, 0.25);
 ///
 /// let wide = Options::new(200).with_policy(Puct::new().with_c_puct(1.5).with_leaves_per_game(8));
 /// ```
+///
+/// # Formulas
+///
+/// [`Policy`](super::Policy) defines the symbols.
+///
+/// ```text
+/// score = Q + c_puct * P * sqrt(N * (1 + sqrt(N) / 8)) / (1 + n)
+/// Q     = v + S * (V - v) - fpu_reduction * sqrt(S) / (1 + N / 32)     where n is 0; S is the visited actions' P
+/// V     = the mean of a node's values, of which the kth has the weight k
+/// ```
+///
+/// Later simulations go deeper and along better moves, so they count for more in `V`. The terms in `N` keep
+/// a node with few visits to its likely moves, and make one with many try them all. The root looks more
+/// widely, with 1.3 times `c_puct`:
+///
+/// | The root | Its `P` in the score | Its reduction |
+/// | --- | --- | --- |
+/// | Without noise | In proportion to `P ^ (3/4)` | 0.4 times `fpu_reduction` |
+/// | With noise | `(1 - weight) * P + weight * Dirichlet(alpha)` | None |
+///
+/// The target is each action's share of the visits. The move is the one with the highest `Q - 0.35 /
+/// sqrt(n)`, among the actions with at least a tenth of the most visits. At a temperature it is drawn in
+/// proportion to `n ^ (1 / temperature)` instead.
+///
+/// A leaf that waits for its answer counts as a visit, and as a loss in each `Q` on its path. A simulation
+/// that runs into such a leaf is dropped, and its game adds no more rows to that batch.
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub struct Puct {

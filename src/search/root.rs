@@ -90,6 +90,22 @@ impl<'a> Root<'a> {
     }
 
     /// Whether the [value](Self::value) is the exact result, among the actions that the network allows.
+    ///
+    /// A node is *proved* if its game has ended, if one of its actions is proved to win, or if all its
+    /// actions are proved. Its `V` is then its result. Actions that the network rules out do not count.
+    ///
+    /// - An action that is proved to lose is not searched, played or made a target, unless all are. The
+    ///   simulation that proves the loss leaves the parent's `V` as it is.
+    /// - A proved root gives all remaining simulations to its move. That is the action with the best
+    ///   result, with ties broken by the score, if there are scores, and then by the prior. The target is
+    ///   the prior among the actions with that result.
+    /// - A root within `solve_empty` still goes to the network, and then has all its moves solved, even if
+    ///   they outnumber the simulations.
+    /// - **A hopeless player may pass.** In a lost game of Go every pass is proved to lose, and a player
+    ///   who never passed would fill its own eyes. So the pass is played if it has a higher prior than the
+    ///   move that would be chosen, and both that move's `Q` and the root's `v` are -0.95 or less. The
+    ///   target is then the prior. With a `score_weight`, the pass is the move and the target if the other
+    ///   move does not gain a point on it.
     #[must_use]
     pub fn is_proved(self) -> bool {
         self.tree.node(self.id).state == State::Proved

@@ -1,4 +1,4 @@
-//! The search as `docs/search.md` defines it, without noise and without any thought of speed.
+//! The search as `Puct` and `Gumbel` define it, without noise and without any thought of speed.
 
 use rowbits::Symmetry;
 

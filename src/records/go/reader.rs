@@ -26,6 +26,29 @@ pub fn files(path: impl AsRef<Path>) -> Files {
 /// The games of an SGF file. A file without SGF is read as diagrams.
 ///
 /// It yields at least one item: input without a game is an error. It buffers for itself.
+///
+/// # Where a game starts
+///
+/// A game starts at a `(` that is followed by `;` or a property, or at a line that starts with a root such
+/// as `;GM[1]`.
+///
+/// # Encodings
+///
+/// In Shift_JIS, GBK, Big5 and ISO-2022-JP, a character can contain the byte of `\` or `]`, so encodings
+/// can disagree on where a value ends. The reader takes the first end that is followed by more SGF. That
+/// copes with a missing or wrong `CA`, and with writers that escape such a byte.
+///
+/// # Games that are cut off
+///
+/// A game that is cut off gets one error, and the games after it keep their numbers. Those games look like
+/// variations of the cut one, so the reader recognises the next game by one of two signs:
+///
+/// - Its first node has `GM`, `FF` or `SZ`, or game information and no move. The game before it counts as
+///   cut off unless it closes within the next 1 MiB.
+/// - It starts inside a value, as in `C[Good m(;GM[1]`. A comment that really quotes a game escapes its
+///   `]`, so `C[Try (;B[aa]` counts as cut off too.
+///
+/// Games that hold nothing but moves show neither sign, and are lost with the cut game.
 #[derive(Debug)]
 pub struct Reader<R> {
     input: Decoded<R>,

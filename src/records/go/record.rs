@@ -149,6 +149,17 @@ impl Record {
     }
 
     /// The komi in points: 0 for SGF without `KM`, and `None` for a diagram or a new record.
+    ///
+    /// `6,5` is 6.5, and a number in a root `KO` stands in for a missing `KM`. Some servers write
+    /// hundredths, or count in stones, of which each is worth two points. *Fox's files* are those whose
+    /// `AP` names `foxwq`.
+    ///
+    /// - A whole `KM` is in hundredths if it exceeds the board's area, or in Fox's files from 50 up. After
+    ///   that, 2.75, 3.25 and 3.75 are stones and are doubled, and so is a 3.5 that came from hundredths.
+    ///   So `750` and `375` both mean 7.5. Outside Fox's files a conversion gets a warning.
+    /// - A `KM` is taken *as written* if it has a sign, or if the root is just as rowbits writes it:
+    ///   `(;GM[1]FF[4]CA[UTF-8]SZ[..]KM[..]`, then only any of `HA`, `PB`, `PW`, `RE`, `AB`, `AW`, `AE` and
+    ///   `PL`, in that order and without spaces.
     #[must_use]
     pub const fn komi(&self) -> Option<f64> {
         self.komi
@@ -169,6 +180,10 @@ impl Record {
     }
 
     /// The number of handicap stones (`HA`), or 0. Fox writes 0, and has them as Black's first moves.
+    ///
+    /// `HA` places no stones. From 2 up it gets a warning if Black does not start with that many. N black
+    /// stones before White's first, set up or played, count as a handicap of N, and those that were moves
+    /// stay moves.
     #[must_use]
     pub const fn handicap(&self) -> u32 {
         self.handicap
@@ -182,6 +197,11 @@ impl Record {
 
     /// The rules that `RU` names, with the record's [komi](Self::komi) if it has one. `None`
     /// without `RU`, or if those rules are unknown.
+    ///
+    /// It knows the presets, in any letter case and with any mark or none between their words, and rules as
+    /// they print. It also knows KataGo's `koSIMPLEscoreAREA...`, which is counted as KataGo counts. In
+    /// that form, territory scoring without a tax has `seki`, and has the encore if the game goes on after
+    /// two passes.
     #[must_use]
     pub fn rules(&self) -> Option<Rules> {
         let rules = self
@@ -242,6 +262,15 @@ impl Record {
 
     /// The [result](Self::result), if it is there and is understood, with its margin in points. A
     /// margin that no count can give is a server's code, and names only the winner.
+    ///
+    /// It reads `B+2.5`, `W+R`, `B+Time`, `W+F`, `B+`, `0`, `Draw`, `Jigo` and `Void`, and sentences in
+    /// Chinese, Japanese, Korean and English, such as `黑中盘胜`, `白3目半勝ち` or `흑 불계승`. Any other text but `?`
+    /// gets a [warning](Self::warnings).
+    ///
+    /// - The margin of `RE` is doubled if its unit is `子`. Unless `KM` is [taken as written](Self::komi),
+    ///   it is also doubled if the komi is in stones, or under Fox's Chinese rules.
+    /// - Only the winner is taken from Chinese numerals, from a total of stones such as `黑185子胜`, and from
+    ///   a margin that no count can give, such as Fox's codes `0.0` and `0.02`.
     #[must_use]
     pub fn outcome(&self) -> Option<Outcome> {
         let outcome = result::read(self.result()?, self.has_margin_in_stones)?;

@@ -24,6 +24,14 @@ pub fn files(path: impl AsRef<Path>) -> Files {
 /// those, blank lines and lines that start with `%` or `#` are skipped.
 ///
 /// It yields at least one item: input without a record is an error. It buffers for itself.
+///
+/// In PGN a tag may come twice. The next game starts at a second `Event` or `FEN`, or where the first tag
+/// comes again after other tags and a blank line. A game that is cut off right after a move cannot be told
+/// from an unfinished one.
+///
+/// Among transcripts and boards, blank lines, lines that start with `#`, and comments from `%` on are
+/// skipped. A file that starts with transcripts or boards may also hold games of GGF, and games of PGN that
+/// end in a result or `*`.
 #[derive(Debug)]
 pub struct Reader<R> {
     input: Decoded<R>,
