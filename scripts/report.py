@@ -3,7 +3,7 @@
 
 Usage: report.py [--build-only | --no-build] [--once] [PART...]
 
-The parts are peers, smith, backends, plain, c, search, solver, python and first-build: all of them by default.
+The parts are peers, smith, backends, plain, c, search, train, solver, python and first-build: all of them by default.
 Building first lets you measure later, when the machine is quiet. --once runs on little data, to try this script.
 `solver` needs ROWBITS_CORPUS. `python` times the package that this Python has installed, with its group `bench`.
 Most tables name their own jobs, so to publish another, add its row to the page.
@@ -53,8 +53,8 @@ def cargo_build(name: str, *arguments: str, **settings: str) -> None:
 
 
 def build(parts: list[str]) -> None:
-    benches = [f"--bench={name}" for name in ("smith", "plain", "c_overhead", "search")]
-    cargo_build("default", "--features=cli,search", "--bins", *benches)
+    benches = [f"--bench={name}" for name in ("smith", "plain", "c_overhead", "search", "train")]
+    cargo_build("default", "--features=cli,train", "--bins", *benches)
     if "peers" in parts:
         manifest = "--manifest-path=benches/peers/Cargo.toml"
         cargo_build("native", manifest, RUSTFLAGS="-C target-cpu=native")
@@ -191,6 +191,12 @@ def search() -> None:
     fill("search", results, conditions([detected()]).replace("one core of ", ""))
 
 
+def train() -> None:
+    figures = {name: f"{float(figure):,.0f}" for name, figure in bench("train")}
+    note = conditions([detected()]).replace("real games", "generated games")
+    fill("train", {job: [figures[f"{job}/{what}"] for what in ("add", "sample", "records", "bytes")] for job in jobs_of("train")}, note)
+
+
 def solver() -> None:
     if "ROWBITS_CORPUS" not in os.environ:
         sys.exit("the solver's problems are in ROWBITS_CORPUS")
@@ -213,16 +219,10 @@ def python() -> None:
         results.setdefault(job, [base, nanoseconds(float(ours)), ratio])
     # JAX would give mctx every core.
     one_core = ["taskset", "-c", str(max(os.sched_getaffinity(0)))]
-    lines = run(*one_core, sys.executable, "python/benches/search.py", "go-search-9", "mctx", "sample", *ONCE)
+    lines = run(*one_core, sys.executable, "python/benches/search.py", "go-search-9", "mctx", *ONCE)
     times = {job: float(ns) for job, ns in lines}
-    for job, rival, words in [
-        ("go-search-9", "mctx-search-9", "mctx on Pgx"),
-        ("sample-buffer-sparse", "sample-sgf", "a sample from SGF"),
-        ("sample-buffer-dense", "sample-sgf", "a sample from SGF"),
-        ("sample-buffer-katago", "sample-sgf-katago", "a sample from SGF"),
-    ]:
-        results[job] = [words, nanoseconds(times[job]), f"{times[rival] / times[job]:.2f}"]
-    fill("python", results, conditions([detected()]).replace(" with ", f" with Python {platform.python_version()}, "))
+    results["go-search-9"] = ["mctx on Pgx", nanoseconds(times["go-search-9"]), f"{times['mctx-search-9'] / times['go-search-9']:.2f}"]
+    fill("python", results, conditions([detected()]).replace("one core of ", "").replace(" with ", f" with Python {platform.python_version()}, "))
 
 
 def first_build() -> None:
@@ -243,7 +243,7 @@ def first_build() -> None:
 
 
 if __name__ == "__main__":
-    known = {part.__name__.replace("_", "-"): part for part in (peers, smith, backends, plain, c, search, solver, python, first_build)}
+    known = {part.__name__.replace("_", "-"): part for part in (peers, smith, backends, plain, c, search, train, solver, python, first_build)}
     parts = [word for word in sys.argv[1:] if word not in ("--build-only", "--no-build", "--once")] or list(known)
     if not set(parts) <= set(known):
         sys.exit(__doc__)
