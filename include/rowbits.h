@@ -79,6 +79,12 @@
  *   [5.3] What the searches of both games share
  *   [5.4] The search of a batch of Go games
  *   [5.5] The search of a batch of Othello games
+ *
+ * Self-play
+ *   [6.1] Self-play's options and counts
+ *   [6.2] The finished games of self-play
+ *   [6.3] Self-play and its episodes (Go)
+ *   [6.4] Self-play and its episodes (Othello)
  */
 
 #ifndef ROWBITS_H
@@ -2754,7 +2760,7 @@ typedef struct rowbits_search_options {
    * from 2 to 16.
    */
   uint32_t considered;
-  /** Gumbel: the factor on the root's noise. The default is 0. Self-play wants 1. */
+  /** Gumbel: the factor on the root's noise. The default is 0, and in self-play 1. */
   double gumbel_scale;
   /** PUCT: the weight of the prior against the value. The default is 0.65. */
   double c_puct;
@@ -2917,31 +2923,6 @@ rowbits_status rowbits_go_search_leaf_actions(const struct rowbits_go_search *se
                                               size_t *len);
 
 /**
- * Lends out the game at the leaf in `row`, with its whole history, and under its symmetry if there are
- * any. It costs the moves below the root, and no copy. A row without a leaf, or whose game has changed,
- * gives ROWBITS_ERROR_ARGUMENT.
- *
- * The search owns the game: do not change or free it. The games of all rows can be read at once, on any
- * threads, until the next leaves are asked for. Free or detach any branches on them by then, or this
- * call, `_keys` and `_free` give ROWBITS_ERROR_IN_USE.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_search_leaf(struct rowbits_go_search *search,
-                                      const struct rowbits_go_batch *batch,
-                                      size_t row,
-                                      const struct rowbits_go_game **game);
-
-/**
- * Writes the `rowbits_go_game_cache_key` of each leaf that waits, with all the moves that any encoder
- * reads. `len` is at least their number, and any further elements get 0.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_go_search_keys(struct rowbits_go_search *search,
-                                      const struct rowbits_go_batch *batch,
-                                      uint64_t *keys,
-                                      size_t len);
-
-/**
  * Takes the network's answers: for each leaf a logit for every action, and a value for the player to
  * move, with 1 for a win and -1 for a loss. With `fixed_rows` they are for the most rows. `format` is
  * ROWBITS_F32, ROWBITS_F16 or ROWBITS_BF16, and `logits_len` is `rows` x actions.
@@ -3099,12 +3080,37 @@ rowbits_status rowbits_go_search_simulations(const struct rowbits_go_search *sea
 /**
  * Sets the number of simulations: one for all games, or one for each. Under PUCT the trees go on
  * towards it. Under Gumbel a game whose number changes starts again, and the leaves must be asked
- * for again before an update.
+ * for again before an update. In self-play it applies from each game's next move.
  */
 ROWBITS_MUST_USE
 rowbits_status rowbits_go_search_set_simulations(struct rowbits_go_search *search,
                                                  const uint32_t *simulations,
                                                  size_t len);
+
+/**
+ * Lends out the game at the leaf in `row`, with its whole history, and under its symmetry if there are
+ * any. It costs the moves below the root, and no copy. A row without a leaf, or whose game has changed,
+ * gives ROWBITS_ERROR_ARGUMENT.
+ *
+ * The search owns the game: do not change or free it. The games of all rows can be read at once, on any
+ * threads, until the next leaves are asked for. Free or detach any branches on them by then, or this
+ * call, `_keys` and `_free` give ROWBITS_ERROR_IN_USE.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_search_leaf(struct rowbits_go_search *search,
+                                      const struct rowbits_go_batch *batch,
+                                      size_t row,
+                                      const struct rowbits_go_game **game);
+
+/**
+ * Writes the `rowbits_go_game_cache_key` of each leaf that waits, with all the moves that any encoder
+ * reads. `len` is at least their number, and any further elements get 0.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_search_keys(struct rowbits_go_search *search,
+                                      const struct rowbits_go_batch *batch,
+                                      uint64_t *keys,
+                                      size_t len);
 
 /* =================================================================================================
  * [5.5] The search of a batch of Othello games
@@ -3119,7 +3125,7 @@ rowbits_status rowbits_othello_search_new(const struct rowbits_othello_batch *ba
                                           const struct rowbits_search_options *options,
                                           struct rowbits_othello_search **search);
 
-/** Frees a search. Null is allowed. */
+/** `rowbits_go_search_free` for Othello. */
 extern rowbits_status rowbits_othello_search_free(struct rowbits_othello_search *search);
 
 /** `rowbits_go_search_most_rows` for Othello. */
@@ -3156,27 +3162,6 @@ rowbits_status rowbits_othello_search_leaf_actions(const struct rowbits_othello_
                                                    int32_t *actions,
                                                    size_t capacity,
                                                    size_t *len);
-
-/**
- * Writes the position of the leaf in `row`, under its symmetry if there are any. A row without a leaf,
- * or whose game has changed, gives ROWBITS_ERROR_ARGUMENT.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_othello_search_leaf(const struct rowbits_othello_search *search,
-                                           const struct rowbits_othello_batch *batch,
-                                           size_t row,
-                                           struct rowbits_othello_board *board,
-                                           rowbits_color *to_move);
-
-/**
- * Writes the key of each leaf that waits, for a cache of the network's answers. `len` is at least their
- * number, and any further elements get 0.
- */
-ROWBITS_MUST_USE
-rowbits_status rowbits_othello_search_keys(const struct rowbits_othello_search *search,
-                                           const struct rowbits_othello_batch *batch,
-                                           uint64_t *keys,
-                                           size_t len);
 
 /** `rowbits_go_search_update` for Othello. */
 ROWBITS_MUST_USE
@@ -3296,6 +3281,224 @@ ROWBITS_MUST_USE
 rowbits_status rowbits_othello_search_set_simulations(struct rowbits_othello_search *search,
                                                       const uint32_t *simulations,
                                                       size_t len);
+
+/**
+ * Writes the position of the leaf in `row`, under its symmetry if there are any. A row without a leaf,
+ * or whose game has changed, gives ROWBITS_ERROR_ARGUMENT.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_search_leaf(const struct rowbits_othello_search *search,
+                                           const struct rowbits_othello_batch *batch,
+                                           size_t row,
+                                           struct rowbits_othello_board *board,
+                                           rowbits_color *to_move);
+
+/**
+ * Writes the key of each leaf that waits, for a cache of the network's answers. `len` is at least their
+ * number, and any further elements get 0.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_search_keys(const struct rowbits_othello_search *search,
+                                           const struct rowbits_othello_batch *batch,
+                                           uint64_t *keys,
+                                           size_t len);
+
+/* =================================================================================================
+ * [6.1] Self-play's options and counts
+ * ============================================================================================== */
+
+/** The settings of self-play of either game. Start from `rowbits_self_play_options_init`. */
+typedef struct rowbits_self_play_options {
+  /**
+   * Here the default policy is Gumbel, with a `gumbel_scale` of 1. Under PUCT the defaults stand for noise
+   * and an opening temperature that suit the board: for none, give an alpha of 1 with a weight of 0, and one
+   * temperature of 0. `leaves_per_game` must be 1.
+   */
+  struct rowbits_search_options search;
+  /**
+   * A player resigns whose root value has been below this, such as -0.9, for three own moves in a row. The
+   * default is -1, for never.
+   */
+  double resign;
+  /** The share of the games that are played to their end regardless. The default is 0.1. */
+  double play_out_share;
+  /**
+   * With `fast_simulations`, the share of the moves that get the whole search and its noise. Only their rows
+   * are trained. The default is 0.25.
+   */
+  double full_share;
+  /** The simulations of the other moves. The default is 0, which gives every move the whole search. */
+  uint32_t fast_simulations;
+  /** Must be zero. */
+  uint32_t reserved[17];
+} rowbits_self_play_options;
+
+/**
+ * Fills in the defaults, with this many simulations a move. Give each worker a `seed` of its own, or
+ * they all play the same games.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_self_play_options_init(struct rowbits_self_play_options *options,
+                                              uint32_t simulations,
+                                              uint64_t seed);
+
+/**
+ * How resigning has gone. If `went_on_to_win` is more than about a twentieth of `played_out`, `resign` gives
+ * away games, and should be nearer to -1.
+ */
+typedef struct rowbits_resignations {
+  /** The games that ended by resignation. */
+  uint64_t resigned;
+  /** The games in which a player would have resigned, and which were played to their end instead. */
+  uint64_t played_out;
+  /** Those of them that this player won. */
+  uint64_t went_on_to_win;
+} rowbits_resignations;
+
+/* =================================================================================================
+ * [6.2] The finished games of self-play
+ * ============================================================================================== */
+
+/** A finished game of Go or Othello, with a row of training targets for each of its last moves. */
+typedef struct rowbits_episode rowbits_episode;
+
+/**
+ * What an episode holds. Its arrays are the episode's, and are good until that is freed. Row `r` belongs to
+ * move `moves - rows + r`.
+ */
+typedef struct rowbits_episode_info {
+  /** The action of each of the game's moves. */
+  const int32_t *actions;
+  /** Row after row, the policy to train towards, with `action_count` numbers. */
+  const float *policy;
+  /** For each row, the root's value for the player to move. */
+  const float *values;
+  /** For each row, whether it had the whole search, and is to be trained on. */
+  const bool *trained;
+  size_t moves;
+  size_t rows;
+  /** The board's points, and the pass. */
+  size_t action_count;
+  /** ROWBITS_EMPTY for a draw, and without a result. */
+  rowbits_color winner;
+  /** 0 if the rules give no result, as after a triple ko, and otherwise 1. */
+  uint32_t has_result;
+  /** 1 if the loser resigned. The last board then gives no score or ownership. */
+  uint32_t resigned;
+  uint32_t reserved[7];
+} rowbits_episode_info;
+
+/** Writes the episode's moves, rows and result. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_episode_get_info(const struct rowbits_episode *episode,
+                                        struct rowbits_episode_info *info);
+
+/**
+ * Writes the episode as bytes that Rust's and Python's `Episode` unpack, in every later release too, and their
+ * number to `len`. With null and a `capacity` of 0 it writes only that number.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_episode_pack(const struct rowbits_episode *episode,
+                                    uint8_t *bytes,
+                                    size_t capacity,
+                                    size_t *len);
+
+/** Makes an episode of either game from what any language has packed. Free it with `rowbits_episode_free`. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_episode_unpack(const uint8_t *bytes,
+                                      size_t len,
+                                      struct rowbits_episode **episode);
+
+/** Frees an episode. Null is allowed. */
+extern rowbits_status rowbits_episode_free(struct rowbits_episode *episode);
+
+/* =================================================================================================
+ * [6.3] Self-play and its episodes (Go)
+ * ============================================================================================== */
+
+/**
+ * Makes a search whose games play themselves, from where they stand. Ask for its leaves, answer them and
+ * free it as any search, and take its episodes with `rowbits_go_self_play_next_episode`.
+ *
+ * Each game moves as soon as its own search is done, and starts again when it ends. So every batch of
+ * leaves is full, and row `i` is game `i`. A game that anything else changes goes on from there, without
+ * its earlier rows. The search's `_step`, `_follow` and `_request_visits` give ROWBITS_ERROR_ARGUMENT, as
+ * the calls for self-play do on any other search.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_self_play_new(const struct rowbits_go_batch *batch,
+                                        const struct rowbits_self_play_options *options,
+                                        struct rowbits_go_search **search);
+
+/** Hands over one game that has ended, or null if none is left. Free it with `rowbits_episode_free`. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_self_play_next_episode(struct rowbits_go_search *search,
+                                                 struct rowbits_episode **episode);
+
+/** Writes how resigning has gone so far. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_self_play_resignations(const struct rowbits_go_search *search,
+                                                 struct rowbits_resignations *counts);
+
+/**
+ * Makes each new game of self-play a copy of one of `count` games, drawn at random, with its history, rules
+ * and komi. A game that stands at the batch's own start counts as new. It keeps no pointer to them. One that
+ * is over gives ROWBITS_ERROR_ARGUMENT, and one of another size ROWBITS_ERROR_SIZE.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_self_play_set_starts(struct rowbits_go_search *search,
+                                               const struct rowbits_go_batch *batch,
+                                               const struct rowbits_go_game *const *starts,
+                                               size_t count);
+
+/**
+ * Makes a copy of an episode's game, with its rules and outcome. Free it with `rowbits_go_game_free`. An
+ * episode of Othello gives ROWBITS_ERROR_ARGUMENT.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_episode_game(const struct rowbits_episode *episode,
+                                       struct rowbits_go_game **game);
+
+/* =================================================================================================
+ * [6.4] Self-play and its episodes (Othello)
+ * ============================================================================================== */
+
+/** `rowbits_go_self_play_new` for Othello. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_self_play_new(const struct rowbits_othello_batch *batch,
+                                             const struct rowbits_self_play_options *options,
+                                             struct rowbits_othello_search **search);
+
+/** `rowbits_go_self_play_next_episode` for Othello. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_self_play_next_episode(struct rowbits_othello_search *search,
+                                                      struct rowbits_episode **episode);
+
+/** `rowbits_go_self_play_resignations` for Othello. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_self_play_resignations(const struct rowbits_othello_search *search,
+                                                      struct rowbits_resignations *counts);
+
+/**
+ * Makes each new game of self-play begin at one of `count` positions, drawn at random. A game that stands at
+ * the usual start counts as new. A position where the game is over gives ROWBITS_ERROR_ARGUMENT.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_self_play_set_starts(struct rowbits_othello_search *search,
+                                                    const struct rowbits_othello_batch *batch,
+                                                    const struct rowbits_othello_board *boards,
+                                                    const rowbits_color *to_move,
+                                                    size_t count);
+
+/**
+ * Writes the position of an episode's game after so many moves. More than it has, or an episode of Go, give
+ * ROWBITS_ERROR_ARGUMENT.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_othello_episode_position(const struct rowbits_episode *episode,
+                                                size_t moves,
+                                                struct rowbits_othello_board *board,
+                                                rowbits_color *to_move);
 
 #ifdef __cplusplus
 }  // extern "C"

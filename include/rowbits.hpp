@@ -464,6 +464,30 @@ inline Result<SearchOptions> search_options(uint32_t simulations) {
         [=](SearchOptions &out) { return rowbits_search_options_init(&out, simulations); });
 }
 
+using SelfPlayOptions = rowbits_self_play_options;
+using Resignations = rowbits_resignations;
+using EpisodeInfo = rowbits_episode_info;
+
+/// Self-play's default options. Give each worker a seed of its own.
+inline Result<SelfPlayOptions> self_play_options(uint32_t simulations, uint64_t seed) {
+    return detail::Access::result<SelfPlayOptions>(
+        [=](SelfPlayOptions &out) { return rowbits_self_play_options_init(&out, simulations, seed); });
+}
+
+/// A finished game of either kind, with its training targets. It moves, and does not copy.
+class Episode : public detail::Unique<rowbits_episode, rowbits_episode_free> {
+public:
+    using Owner::Owner;
+
+    static Result<Episode> unpack(Span<const uint8_t> bytes) {
+        return detail::ask<Episode, rowbits_episode_unpack>(bytes.data(), bytes.size());
+    }
+    std::vector<uint8_t> pack() const { return detail::get<std::vector<uint8_t>, rowbits_episode_pack>(handle()); }
+    /// Its arrays are good for as long as the episode lives.
+    EpisodeInfo info() const & { return detail::get<EpisodeInfo, rowbits_episode_get_info>(handle()); }
+    EpisodeInfo info() const && = delete;
+};
+
 namespace detail {
 
 #define ROWBITS_TWIN(name) either<IsGo>(rowbits_go_##name, rowbits_othello_##name)
@@ -581,6 +605,26 @@ public:
         return checked(ROWBITS_TWIN(search_set_simulations)(handle(), each.data(), each.size()));
     }
     Result<> set_simulations(uint32_t all) { return set_simulations(Span<const uint32_t>(&all, 1)); }
+};
+
+/// What `go::SelfPlay` and `othello::SelfPlay` share: a search whose games make their own moves.
+template <bool IsGo, class Base, class Derived>
+class SelfPlay : public Base {
+public:
+    using Base::Base;
+    using Base::handle;
+
+    static Result<Derived> make(const Batch<IsGo> &batch, const SelfPlayOptions &options) {
+        return ask<Derived, ROWBITS_TWIN(self_play_new)>(batch.handle(), &options);
+    }
+    /// One game that has ended. It is false if none is left.
+    Episode next_episode() { return get<Episode, ROWBITS_TWIN(self_play_next_episode)>(handle()); }
+    Resignations resignations() const { return get<Resignations, ROWBITS_TWIN(self_play_resignations)>(handle()); }
+
+private:
+    using Base::follow;
+    using Base::request_visits;
+    using Base::step;
 };
 
 #undef ROWBITS_TWIN
@@ -1323,6 +1367,20 @@ public:
     }
 };
 
+class SelfPlay : public detail::SelfPlay<true, Search, SelfPlay> {
+public:
+    using detail::SelfPlay<true, Search, SelfPlay>::SelfPlay;
+
+    Result<> set_starts(const Batch &batch, Span<const Game> starts) {
+        std::vector<const rowbits_go_game *> games;
+        for (const Game &game : starts) games.push_back(game.handle());
+        return checked(rowbits_go_self_play_set_starts(handle(), batch.handle(), games.data(), games.size()));
+    }
+};
+
+/// A copy of an episode's game.
+inline Result<Game> game_of(const Episode &episode) { return detail::ask<Game, rowbits_go_episode_game>(episode.handle()); }
+
 }  // namespace go
 
 // ==== Othello ====
@@ -1638,6 +1696,26 @@ public:
         });
     }
 };
+
+class SelfPlay : public detail::SelfPlay<false, Search, SelfPlay> {
+public:
+    using detail::SelfPlay<false, Search, SelfPlay>::SelfPlay;
+
+    Result<> set_starts(const Batch &batch, Span<const Position> starts) {
+        std::vector<rowbits_othello_board> boards;
+        std::vector<Color> turns;
+        for (const Position &start : starts) boards.push_back(start.board), turns.push_back(start.to_move);
+        return checked(
+            rowbits_othello_self_play_set_starts(handle(), batch.handle(), boards.data(), turns.data(), starts.size()));
+    }
+};
+
+/// An episode's position after so many moves.
+inline Result<Position> position_of(const Episode &episode, size_t moves) {
+    return detail::Access::result<Position>([&](Position &out) {
+        return rowbits_othello_episode_position(episode.handle(), moves, &out.board, &out.to_move);
+    });
+}
 
 }  // namespace othello
 }  // namespace ROWBITS_MODE

@@ -7,12 +7,13 @@ and a section's title is the first sentence of its module's comment.
 
 import argparse
 import re
+import shutil
 import subprocess
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-SOURCES = ROOT / "src/capi"
 HEADER = ROOT / "include/rowbits.h"
 
 # The modules in the order of reading. A pattern takes those that are named nowhere.
@@ -23,9 +24,11 @@ PARTS = {
     "Othello": "othello/types othello/board othello/boards othello/direct othello/patterns othello/*",
     "Networks": "go/planes go/katago go/logits othello/planes othello/logits outputs go/batch othello/batch",
     "Tree search": "search/options search/root search/* go/search othello/search",
+    "Self-play": "search/self_play search/episode go/self_play othello/self_play",
 }
 
 NAME = r"\b(?:rowbits|ROWBITS)_\w+"
+CALL = re.compile(r'((?:///.*\n)+)#\[unsafe\(export_name.*\npub unsafe extern "C" fn (\w+)((?:.*\n)*?}\n)')
 OPEN = '#ifdef __cplusplus\nextern "C" {\n#endif // __cplusplus'
 CLOSE = '#ifdef __cplusplus\n}  // extern "C"'
 
@@ -42,13 +45,13 @@ def declared_by(declaration: str) -> str:
     raise SystemExit(f"no name in this declaration:\n{declaration}")
 
 
-def modules_of(part: str) -> Iterator[Path]:
-    named = {SOURCES / f"{module}.rs" for modules in PARTS.values() for module in modules.split()}
+def modules_of(sources: Path, part: str) -> Iterator[Path]:
+    named = {sources / f"{module}.rs" for modules in PARTS.values() for module in modules.split()}
     for module in PARTS[part].split():
         if "*" in module:
-            yield from sorted(set(SOURCES.glob(f"{module}.rs")) - named)
+            yield from sorted(set(sources.glob(f"{module}.rs")) - named)
         else:
-            yield SOURCES / f"{module}.rs"
+            yield sources / f"{module}.rs"
 
 
 def title_of(module: Path, part: str) -> str:
@@ -66,12 +69,34 @@ def take(name: str, waiting: dict[str, str]) -> Iterator[str]:
         yield declaration
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--check", action="store_true", help="write nothing, and fail if the header is out of date")
-    arguments = parser.parse_args()
+def with_each_games_calls(folder: Path) -> Path:
+    """A copy of src/capi where each game has the functions of `each_game/` under its own names.
 
-    command = ["cbindgen", "--quiet", "--config", "cbindgen.toml", "src/capi/mod.rs"]
+    cbindgen expands no macros. The functions of a file go into the game's file of that name, and Othello's have a
+    comment that points to Go's.
+    """
+    sources = Path(shutil.copytree(ROOT / "src/capi", folder / "capi"))
+    for game in "go", "othello":
+        modules = (sources / game / "mod.rs").read_text("utf-8").split("// What the files of")[0]
+        for shared in sorted(sources.glob("each_game/*.rs")):
+            calls = "\n".join(renamed(call, game) for call in CALL.finditer(shared.read_text("utf-8")))
+            own = sources / game / shared.name
+            head, mark, rest = re.split(r"(\n(?:///.*\n)+#\[unsafe)", own.read_text("utf-8"), maxsplit=1)
+            own.write_text(f"{head}\n{calls}{mark}{rest}", "utf-8")
+        (sources / game / "mod.rs").write_text(modules, "utf-8")
+    return sources
+
+
+def renamed(call: re.Match[str], game: str) -> str:
+    comment, name, rest = call.groups()
+    if game != "go":
+        comment = f"/// `rowbits_go_{name}` for Othello.\n" + "".join(re.findall(r"/// cbindgen:.*\n", comment))
+    rest = rest.replace("rowbits_any_", f"rowbits_{game}_")
+    return f'{comment}#[unsafe(no_mangle)]\npub unsafe extern "C" fn rowbits_{game}_{name}{rest}'
+
+
+def header_of(sources: Path) -> str:
+    command = ["cbindgen", "--quiet", "--config", "cbindgen.toml", str(sources / "mod.rs")]
     flat = subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
     flat = re.sub(r"/\*\*\n *\* (.{1,110})\n *\*/", r"/** \1 */", flat)
     contract, rest = flat.split("\n\n", 1)
@@ -92,7 +117,7 @@ def main() -> None:
     for part_number, part in enumerate(PARTS, 1):
         index += [" *", f" * {part}"]
         section_number = 0
-        for module in modules_of(part):
+        for module in modules_of(sources, part):
             names = re.findall(rf"\b(?:const|fn|struct|type) ({NAME})", module.read_text("utf-8"))
             if declarations := [declaration for name in names for declaration in take(name, waiting)]:
                 section_number += 1
@@ -101,7 +126,16 @@ def main() -> None:
                 blocks += [f"/* {'=' * 97}\n * {heading}\n * {'=' * 94} */", *declarations]
     if waiting:
         raise SystemExit(f"no module of PARTS in {Path(__file__).name} defines {', '.join(waiting)}")
-    header = "\n\n".join([contract, "\n".join([*index, " */"]), opening, OPEN, *blocks, CLOSE + ending])
+    return "\n\n".join([contract, "\n".join([*index, " */"]), opening, OPEN, *blocks, CLOSE + ending])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--check", action="store_true", help="write nothing, and fail if the header is out of date")
+    arguments = parser.parse_args()
+
+    with tempfile.TemporaryDirectory() as folder:
+        header = header_of(with_each_games_calls(Path(folder)))
     if not arguments.check:
         HEADER.write_text(header, "utf-8")
     elif HEADER.read_text("utf-8") != header:

@@ -65,7 +65,7 @@ pub extern "C" fn rowbits_status_message(status: rowbits_status) -> *const c_cha
         ROWBITS_ERROR_OVERLAP => c"both players hold the same point",
         ROWBITS_ERROR_NO_LIBERTIES => c"a chain has no liberties",
         ROWBITS_ERROR_NOT_A_KO => c"the point is not a ko for the player to move",
-        ROWBITS_ERROR_PACKED => c"the bytes are not a packed position or game",
+        ROWBITS_ERROR_PACKED => c"the bytes are not a packed position, game or episode",
         ROWBITS_ERROR_DEAD_STONES => c"the dead stones are not whole chains",
         ROWBITS_ERROR_OCCUPIED => c"the point is occupied",
         ROWBITS_ERROR_SUICIDE => c"the move is suicide",

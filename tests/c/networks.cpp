@@ -180,11 +180,40 @@ static void othello_batch() {
     EXPECT(played.to_move == ROWBITS_WHITE && VALUE(batch.position(0)).board == played.board);
 }
 
+/// Plays the batch's one game to its end.
+template <class SelfPlay, class Batch, class Start>
+static Episode play_from(Batch &batch, const Start &start, size_t actions) {
+    SelfPlay play = VALUE(SelfPlay::make(batch, VALUE(self_play_options(2, 7))));
+    OK(play.set_starts(batch, {&start, 1}));
+    const std::vector<float> logits(actions), values{0};
+    for (;;) {
+        EXPECT(VALUE(play.leaves(batch, Outputs())) == 1 && play.resignations().resigned == 0);
+        OK(play.update(ROWBITS_F32, logits, values));
+        if (const Episode episode = play.next_episode()) return VALUE(Episode::unpack(episode.pack()));
+    }
+}
+
+static void self_play() {
+    go::Batch batch = VALUE(go::Batch::make(1, VALUE(go::Position::make(shape)), VALUE(go::Rules::parse("chinese")),
+                                            ROWBITS_GO_ALPHAGO_ZERO));
+    go::Game start = VALUE(batch.game(0));
+    OK(start.play(go::point(1, 1)));
+    const Episode episode = play_from<go::SelfPlay>(batch, start, 13);
+    EXPECT(episode.info().actions[0] == 5 && VALUE(go::game_of(episode)).moves().size() == episode.info().rows + 1);
+    REFUSED(ARGUMENT, othello::position_of(episode, 0));
+
+    othello::Batch others = VALUE(othello::Batch::make(1));
+    othello::Position first = VALUE(others.position(0));
+    first.to_move = ROWBITS_WHITE;
+    EXPECT(VALUE(othello::position_of(play_from<othello::SelfPlay>(others, first, 65), 0)).to_move == ROWBITS_WHITE);
+}
+
 int main() {
     go_planes();
     othello_planes();
     go_batch();
     othello_batch();
     leaves();
+    self_play();
     return report();
 }

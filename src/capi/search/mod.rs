@@ -1,19 +1,21 @@
-//! What the searches of both games share. `cbindgen` expands no macros, so each game has its own exported
-//! functions, which only pass their arguments on.
+//! What the searches of both games share.
 
+pub(crate) mod engine;
+pub(crate) mod episode;
 pub(crate) mod options;
 pub(crate) mod root;
+pub(crate) mod self_play;
 
-use alloc::{boxed::Box, vec::Vec};
+use alloc::vec::Vec;
 use core::{ffi::c_void, ptr::with_exposed_provenance_mut};
 
-use options::rowbits_search_options;
+use engine::Engine;
 use root::{List, write_list};
 
 use super::common::rowbits_format;
 use super::logits::to_logits;
 use super::outputs::{refusal, rowbits_outputs, to_outputs};
-use super::pointers::{Span, array, array_out, optional, output, shared};
+use super::pointers::{Span, array, array_out, optional, output};
 use super::status::{Checked, ROWBITS_ERROR_LENGTH, Refusal, require};
 use crate::LengthError;
 use crate::search::{Games, Search, SearchError};
@@ -21,31 +23,11 @@ use crate::search::{Games, Search, SearchError};
 /// Says whether a search is to stop. Any of its threads may call it, and several at once.
 pub type rowbits_search_stop = Option<unsafe extern "C" fn(context: *mut c_void) -> bool>;
 
-/// `finish` gets the search and the option `solve_empty`.
-///
-/// # Safety
-///
-/// As for [`shared`] and [`output`].
-pub(crate) unsafe fn new<B: Games, T>(
-    batch: &B,
-    options: *const rowbits_search_options,
-    out: *mut *mut T,
-    finish: fn(Search<B>, usize) -> Checked<T>,
-) -> Checked<()> {
-    // SAFETY: passed on to the caller.
-    let (out, options) = unsafe { (output(out)?, shared(options)?) };
-    // SAFETY: passed on to the caller.
-    let search = Search::new(batch, unsafe { options.checked() }?)?;
-    let solve_empty = options.solve_empty.try_into().unwrap_or(usize::MAX);
-    out.set(Box::into_raw(Box::new(finish(search, solve_empty)?)));
-    Ok(())
-}
-
 /// # Safety
 ///
 /// As for [`to_outputs`] and [`output`], and `stop` may be called with its context from any thread.
 pub(crate) unsafe fn leaves<B: Games>(
-    search: &mut Search<B>,
+    search: &mut Engine<B>,
     batch: &mut B,
     outputs: *const rowbits_outputs,
     (stop, context): (rowbits_search_stop, *mut c_void),

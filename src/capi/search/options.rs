@@ -38,7 +38,7 @@ pub struct rowbits_search_options {
     /// Gumbel: the most actions that the root tries. The default, 0, is a quarter of the simulations,
     /// from 2 to 16.
     pub considered: u32,
-    /// Gumbel: the factor on the root's noise. The default is 0. Self-play wants 1.
+    /// Gumbel: the factor on the root's noise. The default is 0, and in self-play 1.
     pub gumbel_scale: f64,
     /// PUCT: the weight of the prior against the value. The default is 0.65.
     pub c_puct: f64,
@@ -67,7 +67,7 @@ pub struct rowbits_search_options {
 }
 
 impl rowbits_search_options {
-    const fn new(simulations: u32) -> Self {
+    pub(super) const fn new(simulations: u32) -> Self {
         Self {
             seed: 0,
             simulations,
@@ -92,17 +92,17 @@ impl rowbits_search_options {
         }
     }
 
-    /// The search checks the numbers' ranges itself.
+    /// The search checks the numbers' ranges itself. `usual_scale` is the default of `gumbel_scale`.
     ///
     /// # Safety
     ///
     /// As for [`array()`], for the temperatures.
-    pub(crate) unsafe fn checked(&self) -> Checked<Options> {
+    pub(crate) unsafe fn checked(&self, usual_scale: f64) -> Checked<Options> {
         // The temperatures are copied by an allocation that cannot report a failure.
         let is_known = self.reserved == [0; 17] && self.temperature_len <= 1 << 16;
         require(is_known, ROWBITS_ERROR_ARGUMENT)?;
         // SAFETY: passed on to the caller.
-        let (puct, gumbel) = (unsafe { self.puct() }?, self.gumbel()?);
+        let (puct, gumbel) = (unsafe { self.puct() }?, self.gumbel(usual_scale)?);
         let policy: Policy = if choice(&[true, false], self.policy)? {
             require(gumbel == Gumbel::new(), ROWBITS_ERROR_GUMBEL_OPTION)?;
             puct.into()
@@ -138,12 +138,12 @@ impl rowbits_search_options {
         })
     }
 
-    fn gumbel(&self) -> Checked<Gumbel> {
+    fn gumbel(&self, usual_scale: f64) -> Checked<Gumbel> {
         let mut gumbel = Gumbel::new().with_rescale_values(flag(self.rescale_values)?);
         if self.considered != 0 {
             gumbel = gumbel.with_considered(self.considered as usize);
         }
-        Ok(if self.gumbel_scale == 0.0 {
+        Ok(if self.gumbel_scale == usual_scale {
             gumbel
         } else {
             gumbel.with_gumbel_scale(self.gumbel_scale)
@@ -169,6 +169,6 @@ pub unsafe extern "C" fn rowbits_search_options_init(
 #[test]
 fn the_defaults_are_those_of_rust() {
     // SAFETY: there are no temperatures.
-    let defaults = unsafe { rowbits_search_options::new(7).checked() };
+    let defaults = unsafe { rowbits_search_options::new(7).checked(0.0) };
     assert_eq!(defaults.ok(), Some(Options::new(7).with_seed(0).with_policy(Puct::new())));
 }

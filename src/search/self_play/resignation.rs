@@ -14,7 +14,9 @@ impl Resign {
     /// Whether the player with the root value `now` gives up. `earlier` has those of both players, in turn.
     pub(super) fn gives_up(self, earlier: &[f32], now: f32) -> bool {
         let own = earlier.iter().rev().skip(1).step_by(2).take(TURNS - 1);
-        now < self.threshold && own.filter(|&&value| value < self.threshold).count() == TURNS - 1
+        // Rounding may leave a mean just below -1, and a threshold of -1 means never.
+        let is_low = |value: f32| value.max(-1.0) < self.threshold;
+        is_low(now) && own.filter(|&&value| is_low(value)).count() == TURNS - 1
     }
 
     /// The first of these rows at which the player to move would have given up.
