@@ -124,6 +124,17 @@ impl<'a> Outputs<'a> {
         Ok(())
     }
 
+    /// [`check`](Self::check) for a step, which takes an action for each game.
+    #[inline]
+    pub(crate) fn check_step<E>(
+        &self,
+        games: usize,
+        actions: usize,
+        shape: Shape,
+    ) -> Result<(), StepError<E>> {
+        check_length("actions", games, actions).and_then(|()| self.check(games, shape))
+    }
+
     /// Splits off the parts for the first `games` games.
     pub(crate) fn take(&mut self, games: usize, shape: Shape) -> Self {
         macro_rules! take {

@@ -3,7 +3,7 @@
 use super::slot::Slot;
 use super::{Setup, observe};
 use crate::go::{Ending, Move, MoveError};
-use crate::network::step::{Outcome, check_length};
+use crate::network::step::Outcome;
 use crate::simd::on_backend;
 use crate::{AnyBackend, Outputs, StepError};
 
@@ -27,8 +27,7 @@ impl BatchPart<'_> {
         first: usize,
         actions: impl ExactSizeIterator<Item = i64>,
     ) -> Result<(), StepError<MoveError>> {
-        check_length("actions", self.slots.len(), actions.len())?;
-        self.outputs.check(self.slots.len(), self.setup.shape)?;
+        self.outputs.check_step(self.slots.len(), actions.len(), self.setup.shape)?;
         for (index, (slot, action)) in self.slots.iter_mut().zip(actions).enumerate() {
             let mv = usize::try_from(action).ok().and_then(|index| self.setup.moves.get(index));
             match mv.copied() {

@@ -1,7 +1,7 @@
 //! Checking and playing an action in each game.
 
 use super::{SHAPE, Setup, Slot, observe};
-use crate::network::step::{Outcome, check_length};
+use crate::network::step::Outcome;
 use crate::othello::kernel::lanes::Boards;
 use crate::othello::{Board, Move, MoveError, Position, SquareSet};
 use crate::simd::{Native, Simd, Words, on_backend};
@@ -27,8 +27,7 @@ impl BatchPart<'_> {
         first: usize,
         actions: impl ExactSizeIterator<Item = i64>,
     ) -> Result<(), StepError<MoveError>> {
-        check_length("actions", self.slots.len(), actions.len())?;
-        self.outputs.check(self.slots.len(), SHAPE)?;
+        self.outputs.check_step(self.slots.len(), actions.len(), SHAPE)?;
         for (index, (slot, action)) in self.slots.iter_mut().zip(actions).enumerate() {
             slot.pending = SquareSet(u64::from(action.cast_unsigned() < 64) << (action & 63));
             if (slot.legal & slot.pending).is_empty() {
