@@ -113,7 +113,7 @@ impl Record {
     #[new]
     fn new(game: &Object<'_>) -> PyResult<Self> {
         Ok(Self(match game.cast::<go::Game>() {
-            Ok(game) => Either::Go(go::of_game(&*game.try_borrow()?)?),
+            Ok(game) => Either::Go(game.try_borrow()?.record()?),
             Err(_) => Either::Othello(game.cast::<othello::Game>()?.try_borrow()?.record()),
         }))
     }
@@ -134,7 +134,7 @@ impl Record {
         match &self.0 {
             Either::Go(record) => {
                 let (game, notes) = go::replay(record, go::options(rules)?)?;
-                Ok((game.into_bound_py_any(py)?, notes))
+                Ok((go::Game::from(game).into_bound_py_any(py)?, notes))
             }
             Either::Othello(record) => {
                 let game = othello::Game(record.game());

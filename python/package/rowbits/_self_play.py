@@ -80,7 +80,7 @@ class SelfPlay(Trees[Game], Generic[Game, Episode]):
         for share, (option, default) in SHARES.items():
             if options.get(option) is None and options.get(share, default) != default:
                 raise ValueError(f"{share} has no effect without {option}")
-        self._starts = self._copies(options.pop("starts", None))
+        self._starts: list[Game] | None = self._copies(options.pop("starts", None))
         self._open(_native.SelfPlay, env, simulations, {**options, "seed": seed, "starts": self._starts})
         self._seed = options["seed"]
         self._options = json.dumps(options, default=lambda value: np.asarray(value).tolist())
@@ -150,9 +150,9 @@ class SelfPlay(Trees[Game], Generic[Game, Episode]):
             self._start(stored["env"], stored["simulations"], options, stored["updates"])
             for game, (policy, values) in zip(range(self._env.num_envs), stored["rows"], strict=True):
                 # A game without rows may not have been given its start yet.
-                if rows := len(values := _stored.unpack(values)):
+                if rows := len(_stored.unpack(values)):
                     trained = _stored.unpack_flags(stored["trained"][game] if state[0] > 1 else b"\1" * rows)
-                    self._engine.set_rows(game, _stored.unpack(policy), values, trained)
+                    self._engine.set_rows(game, _stored.unpack(policy), _stored.unpack(values), trained)
             self._resumed_counts = list(Resignations(*stored.get("resignations", [0, 0, 0])))
             self._finished = list(stored["finished"])
             for name, value in dict(stored.get("added", {})).items():

@@ -7,7 +7,7 @@ use rowbits::Color;
 use rowbits::go::{
     self, Encoder, KataGo, Layout, Playout, Playouts, PointSet, Position, Sample, Size,
 };
-use rowbits::records::go::Reader;
+use rowbits::records::go::{Reader, Record};
 
 use super::points::{action, mask, read_mask, read_move, read_point, read_size, shape, signs};
 use super::{Rules, read_rules, record, results, version_1};
@@ -61,7 +61,7 @@ impl Game {
         let options = moves.map_or(options, |moves| options.stop_after(moves));
         let (game, notes) = record::replay(&one_record(text, Reader::new)?, options)?;
         notes.iter().try_for_each(|note| crate::warn(text.py(), note))?;
-        Ok(game)
+        Ok(game.into())
     }
 
     /// The game as SGF, with its rules, komi, handicap and `outcome`. `properties` go in the root: `{"PB": "Ann"}`.
@@ -69,7 +69,7 @@ impl Game {
     fn to_sgf(&self, py: Python<'_>, properties: Option<&Bound<'_, PyDict>>) -> PyResult<String> {
         let pairs = properties.map(|properties| properties.items().extract::<Vec<_>>());
         let pairs: Vec<(String, String)> = pairs.transpose()?.unwrap_or_default();
-        let mut record = record::of_game(self)?;
+        let mut record = self.record()?;
         if !pairs.iter().any(|(name, _)| name == "RE") {
             self.warn_if_outcome_is_assumed(py)?;
         }
@@ -419,6 +419,14 @@ impl Game {
 }
 
 impl Game {
+    /// Its record, with its rules, komi and result.
+    pub fn record(&self) -> PyResult<Record> {
+        check_room_for_game(self.game.moves().len())?;
+        let mut record = Record::from_game(&self.game);
+        self.stored_result.iter().for_each(|result| record.set_result(result));
+        Ok(record)
+    }
+
     /// A copy, for work without the GIL, during which another thread may play on.
     fn position(this: &Bound<'_, Self>) -> PyResult<Position> {
         Ok(*this.try_borrow()?.game.position())

@@ -9,5 +9,5 @@ pub mod version_1;
 
 pub use game::Game;
 pub use points::{action, read_size, shape};
-pub use record::{assumed_rules_note, information, of_game, options, replay};
+pub use record::{assumed_rules_note, information, options, replay};
 pub use rules::{Rules, read_rules};

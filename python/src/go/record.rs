@@ -1,4 +1,4 @@
-//! Games from and to SGF records.
+//! Games from SGF records.
 
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -6,7 +6,7 @@ use rowbits::Color;
 use rowbits::go;
 use rowbits::records::go::{Record, ReplayOptions};
 
-use super::{Game, Rules, read_rules};
+use super::{Rules, read_rules};
 use crate::arguments::{Object, value_error};
 use crate::memory::check_room_for_game;
 
@@ -23,22 +23,14 @@ pub fn assumed_rules_note() -> String {
 }
 
 /// The game that a record gives, and what is odd about the record.
-pub fn replay(record: &Record, options: ReplayOptions) -> PyResult<(Game, Vec<String>)> {
+pub fn replay(record: &Record, options: ReplayOptions) -> PyResult<(go::Game, Vec<String>)> {
     check_room_for_game(record.moves().count())?;
     let replay = record.replay(options).map_err(value_error)?;
     let broken = replay.warnings().iter().map(ToString::to_string);
     let unknown = record.rules_warning().filter(|_| replay.game().has_assumed_rules());
     let notes =
         record.warnings().iter().map(ToString::to_string).chain(unknown).chain(broken).collect();
-    Ok((replay.into_game().into(), notes))
-}
-
-/// The record of a game, with its rules, komi and result.
-pub fn of_game(Game { game, stored_result }: &Game) -> PyResult<Record> {
-    check_room_for_game(game.moves().len())?;
-    let mut record = Record::from_game(game);
-    stored_result.iter().for_each(|result| record.set_result(result));
-    Ok(record)
+    Ok((replay.into_game(), notes))
 }
 
 pub fn information<'py>(py: Python<'py>, record: &Record) -> PyResult<Bound<'py, PyDict>> {

@@ -35,6 +35,7 @@ mod order;
 mod quick;
 mod root;
 mod search;
+mod stable;
 mod table;
 #[cfg(feature = "parallel")]
 mod team;

@@ -3,7 +3,7 @@
 use super::family::Family;
 use super::limits::SolveLimits;
 use super::order::{MOST_QUEUED, Parity};
-use super::quick::stable_cut;
+use super::stable::stable_cut;
 use super::table::{NearTable, Table};
 use super::{SolveError, lookahead};
 use crate::AnyBackend;
