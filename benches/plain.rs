@@ -1,5 +1,7 @@
 //! Times short calls that pick their own back end, against their `_with` forms inside a task.
 //! Prints one line a call: its name, and the nanoseconds of each form.
+//!
+//! With `--any`, the second form is `_with` on an `AnyBackend`, outside a task.
 
 #[path = "support/fastest.rs"]
 mod fastest;
@@ -17,6 +19,8 @@ impl Task for BothForms {
     type Output = ();
 
     fn run<B: Backend>(self, b: B) {
+        let any = black_box(AnyBackend::detect());
+        let wants_any = std::env::args().any(|argument| argument == "--any");
         macro_rules! pass {
             ($inputs:ident, $input:pat_param, $call:expr) => {{
                 for input in &$inputs {
@@ -40,7 +44,9 @@ impl Task for BothForms {
                     let mut with = || {
                         b.run(#[inline(always)] || pass!($inputs, $input, $on.$with(b $(, $argument)*)))
                     };
-                    let times = fastest::fastest(&mut [&mut plain, &mut with], 1500);
+                    let mut with_any = || pass!($inputs, $input, $on.$with(any $(, $argument)*));
+                    let second: fastest::Pass<'_> = if wants_any { &mut with_any } else { &mut with };
+                    let times = fastest::fastest(&mut [&mut plain, second], 1500);
                     println!("{}\t{:.2}\t{:.2}", $name, times[0], times[1]);
                 }
             )*};
@@ -58,6 +64,9 @@ impl Task for BothForms {
         each! { points => |(position, stone, free)|
             "set-shift": position.board().occupied() => shifted | shifted_with(size, Direction::North);
             "set-dilate": position.board().occupied() => dilated | dilated_with(size);
+            "set-shift-by": position.board().occupied() => shifted_by | shifted_by_with(size, 2, -1);
+            "set-erode": position.board().occupied() => eroded | eroded_with(size);
+            "set-neighbors": position.board().occupied() => neighbors | neighbors_with(size);
             "set-flood": position.board().occupied() => flood | flood_with(&(*stone).into());
             "go-chain": position.board() => chain | chain_with(*stone);
             "go-eyes": position.board() => eyes | eyes_with(Color::Black);
@@ -82,6 +91,7 @@ impl Task for BothForms {
             "othello-moves": board => legal_moves | legal_moves_with();
             "othello-flips": board => flips_unchecked | flips_unchecked_with(square);
             "othello-flip-count": board => flip_count | flip_count_with(square);
+            "othello-last-flip-mid": board => last_flip_count | last_flip_count_with(square);
             "othello-play": { board } => play | play_with(square);
             "othello-both-stable": board => stable | stable_with();
         }

@@ -125,6 +125,8 @@ impl Task for EachKernel<'_> {
         each! { stones => |(position, point)|
             "set-shift": position.board().occupied().shifted_with(b, size, Direction::North);
             "set-dilate": position.board().occupied().dilated_with(b, size);
+            "set-shift-by": position.board().occupied().shifted_by_with(b, size, 2, -1);
+            "set-erode": position.board().occupied().eroded_with(b, size);
             "set-flood": position.board().occupied().flood_with(b, &(*point).into());
             "set-components": position.board().empty().components_with(b).next();
             "go-chain": position.board().chain_with(b, *point);

@@ -5,7 +5,8 @@ use rowbits::go::{
 use rowbits::{AnyBackend, Channels, Color, Outputs, Symmetry};
 
 use crate::agreed;
-use crate::mailbox::{Rules, set};
+use crate::in_task::in_task;
+use crate::mailbox::{Rules, offset, set};
 
 /// Three bytes choose the size and rules. Each later three are an operation and its point.
 pub fn go_operations(data: &[u8]) {
@@ -120,6 +121,27 @@ fn check_queries(position: &Position, point: Point, reference: &Rules) {
     let places = size.iter().enumerate().filter(|&(_, at)| empty.contains(at));
     assert!(places.map(|(index, _)| index).eq(indices[..count].iter().copied()));
     agreed(|b| board.empty().components_with(b).collect::<Vec<_>>());
+    check_steps(size, empty, point);
+}
+
+/// The point chooses the distances, from one corner of the board to the other.
+fn check_steps(size: Size, points: PointSet, point: Point) {
+    let dx = 2 * point.x() as i32 - size.width() as i32 + point.y() as i32 % 2;
+    let dy = 2 * point.y() as i32 - size.height() as i32 + point.x() as i32 % 2;
+    let [shifted, eroded, dilated] =
+        agreed(in_task!(|b, points: PointSet, size: Size, dx: i32, dy: i32| -> [PointSet; 3] {
+            let others = points.complement(size);
+            [
+                points.shifted_by_with(b, size, dx, dy),
+                points.eroded_with(b, size),
+                others.dilated_with(b, size),
+            ]
+        }));
+    assert_eq!(
+        shifted,
+        set(points.iter().filter_map(|at| offset(size, at, dx as isize, dy as isize)))
+    );
+    assert_eq!(eroded, dilated.complement(size));
 }
 
 fn check_tactics(position: &Position, point: Point) {

@@ -1,6 +1,8 @@
 //! What the fuzz targets check. Each function panics on a difference.
 
 mod go;
+#[path = "../../tests/support/in_task.rs"]
+mod in_task;
 #[path = "../../tests/support/mailbox.rs"]
 #[allow(dead_code, reason = "the tests use the rest")]
 mod mailbox;

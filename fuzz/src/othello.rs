@@ -7,6 +7,7 @@ use rowbits::othello::{
 use rowbits::{Channels, Color, Outputs};
 
 use crate::agreed;
+use crate::in_task::in_task;
 
 static STANDARD: LazyLock<Patterns> = LazyLock::new(Patterns::standard);
 static WEIGHTS: LazyLock<Weights> = LazyLock::new(|| {
@@ -71,10 +72,10 @@ pub fn othello_operations(data: &[u8]) {
             assert_eq!(agreed(|b| board.own_stable_with(b)), board.stable() & board.own());
             if let Some(square) = square {
                 check_patterns(patterns, board, square, flips);
-                assert!(
-                    board.empty().len() > 1
-                        || agreed(|b| board.last_flip_count_with(b, square)) == flips.len()
-                );
+                let last = agreed(in_task!(|b, board: Board, square: Square| -> usize {
+                    board.last_flip_count_with(b, square)
+                }));
+                assert!(board.empty().len() > 1 || last == flips.len());
             }
             boards.push(next);
         }

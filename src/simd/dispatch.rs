@@ -76,21 +76,38 @@ macro_rules! on_backend {
 }
 pub(crate) use on_backend;
 
+/// [`on_backend!`] for a kernel of a few instructions, which a call would make several times as slow.
+/// An [`AnyBackend`] makes no choice here: the body runs in place, on [`of_target`].
+///
+/// List the variables that callers give as constants. The optimiser then sees how little of the body is left,
+/// when it decides whether to inline it.
+macro_rules! without_dispatch {
+    ($backend:ident, |$simd:ident $(, $name:ident)*| $body:expr) => {
+        $crate::simd::without_dispatch!(@padded $backend, $simd, [$($name)* () ()], $body)
+    };
+    (@padded $backend:ident, $simd:ident, [$a:tt $b:tt $(())*], $body:expr) => {{
+        let $simd = $crate::simd::Sealed::fixed($backend);
+        $crate::simd::Simd::enter($simd, ($a, $b, (), (), ()), #[inline(always)] move |($a, $b, ..)| $body)
+    }};
+}
+pub(crate) use without_dispatch;
+
+cfg_if::cfg_if! {
+    if #[cfg(built_for_avx512)] {
+        use super::x86::Avx512 as Target;
+    } else if #[cfg(built_for_avx2)] {
+        use super::x86::Avx2 as Target;
+    } else if #[cfg(has_neon)] {
+        use super::neon::Neon as Target;
+    } else {
+        use super::Portable as Target;
+    }
+}
+
 /// The fastest back end that the build's target always has. Entering it takes no call, which for a
 /// kernel of a few instructions is worth more than wider vectors.
 #[inline(always)]
-pub(crate) fn of_target() -> impl Backend {
-    cfg_if::cfg_if! {
-        if #[cfg(built_for_avx512)] {
-            type Target = super::x86::Avx512;
-        } else if #[cfg(built_for_avx2)] {
-            type Target = super::x86::Avx2;
-        } else if #[cfg(has_neon)] {
-            type Target = super::neon::Neon;
-        } else {
-            type Target = super::Portable;
-        }
-    }
+pub(crate) fn of_target() -> Target {
     Target::detect().unwrap_or_else(|| unreachable!())
 }
 
@@ -127,6 +144,8 @@ pub(crate) fn of_target() -> impl Backend {
 ///
 /// assert_eq!(AnyBackend::detect().dispatch(Count(5)), 1396);
 /// ```
+///
+/// `examples/own_kernel.rs` builds new kernels from point sets in this way.
 pub trait Task {
     /// What the work returns.
     type Output;
@@ -141,8 +160,10 @@ pub trait Task {
 /// `_with` form or [`dispatch`](Self::dispatch) a task on it. The feature `force-backend` adds
 /// `AnyBackend::force`, for the whole process.
 ///
-/// Four methods are too short to repay a call, and make no choice at run time: a point set's
-/// `shifted`, `dilated` and `neighbors`, and an Othello board's `last_flip_count`.
+/// A few methods are too short to repay a call: a point set's `shifted`, `shifted_by`, `dilated`,
+/// `eroded` and `neighbors`, and an Othello board's `last_flip_count`. They inline the instructions
+/// that the build's target always has, and so do their `_with` forms when given an `AnyBackend`.
+/// Only a [`Task`] runs them on another back end.
 ///
 /// ```
 /// use rowbits::{AnyBackend, Backend, othello::Board};
@@ -203,6 +224,12 @@ impl AnyBackend {
 impl Sealed for AnyBackend {
     const KIND: Option<Kind> = None;
     const ALWAYS_ENABLES_FEATURES: bool = false;
+    type Fixed = Target;
+
+    #[inline(always)]
+    fn fixed(self) -> Target {
+        of_target()
+    }
 
     #[inline(always)]
     fn token(self) -> Token {

@@ -52,7 +52,7 @@ mod x86;
 
 pub(crate) use cells::Cells;
 pub use dispatch::{AnyBackend, Backend, BackendError, Task};
-pub(crate) use dispatch::{of_target, on_backend};
+pub(crate) use dispatch::{of_target, on_backend, without_dispatch};
 pub(crate) use draws::draw_below;
 pub(crate) use floats::{Block, FLOAT_LANES, Floats};
 #[cfg(feature = "alloc")]
@@ -66,7 +66,7 @@ pub(crate) use picks::Picks;
 pub(crate) use portable::Portable;
 pub(crate) use scalar::Scalar;
 pub(crate) use table::{Kind, Sealed, Token, with_back_ends};
-pub(crate) use vectors::{Bytes, FourWords, LaneArray, Lanes, Shorts, Words, three_way};
+pub(crate) use vectors::{Bytes, FourWords, LaneArray, Lanes, Ring, Shorts, Words, three_way};
 pub(crate) use write_only::WriteOnly;
 
 /// The number of lanes in [`Simd::Shorts`].
@@ -113,6 +113,9 @@ pub(crate) trait Simd: Backend {
 
     /// Whether lanes shift by different counts in one instruction.
     const SHIFTS_EACH_LANE: bool;
+
+    /// Whether one load fills a vector with a word, where a word from an integer register takes longer.
+    const SPLATS_BY_LOADING: bool = false;
 
     /// Whether [`pick_bits`](Self::pick_bits) and [`pick_bytes`](Self::pick_bytes) take a few instructions.
     const PICKS_QUICKLY: bool = false;

@@ -1,11 +1,12 @@
 //! A back end's widest vectors: for batches with one game in each lane.
 
-use super::{FourWords, LaneArray, Shorts, Simd, Words};
+use super::{FourWords, LaneArray, Pair, Ring, Shorts, Simd, Words};
 
 /// Makes the widest vectors, as [`Simd`] makes those of 256 bits.
 pub(crate) trait Native: Copy {
     type Words: Words;
     type Shorts: Shorts;
+    type Ring: Ring;
 
     const WORD_LANES: usize = <Self::Words as Words>::Array::LEN;
 
@@ -17,6 +18,8 @@ pub(crate) trait Native: Copy {
     fn words(self, lane: impl FnMut(usize) -> u64) -> Self::Words;
 
     fn shorts(self, lanes: <Self::Shorts as Shorts>::Array) -> Self::Shorts;
+
+    fn ring(self, words: [u64; 8]) -> Self::Ring;
 
     /// The first and the second word of `pair(i)`, each in lane `i`.
     fn unzip(self, pair: impl Fn(usize) -> [u64; 2]) -> [Self::Words; 2];
@@ -39,6 +42,12 @@ impl<S> From<S> for Of256<S> {
 impl<S: Simd> Native for Of256<S> {
     type Words = S::Words;
     type Shorts = S::Shorts;
+    type Ring = Pair<S::Words>;
+
+    #[inline(always)]
+    fn ring(self, [a, b, c, d, e, f, g, h]: [u64; 8]) -> Self::Ring {
+        Pair::new(self.0.words([a, b, c, d]), self.0.words([e, f, g, h]))
+    }
 
     #[inline(always)]
     fn splat(self, word: u64) -> S::Words {

@@ -1,6 +1,6 @@
 //! The 512 bits of a point set, as two vectors.
 //!
-//! AVX-512 could hold them in one, but on Zen 4 that is never faster. Half of a flood's vertical
+//! AVX-512 could hold them in one, but on Zen 4 that makes no flood faster. Half of its vertical
 //! steps would become shuffles, which two registers do for nothing.
 //!
 //! Nor does this type join the halves in passing. While any 512-bit instruction is under way,
@@ -8,7 +8,7 @@
 //! `PointSet`'s own operators, and copies, take whatever width the compiler picks. A 512-bit copy then
 //! waits for the narrower stores that made the set, which can leave `avx512` behind `avx2`.
 
-use super::{FourWords, Lanes, Words};
+use super::{FourWords, Lanes, Ring, Words};
 
 /// A low and a high half of four words each.
 #[derive(Clone, Copy)]
@@ -96,6 +96,25 @@ impl<W: FourWords> Words for Pair<W> {
     }
 }
 
+impl<W: FourWords> Ring for Pair<W> {
+    /// It has no loop, so that constant steps fold away before the optimiser decides what to inline.
+    #[cfg_attr(optimized, inline(always))]
+    fn turned<const UP: bool>(mut self, steps: u32, shift: u32) -> Self {
+        if steps & 1 != 0 {
+            let [low, high] = self.0;
+            self.0 =
+                if UP { [high.rotate::<UP>(shift), low] } else { [high, low.rotate::<UP>(shift)] };
+        }
+        if steps & 2 != 0 {
+            self = self.each_rotated::<UP>(shift);
+        }
+        if steps & 4 != 0 {
+            self = self.each_rotated::<UP>(shift).each_rotated::<UP>(shift);
+        }
+        if UP { self << (steps / 8 * shift) } else { self >> (steps / 8 * shift) }
+    }
+}
+
 impl<W: FourWords> Pair<W> {
     #[cfg_attr(optimized, inline(always))]
     pub(crate) fn new(low: W, high: W) -> Self {
@@ -116,6 +135,11 @@ impl<W: FourWords> Pair<W> {
             if UP { high.rotate_up(shift) } else { high },
             if DOWN { low.rotate_down(shift) } else { low },
         ])
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn each_rotated<const UP: bool>(self, shift: u32) -> Self {
+        Self([self.0[0].rotate::<UP>(shift), self.0[1].rotate::<UP>(shift)])
     }
 
     /// Both rotations of [`halves_rotated`](Self::halves_rotated), for words whose bits are

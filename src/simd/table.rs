@@ -102,6 +102,12 @@ macro_rules! declare {
         impl Sealed for super::$module::$token {
             const KIND: Option<Kind> = Some(Kind::$token);
             const ALWAYS_ENABLES_FEATURES: bool = Self::ENABLES_FEATURES;
+            type Fixed = Self;
+
+            #[inline(always)]
+            fn fixed(self) -> Self {
+                self
+            }
 
             #[inline(always)]
             fn token(self) -> Token {
@@ -137,7 +143,12 @@ pub(crate) trait Sealed: Copy {
     const KIND: Option<Kind>;
     const ALWAYS_ENABLES_FEATURES: bool;
 
+    type Fixed: Simd;
+
     fn token(self) -> Token;
+
+    /// This back end if it is known at compile time, and otherwise [that of the target](super::of_target).
+    fn fixed(self) -> Self::Fixed;
 
     /// The same back end as a run-time value, so that a bulky kernel is compiled only once.
     #[inline(always)]

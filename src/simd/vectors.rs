@@ -149,6 +149,13 @@ pub(crate) trait FourWords: Words<Array = [u64; 4]> {
     /// `[b, c, d, a >> shift]` from `[a, b, c, d]`.
     fn rotate_down(self, shift: u32) -> Self;
 
+    /// [`rotate_up`](Self::rotate_up) or [`rotate_down`](Self::rotate_down), in the fewest instructions.
+    /// Those two give their result soonest, which matters more in a flood.
+    #[inline(always)]
+    fn rotate<const UP: bool>(self, shift: u32) -> Self {
+        if UP { self.rotate_up(shift) } else { self.rotate_down(shift) }
+    }
+
     /// Takes two vectors' lanes in turn, as a ring of eight words, and grows the bits of `filled` along the
     /// ring within `region`: at least one word each way, and further where that costs no more.
     /// `crossed` has the steps between lanes: `[high.rotate_up(_), low.rotate_down(_)]`.
@@ -204,6 +211,13 @@ pub(crate) trait FourWords: Words<Array = [u64; 4]> {
         let [a, b, c, d] = self.to_array();
         (a | c) | (b | d)
     }
+}
+
+/// Eight words in a ring. In memory, words 0, 2, 4 and 6 come first, and then 1, 3, 5 and 7.
+pub(crate) trait Ring: Words<Array = [u64; 8]> {
+    /// Moves each word `steps` places up or down the ring. Each time that one wraps around, it is shifted
+    /// the same way by `shift`, and by less than 64 in all.
+    fn turned<const UP: bool>(self, steps: u32, shift: u32) -> Self;
 }
 
 /// Any number of 16-bit lanes.

@@ -1,7 +1,8 @@
 use proptest::prelude::*;
-use rowbits::go::{Direction, Point, PointSet, SetupError, Size};
+use rowbits::go::{Board, Direction, Point, PointSet, SetupError, Size};
 use rowbits::{Color, Symmetry};
 
+use crate::support::in_task::in_task;
 use crate::support::mailbox::{Points, components, flood, neighbors, offset, set};
 use crate::support::shapes::{every_size, random_board, shapes};
 use crate::support::{agreed, any_size, at, seeded};
@@ -15,15 +16,24 @@ fn check_geometry(size: Size, points: PointSet, seeds: PointSet) {
     for (direction, (dx, dy)) in Direction::ALL.into_iter().zip([(0, -1), (1, 0), (0, 1), (-1, 0)])
     {
         let expected = set(on_board().filter_map(|point| offset(size, point, dx, dy)));
+        let shifted =
+            agreed(in_task!(|b, points: PointSet, size: Size, direction: Direction| -> PointSet {
+                points.shifted_with(b, size, direction)
+            }));
         assert_eq!(
-            agreed(|b| points.shifted_with(b, size, direction)),
-            expected,
+            [shifted, points.shifted(size, direction)],
+            [expected; 2],
             "{size} {direction:?}"
         );
     }
     let around = set(on_board().flat_map(|point| neighbors(size, point)));
-    assert_eq!(agreed(|b| points.dilated_with(b, size)), around | set(on_board()), "{size}");
-    assert_eq!(agreed(|b| points.neighbors_with(b, size)), around - points);
+    let is_inner = |&point: &Point| neighbors(size, point).all(|next| points.contains(next));
+    let expected = [around | set(on_board()), around - points, set(on_board().filter(is_inner))];
+    let steps = agreed(in_task!(|b, points: PointSet, size: Size| -> [PointSet; 3] {
+        [points.dilated_with(b, size), points.neighbors_with(b, size), points.eroded_with(b, size)]
+    }));
+    assert_eq!(steps, expected, "{size}");
+    assert_eq!([points.dilated(size), points.neighbors(size), points.eroded(size)], expected);
     assert_eq!(points.complement(size), set(size.iter().filter(|&point| !points.contains(point))));
 
     let inside = |point| points.contains(point);
@@ -41,6 +51,27 @@ fn geometry_matches_the_definitions_on_every_size() {
         for points in shapes(size).into_iter().chain([random_set(Size::MAX, &mut random)]) {
             check_geometry(size, points, set(points.pick(random.u64(..))));
         }
+    }
+}
+
+fn check_shift(size: Size, points: PointSet, dx: i32, dy: i32) {
+    let on_board = points.iter().filter(|&point| size.contains(point));
+    let expected = set(on_board.filter_map(|point| offset(size, point, dx as isize, dy as isize)));
+    let shifted =
+        agreed(in_task!(|b, points: PointSet, size: Size, dx: i32, dy: i32| -> PointSet {
+            points.shifted_by_with(b, size, dx, dy)
+        }));
+    assert_eq!([shifted, points.shifted_by(size, dx, dy)], [expected; 2], "{size} by ({dx}, {dy})");
+}
+
+#[test]
+fn every_distance_shifts_as_defined() {
+    let random = &mut fastrand::Rng::with_seed(2);
+    let distances = || (-23..=23).chain([i32::MIN, -64, 64, i32::MAX]);
+    for (dx, dy) in distances().flat_map(|dx| distances().map(move |dy| (dx, dy))) {
+        let other = Size::new(random.usize(1..=21), random.usize(1..=21)).unwrap();
+        check_shift(Size::MAX, random_set(Size::MAX, random), dx, dy);
+        check_shift(other, Size::MAX.points(), dx, dy);
     }
 }
 
@@ -72,6 +103,20 @@ proptest! {
     fn geometry_matches_with_many_seeds(size in any_size(), seed: u64) {
         let random = &mut fastrand::Rng::with_seed(seed);
         check_geometry(size, random_set(size, random), random_set(Size::MAX, random) & random_set(size, random));
+    }
+
+    #[test]
+    fn shifts_match_on_any_size(size in any_size(), seed: u64, dx in -9..=9, dy in -9..=9) {
+        check_shift(size, random_set(Size::MAX, &mut fastrand::Rng::with_seed(seed)), dx, dy);
+    }
+
+    #[test]
+    fn a_set_prints_as_a_board_of_black_stones(size in any_size(), seed: u64) {
+        let points = random_set(Size::MAX, &mut fastrand::Rng::with_seed(seed));
+        let text = points.display(size).to_string();
+        let board: Board = text.parse().unwrap();
+        prop_assert_eq!((board.size(), board.stones(Color::Black)), (size, points & size.points()));
+        prop_assert_eq!(board.to_string(), text);
     }
 
     #[test]

@@ -7,6 +7,7 @@ use rowbits::othello::{
 };
 use rowbits::{Channels, Color, Symmetry};
 
+use crate::support::in_task::in_task;
 use crate::support::{agreed, seeded};
 use crate::{any_board, reachable_board};
 
@@ -115,7 +116,8 @@ proptest! {
         for square in !SquareSet::EMPTY {
             let own = board.own().without(square);
             let last = Board::new(own.bits(), (!own).without(square).bits()).unwrap();
-            prop_assert_eq!([last.last_flip_count(square), agreed(|b| last.last_flip_count_with(b, square))], [last.flips(square).len(); 2]);
+            let count = agreed(in_task!(|b, last: Board, square: Square| -> usize { last.last_flip_count_with(b, square) }));
+            prop_assert_eq!([last.last_flip_count(square), count], [last.flips(square).len(); 2]);
         }
         let (difference, empty) = (mailbox.disc_difference(Color::Black), board.empty().len() as i32);
         let score = match difference { 0 => 0, 1.. => difference + empty, _ => difference - empty };

@@ -1,5 +1,7 @@
 #![allow(dead_code, reason = "each test binary uses a part")]
 
+#[allow(unused_imports, unused_macros, reason = "each test binary uses a part")]
+pub mod in_task;
 pub mod mailbox;
 pub mod shapes;
 pub mod tactics;

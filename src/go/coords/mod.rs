@@ -8,5 +8,4 @@ mod size;
 
 pub use point::{Direction, Move, Point};
 pub use setup_error::SetupError;
-pub(crate) use size::COLUMN_LETTERS;
 pub use size::{ParsePointError, Size, SizeError};

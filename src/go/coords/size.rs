@@ -7,7 +7,7 @@ use crate::go::coords::bit_layout::{SIDE, TOP_ROWS, left_columns};
 use crate::go::{Move, Point, PointSet};
 
 /// GTP's column letters: there is no `I`.
-pub(crate) const COLUMN_LETTERS: &[u8; SIDE] = b"ABCDEFGHJKLMNOPQRSTUV";
+const COLUMN_LETTERS: &[u8; SIDE] = b"ABCDEFGHJKLMNOPQRSTUV";
 
 /// A board's width and height, each from 1 to 21.
 ///
@@ -82,7 +82,7 @@ impl Size {
     #[inline]
     #[must_use]
     pub fn points(self) -> PointSet {
-        PointSet(TOP_ROWS[self.height() % 32]) & PointSet([left_columns(self.width()); 8])
+        PointSet(TOP_ROWS.0[self.height() % 32]) & PointSet([left_columns(self.width()); 8])
     }
 
     /// Every point in reading order, which is the order of [`index`](Self::index).
@@ -160,6 +160,25 @@ impl Size {
     /// The GTP name of a point or move. A point off the board shows as `(x, y)`.
     pub fn name(self, point_or_move: impl Into<Move>) -> impl fmt::Display + Copy {
         Name(self, point_or_move.into())
+    }
+
+    /// Writes a diagram with coordinates, and each point's symbol.
+    pub(crate) fn draw(
+        self,
+        f: &mut fmt::Formatter<'_>,
+        symbol: impl Fn(Point) -> char,
+    ) -> fmt::Result {
+        f.write_str("  ")?;
+        for &letter in &COLUMN_LETTERS[..self.width()] {
+            write!(f, " {}", char::from(letter))?;
+        }
+        for point in self.iter() {
+            if point.x() == 0 {
+                write!(f, "\n{:2}", self.height() - point.y())?;
+            }
+            write!(f, " {}", symbol(point))?;
+        }
+        Ok(())
     }
 
     /// Whether rows fill their fields, so that bits can leak from one row into another.

@@ -4,7 +4,7 @@ use core::ops::{BitAnd, BitOr, BitXor, Sub};
 
 use super::grid::Grid;
 use crate::go::coords::bit_layout::{SIDE, single_bit};
-use crate::go::{Direction, Point, PointSet, Points};
+use crate::go::{Point, PointSet, Points};
 use crate::simd::{Lanes, Pair, Simd, Words};
 
 /// A point set, with its even rows in the low half and its odd rows in the high one.
@@ -131,16 +131,6 @@ impl<G: Grid> Bits<G> {
     #[cfg_attr(optimized, inline(always))]
     pub(crate) fn west(self) -> Self {
         operation!(self, self.with_rows(self.grid.west(self.rows)))
-    }
-
-    #[cfg_attr(optimized, inline(always))]
-    pub(crate) fn step(self, direction: Direction) -> Self {
-        match direction {
-            Direction::North => self.north(),
-            Direction::East => self.east(),
-            Direction::South => self.south(),
-            Direction::West => self.west(),
-        }
     }
 
     /// Half of the vertical steps: rows 0 and 1 trade places, as do 2 and 3, and so on. Such a pair

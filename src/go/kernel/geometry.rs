@@ -1,11 +1,10 @@
-//! Point-set kernels that know which points are neighbours.
+//! Complements, floods and connected parts of point sets.
 
 use core::iter::FusedIterator;
 
 use crate::go::coords::bit_layout::LAST_COLUMN;
-use crate::go::kernel::{Grid, on_grid};
-use crate::go::{Direction, PointSet, Size};
-use crate::simd::of_target;
+use crate::go::kernel::on_grid;
+use crate::go::{PointSet, Size};
 use crate::{AnyBackend, Backend};
 
 impl PointSet {
@@ -14,59 +13,6 @@ impl PointSet {
     #[must_use]
     pub fn complement(&self, size: Size) -> Self {
         size.points() - *self
-    }
-
-    /// Every point moved one step. Points that start or end off the board are dropped.
-    #[inline]
-    #[must_use]
-    pub fn shifted(&self, size: Size, direction: Direction) -> Self {
-        self.shifted_with(of_target(), size, direction)
-    }
-
-    /// [`shifted`](Self::shifted) on back end `b`.
-    #[inline(always)]
-    #[must_use]
-    pub fn shifted_with<B: Backend>(&self, b: B, size: Size, direction: Direction) -> Self {
-        // The kernel takes a copy. On boards 21 wide it is a real call, and passing that call a
-        // reference would force the set into memory on every board, even when the caller has just
-        // computed it in registers.
-        let set = *self;
-        on_grid!(inline b: B, size.is_full_width(), |g| {
-            ((g.load(&set) & g.board(size)).step(direction) & g.board(size)).store()
-        })
-    }
-
-    /// The set's points on the board, and their neighbours.
-    #[inline]
-    #[must_use]
-    pub fn dilated(&self, size: Size) -> Self {
-        self.dilated_with(of_target(), size)
-    }
-
-    /// [`dilated`](Self::dilated) on back end `b`.
-    #[inline(always)]
-    #[must_use]
-    pub fn dilated_with<B: Backend>(&self, b: B, size: Size) -> Self {
-        // A copy, for the reason given in `shifted_with`.
-        let set = *self;
-        on_grid!(inline b: B, size.is_full_width(), |g| {
-            let points = g.load(&set) & g.board(size);
-            (points | (points.beside() & g.board(size))).store()
-        })
-    }
-
-    /// The points that [`dilated`](Self::dilated) adds.
-    #[inline]
-    #[must_use]
-    pub fn neighbors(&self, size: Size) -> Self {
-        self.neighbors_with(of_target(), size)
-    }
-
-    /// [`neighbors`](Self::neighbors) on back end `b`.
-    #[inline(always)]
-    #[must_use]
-    pub fn neighbors_with<B: Backend>(&self, b: B, size: Size) -> Self {
-        self.dilated_with(b, size) - *self
     }
 
     /// The points of this set that are joined within it to one of `seeds`. Seeds outside the set

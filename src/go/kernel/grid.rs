@@ -44,7 +44,7 @@ pub(crate) trait Grid: Copy {
 
     #[cfg_attr(optimized, inline(always))]
     fn board(self, size: Size) -> Bits<Self> {
-        self.load_words(&TOP_ROWS[size.height() % 32]).in_each_word(left_columns(size.width()))
+        self.load_words(&TOP_ROWS.0[size.height() % 32]).in_each_word(left_columns(size.width()))
     }
 
     /// The board's points that are in neither set. It is worked out in the words' order in memory, so
@@ -155,9 +155,16 @@ impl<S: Simd> Grid for FloodGrid<S> {
 /// width. The rest is a call to a function of this crate, so the kernel lists its arguments, five at
 /// most, and their types. That function uses the masks of the full width, which are right at any width.
 ///
-/// A kernel of a few instructions starts with `inline`. Its callers compile every copy. One that floods too
-/// little to repay a [`FloodGrid`] starts with `brief`.
+/// A kernel of a few instructions starts with `inline`. Its callers compile every copy. Where a branch would
+/// cost more than those masks, it leaves the width out and always takes them. One that floods too little to
+/// repay a [`FloodGrid`] starts with `brief`.
 macro_rules! on_grid {
+    (inline $backend:ident: $type:ty, |$grid:ident| $body:expr) => {
+        $crate::simd::on_backend!($backend: $type, |simd| {
+            let $grid = $crate::go::kernel::GridOf::<_, true>(simd);
+            $body
+        })
+    };
     (inline $backend:ident: $type:ty, $full_width:expr, |$grid:ident| $body:expr) => {
         $crate::simd::on_backend!($backend: $type, |simd| if $full_width {
             $crate::simd::Simd::enter_apart(simd, #[inline(always)] move || {

@@ -12,6 +12,7 @@ mod liberties;
 mod plane_pairs;
 mod planes;
 mod rows;
+mod steps;
 mod turns;
 
 pub(crate) use bits::Bits;

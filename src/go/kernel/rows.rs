@@ -1,7 +1,9 @@
 //! Row-words in vector registers.
 
 use super::grid::{Grid, Vector, fill_east, mirrored};
-use crate::go::coords::bit_layout::{FIELD, SIDE, left_columns, unrolled};
+use crate::go::coords::bit_layout::{
+    Aligned, FIELD, SIDE, landing_columns, landing_rows, unrolled,
+};
 use crate::go::{Direction, Point, Size};
 use crate::simd::{FourWords, Lanes, Simd, Words};
 
@@ -66,11 +68,28 @@ impl<G: Grid> Rows<G> {
     /// The board's points in all three planes.
     #[inline(always)]
     pub(crate) fn board(g: G, size: Size) -> Self {
+        Self::landing(g, size, 0, 0)
+    }
+
+    /// A board's [landing](landing_rows) in all three planes.
+    #[inline(always)]
+    pub(crate) fn landing(g: G, size: Size, dx: i32, dy: i32) -> Self {
+        /// At `height + 5 - i`: all ones in the lanes of vector `i` whose rows are above `height`.
+        const ABOVE: &Aligned<[[u64; 4]; 32 + VECTORS]> = &{
+            let (mut masks, mut index) = ([[0; 4]; 32 + VECTORS], 0);
+            while index < 4 * masks.len() {
+                if VECTORS * (index % 4 + 1) <= index / 4 {
+                    masks[index / 4][index % 4] = u64::MAX;
+                }
+                index += 1;
+            }
+            Aligned(masks)
+        };
+
+        let (height, columns) =
+            (landing_rows(size.height(), dy), landing_columns(size.width(), dx));
         let simd = g.simd();
-        let columns = simd.splat(left_columns(size.width()));
-        let first_rows = simd.words([0, 6, 12, 18]) - simd.splat(size.height() as u64);
-        // `y - height` is negative on the board, and its sign bit is spread by negation.
-        rows!(g, |i| columns & (simd.splat(0) - ((first_rows + simd.splat(i as u64)) >> 63)))
+        rows!(g, |i| simd.splat(columns) & simd.words(ABOVE.0[height % 32 + VECTORS - 1 - i]))
     }
 
     #[inline(always)]
@@ -123,14 +142,15 @@ impl<G: Grid> Rows<G> {
         if i == VECTORS - 1 { self.vectors[0].rotate_down(0) } else { self.vectors[i + 1] }
     }
 
+    /// It leaves stray bits outside the [landing](Self::landing).
     #[inline(always)]
     pub(crate) fn step(self, direction: Direction) -> Self {
         let g = self.grid;
         match direction {
             Direction::North => rows!(g, |i| self.below(i)),
-            Direction::East => rows!(g, |i| g.east(self.vectors[i])),
+            Direction::East => rows!(g, |i| self.vectors[i] << 1),
             Direction::South => rows!(g, |i| self.above(i)),
-            Direction::West => rows!(g, |i| g.west(self.vectors[i])),
+            Direction::West => rows!(g, |i| self.vectors[i] >> 1),
         }
     }
 

@@ -119,7 +119,7 @@ impl RowPlanes {
     #[inline(always)]
     #[must_use]
     pub fn complement_with<B: Backend>(&self, b: B, size: Size) -> Self {
-        on_grid!(inline b: B, false, |g| {
+        on_grid!(inline b: B, |g| {
             Self(Rows::board(g, size).without(Rows::load(g, &self.0)).store())
         })
     }
@@ -135,7 +135,7 @@ impl RowPlanes {
     #[inline(always)]
     #[must_use]
     pub fn colors_reversed_with<B: Backend>(&self, b: B) -> Self {
-        on_grid!(inline b: B, false, |g| {
+        on_grid!(inline b: B, |g| {
             Self(Rows::load(g, &self.0).upper_planes_swapped().store())
         })
     }
@@ -151,9 +151,9 @@ impl RowPlanes {
     #[inline(always)]
     #[must_use]
     pub fn shifted_with<B: Backend>(&self, b: B, size: Size, direction: Direction) -> Self {
-        on_grid!(inline b: B, size.is_full_width(), |g| {
-            let board = Rows::board(g, size);
-            Self(Rows::load(g, &self.0).within(board).step(direction).within(board).store())
+        on_grid!(inline b: B, |g| {
+            let (dx, dy) = direction.offset();
+            Self(Rows::load(g, &self.0).step(direction).within(Rows::landing(g, size, dx, dy)).store())
         })
     }
 
@@ -168,7 +168,7 @@ impl RowPlanes {
     #[inline(always)]
     #[must_use]
     pub fn dilated_with<B: Backend>(&self, b: B, size: Size) -> Self {
-        on_grid!(inline b: B, size.is_full_width(), |g| {
+        on_grid!(inline b: B, |g| {
             let board = Rows::board(g, size);
             Self(Rows::load(g, &self.0).within(board).dilated().within(board).store())
         })
@@ -185,7 +185,7 @@ impl RowPlanes {
     #[inline(always)]
     #[must_use]
     pub fn counts_with<B: Backend>(&self, b: B) -> [usize; 3] {
-        on_grid!(inline b: B, false, |g| Rows::load(g, &self.0).counts())
+        on_grid!(inline b: B, |g| Rows::load(g, &self.0).counts())
     }
 
     /// Three independent fills in one pass: in each plane, the points that are joined within it

@@ -8,13 +8,13 @@ use core::{fmt, iter::FusedIterator, ops};
 
 use crate::common::bit_tricks::nth_one;
 use crate::common::random::below;
-use crate::go::Point;
 use crate::go::coords::bit_layout::single_bit;
+use crate::go::{Point, Size};
 
 /// Any set of points, as 64 bytes of bits.
 ///
 /// `&`, `|`, `^` and `-` are intersection, union, symmetric difference and difference. A set does
-/// not know its board, so the methods that need one take a [`Size`](crate::go::Size). The order of
+/// not know its board, so the methods that need one take a [`Size`]. The order of
 /// iteration is unspecified.
 ///
 /// ```
@@ -88,7 +88,9 @@ impl PointSet {
     #[inline]
     #[must_use]
     pub fn is_empty(&self) -> bool {
-        self.0.iter().fold(0, |all, word| all | word) == 0
+        // No point lies in a word's top bit, so a sum is zero only if both words are. Were these unions too,
+        // the optimiser would merge them with the caller's, and shuffle all their words out of order.
+        (0..4).fold(0, |all, word| all | self.0[word].wrapping_add(self.0[word + 4])) == 0
     }
 
     /// Whether every point is also in `other`.
@@ -120,6 +122,26 @@ impl PointSet {
         let rank = below(random, before[8]);
         let word = before[1..8].iter().filter(|&&count| count <= rank).count();
         Some(Point::from_bit(64 * word + nth_one(self.0[word], (rank - before[word]) as u32)))
+    }
+
+    /// Prints the set as a board, with `X` for its points. Those off the board are left out.
+    ///
+    /// ```
+    /// use rowbits::go::{PointSet, Size};
+    ///
+    /// let size = Size::new(3, 2)?;
+    /// let wall = PointSet::from(size.parse_point("A1")?).neighbors(size);
+    /// let drawn = wall.display(size).to_string();
+    /// assert!(drawn.lines().eq([
+    ///     "   A B C",
+    ///     " 2 X . .",
+    ///     " 1 . X .",
+    /// ]));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[must_use]
+    pub fn display(&self, size: Size) -> impl fmt::Display + Copy + use<> {
+        Drawing(*self, size)
     }
 
     /// The first point in reading order, for messages.
@@ -221,7 +243,16 @@ impl IntoIterator for &PointSet {
 
 impl fmt::Debug for PointSet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_set().entries(crate::go::Size::MAX.iter().filter(|&at| self.contains(at))).finish()
+        f.debug_set().entries(Size::MAX.iter().filter(|&at| self.contains(at))).finish()
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Drawing(PointSet, Size);
+
+impl fmt::Display for Drawing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.1.draw(f, |point| if self.0.contains(point) { 'X' } else { '.' })
     }
 }
 

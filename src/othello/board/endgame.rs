@@ -3,7 +3,7 @@
 use super::stable::column;
 use crate::Backend;
 use crate::othello::{Board, Square, SquareSet};
-use crate::simd::{Simd, of_target, on_backend};
+use crate::simd::{Simd, of_target, without_dispatch};
 
 #[repr(C, align(64))]
 struct Tables {
@@ -51,7 +51,7 @@ impl Board {
     #[must_use]
     pub fn last_flip_count_with<B: Backend>(self, b: B, square: Square) -> usize {
         let own = self.own;
-        on_backend!(b: B, |s| {
+        without_dispatch!(b, |s| {
             let (x, y, lines) = (square.x(), square.y(), TABLES.lines[square.index()]);
             let look_up = |table: &[u8; 256], line: u64| table[usize::from(line as u8)];
             let (by_x, by_y) = (&TABLES.flips[x], &TABLES.flips_by_others[y]);
@@ -59,10 +59,15 @@ impl Board {
             // zero bytes gives the line's squares that are not own as eight bits. A back end
             // without that test adds up the eight bytes of a diagonal instead, by a multiplication.
             let crossing = match s.zero_bytes(s.splat(own) & s.words(lines)).map(u64::from) {
-                Some(others) => look_up(by_y, others) + look_up(by_y, others >> 8) + look_up(by_y, others >> 24),
+                Some(others) => {
+                    look_up(by_y, others) + look_up(by_y, others >> 8) + look_up(by_y, others >> 24)
+                }
                 None => {
-                    let rows_added = |line: u64| (own & line).wrapping_mul(0x0101_0101_0101_0101) >> 56;
-                    look_up(&TABLES.flips[y], column(own, x).into()) + look_up(by_x, rows_added(lines[0])) + look_up(by_x, rows_added(lines[1]))
+                    let rows_added =
+                        |line: u64| (own & line).wrapping_mul(0x0101_0101_0101_0101) >> 56;
+                    look_up(&TABLES.flips[y], column(own, x).into())
+                        + look_up(by_x, rows_added(lines[0]))
+                        + look_up(by_x, rows_added(lines[1]))
                 }
             };
             usize::from(crossing + look_up(by_x, own >> (square.index() & 56)))

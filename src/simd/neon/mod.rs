@@ -260,6 +260,12 @@ impl From<Neon> for Of128 {
 impl Native for Of128 {
     type Words = NeonWords;
     type Shorts = EightShorts;
+    type Ring = super::Pair<NeonWords>;
+
+    #[inline(always)]
+    fn ring(self, words: [u64; 8]) -> Self::Ring {
+        self.0.ring(words)
+    }
 
     #[inline(always)]
     fn splat(self, word: u64) -> NeonWords {

@@ -44,6 +44,7 @@ impl Simd for Avx2 {
     type Native = Of256<Self>;
 
     const SHIFTS_EACH_LANE: bool = true;
+    const SPLATS_BY_LOADING: bool = true;
     const PICKS_QUICKLY: bool = true;
     const IS_LIKELY: bool = !cfg!(built_for_avx512);
 

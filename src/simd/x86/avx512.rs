@@ -19,6 +19,7 @@ pub(crate) struct Avx512(());
 
 impl Avx512 {
     /// The features below include all of AVX2's.
+    #[inline(always)]
     const fn avx2(self) -> Avx2 {
         Avx2(())
     }
@@ -32,6 +33,7 @@ impl Simd for Avx512 {
     type Native = Of512;
 
     const SHIFTS_EACH_LANE: bool = true;
+    const SPLATS_BY_LOADING: bool = true;
     const PICKS_QUICKLY: bool = true;
 
     // GFNI stays off, because Bochs, which tests this back end on other CPUs, gets it wrong.
@@ -151,6 +153,12 @@ impl From<Avx512> for Of512 {
 impl Native for Of512 {
     type Words = ZmmWords;
     type Shorts = ZmmShorts;
+    type Ring = ZmmWords;
+
+    #[inline(always)]
+    fn ring(self, words: [u64; 8]) -> ZmmWords {
+        ZmmWords(from_words(words))
+    }
 
     #[inline(always)]
     fn splat(self, word: u64) -> ZmmWords {

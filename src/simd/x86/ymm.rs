@@ -249,6 +249,24 @@ impl<const AVX512: bool> FourWords for YmmWords<AVX512> {
     }
 
     #[inline(always)]
+    fn rotate<const UP: bool>(self, shift: u32) -> Self {
+        match UP {
+            true => Self(proven!(_mm256_permute4x64_epi64::<0b10_01_00_11>(self.0))).shl_each([
+                shift.into(),
+                0,
+                0,
+                0,
+            ]),
+            false => Self(proven!(_mm256_permute4x64_epi64::<0b00_11_10_01>(self.0))).shr_each([
+                0,
+                0,
+                0,
+                shift.into(),
+            ]),
+        }
+    }
+
+    #[inline(always)]
     fn highest_ones(self) -> Option<Self> {
         if !AVX512 {
             return None;

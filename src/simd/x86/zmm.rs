@@ -3,7 +3,7 @@
 use core::arch::x86_64::*;
 use core::mem::transmute;
 
-use crate::simd::{Bytes, Lanes, Shorts, Words};
+use crate::simd::{Bytes, Lanes, Ring, Shorts, Words};
 
 #[derive(Clone, Copy)]
 pub(crate) struct ZmmWords(pub(super) __m512i);
@@ -125,6 +125,29 @@ impl Words for ZmmWords {
     #[inline(always)]
     fn sum_lanes(self) -> u64 {
         proven!(_mm512_reduce_add_epi64(self.0)).cast_unsigned()
+    }
+}
+
+impl Ring for ZmmWords {
+    #[inline(always)]
+    fn turned<const UP: bool>(self, steps: u32, shift: u32) -> Self {
+        let (words, steps) =
+            (Self(from_words([0, 2, 4, 6, 1, 3, 5, 7])), self.filled_with(steps.into()));
+        let (sources, wraps) = match UP {
+            true => (words - steps, (steps + self.filled_with(7) - words) >> 3),
+            false => (words + steps, (words + steps) >> 3),
+        };
+        // Word `w` lies in lane `w % 2 * 4 + w % 8 / 2`.
+        let lanes = (sources << 2) & self.filled_with(4) | (sources >> 1) & self.filled_with(3);
+        proven!({
+            let moved = _mm512_permutexvar_epi64(lanes.0, self.0);
+            let counts = _mm512_mul_epu32(wraps.0, self.filled_with(shift.into()).0);
+            Self(if UP {
+                _mm512_sllv_epi64(moved, counts)
+            } else {
+                _mm512_srlv_epi64(moved, counts)
+            })
+        })
     }
 }
 

@@ -12,24 +12,13 @@ use line::{Line, Row, Text};
 use turn::Turn;
 
 use crate::Color;
-use crate::go::coords::COLUMN_LETTERS;
 use crate::go::coords::bit_layout::SIDE;
 use crate::go::{Board, Point, Position, SetupError, Size};
 
 /// Writes a diagram with coordinates, `X` for Black and `O` for White.
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("  ")?;
-        for &letter in &COLUMN_LETTERS[..self.size.width()] {
-            write!(f, " {}", char::from(letter))?;
-        }
-        for point in self.size.iter() {
-            if point.x() == 0 {
-                write!(f, "\n{:2}", self.size.height() - point.y())?;
-            }
-            write!(f, " {}", Color::symbol(self.get(point)))?;
-        }
-        Ok(())
+        self.size.draw(f, |point| Color::symbol(self.get(point)))
     }
 }
 
