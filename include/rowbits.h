@@ -576,12 +576,31 @@ rowbits_status rowbits_go_set_shift(const struct rowbits_go_set *set,
                                     rowbits_go_direction direction,
                                     struct rowbits_go_set *out);
 
+/**
+ * The set moved `dx` columns to the right and `dy` rows down. Negative distances go left and up.
+ * Points that start or end off the board are dropped.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_set_shift_by(const struct rowbits_go_set *set,
+                                       int32_t width,
+                                       int32_t height,
+                                       int32_t dx,
+                                       int32_t dy,
+                                       struct rowbits_go_set *out);
+
 /** The set and its neighbours. */
 ROWBITS_MUST_USE
 rowbits_status rowbits_go_set_dilate(const struct rowbits_go_set *set,
                                      int32_t width,
                                      int32_t height,
                                      struct rowbits_go_set *out);
+
+/** The set's points whose neighbours are all in the set too. The edge of the board wears nothing away. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_set_erode(const struct rowbits_go_set *set,
+                                    int32_t width,
+                                    int32_t height,
+                                    struct rowbits_go_set *out);
 
 /** The points of `region` that are joined within it to one of `seeds`. */
 ROWBITS_MUST_USE
@@ -596,6 +615,14 @@ rowbits_status rowbits_go_set_transform(const struct rowbits_go_set *set,
                                         int32_t height,
                                         rowbits_symmetry symmetry,
                                         struct rowbits_go_set *out);
+
+/** Writes the set as a diagram, with X for its points. 2048 bytes hold any. */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_set_print(const struct rowbits_go_set *set,
+                                    int32_t width,
+                                    int32_t height,
+                                    char *text,
+                                    size_t capacity);
 
 /** The points whose cell equals `value`. There are width x height cells, in reading order. */
 ROWBITS_MUST_USE
@@ -852,10 +879,22 @@ typedef struct rowbits_go_rules {
   uint32_t reserved[6];
 } rowbits_go_rules;
 
-/** Reads a preset's name and any changes to it, such as "japanese" or "chinese,komi=7". */
+/**
+ * Reads a preset's name and any changes to it, such as "japanese" or "chinese,komi=7".
+ * `rowbits_go_rules_parse_error` explains a refusal.
+ */
 ROWBITS_MUST_USE
 rowbits_status rowbits_go_rules_parse(const char *description,
                                       struct rowbits_go_rules *out);
+
+/**
+ * Writes why `rowbits_go_rules_parse` refuses a description, with the bad part quoted, or "" if it accepts
+ * it. 512 bytes are always enough.
+ */
+ROWBITS_MUST_USE
+rowbits_status rowbits_go_rules_parse_error(const char *description,
+                                            char *out,
+                                            size_t capacity);
 
 /** Writes the text that `rowbits_go_rules_parse` reads, and its zero. 256 bytes are always enough. */
 ROWBITS_MUST_USE

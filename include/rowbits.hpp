@@ -70,13 +70,21 @@ inline namespace ROWBITS_MODE ROWBITS_TAG {
 class Error : public std::exception {
 public:
     explicit Error(rowbits_status code) noexcept : status_(code) {}
+    /// With a message that says more than the code's own.
+    Error(rowbits_status code, const char *message) : status_(code), message_(std::make_shared<std::string>(message)) {}
     rowbits_status code() const noexcept { return status_.code(); }
-    const char *what() const noexcept override { return status_.message(); }
+    const char *what() const noexcept override { return message_ ? message_->c_str() : status_.message(); }
 
 private:
     Status status_;
+    // Shared, so that copying an exception cannot throw.
+    std::shared_ptr<const std::string> message_;
 };
 #endif
+
+namespace go {
+struct Rules;
+}
 
 namespace detail {
 
@@ -104,6 +112,29 @@ inline void require(rowbits_status code) {
     if (code != ROWBITS_OK) fail(code);
 }
 
+#if !ROWBITS_EXCEPTIONS
+/// The status of a result that holds a `T`.
+template <class T>
+class StatusOf : public Status {
+protected:
+    void require_ok() const { require(code_); }
+};
+
+/// Refused rules have a message of their own, which lasts as long as the result.
+template <>
+class StatusOf<go::Rules> : public Status {
+public:
+    const char *message() const noexcept { return message_.empty() ? Status::message() : message_.c_str(); }
+
+protected:
+    friend Access;
+    void require_ok() const {
+        if (!ok()) std::fprintf(stderr, "rowbits: %s\n", message()), std::abort();
+    }
+    std::string message_;
+};
+#endif
+
 }  // namespace detail
 
 #if ROWBITS_EXCEPTIONS
@@ -115,15 +146,15 @@ inline void checked(rowbits_status code) { detail::require(code); }
 #else
 /// A status and, if that is ROWBITS_OK, a value. Reading the value of a refusal prints why and aborts.
 template <class T>
-class [[nodiscard]] Expected : public Status {
+class [[nodiscard]] Expected : public detail::StatusOf<T> {
 public:
     /// A number has no such test, or `if (board.is_over())` would ask something else than it does with exceptions.
     explicit operator bool() const noexcept {
         static_assert(!std::is_arithmetic_v<T>, "use .ok() for the status, or * for the value");
-        return ok();
+        return this->ok();
     }
-    T &operator*() & { return detail::require(code_), value_; }
-    const T &operator*() const & { return detail::require(code_), value_; }
+    T &operator*() & { return this->require_ok(), value_; }
+    const T &operator*() const & { return this->require_ok(), value_; }
     // By value, so that `for (Point point : *position.eyes(color))` does not dangle.
     T operator*() && { return std::move(**this); }
     T *operator->() { return &**this; }
@@ -317,6 +348,18 @@ struct Access {
 #else
         Expected<T> out{std::bool_constant<can_be_unfilled<T>>()};
         out.code_ = fill(out.value_);
+        return out;
+#endif
+    }
+
+    /// A refusal with a message of its own.
+    template <class T>
+    static Result<T> refusal(rowbits_status code, const char *message) {
+#if ROWBITS_EXCEPTIONS
+        throw Error(code, message);
+#else
+        Expected<T> out = result<T>([=](T &) { return code; });
+        out.message_ = message;
         return out;
 #endif
     }
@@ -749,11 +792,18 @@ public:
     Result<Set> dilate(Size size) const {
         return detail::ask<Set, rowbits_go_set_dilate>(this, size.width, size.height);
     }
+    Result<Set> erode(Size size) const { return detail::ask<Set, rowbits_go_set_erode>(this, size.width, size.height); }
+    Result<Set> shift_by(Size size, int32_t dx, int32_t dy) const {
+        return detail::ask<Set, rowbits_go_set_shift_by>(this, size.width, size.height, dx, dy);
+    }
     Result<Set> shift(Size size, rowbits_go_direction direction) const {
         return detail::ask<Set, rowbits_go_set_shift>(this, size.width, size.height, direction);
     }
     Result<Set> transform(Size size, Symmetry symmetry) const {
         return detail::ask<Set, rowbits_go_set_transform>(this, size.width, size.height, symmetry);
+    }
+    Result<std::string> print(Size size) const {
+        return detail::ask_text<2048, rowbits_go_set_print>(this, size.width, size.height);
     }
 };
 
@@ -906,7 +956,12 @@ struct Rules : rowbits_go_rules {
     rowbits_go_rules *handle() noexcept { return this; }
     const rowbits_go_rules *handle() const noexcept { return this; }
 
+    /// A refusal's message quotes the bad part of the description.
     static Result<Rules> parse(const char *description) {
+        char why[512];
+        if (rowbits_go_rules_parse_error(description, why, sizeof why) == ROWBITS_OK && why[0] != 0) {
+            return detail::Access::refusal<Rules>(ROWBITS_ERROR_ARGUMENT, why);
+        }
         return detail::ask<Rules, rowbits_go_rules_parse>(description);
     }
     Result<std::string> text() const { return detail::ask_text<256, rowbits_go_rules_text>(this); }

@@ -47,6 +47,8 @@ static void sets() {
     EXPECT(all.size() == 5);
     REFUSED(POINT, all.insert(ROWBITS_PASS));
     REFUSED(SIZE, all.dilate({0, 5}));
+    EXPECT(VALUE(all.erode(five)) == a && VALUE(a.shift_by(five, 2, 2)).contains(centre));
+    EXPECT(VALUE(a.print({3, 1})) == "   A B C\n 1 X X .");
 
     const auto indices = VALUE(b.to_indices(five));
     EXPECT(indices.size() == 2 && indices[0] == 1 && indices[1] == 12);
@@ -137,10 +139,28 @@ static void setters_and_tactics() {
     EXPECT(VALUE(Rules().text()) == "tromp-taylor");
 }
 
+static std::string why_refused(const char *description) {
+#if ROWBITS_EXCEPTIONS
+    try {
+        Rules::parse(description);
+    } catch (const Error &error) {
+        EXPECT(error.code() == ROWBITS_ERROR_ARGUMENT);
+        return error.what();
+    }
+    return "";
+#else
+    const auto rules = Rules::parse(description);
+    EXPECT(rules.code() == ROWBITS_ERROR_ARGUMENT);
+    return rules.message();
+#endif
+}
+
 static void games() {
     const Rules rules = VALUE(Rules::parse("chinese,komi=3"));
     EXPECT(rules.komi == 3 && VALUE(Rules::parse(VALUE(rules.text()).c_str())).komi == 3);
-    REFUSED(ARGUMENT, Rules::parse("martian"));
+    EXPECT(why_refused("martian").find("\"martian\": unknown rules") == 0);
+    EXPECT(why_refused("aga,ko=super,komi=7").find("\"ko=super\": invalid ko") == 0);
+    REFUSED(POINTER, Rules::parse(nullptr));
     REFUSED(UNINITIALIZED, Game::make(Position(), rules));
 
     Game game = VALUE(Game::make(atari(), rules));

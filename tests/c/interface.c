@@ -37,7 +37,7 @@ static void test_sets(void) {
     uint32_t rows[3];
     size_t count;
     bool contains;
-    char name[5];
+    char name[5], drawn[21];
     OK(go_set_pick(&a, 1, &point)), EXPECT(point == ROWBITS_NONE);
     OK(go_set_insert(&a, AT(0, 0))), OK(go_set_from_points(points, 2, &b));
     OK(go_set_pick(&a, 1, &point)), EXPECT(point == AT(0, 0));
@@ -47,6 +47,12 @@ static void test_sets(void) {
     OK(go_set_xor(&a, &b, &out)), EXPECT(is(&out, "..... ..... ....#"));
     OK(go_set_minus(&a, &b, &out)), EXPECT(is(&out, "..... ..... ....."));
     OK(go_set_shift(&b, 5, 3, ROWBITS_GO_SOUTH, &out)), EXPECT(is(&out, "..... #.... ....."));
+    OK(go_set_shift_by(&b, 5, 3, -3, -2, &out)), EXPECT(is(&out, ".#... ..... ....."));
+    OK(go_set_shift_by(&b, 5, 3, INT32_MIN, INT32_MAX, &out)), EXPECT(is(&out, "..... ..... ....."));
+    OK(go_set_complement(&b, 5, 3, &out)), OK(go_set_erode(&out, 5, 3, &out)), EXPECT(is(&out, "..### .###. ###.."));
+    OK(go_set_print(&b, 2, 2, drawn, sizeof drawn)), EXPECT(strcmp(drawn, "   A B\n 2 X .\n 1 . .") == 0);
+    REFUSED(LENGTH, go_set_print(&b, 2, 2, drawn, 20));
+    REFUSED(SIZE, go_set_erode(&b, 5, 0, &out)), REFUSED(SIZE, go_set_shift_by(&b, 22, 3, 1, 1, &out));
     OK(go_set_transform(&a, 5, 3, ROWBITS_MIRROR_X, &out)), EXPECT(is(&out, "....# ..... ....."));
     OK(go_set_dilate(&b, 5, 3, &b)), OK(go_set_flood(&b, &a, &out)), EXPECT(is(&out, "##... #.... ....."));
     OK(go_set_complement(&b, 5, 3, &b)), OK(go_set_remove(&b, AT(2, 0))), EXPECT(is(&b, "...## .###. ###.."));

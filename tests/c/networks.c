@@ -38,6 +38,25 @@ static rowbits_go_game *opened(const char *name) {
     return game;
 }
 
+static bool blames(const char *description, const char *start) {
+    char why[512];
+    OK(go_rules_parse_error(description, why, sizeof why));
+    return strncmp(why, start, strlen(start)) == 0;
+}
+
+static void test_rule_errors(void) {
+    char why[1], longest[4 * 100 + 1] = "";
+    OK(go_rules_parse_error("chinese,komi=7", why, 1)), EXPECT(why[0] == 0);
+    REFUSED(LENGTH, go_rules_parse_error("chess", why, 1));
+    REFUSED(POINTER, go_rules_parse_error(NULL, why, 1));
+    EXPECT(blames("chess,komi=x", "\"chess\": unknown rules") && blames("", "\"\": unknown rules"));
+    EXPECT(blames("aga,komi=7, ko=super,tax=some", "\"ko=super\": invalid ko"));
+    EXPECT(blames("aga,japanese", "\"japanese\": expected key=value") && blames("kimo=7", "\"kimo=7\": expected key=value"));
+    EXPECT(blames("aga,komi=inf", "\"komi=inf\": komi must") && blames("\xFF", "\"\xEF\xBF\xBD\": unknown rules"));
+    for (int i = 0; i < 100; i++) strcat(longest, "\xF0\x9F\x8E\xB2");
+    EXPECT(blames(longest, "\"\xF0\x9F\x8E\xB2"));
+}
+
 static void test_rules(void) {
     rowbits_go_rules rules = rules_of("Japanese,komi=0.5"), bad = rules;
     char text[256];
@@ -49,6 +68,7 @@ static void test_rules(void) {
     EXPECT(strcmp(text, "aga") == 0);
     REFUSED(LENGTH, go_rules_text(&rules, text, 3));
     REFUSED(ARGUMENT, go_rules_parse("chess", &rules));
+    test_rule_errors();
     bad.komi = NAN;
     REFUSED(ARGUMENT, go_rules_text(&bad, text, sizeof text));
     rules.reserved[5] = 1;

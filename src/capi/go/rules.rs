@@ -1,7 +1,8 @@
 //! Rule sets, and how games end.
 
-use alloc::string::ToString;
-use core::ffi::c_char;
+use alloc::format;
+use alloc::string::{String, ToString};
+use core::ffi::{CStr, c_char};
 
 use super::queries::rowbits_go_compensation;
 use crate::capi::common::choice;
@@ -108,6 +109,7 @@ pub(super) const fn ending_code(ending: Option<Ending>) -> rowbits_go_ending {
 }
 
 /// Reads a preset's name and any changes to it, such as "japanese" or "chinese,komi=7".
+/// `rowbits_go_rules_parse_error` explains a refusal.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rowbits_go_rules_parse(
     description: *const c_char,
@@ -117,6 +119,35 @@ pub unsafe extern "C" fn rowbits_go_rules_parse(
         let (out, description) = unsafe { (output(out)?, text(description)?) };
         out.set(description.parse::<Rules>()?.into());
     })
+}
+
+/// Writes why `rowbits_go_rules_parse` refuses a description, with the bad part quoted, or "" if it accepts
+/// it. 512 bytes are always enough.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_rules_parse_error(
+    description: *const c_char,
+    out: *mut c_char,
+    capacity: usize,
+) -> rowbits_status {
+    call!({
+        unsafe { shared(description) }?;
+        let why = first_fault(&unsafe { CStr::from_ptr(description) }.to_string_lossy());
+        unsafe { write_text(out, capacity, &why.unwrap_or_default()) }?;
+    })
+}
+
+/// The first part of a description that cannot be read, and why.
+fn first_fault(description: &str) -> Option<String> {
+    const LONGEST_QUOTE: usize = 60;
+    let error = description.parse::<Rules>().err()?;
+    // No part's fault depends on the others, except that only the first may name a preset.
+    let mut parts = description.split(',');
+    let first = parts.next().filter(|part| part.parse::<Rules>().is_err());
+    let part = first
+        .or_else(|| parts.find(|part| !part.contains('=') || part.parse::<Rules>().is_err()))?;
+    let mut letters = part.trim().chars();
+    let quote: String = letters.by_ref().take(LONGEST_QUOTE).collect();
+    Some(format!("\"{quote}{}\": {error}", if letters.next().is_some() { "..." } else { "" }))
 }
 
 /// Writes the text that `rowbits_go_rules_parse` reads, and its zero. 256 bytes are always enough.

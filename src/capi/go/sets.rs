@@ -214,7 +214,25 @@ pub unsafe extern "C" fn rowbits_go_set_shift(
     call!({
         let (size, direction) = (to_size(width, height)?, choice(&Direction::ALL, direction)?);
         let (out, set) = unsafe { (output(out)?, shared(set)?) };
-        out.set(set.points().shifted_with(backend(), size, direction).into());
+        out.set(set.points().shifted(size, direction).into());
+    })
+}
+
+/// The set moved `dx` columns to the right and `dy` rows down. Negative distances go left and up.
+/// Points that start or end off the board are dropped.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_set_shift_by(
+    set: *const rowbits_go_set,
+    width: i32,
+    height: i32,
+    dx: i32,
+    dy: i32,
+    out: *mut rowbits_go_set,
+) -> rowbits_status {
+    call!({
+        let size = to_size(width, height)?;
+        let (out, set) = unsafe { (output(out)?, shared(set)?) };
+        out.set(set.points().shifted_by(size, dx, dy).into());
     })
 }
 
@@ -229,7 +247,22 @@ pub unsafe extern "C" fn rowbits_go_set_dilate(
     call!({
         let size = to_size(width, height)?;
         let (out, set) = unsafe { (output(out)?, shared(set)?) };
-        out.set(set.points().dilated_with(backend(), size).into());
+        out.set(set.points().dilated(size).into());
+    })
+}
+
+/// The set's points whose neighbours are all in the set too. The edge of the board wears nothing away.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_set_erode(
+    set: *const rowbits_go_set,
+    width: i32,
+    height: i32,
+    out: *mut rowbits_go_set,
+) -> rowbits_status {
+    call!({
+        let size = to_size(width, height)?;
+        let (out, set) = unsafe { (output(out)?, shared(set)?) };
+        out.set(set.points().eroded(size).into());
     })
 }
 
@@ -260,6 +293,21 @@ pub unsafe extern "C" fn rowbits_go_set_transform(
         let (size, symmetry) = (to_size(width, height)?, to_symmetry(symmetry)?);
         let (out, set) = unsafe { (output(out)?, shared(set)?) };
         out.set(set.points().transformed(size, symmetry).into());
+    })
+}
+
+/// Writes the set as a diagram, with X for its points. 2048 bytes hold any.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowbits_go_set_print(
+    set: *const rowbits_go_set,
+    width: i32,
+    height: i32,
+    text: *mut c_char,
+    capacity: usize,
+) -> rowbits_status {
+    call!({
+        let diagram = unsafe { shared(set) }?.points().display(to_size(width, height)?).to_string();
+        unsafe { write_text(text, capacity, &diagram) }?;
     })
 }
 
