@@ -3,6 +3,9 @@
 //!
 //! `ROWBITS_TIMED_C` names the program built from `benches/c/timed.c`.
 
+#[path = "support/fastest.rs"]
+#[allow(dead_code, reason = "the sides are two programs")]
+mod fastest;
 #[path = "support/games.rs"]
 #[allow(dead_code, reason = "no Go game is cut")]
 mod games;
@@ -13,7 +16,9 @@ use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-use rowbits::go::{Batch, Encoder, Game, Playout, Playouts, Position, Rules, Search, Size};
+use rowbits::go::{
+    Batch, Encoder, Game, Playout, Playouts, Point, Position, Rules, Search, Size, TrackedBoard,
+};
 use rowbits::othello::{Board, Square};
 use rowbits::{AnyBackend, Backend, Channels, Outputs, Task, search::Options};
 
@@ -22,15 +27,39 @@ const ROUNDS: usize = 101;
 /// How often the short Othello jobs go over their inputs.
 const PASSES: usize = 100;
 
+/// What an engine asks after each move of the first few games.
+struct Questions {
+    /// Sixteen stones for each move.
+    stones: Vec<[Point; 16]>,
+    points: Vec<Point>,
+    board: TrackedBoard,
+}
+
+impl Questions {
+    const GAMES: usize = 20;
+
+    fn new(games: &[Game]) -> Self {
+        let (points, mut random) = (Vec::from_iter(Size::S19.iter()), 1u64);
+        let mut stone = |position: &Position| {
+            random = random.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+            position.board().occupied().pick(random).unwrap_or(points[0])
+        };
+        let positions = games.iter().take(Self::GAMES).flat_map(|game| &game.positions()[1..]);
+        let stones = positions.map(|position| std::array::from_fn(|_| stone(position))).collect();
+        Self { stones, points, board: TrackedBoard::new(&games[0].positions()[0]) }
+    }
+}
+
 /// The Rust side of the job with this letter, inside one dispatch. It returns a sum to compare.
-struct Job<'a>(char, &'a [Game], &'a [(Board, Square)], &'a mut [Playout]);
+struct Job<'a>(char, &'a [Game], &'a [(Board, Square)], &'a mut [Playout], &'a mut Questions);
 
 impl Task for Job<'_> {
     type Output = u64;
 
     #[inline(always)]
     fn run<B: Backend>(self, b: B) -> u64 {
-        let (Self(letter, games, turns, batch), mut sum) = (self, 0u64);
+        let (Self(letter, games, turns, batch, questions), mut sum) = (self, 0u64);
+        let Questions { stones, points, board } = questions;
         // `black_box` keeps the compiler from turning single calls into a batch.
         macro_rules! over_turns {
             (|$turn:pat_param| $word:expr) => {
@@ -42,7 +71,35 @@ impl Task for Job<'_> {
                 }
             };
         }
+        macro_rules! after_moves {
+            (|$next:pat_param, $stones:pat_param| $asked:expr, |$point:ident| $answer:expr) => {{
+                let mut stones = stones.iter();
+                for game in games.iter().take(Questions::GAMES) {
+                    board.restore_with(b, &game.positions()[0]);
+                    for (&(color, mv), $stones) in game.moves().iter().zip(&mut stones) {
+                        assert!(board.play_as_with(b, color, mv).is_ok());
+                        let $next = !color;
+                        for &$point in $asked {
+                            sum += $answer as u64;
+                        }
+                    }
+                }
+            }};
+        }
         match letter {
+            'c' => after_moves!(|_, stones| stones, |point| board.liberty_count(point)),
+            'g' => after_moves!(|next, _| &*points, |point| board.is_legal(next, point)),
+            'y' => after_moves!(|next, _| &*points, |point| board.is_eye(next, point)),
+            'k' => {
+                for game in games.iter().take(Questions::GAMES) {
+                    let mut position = game.positions()[0];
+                    for &(color, mv) in game.moves() {
+                        assert!(position.play_as_with(b, color, mv).is_ok());
+                        let legal = position.legal_moves_with(b);
+                        sum += points.iter().filter(|&&point| legal.contains(point)).count() as u64;
+                    }
+                }
+            }
             'r' => {
                 for game in games {
                     let mut position = game.positions()[0];
@@ -156,9 +213,13 @@ fn main() -> Result<(), Box<dyn Error>> {
         writeln!(requests, "{} {} {}", board.own().bits(), board.opponent().bits(), at.index())?;
     }
 
-    let mut searching = Searching::new()?;
+    let (mut searching, mut questions) = (Searching::new()?, Questions::new(&games));
     for (job, letter) in [
         ("go-replay", 'r'),
+        ("go-tracked-16", 'c'),
+        ("go-tracked-legal", 'g'),
+        ("go-tracked-eye", 'y'),
+        ("go-legal-contains", 'k'),
         ("go-batch-9", 's'),
         ("go-batch-19", 'l'),
         ("go-search-empty-9", 't'),
@@ -167,12 +228,21 @@ fn main() -> Result<(), Box<dyn Error>> {
         ("othello-last-flip-mid", 'e'),
         ("othello-recursive-perft", 'p'),
     ] {
+        if !fastest::is_wanted(job) {
+            continue;
+        }
         let mut best = [f64::INFINITY; 2];
         for _ in 0..ROUNDS {
             let start = Instant::now();
             let sum = match letter {
                 't' => searching.afresh()?,
-                _ => AnyBackend::detect().dispatch(Job(letter, &games, &turns, &mut batch)),
+                _ => AnyBackend::detect().dispatch(Job(
+                    letter,
+                    &games,
+                    &turns,
+                    &mut batch,
+                    &mut questions,
+                )),
             };
             let from_rust = start.elapsed().as_secs_f64() * 1e9;
             writeln!(requests, "{letter}")?;

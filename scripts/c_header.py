@@ -2,7 +2,7 @@
 """Writes include/rowbits.h: cbindgen's declarations, in one section for each module of src/capi, under an index.
 
 cbindgen puts all constants first, then all types, then all functions. Here each follows the order of its source file,
-and a section's title is the first sentence of its module's comment.
+and a section's title is the first sentence of its module's comment. The last section is src/capi/inline.h.
 """
 
 import argparse
@@ -59,6 +59,10 @@ def title_of(module: Path, part: str) -> str:
     title = re.split(r"\.(?: |$)", comment)[0]
     game = module.parent.name.capitalize()
     return f"{title} ({game})" if game in PARTS and game != part and game not in title else title
+
+
+def banner(heading: str) -> str:
+    return f"/* {'=' * 97}\n * {heading}\n * {'=' * 94} */"
 
 
 def take(name: str, waiting: dict[str, str]) -> Iterator[str]:
@@ -123,7 +127,10 @@ def header_of(sources: Path) -> str:
                 section_number += 1
                 heading = f"[{part_number}.{section_number}] {title_of(module, part)}"
                 index.append(f" *   {heading}")
-                blocks += [f"/* {'=' * 97}\n * {heading}\n * {'=' * 94} */", *declarations]
+                blocks += [banner(heading), *declarations]
+    heading = f"[{len(PARTS) + 1}] Direct calls that inline"
+    index += [" *", f" * {heading}"]
+    blocks += [banner(heading), (ROOT / "src/capi/inline.h").read_text("utf-8").rstrip()]
     if waiting:
         raise SystemExit(f"no module of PARTS in {Path(__file__).name} defines {', '.join(waiting)}")
     return "\n\n".join([contract, "\n".join([*index, " */"]), opening, OPEN, *blocks, CLOSE + ending])

@@ -65,6 +65,66 @@ static uint64_t replay(void) {
     return sum;
 }
 
+/* What an engine asks after each move of the first few games. */
+enum { ASKED_GAMES = 20, STONES = 16, AREA = 361 };
+static rowbits_go_point stones[ASKED_GAMES * MAX_MOVES * STONES], points[AREA];
+static rowbits_go_tracked *tracked;
+
+static void choose_questions(void) {
+    rowbits_go_point *stone = stones;
+    uint64_t random = 1;
+    for (const struct game *game = games; game < games + game_count && game < games + ASKED_GAMES; game++) {
+        rowbits_go_position position = game->start;
+        for (int i = 0; i < game->length; i++) {
+            rowbits_go_set occupied;
+            check(rowbits_go_play_as(&position, game->moves[i].color, game->moves[i].point, NULL));
+            check(rowbits_go_points(&position, ROWBITS_EMPTY, &occupied));
+            check(rowbits_go_set_complement(&occupied, 19, 19, &occupied));
+            for (int n = 0; n < STONES; n++) {
+                random = random * 6364136223846793005u + 1442695040888963407u;
+                check(rowbits_go_set_pick(&occupied, random, stone++));
+            }
+        }
+    }
+    for (int i = 0; i < AREA; i++) points[i] = ROWBITS_GO_POINT(i % 19, i / 19);
+    check(rowbits_go_tracked_new(&games->start, &tracked));
+}
+
+/* The question may use `board`, the `next` player and a `point`. `list` moves on by `stride` after each move. */
+#define SUM_AFTER_MOVES(name, list, count, stride, question)                                                   \
+    static uint64_t name(void) {                                                                               \
+        rowbits_go_tracked *board = tracked;                                                                   \
+        const rowbits_go_point *asked = list;                                                                  \
+        uint64_t sum = 0;                                                                                      \
+        for (const struct game *game = games; game < games + game_count && game < games + ASKED_GAMES; game++) { \
+            check(rowbits_go_tracked_restore(board, &game->start));                                            \
+            for (int i = 0; i < game->length; i++, asked += stride) {                                          \
+                const rowbits_color next = ROWBITS_BLACK + ROWBITS_WHITE - game->moves[i].color;               \
+                check(rowbits_go_tracked_play_as(board, game->moves[i].color, game->moves[i].point, NULL));    \
+                for (const rowbits_go_point *point = asked; point < asked + count; point++) sum += question;   \
+                (void)next;                                                                                    \
+            }                                                                                                  \
+        }                                                                                                      \
+        return sum;                                                                                            \
+    }
+SUM_AFTER_MOVES(liberties, stones, STONES, STONES, rowbits_go_direct_tracked_liberty_count(board, *point))
+SUM_AFTER_MOVES(legality, points, AREA, 0, rowbits_go_direct_tracked_is_legal(board, next, *point))
+SUM_AFTER_MOVES(eyes, points, AREA, 0, rowbits_go_direct_tracked_is_eye(board, next, *point))
+
+static uint64_t members(void) {
+    uint64_t sum = 0;
+    for (const struct game *game = games; game < games + game_count && game < games + ASKED_GAMES; game++) {
+        rowbits_go_position position = game->start;
+        for (int i = 0; i < game->length; i++) {
+            rowbits_go_set legal;
+            check(rowbits_go_play_as(&position, game->moves[i].color, game->moves[i].point, NULL));
+            check(rowbits_go_legal_moves(&position, &legal));
+            for (int n = 0; n < AREA; n++) sum += rowbits_go_direct_set_contains(&legal, points[n]);
+        }
+    }
+    return sum;
+}
+
 static uint64_t playouts(int side) {
     static rowbits_go_playout batch[BATCH];
     rowbits_go_position start;
@@ -83,11 +143,14 @@ static void read_turns(void) {
     }
 }
 
+/* The empty assembly does what `black_box` does on the Rust side: each turn is read anew, through memory. */
 #define SUM_OVER_TURNS(name, call)                                                                 \
     static uint64_t name(void) {                                                                   \
         uint64_t sum = 0;                                                                          \
         for (int pass = 0; pass < PASSES; pass++) {                                                \
-            for (const struct turn *turn = turns, *end = turns + turn_count; turn < end; turn++) { \
+            for (const struct turn *next = turns, *end = turns + turn_count; next < end; next++) { \
+                const struct turn *turn = next;                                                    \
+                __asm__ volatile("" : : "r"(&turn) : "memory");                                    \
                 sum += call;                                                                       \
             }                                                                                      \
         }                                                                                          \
@@ -151,6 +214,10 @@ static uint64_t search_afresh(void) {
 static uint64_t run(char job) {
     switch (job) {
     case 'r': return replay();
+    case 'c': return liberties();
+    case 'g': return legality();
+    case 'y': return eyes();
+    case 'k': return members();
     case 's': return playouts(9);
     case 'l': return playouts(19);
     case 't': return search_afresh();
@@ -165,6 +232,7 @@ int main(void) {
     char job;
     read_games();
     read_turns();
+    choose_questions();
     prepare_search();
     while (scanf(" %c", &job) == 1) {
         struct timespec start, end;

@@ -138,7 +138,8 @@ pub unsafe extern "C" fn rowbits_go_tracked_play(
 ) -> rowbits_status {
     call!({
         let (removed, board) = unsafe { (optional(removed)?, exclusive(board)?) };
-        removed.set(board.0.play_with(backend(), to_move(mv)?)?.into());
+        board.0.play_with(backend(), to_move(mv)?)?;
+        removed.set(board.0.last_removed().into());
     })
 }
 
@@ -152,7 +153,8 @@ pub unsafe extern "C" fn rowbits_go_tracked_play_as(
 ) -> rowbits_status {
     call!({
         let (board, removed) = unsafe { (&mut exclusive(board)?.0, optional(removed)?) };
-        removed.set(board.play_as_with(backend(), player(color)?, to_move(mv)?)?.into());
+        board.play_as_with(backend(), player(color)?, to_move(mv)?)?;
+        removed.set(board.last_removed().into());
     })
 }
 

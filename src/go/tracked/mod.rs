@@ -19,7 +19,7 @@ mod play;
 mod queries;
 mod restore;
 
-use core::fmt;
+use core::{fmt, mem::offset_of};
 
 pub use chain::TrackedChain;
 use label::{Count, Label, NO_CHAIN};
@@ -59,15 +59,22 @@ pub struct TrackedBoard {
     /// By root. They have stray bits off the board.
     halos: [PointSet; 512],
     labels: [Label; CELLS],
+    /// By root.
+    counts: [Count; 512],
     empty: PointSet,
     /// The stones that the last move removed.
     removed: PointSet,
     position: Position,
     last_play: Option<Point>,
-    /// By root.
-    counts: [Count; 512],
     empties: EmptyList,
 }
+
+// C programs have these places compiled in, from src/capi/inline.h, and the meaning of a label and a count
+// too. So they may change only with the minor version.
+const _: () = assert!(
+    offset_of!(TrackedBoard, labels) == 32768
+        && offset_of!(TrackedBoard, counts) == 32768 + 2 * 576
+);
 
 /// The empty points in no order, for drawing one.
 #[derive(Clone, Copy)]
@@ -111,11 +118,11 @@ impl TrackedBoard {
         let mut board = Self {
             halos: [PointSet::EMPTY; 512],
             labels: [Label::OUTSIDE; CELLS],
+            counts: [Count::NONE; 512],
             empty: PointSet::EMPTY,
             removed: PointSet::EMPTY,
             position: Position::new(size),
             last_play: None,
-            counts: [Count::NONE; 512],
             empties: EmptyList { len: 0, points: [Point::at(0, 0); 512], places: [0; 512] },
         };
         board.clear(size);

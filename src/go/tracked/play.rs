@@ -64,6 +64,14 @@ impl TrackedBoard {
         Ok(if removed_stones { self.removed } else { PointSet::EMPTY })
     }
 
+    /// What the last move returned. Most C callers decline it, and taking it from that `Result` would
+    /// copy it three times even so.
+    #[cfg(feature = "capi")]
+    #[inline(always)]
+    pub(crate) const fn last_removed(&self) -> PointSet {
+        *if self.last_play.is_some() { &self.removed } else { &PointSet::EMPTY }
+    }
+
     /// Passes, which is always legal and lifts the ko ban.
     #[inline]
     pub fn pass(&mut self) {
