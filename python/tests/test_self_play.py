@@ -191,7 +191,7 @@ def test_an_interrupt_at_any_call_inside_finished_loses_no_episode():
         if (left := left - 1) == 0:
             raise KeyboardInterrupt
 
-    for calls in range(2, 60, 3):
+    for calls in range(2, 22):
         play, left = playing(go.Env(3, 3, move_limit=1)), calls
         for _ in range(2):
             play.update(*network(play.leaves()))

@@ -12,10 +12,10 @@ use super::game::Game;
 use super::options::Options;
 use super::policies::Policies;
 use super::samples::Samples;
+use crate::Symmetry;
 use crate::common::memory::with_room;
 use crate::go::{self, Size};
 use crate::search::Episode;
-use crate::{Symmetry, search::GameResult};
 
 /// Episodes to train on, all of one board size. Beyond its capacity the oldest games leave, whole.
 ///
@@ -106,13 +106,13 @@ impl<G: Game> ReplayBuffer<G> {
     /// If a trained row's policy is no distribution or its value is not finite, the board is not that of the
     /// other games, or the episode alone is over the capacity.
     pub fn add(&mut self, episode: &Episode<G>) -> Result<(), TrainError> {
-        self.add_counted(episode, || episode.game.counted().filter(|_| !episode.resigned))
+        self.add_counted(episode, episode.resigned.then_some(Counted::NOTHING))
     }
 
     fn add_counted(
         &mut self,
         episode: &Episode<G>,
-        counted: impl FnOnce() -> Option<Counted<G::Set>>,
+        counted: Option<Counted<G::Set>>,
     ) -> Result<(), TrainError> {
         episode.check().map_err(TrainError::Episode)?;
         let policies = Policies::new(episode)?;
@@ -121,8 +121,7 @@ impl<G: Game> ReplayBuffer<G> {
             return Ok(());
         }
         let id = self.entries.back().map_or(0, |newest| newest.facts.id.wrapping_add(1));
-        let outcome = GameResult::for_black(episode.outcome);
-        self.push(Entry::new((&episode.game, id), outcome, counted(), policies)?)
+        self.push(Entry::new((&episode.game, id), episode.outcome.for_black(), counted, policies)?)
     }
 
     pub(super) fn check_fits(&self, board: Size, rows: usize) -> Result<(), TrainError> {
@@ -177,14 +176,17 @@ impl<G: Game> ReplayBuffer<G> {
             draws.push((&self.entries[index], (drawn - firsts[index]) as usize, symmetry));
         }
         // An atomic count waits for all loads before it, so the entries are read first.
-        targets
-            .extend(draws.iter().map(|&(entry, row, symmetry)| entry.target(view, row, symmetry)));
+        targets.extend(
+            draws
+                .iter()
+                .map(|&(entry, row, symmetry)| entry.target((view, options.scores), row, symmetry)),
+        );
         for (target, &(entry, row, _)) in targets.iter_mut().zip(&draws) {
             target.root_value = Some(entry.policies.value(row));
         }
         black_box(draws.iter().fold(0, |all, (entry, ..)| all | Arc::strong_count(entry)));
         rows.extend(draws.iter().map(|&(entry, row, _)| (Arc::clone(entry), row)));
-        Ok(Samples::drawn(view, targets, rows))
+        Ok(Samples::drawn(view, targets, rows, options.scores))
     }
 }
 
@@ -200,8 +202,7 @@ impl ReplayBuffer<go::Game> {
         episode: &Episode<go::Game>,
         targets: go::Targets,
     ) -> Result<(), TrainError> {
-        let score = targets.score.filter(|score| score.is_finite());
-        self.add_counted(episode, || score.map(|score| (score, targets.ownership)))
+        self.add_counted(episode, Some(Counted { score: targets.score, owned: targets.ownership }))
     }
 }
 

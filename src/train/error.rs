@@ -70,7 +70,7 @@ pub enum TrainError {
     AntiOthello,
     /// Samples from records have only the move that was played, and no policy.
     NoPolicy,
-    /// The sampler was not [asked for ownership](super::Sampler::with_ownership).
+    /// The samples were made without [ownership](super::Samples::write_ownership).
     NoOwnership,
 }
 
@@ -109,5 +109,5 @@ error_messages! { TrainError:
     Self::BoardSize { board, network } => "the board is {board}, and size is {network}";
     Self::AntiOthello => "it is anti-Othello, where fewer discs win";
     Self::NoPolicy => "samples from records have an action, and no policy";
-    Self::NoOwnership => "the sampler needs with_ownership(true) to give ownership";
+    Self::NoOwnership => "ownership needs with_ownership(true) on a sampler, and with_scores(true) for a buffer";
 }

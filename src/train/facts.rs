@@ -5,20 +5,42 @@ use alloc::vec::Vec;
 use crate::go::Size;
 use crate::{Color, Symmetry};
 
-/// A game's score, which is Black's lead after komi, and Black's and White's points on its last board.
-pub(super) type Counted<Set> = (f32, Option<[Set; 2]>);
+/// What the end of a game tells. `Set` is the game's set of points.
+#[derive(Clone, Copy)]
+pub(super) struct Counted<Set> {
+    /// Black's lead after komi.
+    pub(super) score: Option<f32>,
+    /// Black's points and White's, on the last board.
+    pub(super) owned: Option<[Set; 2]>,
+}
 
-/// What the samples of one game share, all from Black's side. `Set` is the game's set of points.
-pub(super) struct Facts<Move, Set> {
+impl<Set: Copy> Counted<Set> {
+    pub(super) const NOTHING: Self = Self { score: None, owned: None };
+
+    /// Nothing unless the score gives Black's `outcome`. Otherwise something else than the board has decided
+    /// the game.
+    pub(super) fn explaining(self, outcome: Option<i8>) -> Self {
+        let sign = |lead: f32| i8::from(lead > 0.0) - i8::from(lead < 0.0);
+        let explains =
+            self.score.is_some_and(|lead| lead.is_finite() && outcome == Some(sign(lead)));
+        if explains { self } else { Self::NOTHING }
+    }
+
+    /// The points of this player, and the opponent's.
+    pub(super) fn owned_by(&self, player: Color) -> Option<[Set; 2]> {
+        self.owned.map(|owned| [player, !player].map(|color| owned[color as usize]))
+    }
+}
+
+/// What the samples of one game share, all from Black's side.
+pub(super) struct Facts<Move> {
     pub(super) id: i64,
     pub(super) size: Size,
     pub(super) moves: Vec<(Color, Move)>,
     /// 1, 0 or -1.
     pub(super) outcome: Option<i8>,
-    pub(super) score: Option<f32>,
     /// What White gets.
     pub(super) komi: f32,
-    pub(super) owned: Option<[Set; 2]>,
 }
 
 /// The numbers of one sample, from the side of the player to move and under the sample's symmetry.
@@ -47,10 +69,11 @@ pub struct Target {
     pub game: i64,
 }
 
-impl<Move: Copy, Set: Copy> Facts<Move, Set> {
+impl<Move: Copy> Facts<Move> {
     /// Those of move `number`, from 0. `action` turns a move by `symmetry`.
-    pub(super) fn target(
+    pub(super) fn target<Set>(
         &self,
+        counted: &Counted<Set>,
         number: usize,
         symmetry: Symmetry,
         action: impl Fn(Move) -> usize,
@@ -64,18 +87,13 @@ impl<Move: Copy, Set: Copy> Facts<Move, Set> {
             action: action(mv) as u16,
             next_action: reply.map(|&(_, mv)| action(mv) as u16),
             outcome: self.outcome.map(|blacks| if is_whites { -blacks } else { blacks }),
-            score: self.score.map(own),
-            has_ownership: self.owned.is_some(),
+            score: counted.score.map(own),
+            has_ownership: counted.owned.is_some(),
             root_value: None,
             komi: own(0.0 - self.komi),
             to_move,
             symmetry,
             game: self.id,
         }
-    }
-
-    /// The points of this player on the last board, and the opponent's.
-    pub(super) fn owned_by(&self, player: Color) -> Option<[Set; 2]> {
-        self.owned.map(|owned| [player, !player].map(|color| owned[color as usize]))
     }
 }

@@ -51,11 +51,14 @@ pub(super) trait Trainable: Sized {
     fn komi(&self) -> f32;
 
     /// The score and ownership that its end supports.
-    fn counted(&self) -> Option<Counted<Self::Set>>;
+    fn counted(&self) -> Counted<Self::Set>;
+
+    /// Whether [`counted`](Self::counted) may be slow, and gives the same for the [restored](Self::restored) game.
+    fn count_can_wait(&self) -> bool;
 
     fn replay(&self) -> Result<Self::Replay, TryReserveError>;
 
-    /// The game that `replay` was made from, without its result.
+    /// The game that `replay` was made from.
     fn restored(replay: &Self::Replay, moves: &[(Color, Self::Move)]) -> Self;
 
     /// The memory that `replay` owns outside itself.
@@ -75,13 +78,16 @@ pub(super) trait Trainable: Sized {
         record: &Self::Record,
         wishes: (View, Wishes),
         warnings: &mut Vec<String>,
-    ) -> Result<Facts<Self::Move, Self::Set>, TrainError>
+    ) -> Result<Begun<Self>, TrainError>
     where
         Self: Game;
 
     /// Makes `out` the position before the record's next move, which must exist.
     fn step(walk: &mut Self::Walk, view: View, out: &mut Self::Encoded, warnings: &mut Vec<String>);
 }
+
+/// What a record's samples share.
+pub(super) type Begun<G> = (Facts<<G as Trainable>::Move>, Counted<<G as Trainable>::Set>);
 
 /// The targets that a sampler is to work out. In Go they may take an estimate of the dead stones.
 #[derive(Clone, Copy, Debug)]

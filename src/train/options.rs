@@ -11,6 +11,7 @@ use crate::go::{self, Encoder, Size};
 pub struct Options<G> {
     pub(super) batch_size: usize,
     pub(super) symmetries: bool,
+    pub(super) scores: bool,
     encoder: Encoder,
     channels: Channels,
     game: PhantomData<fn() -> G>,
@@ -29,7 +30,7 @@ impl<G> Options<G> {
     /// Batches of this many samples, from 1 to 2^31 - 1, with the channels first and without symmetries.
     pub const fn new(batch_size: usize) -> Self {
         let (encoder, channels) = (Encoder::AlphaGoZero, Channels::First);
-        Self { batch_size, symmetries: false, encoder, channels, game: PhantomData }
+        Self { batch_size, symmetries: false, scores: true, encoder, channels, game: PhantomData }
     }
 
     /// The order of the planes' elements.
@@ -41,6 +42,13 @@ impl<G> Options<G> {
     /// Turns or mirrors each sample at random, with its actions, mask, policy and ownership.
     pub const fn with_symmetries(mut self, symmetries: bool) -> Self {
         self.symmetries = symmetries;
+        self
+    }
+
+    /// Whether the samples have a [score](super::Target::score), and those of a buffer their ownership. They have
+    /// by default. For a game of Go between people that may take an estimate of its dead stones, once.
+    pub const fn with_scores(mut self, scores: bool) -> Self {
+        self.scores = scores;
         self
     }
 

@@ -4,7 +4,7 @@ use alloc::{boxed::Box, collections::TryReserveError, string::String, vec::Vec};
 
 use super::error::TrainError;
 use super::facts::{Counted, Facts};
-use super::game::{self, Trainable, Wishes};
+use super::game::{self, Begun, Trainable, Wishes};
 use super::options::View;
 use crate::go::Size;
 use crate::othello::network::write_legal;
@@ -89,9 +89,13 @@ impl Trainable for Game {
         0.0
     }
 
-    fn counted(&self) -> Option<Counted<SquareSet>> {
-        let end = self.position();
-        self.is_counted().then(|| (end.final_score() as f32, Some(discs(end))))
+    fn counted(&self) -> Counted<SquareSet> {
+        let end = Some(self.position()).filter(|_| self.is_counted());
+        Counted { score: end.map(|end| end.final_score() as f32), owned: end.map(discs) }
+    }
+
+    fn count_can_wait(&self) -> bool {
+        false
     }
 
     fn replay(&self) -> Result<Box<[Position]>, TryReserveError> {
@@ -124,7 +128,7 @@ impl Trainable for Game {
         record: &Record,
         (_, wishes): (View, Wishes),
         _: &mut Vec<String>,
-    ) -> Result<Facts<Move, SquareSet>, TrainError> {
+    ) -> Result<Begun<Self>, TrainError> {
         if record.variant() == Some(Variant::Anti) {
             return Err(TrainError::AntiOthello);
         }
@@ -136,7 +140,10 @@ impl Trainable for Game {
         let owned = (wishes.ownership && end.is_over() && score.is_some()).then(|| discs(&end));
         let outcome =
             record.outcome().map(|it| it.winner().map_or(0, |winner| [1, -1][winner as usize]));
-        Ok(Facts { id: 0, size: Self::USUAL_SIZE, moves, outcome, score, komi: 0.0, owned })
+        Ok((
+            Facts { id: 0, size: Self::USUAL_SIZE, moves, outcome, komi: 0.0 },
+            Counted { score, owned },
+        ))
     }
 
     fn step(boards: &mut Vec<Board>, _: View, out: &mut Encoded, _: &mut Vec<String>) {

@@ -31,8 +31,8 @@ impl<G: Game> ReplayBuffer<G> {
             .extend([self.capacity(), self.games()].iter().flat_map(|&n| (n as u64).to_le_bytes()));
         out.write_all(&bytes)?;
         for entry in &self.entries {
-            let Entry { facts, replay, policies } = &**entry;
-            let game = G::restored(replay, &facts.moves).to_bytes();
+            let Entry { facts, policies, .. } = &**entry;
+            let game = entry.game().to_bytes();
             let (rows, moves) = policies.pack().map_err(TrainError::from).map_err(refusal)?;
             bytes.clear();
             bytes.extend(facts.id.to_le_bytes());
@@ -86,26 +86,26 @@ fn read_entry<G: Game>(input: &mut impl Read) -> io::Result<Entry<G>> {
     let policies = Policies::unpack((&rows, &moves), game.action_count(), game.move_count());
     let policies =
         policies.map_err(TrainError::from).map_err(refusal)?.ok_or_else(|| damaged("rows"))?;
-    Entry::new((&game, id), outcome.for_black(), counted, policies).map_err(refusal)
+    Entry::new((&game, id), outcome.for_black(), Some(counted), policies).map_err(refusal)
 }
 
 /// Nothing without a score. Otherwise the score, then with ownership a byte for each point: 1 for Black, 2 for
 /// White, or 0. An estimate of dead stones may change between releases, and stored targets must not.
-fn pack_count<G: Game>(Entry { facts, .. }: &Entry<G>) -> Vec<u8> {
-    let mut owners = [0; Size::MAX.area()];
-    let owners = facts.owned.map_or(&[][..], |owned| {
+fn pack_count<G: Game>(entry: &Entry<G>) -> Vec<u8> {
+    let (facts, counted, mut owners) = (&entry.facts, entry.counted(), [0; Size::MAX.area()]);
+    let owners = counted.owned.map_or(&[][..], |owned| {
         let (view, owners) =
             (Options::<G>::new(1).view(facts.size), &mut owners[..facts.size.area()]);
         G::write_owners(view, (facts.size, Symmetry::Identity), &owned, owners);
         owners
     });
     let codes = owners.iter().map(|&sign| sign.rem_euclid(3) as u8);
-    facts.score.iter().flat_map(|score| score.to_le_bytes()).chain(codes).collect()
+    counted.score.iter().flat_map(|score| score.to_le_bytes()).chain(codes).collect()
 }
 
-fn unpack_count<G: Game>(size: Size, bytes: &[u8]) -> io::Result<Option<Counted<G::Set>>> {
+fn unpack_count<G: Game>(size: Size, bytes: &[u8]) -> io::Result<Counted<G::Set>> {
     let Some((&score, owners)) = bytes.split_first_chunk() else {
-        return if bytes.is_empty() { Ok(None) } else { Err(damaged("count")) };
+        return if bytes.is_empty() { Ok(Counted::NOTHING) } else { Err(damaged("count")) };
     };
     let score = f32::from_le_bytes(score);
     let has_owners = owners.len() == size.area() && owners.iter().all(|&code| code <= 2);
@@ -113,7 +113,7 @@ fn unpack_count<G: Game>(size: Size, bytes: &[u8]) -> io::Result<Option<Counted<
         return Err(damaged("count"));
     }
     let owned_by = |code| G::set_of(size, (0..owners.len()).filter(|&at| owners[at] == code));
-    Ok(Some((score, has_owners.then(|| [1, 2].map(owned_by)))))
+    Ok(Counted { score: Some(score), owned: has_owners.then(|| [1, 2].map(owned_by)) })
 }
 
 fn take<const N: usize>(input: &mut impl Read) -> io::Result<[u8; N]> {

@@ -7,15 +7,13 @@ use fastrand::Rng;
 
 use super::error::TrainError;
 use super::facts::Facts;
-use super::game::{Game, Trainable, Wishes};
+use super::game::{Begun, Game, Wishes};
 use super::options::{Options, View};
 use super::reservoir::Reservoir;
 use super::samples::{Made, Samples};
 use crate::Symmetry;
 use crate::common::memory::with_room;
 use crate::go::{self, Rules, Size};
-
-type FactsOf<G> = Facts<<G as Trainable>::Move, <G as Trainable>::Set>;
 
 /// Shuffled samples from records, with one for each move or pass. The [module](super) has an example.
 ///
@@ -31,7 +29,7 @@ pub struct Sampler<G: Game> {
     random: Rng,
     walk: G::Walk,
     /// The latest game, and the number of its samples that have been made.
-    game: Option<(FactsOf<G>, usize)>,
+    game: Option<(Begun<G>, usize)>,
     waiting: Reservoir<Made<G>>,
     warnings: Vec<String>,
 }
@@ -47,7 +45,7 @@ impl<G: Game> Sampler<G> {
         Ok(Self {
             options,
             view: options.view(G::USUAL_SIZE),
-            wishes: Wishes { scores: true, ownership: false },
+            wishes: Wishes { scores: options.scores, ownership: false },
             shuffle: 32_768,
             random: Rng::with_seed(seed),
             walk: G::Walk::default(),
@@ -81,8 +79,9 @@ impl<G: Game> Sampler<G> {
     pub fn add(&mut self, record: &G::Record, id: i64) -> Result<(), TrainError> {
         self.warnings.clear();
         self.make(usize::MAX)?;
-        let facts = G::begin(&mut self.walk, record, (self.view, self.wishes), &mut self.warnings)?;
-        self.game = Some((Facts { id, ..facts }, 0));
+        let (facts, counted) =
+            G::begin(&mut self.walk, record, (self.view, self.wishes), &mut self.warnings)?;
+        self.game = Some(((Facts { id, ..facts }, counted), 0));
         Ok(())
     }
 
@@ -116,7 +115,15 @@ impl<G: Game> Sampler<G> {
 
     /// Makes the latest game's samples, until so many wait or it has no more.
     fn make(&mut self, wanted: usize) -> Result<(), TrainError> {
-        let Self { view, random, walk, game: Some((facts, made)), waiting, warnings, .. } = self
+        let Self {
+            view,
+            random,
+            walk,
+            game: Some(((facts, counted), made)),
+            waiting,
+            warnings,
+            ..
+        } = self
         else {
             return Ok(());
         };
@@ -127,10 +134,10 @@ impl<G: Game> Sampler<G> {
                 if self.options.symmetries { random.u8(..view.symmetries(facts.size)) } else { 0 };
             let (symmetry, sample) = (Symmetry::ALL[usize::from(turn)], waiting.push());
             G::step(walk, *view, &mut sample.encoded, warnings);
-            let target =
-                facts.target(number, symmetry, |mv| G::action(*view, facts.size, symmetry, mv));
+            let target = facts
+                .target(counted, number, symmetry, |mv| G::action(*view, facts.size, symmetry, mv));
             (sample.target, sample.owned) =
-                (Some((target, facts.size)), facts.owned_by(target.to_move));
+                (Some((target, facts.size)), counted.owned_by(target.to_move));
         }
         *made += count;
         Ok(())
@@ -164,13 +171,6 @@ impl Sampler<go::Game> {
     #[must_use]
     pub fn with_rules(mut self, rules: Rules) -> Self {
         self.walk.options = self.walk.options.rules(rules);
-        self
-    }
-
-    /// Without scores, a game whose record states no margin has none, and needs no estimate of its dead stones.
-    #[must_use]
-    pub const fn with_scores(mut self, scores: bool) -> Self {
-        self.wishes.scores = scores;
         self
     }
 }

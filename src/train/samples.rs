@@ -32,10 +32,7 @@ impl<G: Game> Default for Made<G> {
 }
 
 enum Rows<'a, G: Game> {
-    Made {
-        samples: Vec<&'a Made<G>>,
-        has_ownership: bool,
-    },
+    Made(Vec<&'a Made<G>>),
     /// Games of a buffer, each with a row.
     Drawn(Vec<(Arc<Entry<G>>, usize)>),
 }
@@ -48,6 +45,8 @@ pub struct Samples<'a, G: Game> {
     view: View,
     targets: Vec<Target>,
     rows: Rows<'a, G>,
+    /// Whether it was asked for.
+    has_ownership: bool,
 }
 
 impl<'a, G: Game> Samples<'a, G> {
@@ -55,8 +54,9 @@ impl<'a, G: Game> Samples<'a, G> {
         view: View,
         targets: Vec<Target>,
         rows: Vec<(Arc<Entry<G>>, usize)>,
+        has_ownership: bool,
     ) -> Self {
-        Self { view, targets, rows: Rows::Drawn(rows) }
+        Self { view, targets, rows: Rows::Drawn(rows), has_ownership }
     }
 
     pub(super) fn made(
@@ -65,7 +65,7 @@ impl<'a, G: Game> Samples<'a, G> {
         samples: Vec<&'a Made<G>>,
         has_ownership: bool,
     ) -> Self {
-        Self { view, targets, rows: Rows::Made { samples, has_ownership } }
+        Self { view, targets, rows: Rows::Made(samples), has_ownership }
     }
 
     /// The number of samples, which is never 0.
@@ -122,7 +122,7 @@ impl<'a, G: Game> Samples<'a, G> {
         for (first, targets) in (0..).step_by(CHUNK).zip(self.targets.chunks(CHUNK)) {
             let symmetries = targets.iter().map(|target| target.symmetry);
             let positions: Vec<_> = match &self.rows {
-                Rows::Made { samples, .. } => {
+                Rows::Made(samples) => {
                     samples[first..].iter().map(|sample| &sample.encoded).zip(symmetries).collect()
                 }
                 Rows::Drawn(rows) => {
@@ -169,20 +169,21 @@ impl<'a, G: Game> Samples<'a, G> {
     ///
     /// # Errors
     ///
-    /// If a sampler was not [asked for it](super::Sampler::with_ownership), or `out` has the wrong length.
+    /// If a sampler was not [asked for it](super::Sampler::with_ownership), a buffer's samples are
+    /// [without scores](super::Options::with_scores), or `out` has the wrong length.
     pub fn write_ownership(&self, out: &mut [i8]) -> Result<(), TrainError> {
-        if matches!(self.rows, Rows::Made { has_ownership: false, .. }) {
+        if !self.has_ownership {
             return Err(TrainError::NoOwnership);
         }
         let area = self.view.network.area();
         TrainError::check_length("ownership", self.len().saturating_mul(area), out.len())?;
         for (index, (target, out)) in self.targets.iter().zip(out.chunks_mut(area)).enumerate() {
             let known = match &self.rows {
-                Rows::Made { samples, .. } => {
+                Rows::Made(samples) => {
                     samples[index].owned.zip(samples[index].target.map(|(_, size)| size))
                 }
                 Rows::Drawn(rows) => {
-                    rows[index].0.facts.owned_by(target.to_move).zip(Some(self.view.network))
+                    rows[index].0.counted().owned_by(target.to_move).zip(Some(self.view.network))
                 }
             };
             match known {

@@ -48,12 +48,12 @@ class Episode(Generic[Game]):
             _aligned.copy(all_rows, bool) if trained is None else np.asarray(trained, bool)
         )
         self.resigned = bool(resigned)
-        self._check()
+        self._checked_parts()
         self.outcome = None if outcome is None else int(outcome)
 
     def pack(self) -> bytes:
         """The episode as bytes that `unpack` reads, in Rust and C too. Attributes that you add are left out."""
-        return _native.pack_episode(self._parts(), self._game_type is _native.GoGame)
+        return _native.pack_episode(self._checked_parts(), self._game_type is _native.GoGame)
 
     @classmethod
     def unpack(cls: type[AnyEpisode], data: bytes | bytearray | memoryview) -> AnyEpisode:
@@ -62,29 +62,35 @@ class Episode(Generic[Game]):
 
     @classmethod
     def _of_parts(cls: type[AnyEpisode], parts: Parts) -> AnyEpisode:
-        game, policy, value, outcome, trained, resigned = parts
-        return cls(game, policy, value, outcome, len(game.moves) - len(value), trained=trained, resigned=resigned)
+        # The crate has checked them, and self-play makes many.
+        episode = cls.__new__(cls)
+        episode.game, episode.policy, episode.value, episode.outcome, episode.trained, episode.resigned = parts
+        episode.start = len(episode.game.moves) - len(episode.value)
+        return episode
 
-    def _parts(self) -> Parts:
-        # Its game or its rows may have been changed since it was made.
-        self._check()
-        policy, value = np.asarray(self.policy, np.float32), np.asarray(self.value, np.float32)
-        return self.game, policy, value, self.outcome, np.asarray(self.trained, bool), bool(self.resigned)
-
-    def _check(self) -> None:
+    def _checked_parts(self) -> Parts:
+        """Any attribute may have been changed since the episode was made."""
         if not isinstance(self.game, self._game_type):
             raise TypeError(f"game must be a {self._game_type.__module__}.Game, not {type(self.game)}")
         if self.outcome not in (1, -1, 0, None):
             raise ValueError(f"outcome must be 1, -1, 0 or None, not {self.outcome!r}")
+        if self.resigned and not self.outcome:
+            raise ValueError(f"a resigned episode has a winner, and outcome is {self.outcome}")
         moves = len(self.game.moves)
         if not 0 <= self.start <= moves:
             raise ValueError(f"start must be from 0 to {moves}, not {self.start}")
-        shape = (moves - self.start, self.game.action("pass") + 1)
-        for name, expected in ("policy", shape), ("value", shape[:1]), ("trained", shape[:1]):
-            if (found := np.shape(getattr(self, name))) != expected:
+        policy, value = np.asarray(self.policy, np.float32), np.asarray(self.value, np.float32)
+        trained, shape = np.asarray(self.trained, bool), (moves - self.start, self.game.action("pass") + 1)
+        arrays = (
+            ("policy", policy.shape, shape),
+            ("value", value.shape, shape[:1]),
+            ("trained", trained.shape, shape[:1]),
+        )
+        for name, found, expected in arrays:
+            if found != expected:
                 raise ValueError(f"{name} must have shape {expected}, not {found}")
-        if self.resigned and not self.outcome:
-            raise ValueError(f"a resigned episode has a winner, and outcome is {self.outcome}")
+        outcome = None if self.outcome is None else int(self.outcome)
+        return self.game, policy, value, outcome, trained, bool(self.resigned)
 
     def __repr__(self) -> str:
         moves = len(self.game.moves)
@@ -103,7 +109,7 @@ class Episode(Generic[Game]):
             vars(self).update({name: value for name, value in stored.items() if name not in ("policy", "value")})
             if state[0] > 1:
                 self.trained = _stored.unpack_flags(stored["trained"])
-                self._check()
+                self._checked_parts()
             elif isinstance(game, _native.GoGame):
                 self._counted = game._was_counted_in_version_1()
 
@@ -146,7 +152,7 @@ class ReplayBuffer(Generic[Game]):
         """
         if not isinstance(episode, Episode) or episode._game_type is not self._game_type:
             raise TypeError(f"episode must be a {self._game_type.__module__}.Episode, not {type(episode)}")
-        self._store.add(episode._parts(), episode._counted)
+        self._store.add(episode._checked_parts(), episode._counted)
 
     def pack(self) -> bytes:
         """The buffer as bytes that `unpack` reads, in Rust too. Attributes that you add are left out."""

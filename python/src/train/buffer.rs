@@ -10,7 +10,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict};
 use rowbits::go::{self, Encoder};
 use rowbits::othello;
-use rowbits::train::{self, Options, Samples};
+use rowbits::train::{self, Samples};
 
 use super::episode::Parts;
 use super::train_error;
@@ -116,23 +116,21 @@ impl ReplayBuffer {
         let encoder: Option<Encoder> = encoder.map(|name| parse("encoder", name)).transpose()?;
         let (channels, extras) = (parse("channels", channels)?, Extras::read(extras)?);
         let borrowed = this.try_borrow()?;
+        let size = either!(&borrowed.games, |buffer| buffer.size());
+        let form = Form { go: size.zip(encoder), channels, extras };
         let samples = match &borrowed.games {
             Either::Go(buffer) => {
-                let options =
-                    Options::new(count).with_channels(channels).with_symmetries(symmetries);
+                let options = form.options(count, symmetries);
                 let options = encoder.map_or(options, |encoder| options.with_encoder(encoder));
                 buffer.sample(options, seed).map(Either::Go)
             }
             Either::Othello(buffer) => {
-                let options =
-                    Options::new(count).with_channels(channels).with_symmetries(symmetries);
+                let options = form.options(count, symmetries);
                 buffer.sample(options, seed).map(Either::Othello)
             }
         };
-        let size = either!(&borrowed.games, |buffer| buffer.size());
         drop(borrowed);
         let samples = samples.map_err(train_error)?;
-        let form = Form { go: size.zip(encoder), channels, extras };
         either!(samples, |samples| Self::write(this, &samples, form, dtype))
     }
 }

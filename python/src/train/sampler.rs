@@ -44,9 +44,8 @@ impl Options<'_> {
         form: Form,
         finish: impl FnOnce(train::Options<G>) -> train::Options<G>,
     ) -> PyResult<train::Sampler<G>> {
-        let options =
-            train::Options::new(within("batch_size", self.batch_size, 1..=MOST_IN_A_BATCH)?);
-        let options = finish(options.with_channels(form.channels).with_symmetries(self.symmetries));
+        let batch_size = within("batch_size", self.batch_size, 1..=MOST_IN_A_BATCH)?;
+        let options = finish(form.options(batch_size, self.symmetries));
         let waiting =
             self.buffer_size.map(|size| within("buffer_size", size, 1..=MOST_IN_THE_BUFFER));
         let sampler = train::Sampler::new(options, self.seed).map_err(train_error)?;
@@ -73,7 +72,7 @@ impl Sampler {
         let (size, encoder) = (read_size(size)?, parse("encoder", encoder)?);
         let form = options.form(Some((size, encoder)))?;
         let sampler = options.sampler(form, |options| options.with_encoder(encoder))?;
-        let mut sampler = sampler.with_size(size).with_padding(pad).with_scores(form.extras.score);
+        let mut sampler = sampler.with_size(size).with_padding(pad);
         if let Some(rules) = rules {
             sampler = sampler.with_rules(read_rules(rules)?);
         }

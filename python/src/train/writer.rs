@@ -5,7 +5,7 @@ use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString};
 use rowbits::go::{Encoder, Size};
-use rowbits::train::{Game, Samples};
+use rowbits::train::{Game, Options, Samples};
 use rowbits::{Channels, Outputs};
 
 use super::train_error;
@@ -42,6 +42,13 @@ pub struct Form {
 }
 
 impl Form {
+    /// All but the encoder.
+    pub const fn options<G>(self, batch_size: usize, symmetries: bool) -> Options<G> {
+        let options =
+            Options::new(batch_size).with_channels(self.channels).with_symmetries(symmetries);
+        options.with_scores(self.extras.score || self.extras.ownership)
+    }
+
     /// The planes, the height and the width.
     fn shape(self) -> [usize; 3] {
         self.go.map_or([3, 8, 8], |(size, encoder)| [encoder.planes(), size.height(), size.width()])

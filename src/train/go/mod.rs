@@ -11,8 +11,8 @@ use replay::Replay;
 use walk::Walk;
 
 use super::error::TrainError;
-use super::facts::{Counted, Facts};
-use super::game::{self, Trainable, Wishes};
+use super::facts::Counted;
+use super::game::{self, Begun, Trainable, Wishes};
 use super::options::View;
 use crate::go::{Game, Layout, Move, PointSet, Sample, Size};
 use crate::records::go::Record;
@@ -76,9 +76,13 @@ impl Trainable for Game {
         self.rules().komi()
     }
 
-    fn counted(&self) -> Option<Counted<PointSet>> {
+    fn counted(&self) -> Counted<PointSet> {
         let targets = self.targets();
-        targets.score.map(|score| (score, targets.ownership))
+        Counted { score: targets.score, owned: targets.ownership }
+    }
+
+    fn count_can_wait(&self) -> bool {
+        !self.is_counted_by_board()
     }
 
     fn replay(&self) -> Result<Replay, TryReserveError> {
@@ -107,7 +111,7 @@ impl Trainable for Game {
         record: &Record,
         wishes: (View, Wishes),
         warnings: &mut Vec<String>,
-    ) -> Result<Facts<Move, PointSet>, TrainError> {
+    ) -> Result<Begun<Self>, TrainError> {
         walk.begin(record, wishes, warnings)
     }
 

@@ -9,13 +9,15 @@ use alloc::{boxed::Box, collections::TryReserveError, vec::Vec};
 use super::encoded::Encoded;
 use crate::Color;
 use crate::go::{
-    AGES, Encoder, Game, KataGoNotes, Move, Origin, Point, PointSet, Position, Rules, Size,
+    AGES, Encoder, Game, KataGoNotes, Move, Origin, Outcome, Point, PointSet, Position, Rules, Size,
 };
 
 pub(in crate::train) struct Replay {
     rules: Rules,
     size: Size,
     origin: Origin,
+    /// The result that the game was given, unless a batch has counted it.
+    given: Option<Box<Outcome>>,
     /// Unless it is the [usual one](empty_start). In a short game it would take much of the memory.
     start: Option<Box<Position>>,
     /// The position after every [`stride`]th move.
@@ -53,6 +55,7 @@ impl Replay {
             rules,
             size,
             origin: whole.origin,
+            given: whole.given_outcome().filter(|_| !whole.is_counted_by_board()).map(Box::new),
             start: (start != empty_start(size, rules)).then(|| Box::new(start)),
             checkpoints: Box::default(),
             exceptions: Box::default(),
@@ -82,11 +85,13 @@ impl Replay {
             game.set_to_move(player);
             game.play_unchecked(mv);
         }
+        game.set_outcome(self.given.as_deref().copied());
         game
     }
 
     pub(super) fn heap_bytes(&self) -> usize {
         self.start.as_deref().map_or(0, size_of_val)
+            + self.given.as_deref().map_or(0, size_of_val)
             + size_of_val(&*self.checkpoints)
             + size_of_val(&*self.exceptions)
             + size_of_val(&*self.passes_for_ko)

@@ -4,11 +4,11 @@ use alloc::string::{String, ToString};
 use alloc::{format, vec::Vec};
 
 use super::encoded::Encoded;
-use crate::go::{Count, Encoder, Game, KataGo, Margin, Move, Outcome, PointSet, Targets};
+use crate::go::{Count, Encoder, Game, KataGo, Margin, Outcome, Targets};
 use crate::records::go::{Pairs, Record, ReplayOptions};
 use crate::train::error::TrainError;
-use crate::train::facts::Facts;
-use crate::train::game::Wishes;
+use crate::train::facts::{Counted, Facts};
+use crate::train::game::{Begun, Wishes};
 use crate::train::options::View;
 
 pub(in crate::train) struct Walk {
@@ -35,7 +35,7 @@ impl Walk {
         record: &Record,
         (view, wishes): (View, Wishes),
         warnings: &mut Vec<String>,
-    ) -> Result<Facts<Move, PointSet>, TrainError> {
+    ) -> Result<Begun<Game>, TrainError> {
         let (size, network) = (record.size(), view.network);
         if size != network && !(self.pads && view.fits(size)) {
             return Err(TrainError::BoardSize { board: size, network });
@@ -62,16 +62,12 @@ impl Walk {
             record.moves().collect()
         };
         self.pairs = Some(pairs);
-        let (score, owned) = (targets.score, targets.ownership.filter(|_| wishes.ownership));
-        Ok(Facts {
-            id: 0,
-            size,
-            moves,
-            outcome: outcome.map(Outcome::sign),
-            score,
-            komi: rules.komi(),
-            owned,
-        })
+        let facts =
+            Facts { id: 0, size, moves, outcome: outcome.map(Outcome::sign), komi: rules.komi() };
+        Ok((
+            facts,
+            Counted { score: targets.score, owned: targets.ownership.filter(|_| wishes.ownership) },
+        ))
     }
 
     pub(super) fn step(&mut self, view: View, out: &mut Encoded, warnings: &mut Vec<String>) {
