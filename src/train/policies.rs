@@ -27,6 +27,15 @@ fn decode(code: u16) -> f32 {
     f32::from_bits(if code == 0 { 0 } else { ((code as u32) << DROPPED_BITS) + ZERO_BITS })
 }
 
+/// Sixteen sums side by side become vector code. A single one must add in order.
+fn sum_of(numbers: &[f32]) -> f32 {
+    let (chunks, rest) = numbers.as_chunks::<16>();
+    let sums = chunks
+        .iter()
+        .fold([0.0; 16], |sums, chunk| core::array::from_fn(|at| sums[at] + chunk[at]));
+    sums.iter().chain(rest).sum()
+}
+
 #[derive(Clone, Copy)]
 struct Row {
     value: f32,
@@ -52,10 +61,10 @@ impl Policies {
         let (mut rows, mut codes) = (with_room(count)?, with_room(count * actions)?);
         for row in kept.clone() {
             let (policy, value) = (&policy[row * actions..][..actions], values[row]);
-            if !policy.iter().all(|&share| share >= 0.0) {
+            if !policy.iter().fold(true, |all, &share| all & (share >= 0.0)) {
                 return Err(TrainError::NegativePolicy { row });
             }
-            let sum: f32 = policy.iter().sum();
+            let sum = sum_of(policy);
             if (sum - 1.0).abs() > ROUNDING {
                 return Err(TrainError::PolicySum { row, sum });
             }
