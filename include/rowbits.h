@@ -2817,7 +2817,7 @@ typedef struct rowbits_search_options {
   double fpu_reduction;
   /** PUCT: the parameter of the root's Dirichlet noise, above 0. */
   double dirichlet_alpha;
-  /** PUCT: the noise's share of the root's prior, from 0 to 1. By default both are 0, for none. */
+  /** PUCT: the noise's share of the root's prior, from 0 to 1. A weight of 0, the default of a search, is no noise. */
   double dirichlet_weight;
   /**
    * PUCT: the temperature by move number, whose last entry holds from then on. Above 0, the move
@@ -3356,9 +3356,9 @@ rowbits_status rowbits_othello_search_keys(const struct rowbits_othello_search *
 /** The settings of self-play of either game. Start from `rowbits_self_play_options_init`. */
 typedef struct rowbits_self_play_options {
   /**
-   * Here the default policy is Gumbel, with a `gumbel_scale` of 1. Under PUCT the defaults stand for noise
-   * and an opening temperature that suit the board: for none, give an alpha of 1 with a weight of 0, and one
-   * temperature of 0. `leaves_per_game` must be 1.
+   * Here the default policy is Gumbel, with a `gumbel_scale` of 1. PUCT has a `dirichlet_weight` of 0.25, with an
+   * alpha that suits the number of legal moves. For another weight above 0, give an alpha too. Without a
+   * `temperature` it has one of 1 in the opening. `leaves_per_game` must be 1.
    */
   struct rowbits_search_options search;
   /**

@@ -132,7 +132,27 @@ static void test_othello(void) {
     OK(othello_batch_free(batch));
 }
 
+/* Whether the first root of PUCT's self-play has even priors, given even logits. */
+static bool is_calm(double weight) {
+    rowbits_othello_batch *batch;
+    rowbits_self_play_options options;
+    rowbits_othello_search *play;
+    size_t rows;
+    float priors[65];
+    OK(othello_batch_new(GAMES, 0, &batch));
+    OK(self_play_options_init(&options, 4, 7));
+    options.search.policy = ROWBITS_SEARCH_PUCT, options.search.dirichlet_weight *= weight;
+    OK(othello_self_play_new(batch, &options, &play));
+    OK(othello_search_leaves(play, batch, &players, &rows));
+    OK(othello_search_update(play, ROWBITS_F32, logits, GAMES * 65, logits, rows, NULL));
+    OK(othello_search_priors(play, batch, 0, priors, 65));
+    OK(othello_search_free(play));
+    OK(othello_batch_free(batch));
+    return priors[19] == priors[37];
+}
+
 int main(void) {
+    EXPECT(is_calm(0) && !is_calm(1));
     test_go();
     test_othello();
     return report();

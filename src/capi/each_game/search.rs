@@ -42,7 +42,9 @@ pub unsafe extern "C" fn search_new(
 ) -> rowbits_status {
     call!({
         let (out, batch, options) = unsafe { (output(search)?, shared(batch)?, shared(options)?) };
-        let engine = Engine::Search(Search::new(&batch.batch, unsafe { options.checked(0.0) }?)?);
+        let engine = Engine::Search(Search::new(&batch.batch, unsafe {
+            options.checked(&rowbits_search_options::USUAL)
+        }?)?);
         out.set(Box::into_raw(Box::new(rowbits_any_search::of(engine, options.solve_empty)?)));
     })
 }

@@ -47,7 +47,7 @@ pub struct rowbits_search_options {
     pub fpu_reduction: f64,
     /// PUCT: the parameter of the root's Dirichlet noise, above 0.
     pub dirichlet_alpha: f64,
-    /// PUCT: the noise's share of the root's prior, from 0 to 1. By default both are 0, for none.
+    /// PUCT: the noise's share of the root's prior, from 0 to 1. A weight of 0, the default of a search, is no noise.
     pub dirichlet_weight: f64,
     /// PUCT: the temperature by move number, whose last entry holds from then on. Above 0, the move
     /// is drawn in proportion to visits ^ (1 / temperature). Othello's move number is its discs less
@@ -67,7 +67,9 @@ pub struct rowbits_search_options {
 }
 
 impl rowbits_search_options {
-    pub(super) const fn new(simulations: u32) -> Self {
+    pub(crate) const USUAL: Self = Self::new(1);
+
+    const fn new(simulations: u32) -> Self {
         Self {
             seed: 0,
             simulations,
@@ -92,17 +94,17 @@ impl rowbits_search_options {
         }
     }
 
-    /// The search checks the numbers' ranges itself. `usual_scale` is the default of `gumbel_scale`.
+    /// The search checks the numbers' ranges itself. An option that is as in `usual` counts as not given.
     ///
     /// # Safety
     ///
     /// As for [`array()`], for the temperatures.
-    pub(crate) unsafe fn checked(&self, usual_scale: f64) -> Checked<Options> {
+    pub(crate) unsafe fn checked(&self, usual: &Self) -> Checked<Options> {
         // The temperatures are copied by an allocation that cannot report a failure.
         let is_known = self.reserved == [0; 17] && self.temperature_len <= 1 << 16;
         require(is_known, ROWBITS_ERROR_ARGUMENT)?;
         // SAFETY: passed on to the caller.
-        let (puct, gumbel) = (unsafe { self.puct() }?, self.gumbel(usual_scale)?);
+        let (puct, gumbel) = (unsafe { self.puct(usual) }?, self.gumbel(usual)?);
         let policy: Policy = if choice(&[true, false], self.policy)? {
             require(gumbel == Gumbel::new(), ROWBITS_ERROR_GUMBEL_OPTION)?;
             puct.into()
@@ -122,15 +124,17 @@ impl rowbits_search_options {
     /// # Safety
     ///
     /// As for [`checked`](Self::checked).
-    unsafe fn puct(&self) -> Checked<Puct> {
+    unsafe fn puct(&self, usual: &Self) -> Checked<Puct> {
         let mut puct = Puct::new()
             .with_reuse(flag(self.reuse)?)
             .with_leaves_per_game(self.leaves_per_game as usize)
             .with_c_puct(self.c_puct)
             .with_fpu_reduction(self.fpu_reduction);
-        if (self.dirichlet_alpha, self.dirichlet_weight) != (0.0, 0.0) {
-            puct = puct.with_dirichlet(self.dirichlet_alpha, self.dirichlet_weight);
-        }
+        puct = match (self.dirichlet_alpha, self.dirichlet_weight) {
+            noise if noise == (usual.dirichlet_alpha, usual.dirichlet_weight) => puct,
+            (0.0, 0.0) => puct.with_dirichlet(1.0, 0.0),
+            (alpha, weight) => puct.with_dirichlet(alpha, weight),
+        };
         // SAFETY: passed on to the caller.
         Ok(match unsafe { array(self.temperature, self.temperature_len) }? {
             [] => puct,
@@ -138,12 +142,12 @@ impl rowbits_search_options {
         })
     }
 
-    fn gumbel(&self, usual_scale: f64) -> Checked<Gumbel> {
+    fn gumbel(&self, usual: &Self) -> Checked<Gumbel> {
         let mut gumbel = Gumbel::new().with_rescale_values(flag(self.rescale_values)?);
         if self.considered != 0 {
             gumbel = gumbel.with_considered(self.considered as usize);
         }
-        Ok(if self.gumbel_scale == usual_scale {
+        Ok(if self.gumbel_scale == usual.gumbel_scale {
             gumbel
         } else {
             gumbel.with_gumbel_scale(self.gumbel_scale)
@@ -169,6 +173,7 @@ pub unsafe extern "C" fn rowbits_search_options_init(
 #[test]
 fn the_defaults_are_those_of_rust() {
     // SAFETY: there are no temperatures.
-    let defaults = unsafe { rowbits_search_options::new(7).checked(0.0) };
+    let defaults =
+        unsafe { rowbits_search_options::new(7).checked(&rowbits_search_options::USUAL) };
     assert_eq!(defaults.ok(), Some(Options::new(7).with_seed(0).with_policy(Puct::new())));
 }

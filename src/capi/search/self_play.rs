@@ -9,9 +9,9 @@ use crate::search::{Games, Resignations, SelfPlay};
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct rowbits_self_play_options {
-    /// Here the default policy is Gumbel, with a `gumbel_scale` of 1. Under PUCT the defaults stand for noise
-    /// and an opening temperature that suit the board: for none, give an alpha of 1 with a weight of 0, and one
-    /// temperature of 0. `leaves_per_game` must be 1.
+    /// Here the default policy is Gumbel, with a `gumbel_scale` of 1. PUCT has a `dirichlet_weight` of 0.25, with an
+    /// alpha that suits the number of legal moves. For another weight above 0, give an alpha too. Without a
+    /// `temperature` it has one of 1 in the opening. `leaves_per_game` must be 1.
     pub search: rowbits_search_options,
     /// A player resigns whose root value has been below this, such as -0.9, for three own moves in a row. The
     /// default is -1, for never.
@@ -27,7 +27,12 @@ pub struct rowbits_self_play_options {
     pub reserved: [u32; 17],
 }
 
-const GUMBEL_SCALE: f64 = 1.0;
+const USUAL: rowbits_search_options = rowbits_search_options {
+    policy: ROWBITS_SEARCH_GUMBEL,
+    gumbel_scale: 1.0,
+    dirichlet_weight: 0.25,
+    ..rowbits_search_options::USUAL
+};
 
 impl rowbits_self_play_options {
     /// # Safety
@@ -36,7 +41,7 @@ impl rowbits_self_play_options {
     pub(crate) unsafe fn self_play<B: Games>(&self, batch: &B) -> Checked<SelfPlay<B>> {
         require(self.reserved == [0; 17], ROWBITS_ERROR_ARGUMENT)?;
         // SAFETY: passed on to the caller.
-        let options = unsafe { self.search.checked(GUMBEL_SCALE) }?;
+        let options = unsafe { self.search.checked(&USUAL) }?;
         let play = SelfPlay::new(batch, options)?.with_resign(self.resign, self.play_out_share)?;
         Ok(match self.fast_simulations {
             0 => play,
@@ -54,14 +59,8 @@ pub unsafe extern "C" fn rowbits_self_play_options_init(
     seed: u64,
 ) -> rowbits_status {
     call!({
-        let (policy, gumbel_scale) = (ROWBITS_SEARCH_GUMBEL, GUMBEL_SCALE);
         unsafe { output(options) }?.set(rowbits_self_play_options {
-            search: rowbits_search_options {
-                seed,
-                policy,
-                gumbel_scale,
-                ..rowbits_search_options::new(simulations)
-            },
+            search: rowbits_search_options { seed, simulations, ..USUAL },
             resign: -1.0,
             play_out_share: 0.1,
             full_share: 0.25,
