@@ -48,6 +48,8 @@ def test_an_episode_writes_its_outcome():
     game = othello.Game.from_text("f5 34-30")
     texts = [othello.Episode(game, np.ones((1, 65)), [0], outcome).to_text() for outcome in (1, -1, 0, None)]
     assert texts == ["f5 34-30", "f5 0-1", "f5 1/2-1/2", "f5"]
+    wiped_out = othello.Episode(othello.Game.from_text("e6f4e3f6g5d6e7f5c5"), np.ones((9, 65)), [0] * 9, -1)
+    assert result_of(io.BytesIO(wiped_out.to_text().encode())) == (1, None, 9)
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,5 @@
 import json
+import multiprocessing
 import pickle
 import sys
 from pathlib import Path
@@ -169,6 +170,8 @@ def test_games_begin_at_the_starts_after_a_pickle_too():
 @pytest.mark.parametrize(
     ("options", "error", "cause"),
     [
+        ({"resign": False}, TypeError, "resign"),
+        ({"seed": -1}, ValueError, "not -1"),
         ({"resign": 0.9}, ValueError, "resign"),
         ({"resign": -0.9, "play_out_share": 2}, ValueError, "play_out_share"),
         ({"fast_simulations": 0}, ValueError, "fast_simulations"),
@@ -202,3 +205,22 @@ def test_an_interrupt_at_any_call_inside_finished_loses_no_episode():
             finally:
                 sys.setprofile(None)
         assert [type(episode) for episode in play.finished()] == [go.Episode] * 3
+
+
+def test_a_fast_search_that_saves_nothing_is_a_full_one():
+    assert episodes_of(playing(othello.Env(1), fast_simulations=4), 1)[0].trained.all()
+
+
+@pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="there is no fork here")
+@pytest.mark.filterwarnings("ignore:.*fork")
+@pytest.mark.parametrize(("seed", "different"), [(None, 4), (1, 2)])
+def test_copies_of_a_run_repeat_its_games_only_under_a_seed(seed, different):
+    def first_game(play):
+        return tuple(episodes_of(play, 1)[0].game.moves)
+
+    play, context = playing(othello.Env(1), seed=seed), multiprocessing.get_context("fork")
+    stored, games = pickle.dumps(play), context.Queue()
+    for _ in range(2):
+        context.Process(target=lambda: games.put(first_game(play)), daemon=True).start()
+        games.put(first_game(pickle.loads(stored)))
+    assert len({games.get(timeout=60) for _ in range(4)}) == different

@@ -3,6 +3,7 @@
 use alloc::{vec, vec::Vec};
 use core::fmt;
 
+use super::chance::Chance;
 use super::error::SearchError;
 use super::form::Worth;
 use super::game::{Game, Games, SetupOf};
@@ -226,6 +227,13 @@ impl<B: Games> Search<B> {
         self.games.clear();
         self.has_scores = None;
         self.searches.iter_mut().for_each(GameSearch::clear);
+    }
+
+    pub(super) fn reseed(&mut self, seed: u64) {
+        self.clear();
+        for (game, search) in self.searches.iter_mut().enumerate() {
+            search.notes.chance = Chance::new(seed, game);
+        }
     }
 
     /// Each game's number of simulations.

@@ -73,7 +73,7 @@ impl<G: WholeGame> Episode<G> {
     ///
     /// # Errors
     ///
-    /// If its fields have been changed so that their lengths disagree.
+    /// If its fields have been changed so that they disagree.
     pub fn pack(&self) -> Result<Vec<u8>, EpisodeError> {
         self.check()?;
         let (game, numbers) = (self.game.to_bytes(), self.values.iter().chain(&self.policy));
@@ -126,11 +126,14 @@ impl<G: WholeGame> Episode<G> {
         episode.check().map(|()| episode)
     }
 
-    /// The fields are public, so whatever relies on their lengths asks this first.
+    /// The fields are public, so whatever relies on them asks this first.
     pub(crate) fn check(&self) -> Result<(), EpisodeError> {
         let (rows, moves) = (self.values.len(), self.game.move_count());
         if rows > moves {
             return Err(EpisodeError::Rows { rows, moves });
+        }
+        if self.resigned && matches!(self.outcome, GameResult::Draw | GameResult::NoResult) {
+            return Err(EpisodeError::NoWinner);
         }
         let length = |field, expected, found| {
             LengthError::check(expected, found)
@@ -159,6 +162,8 @@ pub enum EpisodeError {
         /// The two lengths.
         error: LengthError,
     },
+    /// It is resigned, and its outcome has no winner.
+    NoWinner,
     /// The bytes name a version that this release does not know.
     Version(u8),
     /// The bytes are an episode of Go where one of Othello is expected, or the reverse.
@@ -170,6 +175,7 @@ pub enum EpisodeError {
 error_messages! { EpisodeError:
     Self::Rows { rows, moves } => "the episode has {rows} rows for {moves} moves";
     Self::Length { field, error } => "{field}: {error}";
+    Self::NoWinner => "a resigned episode has a winner, and this one has none";
     Self::Version(version) => "not a packed episode: unknown version {version}";
     Self::OtherGame => "the packed episode is of the other game";
     Self::Field(name) => "not a packed episode: invalid {name}";

@@ -22,7 +22,7 @@ pub enum TrainError {
         /// The two lengths.
         error: LengthError,
     },
-    /// The lengths of an episode's fields disagree.
+    /// An episode's fields disagree.
     Episode(EpisodeError),
     /// An episode's board is not that of the buffer's other games.
     OtherBoard {

@@ -65,7 +65,7 @@ pub struct Target {
     pub to_move: Color,
     /// How the board is turned.
     pub symmetry: Symmetry,
-    /// The game's number: the one that a sampler was given, or in a buffer the number of games added before it.
+    /// The game's number: the one that a sampler was given, or the number of games that a buffer took before it.
     pub game: i64,
 }
 

@@ -77,8 +77,8 @@ impl<G: Game> Sampler<G> {
     ///
     /// If the record cannot be played, has another size, or is of anti-Othello. It then gives no sample.
     pub fn add(&mut self, record: &G::Record, id: i64) -> Result<(), TrainError> {
-        self.warnings.clear();
         self.make(usize::MAX)?;
+        self.warnings.clear();
         let (facts, counted) =
             G::begin(&mut self.walk, record, (self.view, self.wishes), &mut self.warnings)?;
         self.game = Some(((Facts { id, ..facts }, counted), 0));

@@ -204,6 +204,9 @@ fn a_buffer_has_only_trained_rows_and_no_score_of_a_resigned_game() {
     }
     episode.trained[0] = true;
     assert_eq!(buffer.add(&episode), Err(TrainError::NegativePolicy { row: 0 }));
+    let mut drawn = episode.clone();
+    drawn.outcome = GameResult::Draw;
+    assert_eq!(drawn.pack(), Err(EpisodeError::NoWinner));
     episode.trained.pop();
     assert!(matches!(buffer.add(&episode), Err(TrainError::Episode(_))));
     assert_eq!(contents(&buffer).0, targets);

@@ -1,6 +1,7 @@
 """Games that play themselves, in what both games share."""
 
 import json
+import os
 from collections.abc import Iterable
 from types import MemberDescriptorType
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -8,7 +9,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _native, _replay, _stored
+from . import _native, _records, _replay, _stored
 from ._env import Env, Game
 from ._search import POLICY_OF, Dirichlet, Temperature, Trees, options_among
 
@@ -19,8 +20,8 @@ SHARES = {"play_out_share": ("resign", 0.1), "full_share": ("fast_simulations", 
 
 
 class Resignations(NamedTuple):
-    """The games that were `resigned`; those that somebody would have resigned, and were `played_out` instead; and
-    those of the latter in which that player `went_on_to_win`."""
+    """`resigned` counts the games that ended by resignation. `played_out` counts those in which a player would have
+    resigned, but had to play on. `went_on_to_win` counts how many of those that player won."""
 
     resigned: int
     played_out: int
@@ -34,7 +35,8 @@ class SelfPlay(Trees[Game], Generic[Game, Episode]):
     `i` is always game `i`. A pickle has the games, their rows so far and the episodes that were not collected.
 
     It explores by default. Under Gumbel `gumbel_scale` is 1. Under PUCT there is noise that suits the number of legal
-    moves, unless `dirichlet` is `None`, and a temperature of 1 in the opening. Without a `seed` it draws a fresh one.
+    moves, unless `dirichlet` is `None`, and a temperature of 1 in the opening. Without a `seed` it draws a fresh one,
+    and so does each copy that a fork or a pickle makes.
 
     A player resigns whose root value has been below `resign`, such as -0.9, for three own moves in a row.
     `play_out_share` of the games go on regardless, and `resignations` counts how they end.
@@ -44,7 +46,7 @@ class SelfPlay(Trees[Game], Generic[Game, Episode]):
     A change of `simulations` applies from each game's next move.
     """
 
-    __slots__ = ("_finished", "_options", "_resumed_counts", "_starts", "_updates")
+    __slots__ = ("_finished", "_options", "_process", "_resumed_counts", "_starts", "_updates")
     _engine: _native.SelfPlay
     _episode_type: type[Episode]
 
@@ -73,6 +75,8 @@ class SelfPlay(Trees[Game], Generic[Game, Episode]):
         starts: Iterable[Game] | None = None,
     ) -> None:
         self._start(env, simulations, options_among(locals()), 0)
+        # Without a seed, the process that has drawn one.
+        self._process = os.getpid() if seed is None else None
 
     def _start(self, env: Env[Game], simulations: ArrayLike, options: dict[str, Any], updates: int) -> None:
         # Draws follow from the seed and the games started since now, so the old seed would repeat old games.
@@ -80,6 +84,8 @@ class SelfPlay(Trees[Game], Generic[Game, Episode]):
         for share, (option, default) in SHARES.items():
             if options.get(option) is None and options.get(share, default) != default:
                 raise ValueError(f"{share} has no effect without {option}")
+        if isinstance(options.get("resign"), bool | np.bool_):
+            raise TypeError("resign must be a value such as -0.9, or None")
         self._starts: list[Game] | None = self._copies(options.pop("starts", None))
         self._open(_native.SelfPlay, env, simulations, {**options, "seed": seed, "starts": self._starts})
         self._seed = options["seed"]
@@ -102,6 +108,14 @@ class SelfPlay(Trees[Game], Generic[Game, Episode]):
     def resignations(self) -> Resignations:
         """How resigning has gone. If more than a twentieth of those played out went on to win, lower `resign`."""
         return Resignations(*map(sum, zip(self._resumed_counts, self._engine.resignations(), strict=True)))
+
+    def leaves(self, *, planes: bool = True) -> Any:
+        """Plays the moves that are due, and returns an observation for each game, as `Search.leaves` does."""
+        if self._process is not None and self._process != os.getpid():
+            self._seed = _records.seed_or_fresh(None)
+            self._engine.reseed(self._seed)
+            self._process = os.getpid()
+        return super().leaves(planes=planes)
 
     def update(self, logits: ArrayLike, values: ArrayLike, scores: ArrayLike | None = None) -> None:
         """Takes the network's answers, as `Search.update` does. The next `leaves` plays the moves that are due."""
@@ -130,6 +144,7 @@ class SelfPlay(Trees[Game], Generic[Game, Episode]):
             "simulations": self._simulations.tolist(),
             "options": self._options,
             "updates": self._updates,
+            "has_seed": self._process is None,
             "rows": [(_stored.pack(policy), _stored.pack(values)) for policy, values, _ in rows],
             "trained": [trained.tobytes() for _, _, trained in rows],
             "starts": self._starts,
@@ -147,6 +162,9 @@ class SelfPlay(Trees[Game], Generic[Game, Episode]):
     def __setstate__(self, state: _stored.State) -> None:
         with _stored.opened("self-play", state) as stored:
             options = {**_in_force(json.loads(stored["options"]), stored["env"]), "starts": stored.get("starts")}
+            self._process = None if stored.get("has_seed", True) else os.getpid()
+            if self._process is not None:
+                options["seed"] = _records.seed_or_fresh(None)
             self._start(stored["env"], stored["simulations"], options, stored["updates"])
             for game, (policy, values) in zip(range(self._env.num_envs), stored["rows"], strict=True):
                 # A game without rows may not have been given its start yet.

@@ -70,7 +70,11 @@ class Episode(_replay.Episode[Game]):
     _game_type = Game
 
     def to_text(self) -> str:
-        """The game as a transcript, after an OBF board if it needs one, with `outcome` as its result."""
+        """The game as a transcript, after an OBF board if it needs one, with `outcome` as its result.
+
+        Only GGF can name another winner than a finished board does, so such a game is GGF. No format can
+        call a finished board with a winner a draw.
+        """
         return self.game._with_outcome(self.outcome, self.resigned).to_text()
 
     def to_ggf(self) -> str:

@@ -61,7 +61,12 @@ impl Game {
 
     /// A copy whose result agrees with an episode's outcome for Black.
     fn _with_outcome(&self, outcome: Option<i8>, resigned: bool) -> Self {
-        let margin = if resigned { Margin::Resignation } else { Margin::Unknown };
+        let margin = match (resigned, self.0.position().is_over()) {
+            (true, _) => Margin::Resignation,
+            // A win without a cause would not outrank the board.
+            (false, true) => Margin::Agreement,
+            (false, false) => Margin::Unknown,
+        };
         let outcome = outcome.map(|sign| match sign {
             0 => Outcome::Draw,
             _ => Outcome::Win(Color::ALL[usize::from(sign < 0)], margin),

@@ -1,5 +1,6 @@
 //! A search's arguments as the crate's options.
 
+use pyo3::exceptions::PyOverflowError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use rowbits::search::{Gumbel, Options, Policy, Puct};
@@ -88,8 +89,14 @@ impl<'py> Arguments<'_, 'py> {
         name: &str,
         expected: &str,
     ) -> PyResult<Option<T>> {
-        let read =
-            |value: Object<'py>| value.extract().map_err(|_| type_error(name, expected, &value));
+        let read = |value: Object<'py>| {
+            value.extract::<T>().map_err(|error| {
+                match Into::<PyErr>::into(error).is_instance_of::<PyOverflowError>(value.py()) {
+                    true => value_error(format!("{name} must be {expected}, not {value}")),
+                    false => type_error(name, expected, &value),
+                }
+            })
+        };
         self.0.get_item(name)?.map(read).transpose()
     }
 }

@@ -138,6 +138,11 @@ impl SelfPlay {
         .map_err(search_error)
     }
 
+    fn reseed(this: &Bound<'_, Self>, seed: u64) -> PyResult<()> {
+        either!(&mut exclusive(this)?.engine, |play| play.reseed(seed));
+        Ok(())
+    }
+
     fn clear(this: &Bound<'_, Self>) -> PyResult<()> {
         either!(&mut exclusive(this)?.engine, |play| play.clear());
         Ok(())

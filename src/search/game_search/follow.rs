@@ -41,10 +41,11 @@ impl<G: Game> GameSearch<G> {
     /// Decides how far a new position is searched.
     fn choose_budget(&mut self, plan: &Plan, moment: Moment) {
         let draw = || self.notes.chance.draws(moment, Purpose::Schedule).uniform();
-        let fast = plan.fast.as_ref().filter(|fast| draw() >= fast.full_share);
+        // A search that saves nothing would only lose its row.
+        let cheaper = plan.fast.as_ref().filter(|fast| fast.simulations < self.next_simulations);
+        let fast = cheaper.filter(|fast| draw() >= fast.full_share);
         self.is_fast = fast.is_some();
-        self.simulations =
-            self.next_simulations.min(fast.map_or(u32::MAX, |fast| fast.simulations));
+        self.simulations = fast.map_or(self.next_simulations, |fast| fast.simulations);
     }
 
     /// Makes the game's position the root, without the leaves that wait, if the tree has it and may be kept.

@@ -95,9 +95,10 @@ impl<B: Games> SelfPlay<B> {
         Ok(self)
     }
 
-    /// Gives only `full_share` of the moves, such as 0.25, the whole search and its noise. The others get at
-    /// most `simulations`, without noise, and their rows are not [trained](Episode::trained). The same time
-    /// then plays more games, which is what a network's value learns from.
+    /// Gives only `full_share` of the moves, such as 0.25, the whole search and its noise. The others get
+    /// `simulations`, without noise, and their rows are not [trained](Episode::trained). The same time
+    /// then plays more games, which is what a network's value learns from. While a whole search has no more
+    /// simulations than that, every move gets one.
     ///
     /// # Errors
     ///
@@ -142,6 +143,12 @@ impl<B: Games> SelfPlay<B> {
         let starts = Arc::new(slots);
         self.logs.iter_mut().for_each(|log| log.starts = Some(Arc::clone(&starts)));
         Ok(())
+    }
+
+    /// Goes on under another seed, with the games and their rows as they are. The searches start again. A copy
+    /// of a run, such as a fork leaves, would otherwise play the same games as the original.
+    pub fn reseed(&mut self, seed: u64) {
+        self.search.reseed(seed);
     }
 
     /// How resigning has gone so far.
