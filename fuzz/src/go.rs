@@ -7,6 +7,7 @@ use rowbits::{AnyBackend, Channels, Color, Outputs, Symmetry};
 use crate::agreed;
 use crate::in_task::in_task;
 use crate::mailbox::{Rules, offset, set};
+use crate::training::check_sample;
 
 /// Three bytes choose the size and rules. Each later three are an operation and its point.
 pub fn go_operations(data: &[u8]) {
@@ -77,6 +78,7 @@ pub fn go_operations(data: &[u8]) {
         reference.assert_matches(game.position());
         assert_eq!(Position::unpack(&game.position().pack()).as_ref(), Ok(game.position()));
     }
+    check_sample(&game, &mut katago, operations.len() as u64);
 }
 
 /// A game and a branch that were used before, against the game that they now stand for.

@@ -14,6 +14,7 @@ mod readers;
 mod recomputed;
 mod search;
 mod tracked;
+mod training;
 
 use std::{fmt::Debug, sync::OnceLock};
 

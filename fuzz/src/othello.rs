@@ -1,8 +1,8 @@
 use std::sync::LazyLock;
 
 use rowbits::othello::{
-    Batch, Board, Images, Mailbox, Move, Patterns, Playout, Playouts, Position, Side, SolveLimits,
-    Solver, Square, SquareSet, Weights, Window,
+    Batch, Board, Game, Images, Mailbox, Move, Patterns, Playout, Playouts, Position, Side,
+    SolveLimits, Solver, Square, SquareSet, Weights, Window,
 };
 use rowbits::{Channels, Color, Outputs};
 
@@ -32,6 +32,7 @@ pub fn othello_operations(data: &[u8]) {
     let given = Patterns::new(moves.chunks(10).take(8).map(list));
     let patterns = given.as_ref().unwrap_or(&STANDARD);
 
+    let mut game = Game::starting_at(Position::from_board(boards[0], Color::Black));
     for &byte in moves.iter().take(100) {
         let board = boards[boards.len() - 1];
         let mut mailbox = Mailbox::from(Position::from_board(board, Color::Black));
@@ -43,6 +44,7 @@ pub fn othello_operations(data: &[u8]) {
             let mut next = board;
             (next.play_with(b, mv), next)
         });
+        assert_eq!((game.play(mv), game.position().board()), (result, next));
         if let Some(square) = square {
             assert_eq!(result.map(drop), mailbox.play(Color::Black, square.number()));
         }
@@ -81,6 +83,7 @@ pub fn othello_operations(data: &[u8]) {
         }
     }
 
+    assert_eq!(Game::unpack(&game.pack()), Ok(game));
     check_solver(boards[boards.len() - 1], moves);
 
     let legal = agreed(|b| {
