@@ -3,42 +3,8 @@
 use core::{fmt, str::FromStr};
 
 use super::Simd;
-use super::table::{Kind, Sealed, Token};
+use super::table::{AnyBackend, Backend, Kind, Sealed, Token};
 use crate::common::error::error_messages;
-
-/// A set of vector instructions that this CPU has: the first argument of every `_with` method.
-///
-/// [`AnyBackend`] is one, chosen at run time. Inside a [`Task`] it is fixed at compile time, and
-/// kernels inline into the caller. Results are the same on every back end.
-///
-/// The trait is sealed, and its vectors are private:
-///
-/// ```compile_fail,E0277
-/// #[derive(Clone, Copy, Debug)]
-/// struct Mine;
-/// impl rowbits::Backend for Mine {}
-/// ```
-///
-/// ```compile_fail,E0624
-/// fn peek<B: rowbits::Backend>(b: B) {
-///     b.token();
-/// }
-/// ```
-#[expect(private_bounds, reason = "a public supertrait would leak its methods")]
-pub trait Backend: Sealed + Copy + fmt::Debug + Send + Sync + 'static {
-    /// `"scalar"`, `"portable"`, `"avx2"`, `"avx512"` or `"neon"`.
-    #[must_use]
-    fn name(self) -> &'static str {
-        self.token().kind().name()
-    }
-
-    /// Calls `body` where this back end's instructions are enabled, so that kernels inline into
-    /// it. Mark the closure `#[inline(always)]`. See [`Task`] for an example.
-    #[inline(always)]
-    fn run<R>(self, body: impl FnOnce() -> R) -> R {
-        self.token().run::<Self, R>(body)
-    }
-}
 
 /// Evaluates a kernel's body with `$simd` bound to the [`Simd`] token behind `$backend`. The body is
 /// compiled once for each back end that a value of `$type` can be.
@@ -153,28 +119,6 @@ pub trait Task {
     /// Does the work on back end `b`.
     fn run<B: Backend>(self, b: B) -> Self::Output;
 }
-
-/// A back end chosen at run time, by detection or by name.
-///
-/// Methods without `_with` use [`detect`](Self::detect). To force another back end, pass it to the
-/// `_with` form or [`dispatch`](Self::dispatch) a task on it. The feature `force-backend` adds
-/// `AnyBackend::force`, for the whole process.
-///
-/// A few methods are too short to repay a call: a point set's `shifted`, `shifted_by`, `dilated`,
-/// `eroded` and `neighbors`, and an Othello board's `last_flip_count`. They inline the instructions
-/// that the build's target always has, and so do their `_with` forms when given an `AnyBackend`.
-/// Only a [`Task`] runs them on another back end.
-///
-/// ```
-/// use rowbits::{AnyBackend, Backend, othello::Board};
-///
-/// let scalar: AnyBackend = "scalar".parse()?;
-/// assert_eq!(scalar.name(), "scalar");
-/// assert_eq!(Board::START.legal_moves_with(scalar), Board::START.legal_moves());
-/// # Ok::<(), rowbits::BackendError>(())
-/// ```
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct AnyBackend(pub(super) Token);
 
 impl AnyBackend {
     /// The fastest back end here. Without `std` it follows the build's target features. The feature

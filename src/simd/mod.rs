@@ -51,7 +51,7 @@ mod write_only;
 mod x86;
 
 pub(crate) use cells::Cells;
-pub use dispatch::{AnyBackend, Backend, BackendError, Task};
+pub use dispatch::{BackendError, Task};
 pub(crate) use dispatch::{of_target, on_backend, without_dispatch};
 pub(crate) use draws::draw_below;
 pub(crate) use floats::{Block, FLOAT_LANES, Floats};
@@ -65,6 +65,7 @@ pub(crate) use pair::Pair;
 pub(crate) use picks::Picks;
 pub(crate) use portable::Portable;
 pub(crate) use scalar::Scalar;
+pub use table::{AnyBackend, Backend};
 pub(crate) use table::{Kind, Sealed, Token, with_back_ends};
 pub(crate) use vectors::{Bytes, FourWords, LaneArray, Lanes, Ring, Shorts, Words, three_way};
 pub(crate) use write_only::WriteOnly;

@@ -1,6 +1,8 @@
 //! The one list of back ends, and all that follows from it.
 
-use super::{Backend, NO_ARGUMENTS, Simd};
+use core::fmt;
+
+use super::{NO_ARGUMENTS, Simd};
 
 /// Calls `$then!` with its own arguments and then the back ends: the `cfg` under which each is
 /// compiled, its module, its token and its name. Detection takes the last that runs.
@@ -137,6 +139,62 @@ impl Kind {
     }
 }
 
+/// A set of vector instructions that this CPU has: the first argument of every `_with` method.
+///
+/// [`AnyBackend`] is one, chosen at run time. Inside a [`Task`](crate::Task) it is fixed at compile time, and
+/// kernels inline into the caller. Results are the same on every back end.
+///
+/// The trait is sealed, and its vectors are private:
+///
+/// ```compile_fail,E0277
+/// #[derive(Clone, Copy, Debug)]
+/// struct Mine;
+/// impl rowbits::Backend for Mine {}
+/// ```
+///
+/// ```compile_fail,E0624
+/// fn peek<B: rowbits::Backend>(b: B) {
+///     b.token();
+/// }
+/// ```
+#[expect(private_bounds, reason = "a public supertrait would leak its methods")]
+pub trait Backend: Sealed + Copy + fmt::Debug + Send + Sync + 'static {
+    /// `"scalar"`, `"portable"`, `"avx2"`, `"avx512"` or `"neon"`.
+    #[must_use]
+    fn name(self) -> &'static str {
+        self.token().kind().name()
+    }
+
+    /// Calls `body` where this back end's instructions are enabled, so that kernels inline into
+    /// it. Mark the closure `#[inline(always)]`. See [`Task`](crate::Task) for an example.
+    #[inline(always)]
+    fn run<R>(self, body: impl FnOnce() -> R) -> R {
+        self.token().run::<Self, R>(body)
+    }
+}
+
+/// A back end chosen at run time, by detection or by name.
+///
+/// Methods without `_with` use [`detect`](Self::detect). To force another back end, pass it to the
+/// `_with` form or [`dispatch`](Self::dispatch) a task on it. The feature `force-backend` adds
+/// `AnyBackend::force`, for the whole process.
+///
+/// A few methods are too short to repay a call: a point set's `shifted`, `shifted_by`, `dilated`,
+/// `eroded` and `neighbors`, and an Othello board's `last_flip_count`. They inline the instructions
+/// that the build's target always has, and so do their `_with` forms when given an `AnyBackend`.
+/// Only a [`Task`](crate::Task) runs them on another back end.
+///
+/// ```
+/// use rowbits::{AnyBackend, Backend, othello::Board};
+///
+/// let scalar: AnyBackend = "scalar".parse()?;
+/// assert_eq!(scalar.name(), "scalar");
+/// assert_eq!(Board::START.legal_moves_with(scalar), Board::START.legal_moves());
+/// # Ok::<(), rowbits::BackendError>(())
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct AnyBackend(pub(super) Token);
+
 /// The private half of [`Backend`].
 pub(crate) trait Sealed: Copy {
     /// `None` where the choice is made at run time.
@@ -152,8 +210,8 @@ pub(crate) trait Sealed: Copy {
 
     /// The same back end as a run-time value, so that a bulky kernel is compiled only once.
     #[inline(always)]
-    fn erased(self) -> super::AnyBackend {
-        super::AnyBackend(self.token())
+    fn erased(self) -> AnyBackend {
+        AnyBackend(self.token())
     }
 
     /// One arm of [`on_backend!`](super::on_backend). Where the choice is made at run time, the arms of

@@ -1,11 +1,119 @@
-//! A point set in vector registers: what the Go kernels compute with.
+//! A point set in vector registers: what the Go kernels compute with, and the grid that loads it.
 
 use core::ops::{BitAnd, BitOr, BitXor, Sub};
 
-use super::grid::Grid;
-use crate::go::coords::bit_layout::{SIDE, single_bit};
-use crate::go::{Point, PointSet, Points};
-use crate::simd::{Lanes, Pair, Simd, Words};
+use crate::go::coords::bit_layout::{LAST_COLUMN, SIDE, TOP_ROWS, left_columns, single_bit};
+use crate::go::{Point, PointSet, Points, Size};
+use crate::simd::{FourWords, Lanes, Pair, Simd, Words, three_way};
+
+/// A back end, and whether the board is 21 wide. Narrower boards have a gap between rows and
+/// skip the masks that stop bits from leaking.
+pub(crate) trait Grid: Copy {
+    type Simd: Simd;
+    /// Half of a set.
+    type Half: FourWords;
+    const FULL_WIDTH: bool;
+
+    fn simd(self) -> Self::Simd;
+
+    fn half(self, words: [u64; 4]) -> Self::Half;
+
+    #[cfg_attr(optimized, inline(always))]
+    fn load(self, set: &PointSet) -> Bits<Self> {
+        self.load_words(&set.0)
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn load_words(self, words: &[u64; 8]) -> Bits<Self> {
+        let [a, b, c, d, e, f, g, h] = *words;
+        Bits { rows: Pair::new(self.half([a, b, c, d]), self.half([e, f, g, h])), grid: self }
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn nothing(self) -> Bits<Self> {
+        let nothing = self.load(&PointSet::EMPTY);
+        // The optimiser cannot see through every back end's load.
+        nothing.with_rows(nothing.rows.filled_with(0))
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn point(self, point: Point) -> Bits<Self> {
+        self.load_words(single_bit(point.bit()))
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn board(self, size: Size) -> Bits<Self> {
+        self.load_words(&TOP_ROWS.0[size.height() % 32]).in_each_word(left_columns(size.width()))
+    }
+
+    /// The board's points that are in neither set. It is worked out in the words' order in memory, so
+    /// that a [`FloodGrid`](super::FloodGrid) shuffles one set, and not three.
+    #[cfg_attr(optimized, inline(always))]
+    fn board_without(self, size: Size, first: &PointSet, second: &PointSet) -> Bits<Self> {
+        if !Self::Half::FILLS_COLUMNS {
+            return self.board(size) - (self.load(first) | self.load(second));
+        }
+        let plain = GridOf::<_, false>(self.simd());
+        self.load(&(plain.board(size) - (plain.load(first) | plain.load(second))).store())
+    }
+
+    /// Clears column 20, from which a bit or a carry would enter the next field.
+    #[cfg_attr(optimized, inline(always))]
+    fn fence<V: Words>(self, rows: V) -> V {
+        if Self::FULL_WIDTH { rows & rows.filled_with(!LAST_COLUMN) } else { rows }
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn east<V: Words>(self, rows: V) -> V {
+        let fenced = self.fence(rows);
+        // An addition has more ports to run on than a shift.
+        fenced + fenced
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn west<V: Words>(self, rows: V) -> V {
+        self.fence(rows >> 1)
+    }
+
+    /// Within `region`: `extra`, and `seeds` grown one step west and all the way east. Adding a
+    /// seed to its run carries to the run's end and clears every bit on the way.
+    #[cfg_attr(optimized, inline(always))]
+    fn fill_rows<V: Words>(self, seeds: V, extra: V, region: V) -> V {
+        if const { V::HAS_THREE_WAY_LOGIC && !Self::FULL_WIDTH } {
+            let (west, sum) = (self.west(seeds), region + seeds);
+            let missed = three_way!(|west, seeds, sum| sum ^ (sum & (west | seeds)));
+            // `extra` comes last, since it may be waiting for a shuffle.
+            return three_way!(|missed, extra, region| region & (extra | (missed ^ region)));
+        }
+        let near = seeds | self.west(seeds) | extra;
+        if Self::FULL_WIDTH {
+            let runs = self.fence(region);
+            region & (near | ((runs + (seeds & runs)) ^ runs))
+        } else {
+            region.without((region + seeds).without(near).pinned())
+        }
+    }
+}
+
+/// Keeps a set's words in the order that they have in memory.
+#[derive(Clone, Copy)]
+pub(crate) struct GridOf<S, const FULL_WIDTH: bool>(pub(crate) S);
+
+impl<S: Simd, const FULL_WIDTH: bool> Grid for GridOf<S, FULL_WIDTH> {
+    type Simd = S;
+    type Half = S::Words;
+    const FULL_WIDTH: bool = FULL_WIDTH;
+
+    #[cfg_attr(optimized, inline(always))]
+    fn simd(self) -> S {
+        self.0
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn half(self, words: [u64; 4]) -> S::Words {
+        self.0.words(words)
+    }
+}
 
 /// A point set, with its even rows in the low half and its odd rows in the high one.
 ///

@@ -15,13 +15,13 @@ mod rows;
 mod steps;
 mod turns;
 
-pub(crate) use bits::Bits;
+pub(crate) use bits::{Bits, Grid, GridOf};
 pub(crate) use capture::{Effect, effect, is_ko};
 pub(crate) use channels::push_planes;
 pub(crate) use eyes::eyes;
 pub(crate) use flood::Patch;
 pub use geometry::Components;
-pub(crate) use grid::{FloodGrid, Grid, GridOf, on_grid};
+pub(crate) use grid::{FloodGrid, on_grid};
 pub(crate) use liberties::{beside_at_least, in_atari, with_two};
 pub(crate) use planes::{View, plane};
 pub(crate) use rows::{ROW_WORDS, Rows, slot};

@@ -1,6 +1,7 @@
 //! Row-words in vector registers.
 
-use super::grid::{Grid, Vector, fill_east, mirrored};
+use super::bits::Grid;
+use super::grid::{Vector, fill_east, mirrored};
 use crate::go::coords::bit_layout::{
     Aligned, FIELD, SIDE, landing_columns, landing_rows, unrolled,
 };
