@@ -19,6 +19,7 @@ use rowbits::{AnyBackend, Backend, Task};
 const SIZE: Size = Size::S19;
 
 struct Input {
+    size: Size,
     stones: PointSet,
     seeds: PointSet,
     planes: RowPlanes,
@@ -57,17 +58,21 @@ jobs! { |b, size, input|
     RowDilate "rows-dilate": input.planes.dilated_with(b, size);
 }
 
-/// One job over all inputs. Unless `CONSTANT`, the compiler cannot see the size, and reads it again for each input.
-struct Pass<'a, J, const CONSTANT: bool>(&'a [Input], PhantomData<J>);
+/// How the compiler comes by the size: as a constant, once before the loop, or from memory at every call.
+const KNOWN: [&str; 3] = ["constant size", "run-time size", "size read at each call"];
 
-impl<J: Job, const CONSTANT: bool> Task for Pass<'_, J, CONSTANT> {
+/// One job over all inputs, with the size known in the way that `KNOWN[HOW]` names.
+struct Pass<'a, J, const HOW: usize>(&'a [Input], PhantomData<J>);
+
+impl<J: Job, const HOW: usize> Task for Pass<'_, J, HOW> {
     type Output = usize;
 
     #[inline(always)]
     fn run<B: Backend>(self, b: B) -> usize {
-        let size = if CONSTANT { SIZE } else { black_box(SIZE) };
+        let late = Size::new(black_box(SIZE.width()), black_box(SIZE.height())).expect("a size");
         for input in self.0 {
-            J::call(b, size, black_box(input));
+            let input = black_box(input);
+            J::call(b, [SIZE, late, input.size][HOW], input);
         }
         self.0.len()
     }
@@ -81,12 +86,14 @@ fn compare<'a, J: Job>(inputs: &'a [Input], by_hand: Option<Way<'a>>) {
     }
     let (mut ways, detected) = (Vec::from_iter(by_hand), AnyBackend::detect());
     for b in AnyBackend::available().filter(|&b| b == detected || b.name() == "avx2") {
-        let constant = move || b.dispatch(Pass::<J, true>(inputs, PhantomData));
-        let late = move || b.dispatch(Pass::<J, false>(inputs, PhantomData));
-        ways.push((format!("task on {b}, constant size"), Box::new(constant)));
-        ways.push((format!("task on {b}, run-time size"), Box::new(late)));
+        let tasks: [Box<dyn FnMut() -> usize>; 3] = [
+            Box::new(move || b.dispatch(Pass::<J, 0>(inputs, PhantomData))),
+            Box::new(move || b.dispatch(Pass::<J, 1>(inputs, PhantomData))),
+            Box::new(move || b.dispatch(Pass::<J, 2>(inputs, PhantomData))),
+        ];
+        ways.extend(KNOWN.map(|known| format!("task on {b}, {known}")).into_iter().zip(tasks));
     }
-    let outside = move || Pass::<J, false>(inputs, PhantomData).run(detected);
+    let outside = move || Pass::<J, 1>(inputs, PhantomData).run(detected);
     ways.push(("no task, run-time size".into(), Box::new(outside)));
     let mut passes: Vec<fastest::Pass<'_>> = ways.iter_mut().map(|way| &mut way.1 as _).collect();
     let times = fastest::fastest(&mut passes, 1000);
@@ -102,7 +109,12 @@ fn inputs(size: Size, count: usize) -> Vec<Input> {
     let planes = *RowBoard::from(Board::new(size)).planes();
     let input = |_| {
         let share = random.u8(51..154);
-        Input { stones: size.iter().filter(|_| random.u8(..) < share).collect(), seeds, planes }
+        Input {
+            size,
+            stones: size.iter().filter(|_| random.u8(..) < share).collect(),
+            seeds,
+            planes,
+        }
     };
     (0..count).map(input).collect()
 }
@@ -113,7 +125,7 @@ fn baselines(timed: &[Input]) -> [Option<Way<'static>>; 2] {
     use by_hand::Rows;
 
     #[target_feature(enable = "avx2")]
-    fn check(size: Size, &Input { stones, seeds, .. }: &Input) {
+    fn check(&Input { size, stones, seeds, .. }: &Input) {
         let (b, rows) = (AnyBackend::detect(), Rows::new(&stones));
         assert_eq!(rows.has_five(), example::has_five(b, size, stones));
         let joined = example::hex_flood(b, size, stones, seeds);
@@ -137,7 +149,7 @@ fn baselines(timed: &[Input]) -> [Option<Way<'static>>; 2] {
     }
     for size in [Size::S9, SIZE, Size::MAX] {
         // SAFETY: the CPU has AVX2.
-        inputs(size, 200).iter().for_each(|input| unsafe { check(size, input) });
+        inputs(size, 200).iter().for_each(|input| unsafe { check(input) });
     }
     [pass::<false>, pass::<true>].map(|pass: unsafe fn(&[[Rows; 2]]) -> usize| {
         let rows: Vec<_> =
