@@ -1,7 +1,7 @@
 //! A round of the search over all games: handing out leaves and taking answers, on any number of threads.
 
-use core::mem::take;
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use core::{hint::black_box, mem::take};
 use std::sync::Mutex;
 
 use super::error::SearchError;
@@ -65,7 +65,7 @@ impl<G: Game> Round<'_, G> {
         stop: Stop<'_>,
     ) -> Result<(), SearchError> {
         if P::PLAYS {
-            self.rows.fill(1);
+            self.rows.iter_mut().for_each(|rows| set_rows(rows, 1));
         }
         // A further pass finds the leaves of an earlier one waiting, and only writes them again.
         while !self.gather_in_parts((games, setup), players, outputs.reborrow(), stop)? {}
@@ -76,24 +76,27 @@ impl<G: Game> Round<'_, G> {
     /// result is false if a part left a gap or needed more, and the expectations are then the right ones.
     fn gather_in_parts<P: Player<G>>(
         &mut self,
-        (games, setup): (&mut [G], &G::Setup),
-        players: &mut [P],
+        (mut games, setup): (&mut [G], &G::Setup),
+        mut players: &mut [P],
         mut outputs: Outputs<'_>,
         stop: Stop<'_>,
     ) -> Result<bool, SearchError> {
-        let (plan, each) = (self.plan, self.part_len());
-        let (misfit, failure, mut left) = (AtomicBool::new(false), Mutex::new(None), games.len());
-        let searches = self.searches.chunks_mut(each).zip(self.rows.chunks_mut(each));
-        let games = games.chunks_mut(each).zip(players.chunks_mut(each));
-        let parts = searches.zip(games).map(|((searches, rows), (games, players))| {
-            left -= rows.len();
+        let (plan, mut searches, mut rows) = (self.plan, &mut *self.searches, &mut *self.rows);
+        let (misfit, failure) = (AtomicBool::new(false), Mutex::new(None));
+        let parts = self.threads.part_lens(games.len()).map(|len| {
+            let part = Part {
+                searches: cut(&mut searches, len),
+                games: cut(&mut games, len),
+                players: cut(&mut players, len),
+                rows: cut(&mut rows, len),
+            };
             // No row comes after the last part's, so it may give any number.
-            let room = (left > 0).then(|| rows.iter().sum());
+            let room = (!rows.is_empty()).then(|| part.rows.iter().sum());
             let outputs = match room {
                 Some(room) => outputs.take(room, plan.form.shape),
                 None => take(&mut outputs),
             };
-            (Part { searches, games, players, rows }, room, outputs)
+            (part, room, outputs)
         });
         self.threads.run(parts, |(mut part, room, outputs)| {
             let most = part.catch_up(plan, setup);
@@ -122,10 +125,12 @@ impl<G: Game> Round<'_, G> {
         logits: Logits<'_>,
         answers: &[Worth],
     ) -> Result<(), SearchError> {
-        let (plan, each, first_error) = (self.plan, self.part_len(), Mutex::new(None));
-        let parts = self.searches.chunks_mut(each).zip(self.rows.chunks_mut(each)).enumerate();
-        let parts =
-            parts.map(|(part, rest)| (games.partition_point(|&game| game < part * each), rest));
+        let (plan, mut searches, mut rows) = (self.plan, &mut *self.searches, &mut *self.rows);
+        let (all, first_error) = (searches.len(), Mutex::new(None));
+        let parts = self.threads.part_lens(all).map(|len| {
+            let first_row = games.partition_point(|&game| game < all - searches.len());
+            (first_row, (cut(&mut searches, len), cut(&mut rows, len)))
+        });
         self.threads.run_checked(
             parts,
             |(first_row, (searches, _))| {
@@ -144,10 +149,20 @@ impl<G: Game> Round<'_, G> {
         );
         first_error.into_inner().ok().flatten().map_or(Ok(()), |(_, error)| Err(error))
     }
+}
 
-    fn part_len(&self) -> usize {
-        self.searches.len().div_ceil(self.threads.parts()).max(1)
+/// A game's rows seldom change, and the calling thread reads them all. A write would take them from its cache.
+#[inline(always)]
+fn set_rows(rows: &mut usize, new: usize) {
+    if *rows != new {
+        // Without this, the compiler may drop the test.
+        *rows = black_box(new);
     }
+}
+
+/// Takes the first `len` items off a slice.
+fn cut<'a, T>(items: &mut &'a mut [T], len: usize) -> &'a mut [T] {
+    items.split_off_mut(..len).unwrap_or_default()
 }
 
 impl<G: Game, P: Player<G>> Part<'_, G, P> {
@@ -157,7 +172,7 @@ impl<G: Game, P: Player<G>> Part<'_, G, P> {
             if search.catch_up(plan, setup, game) || P::PLAYS && game.has_ended() {
                 self.players[index].adopt(plan, search, (game, setup));
             }
-            self.rows[index] = if P::PLAYS { 1 } else { search.most_rows(plan) };
+            set_rows(&mut self.rows[index], if P::PLAYS { 1 } else { search.most_rows(plan) });
         }
         self.rows.iter().sum()
     }
@@ -190,7 +205,7 @@ impl<G: Game, P: Player<G>> Part<'_, G, P> {
                 }
                 players[index].play(plan, search, (game, setup))?;
             }
-            rows[index] = search.rows();
+            set_rows(&mut rows[index], search.rows());
         }
         Ok(())
     }
@@ -242,6 +257,7 @@ fn back_up<G: Game>(
         }
         let (own, rest) = answers.split_at(searches[index].rows());
         searches[index].back_up(plan, own);
-        (rows[index], answers) = (searches[index].most_rows(plan), rest);
+        set_rows(&mut rows[index], searches[index].most_rows(plan));
+        answers = rest;
     }
 }

@@ -1,20 +1,33 @@
-//! Threads that wait for the parts of a job.
+//! Threads that share the parts of a job.
+//!
+//! A round of a search may take 50 microseconds, which is about what it takes to wake a thread, or to move its
+//! trees to another core's cache. So each thread has the same run of parts in every job, and only helps the
+//! others if they are well behind. It stays awake for a moment between jobs.
 
-use alloc::{collections::VecDeque, vec::Vec};
+use alloc::{sync::Arc, vec::Vec};
 use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use core::sync::atomic::{AtomicBool, AtomicUsize};
-use std::{mem, process, sync::Mutex};
+use core::{hint::spin_loop, slice::IterMut, time::Duration};
+use std::{mem, process, sync::Mutex, time::Instant};
 
-use rayon_core::{ThreadPool, ThreadPoolBuilder};
+use rayon_core::{ThreadPool, ThreadPoolBuilder, Yield};
 
 use super::error::SearchError;
 
 /// Games differ in cost, and a thread may wake late. Small parts even that out.
 const PARTS_A_THREAD: usize = 8;
 
-/// How often the caller yields to the others before it sleeps. Waking takes longer than their last part,
-/// and spinning would hold up one that has to share its core.
-const YIELDS: usize = 256;
+/// How often a thread's share is halved for [`Threads::part_lens`].
+const HALVINGS: usize = 3;
+
+/// How long a thread that is done waits for the others before it helps them.
+const PATIENCE: Duration = Duration::from_micros(10);
+
+/// A thread that waits spins for this long. Then it yields, in case another has to share its core.
+const SPINNING: Duration = Duration::from_micros(20);
+
+/// After this long it sleeps, since waking no longer adds much to the wait.
+const AWAKE: Duration = Duration::from_micros(200);
 
 /// The calling thread and some others, which share the parts of a job. A [`Search`](super::Search) has its
 /// own; these are for [steps in parts](crate::go::Batch::step_in_parts). They survive a `fork`.
@@ -30,8 +43,16 @@ const YIELDS: usize = 256;
 #[derive(Debug)]
 pub struct Threads {
     count: usize,
-    /// With the process that started it.
-    pool: Option<(u32, ThreadPool)>,
+    pool: Option<Pool>,
+}
+
+#[derive(Debug)]
+struct Pool {
+    /// The process that started it.
+    owner: u32,
+    threads: ThreadPool,
+    /// How many of them [stay awake](Self::keep_awake) for the next job.
+    awake: Arc<AtomicUsize>,
 }
 
 impl Threads {
@@ -47,6 +68,17 @@ impl Threads {
         if self.count <= 1 { 1 } else { self.count.saturating_mul(PARTS_A_THREAD) }
     }
 
+    /// The lengths of the parts to divide so many games into, for a job in which each part costs time of its own.
+    /// A thread's share of 128 games is 64, 32, 16 and 16. It starts with the first, and helpers with the last.
+    pub(super) fn part_lens(&self, games: usize) -> impl Iterator<Item = usize> + use<> {
+        let (count, halvings) = (self.count, if self.count > 1 { HALVINGS } else { 0 });
+        (0..count).flat_map(move |thread| {
+            let share = games / count + usize::from(thread < games % count);
+            let left_for = move |part| if part > halvings { 0 } else { share >> part };
+            (0..=halvings).map(move |part| left_for(part) - left_for(part + 1))
+        })
+    }
+
     /// Starts the other threads, unless this process has them.
     ///
     /// # Errors
@@ -55,8 +87,9 @@ impl Threads {
     pub fn start(&mut self) -> Result<(), SearchError> {
         self.forget_inherited();
         if self.count > 1 && self.pool.is_none() {
-            let pool = ThreadPoolBuilder::new().num_threads(self.count - 1).build();
-            self.pool = Some((process::id(), pool.map_err(|_| SearchError::Memory)?));
+            let threads = ThreadPoolBuilder::new().num_threads(self.count - 1).build();
+            let threads = threads.map_err(|_| SearchError::Memory)?;
+            self.pool = Some(Pool { owner: process::id(), threads, awake: Arc::default() });
         }
         Ok(())
     }
@@ -65,7 +98,7 @@ impl Threads {
     /// [started](Self::start) the others.
     pub fn run<P: Send>(&self, parts: impl Iterator<Item = P>, work: impl Fn(P) + Sync) {
         match self.own_pool() {
-            Some(pool) => self.share(pool, parts.collect(), |parts| parts.for_each(&work)),
+            Some(pool) => pool.share(parts, |parts| parts.each(&work)),
             None => parts.for_each(work),
         }
     }
@@ -85,79 +118,153 @@ impl Threads {
                 .filter_map(|mut it| check(&mut it).then_some(it))
                 .for_each(work);
         }
-        let parts: VecDeque<_> = parts.collect();
-        let (unchecked, has_failed) = (AtomicUsize::new(parts.len()), AtomicBool::new(false));
-        let job = |parts: &mut dyn Iterator<Item = P>| {
-            let mut checked = Vec::with_capacity(2 * PARTS_A_THREAD);
-            for mut part in parts {
-                let mut verdict =
-                    Verdict { has_passed: false, unchecked: &unchecked, has_failed: &has_failed };
-                verdict.has_passed = check(&mut part);
-                drop(verdict);
-                checked.push(part);
+        let Some(pool) = self.own_pool() else {
+            let mut parts: Vec<_> = parts.collect();
+            if parts.iter_mut().all(check) {
+                parts.into_iter().for_each(work);
             }
-            wait_until(|| checked.is_empty() || unchecked.load(Acquire) == 0, usize::MAX);
-            if !has_failed.load(Relaxed) {
+            return;
+        };
+        let has_failed = AtomicBool::new(false);
+        pool.share(parts, |parts| {
+            let mut checked = Vec::with_capacity(2 * (HALVINGS + 1));
+            parts.each(|mut part| match check(&mut part) {
+                true => checked.push(part),
+                false => has_failed.store(true, Relaxed),
+            });
+            if !checked.is_empty() && parts.wait(Duration::MAX) && !has_failed.load(Relaxed) {
                 checked.into_iter().for_each(&work);
             }
-        };
-        match self.own_pool() {
-            Some(pool) => self.share(pool, parts, job),
-            None => job(&mut parts.into_iter()),
-        }
-    }
-
-    fn own_pool(&self) -> Option<&ThreadPool> {
-        self.pool.as_ref().filter(|(owner, _)| *owner == process::id()).map(|(_, pool)| pool)
-    }
-
-    /// Calls `job` on each thread, with the parts that this one gets to first.
-    fn share<P: Send>(
-        &self,
-        pool: &ThreadPool,
-        parts: VecDeque<P>,
-        job: impl Fn(&mut dyn Iterator<Item = P>) + Sync,
-    ) {
-        let (queue, busy) = (Mutex::new(parts), AtomicUsize::new(self.count - 1));
-        let drain = |take: fn(&mut VecDeque<P>) -> Option<P>| {
-            job(&mut core::iter::from_fn(|| take(&mut *queue.lock().ok()?)));
-        };
-        // Working from both ends keeps most games in the cache of the core that had them last.
-        pool.in_place_scope(|scope| {
-            scope.spawn_broadcast(|_, _| {
-                drain(VecDeque::pop_back);
-                busy.fetch_sub(1, Relaxed);
-            });
-            drain(VecDeque::pop_front);
-            wait_until(|| busy.load(Relaxed) == 0, YIELDS);
         });
+    }
+
+    fn own_pool(&self) -> Option<&Pool> {
+        self.pool.as_ref().filter(|pool| pool.owner == process::id())
     }
 
     /// A forked process has its parent's pool but none of the threads, which may have held locks.
     fn forget_inherited(&mut self) {
-        mem::forget(self.pool.take_if(|(owner, _)| *owner != process::id()));
+        mem::forget(self.pool.take_if(|pool| pool.owner != process::id()));
     }
 }
 
-/// Yields at most so many times.
-fn wait_until(is_done: impl Fn() -> bool, yields: usize) {
-    (0..yields).take_while(|_| !is_done()).for_each(|_| std::thread::yield_now());
-}
+impl Pool {
+    /// Calls `job` on each thread.
+    fn share<P: Send>(&self, all: impl Iterator<Item = P>, job: impl Fn(Parts<'_, '_, P>) + Sync) {
+        let others = self.threads.current_num_threads();
+        let mut parts = Vec::with_capacity((others + 1) * PARTS_A_THREAD);
+        parts.extend(all.map(Some));
+        let progress = &Padded(Progress {
+            unfinished: parts.len().into(),
+            has_panicked: false.into(),
+            busy: others.into(),
+        });
+        let each = parts.len().div_ceil(others + 1).max(1);
+        let shares: Vec<_> =
+            parts.chunks_mut(each).map(|share| Padded(Mutex::new(share.iter_mut()))).collect();
+        let (shares, progress, job) = (&shares[..], &progress.0, &job);
+        let busy = &progress.busy;
+        self.threads.in_place_scope(|scope| {
+            scope.spawn_broadcast(move |_, thread| {
+                job(Parts { shares, progress, thread: 1 + thread.index() });
+                busy.fetch_sub(1, Relaxed);
+            });
+            self.keep_awake();
+            job(Parts { shares, progress, thread: 0 });
+            if busy.load(Relaxed) > 0 && wait_until(|| busy.load(Relaxed) == 0, AWAKE) {
+                // The scope puts this thread to sleep unless the last job has returned too.
+                (0..16).for_each(|_| spin_loop());
+            }
+        });
+    }
 
-/// Reports on a part's check when it is dropped, so that a panic leaves no other thread waiting.
-struct Verdict<'a> {
-    has_passed: bool,
-    unchecked: &'a AtomicUsize,
-    has_failed: &'a AtomicBool,
-}
-
-impl Drop for Verdict<'_> {
-    fn drop(&mut self) {
-        if !self.has_passed {
-            self.has_failed.store(true, Relaxed);
+    /// Has each thread look for jobs until it has found none for a while.
+    fn keep_awake(&self) {
+        let others = self.threads.current_num_threads();
+        if self.awake.compare_exchange(0, others, Relaxed, Relaxed).is_ok() {
+            let awake = Arc::clone(&self.awake);
+            self.threads.spawn_broadcast(move |_| {
+                while wait_until(|| rayon_core::yield_local() == Some(Yield::Executed), AWAKE) {}
+                awake.fetch_sub(1, Relaxed);
+            });
         }
-        self.unchecked.fetch_sub(1, Release);
     }
+}
+
+/// In cache lines of its own.
+#[repr(align(128))]
+struct Padded<T>(T);
+
+struct Progress {
+    /// The parts that no thread has reported as done.
+    unfinished: AtomicUsize,
+    has_panicked: AtomicBool,
+    /// The threads of the pool that are still in the job.
+    busy: AtomicUsize,
+}
+
+/// The parts of a job, as one thread sees them.
+struct Parts<'a, 'b, P> {
+    /// By thread, the parts that none has taken yet.
+    shares: &'a [Padded<Mutex<IterMut<'b, Option<P>>>>],
+    progress: &'a Progress,
+    thread: usize,
+}
+
+impl<'b, P> Parts<'_, 'b, P> {
+    /// Works through this thread's share from the front, and then through those of late threads from the back.
+    fn each(&self, mut work: impl FnMut(P)) {
+        self.drain(self.thread, IterMut::next, &mut work);
+        if !self.wait(PATIENCE) {
+            for other in (self.thread + 1..self.shares.len()).chain(0..self.thread) {
+                self.drain(other, IterMut::next_back, &mut work);
+            }
+        }
+    }
+
+    fn drain(
+        &self,
+        share: usize,
+        next: fn(&mut IterMut<'b, Option<P>>) -> Option<&'b mut Option<P>>,
+        work: impl FnMut(P),
+    ) {
+        let Some(Padded(share)) = self.shares.get(share) else { return };
+        let alarm = SetOnDrop(&self.progress.has_panicked);
+        let done = core::iter::from_fn(|| next(&mut *share.lock().ok()?)?.take()).map(work).count();
+        mem::forget(alarm);
+        if done > 0 {
+            self.progress.unfinished.fetch_sub(done, Release);
+        }
+    }
+
+    /// Whether all parts get done in this time.
+    fn wait(&self, patience: Duration) -> bool {
+        let Progress { unfinished, has_panicked, .. } = self.progress;
+        let is_done = || unfinished.load(Acquire) == 0;
+        wait_until(|| is_done() || has_panicked.load(Relaxed), patience) && is_done()
+    }
+}
+
+/// Reports a panic, which must leave no other thread waiting.
+struct SetOnDrop<'a>(&'a AtomicBool);
+
+impl Drop for SetOnDrop<'_> {
+    fn drop(&mut self) {
+        self.0.store(true, Relaxed);
+    }
+}
+
+/// It is false if it has given up.
+fn wait_until(is_done: impl Fn() -> bool, patience: Duration) -> bool {
+    let start = Instant::now();
+    while !is_done() {
+        match start.elapsed() {
+            waited if waited < SPINNING => spin_loop(),
+            waited if waited < patience => std::thread::yield_now(),
+            _ => return false,
+        }
+    }
+    true
 }
 
 impl Drop for Threads {

@@ -18,5 +18,6 @@ mod lockstep;
 mod proofs;
 mod self_play;
 mod strength;
+mod threads;
 #[cfg(feature = "train")]
 mod train;
