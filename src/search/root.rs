@@ -158,7 +158,7 @@ impl<'a> Root<'a> {
     }
 
     /// The best `moves` actions as a table for people, with the line that is expected after each. If the
-    /// answers have scores, a column has them too.
+    /// answers have scores, a column has them too. The best action comes first, even if it has no visit yet.
     ///
     /// ```text
     /// move   visits   value   prior  line
@@ -297,9 +297,16 @@ impl fmt::Display for Table<'_> {
         let Self(root, moves) = *self;
         let (mut candidates, best) = (root.candidates().collect::<Vec<_>>(), root.best());
         candidates.sort_by_key(|candidate| (candidate.action != best, !candidate.visits));
+        let is_unvisited = moves > 0 && candidates.first().is_none_or(|first| first.action != best);
         let score = if root.tree.has_scores() { "   score" } else { "" };
         write!(f, "move   visits   value{score}   prior  line")?;
-        for &Candidate { action, visits, q, score, prior, .. } in candidates.iter().take(moves) {
+        if is_unvisited {
+            let (name, prior) = (Name(root, best), root.priors()[best]);
+            let no_score = if score.is_empty() { "" } else { "       -" };
+            write!(f, "\n{name:<4}        0       -{no_score} {prior:>7.3}  {name}")?;
+        }
+        candidates.truncate(moves - usize::from(is_unvisited));
+        for Candidate { action, visits, q, score, prior, .. } in candidates {
             write!(f, "\n{:<4} {visits:>8} {q:>+7.3}", Name(root, action))?;
             score.iter().try_for_each(|score| write!(f, " {score:>+7.1}"))?;
             write!(f, " {prior:>7.3} ")?;

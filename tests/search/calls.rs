@@ -240,3 +240,14 @@ c4          2  +0.000   0.250  c4 c3";
     assert_eq!(driver.root(0).table(2).to_string(), expected);
     assert_eq!(driver.root(0).principal_variation().collect::<Vec<_>>(), [19, 18]);
 }
+
+#[test]
+fn the_table_starts_with_the_move_even_if_that_has_no_visit() {
+    let mut driver = Driver::new(&[Othello::START], Options::new(8));
+    driver.round(uniform);
+    let expected = "\
+move   visits   value   prior  line
+d3          0       -   0.250  d3";
+    assert_eq!(driver.root(0).table(2).to_string(), expected);
+    assert_eq!(driver.root(0).table(0).to_string().lines().count(), 1);
+}
