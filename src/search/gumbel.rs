@@ -21,6 +21,11 @@ const VALUE_SCALE: f64 = 0.5;
 /// That of `mctx`, for values that were stretched to run from 0 to 1.
 const RESCALED_VALUE_SCALE: f64 = 0.1;
 
+/// The narrowest range of values that is ever stretched in full.
+const LEAST_RANGE: f64 = 1e-8;
+/// A range of values at which stretching gives the paper's scale.
+const UNSTRETCHED: f64 = RESCALED_VALUE_SCALE / VALUE_SCALE;
+
 /// The policy of Danihelka and others (2022), with its options. It improves a network even with few
 /// simulations. It starts each search afresh, with one leaf a game.
 ///
@@ -53,7 +58,18 @@ const RESCALED_VALUE_SCALE: f64 = 0.1;
 /// With `rescale_values`, `sigma` is `0.1 * (50 + max n) * (completed - low) / max(high - low, 1e-8)`,
 /// where `low` and `high` include `mixed`. The tests then get the same visits, values, policies and moves
 /// as `mctx`. Under that formula even tiny differences of value outweigh the prior. That costs a trained
-/// network strength, but a network that starts from nothing learns sooner.
+/// network strength, and in a lost game it gives away the board.
+///
+/// A network that starts from nothing does need those differences. It soon finds that White wins by the
+/// komi, and then all its values are close to 1 or -1. So even without `rescale_values`, a root with noise
+/// stretches its values for as long as its prior is nearly flat:
+///
+/// ```text
+/// opinion = min(1, actions * sum of P^2 - 1)                  0 for a flat prior
+/// sigma   = 0.1 * (50 + max n) * completed / clamp(high - low, max(0.2 * opinion^4, 1e-8), 0.2)
+/// ```
+///
+/// A trained network's `opinion` is mostly 1, which gives the first formula.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[must_use]
 pub struct Gumbel {
@@ -160,17 +176,23 @@ impl<'a> View<'a> {
         }
     }
 
+    /// Values that lie closer together than [`UNSTRETCHED`] are stretched, but only as if their range were at
+    /// least `least_range`.
     #[inline(always)]
-    fn sigma(self) -> Sigma {
+    fn sigma(self, least_range: f64) -> Sigma {
         let (mut low, mut high, mut most) = (f64::INFINITY, f64::NEG_INFINITY, 0);
         let mixed = self.mixed(self.utility.of(self.tree.own_worth(self.parent)), |child| {
             let q = self.q(child);
             (low, high, most) = (lesser(q, low), greater(q, high), self.visits(child.1).max(most));
             q
         });
-        let scale = match self.options.rescale_values {
-            true => RESCALED_VALUE_SCALE / greater(greater(high, mixed) - lesser(low, mixed), 1e-8),
-            false => VALUE_SCALE,
+        let range = greater(high, mixed) - lesser(low, mixed);
+        let scale = match (self.options.rescale_values, greater(least_range, range)) {
+            (true, _) => RESCALED_VALUE_SCALE / greater(range, LEAST_RANGE),
+            (false, range) if least_range < UNSTRETCHED && range < UNSTRETCHED => {
+                RESCALED_VALUE_SCALE / range
+            }
+            (false, _) => VALUE_SCALE,
         };
         Sigma { mixed, scale: scale * (VISIT_OFFSET + f64::from(most)) }
     }
@@ -189,7 +211,7 @@ impl<'a> View<'a> {
     /// it. The node is not proved.
     #[inline(always)]
     pub(super) fn select(self, b: AnyBackend, scratch: &mut [f64]) -> Option<Id> {
-        let (Self { tree, parent, .. }, sigma) = (self, self.sigma());
+        let (Self { tree, parent, .. }, sigma) = (self, self.sigma(UNSTRETCHED));
         let node = tree.node(parent);
         let (mut greatest, mut count) = (f64::from(node.best_open), 0);
         for child in self.playable() {
@@ -216,8 +238,8 @@ impl<'a> View<'a> {
 
     /// Calls `take` with each action, its child if the search has visited it, and a number in proportion to
     /// its improved policy, the softmax of `logit + sigma`. It returns their sum. The node is not proved.
-    fn improved(self, mut take: impl FnMut(usize, Option<Id>, f64)) -> f64 {
-        let (Self { tree, parent, .. }, sigma) = (self, self.sigma());
+    fn improved(self, root: &Halving, mut take: impl FnMut(usize, Option<Id>, f64)) -> f64 {
+        let (Self { tree, parent, .. }, sigma) = (self, self.sigma(root.least_range));
         let of_children = tree.children(parent).map(|(id, child)| {
             let visited = (self.visits(child) > 0).then_some(id);
             (child.action.into(), visited, self.improved_logit(sigma, (id, child)))
@@ -233,17 +255,18 @@ impl<'a> View<'a> {
     }
 
     /// Sets the improved policy in a row of zeros.
-    pub(super) fn write_target(self, out: &mut [f32]) {
-        let scale = (1.0 / self.improved(|action, _, power| out[action] = power as f32)) as f32;
+    pub(super) fn write_target(self, root: &Halving, out: &mut [f32]) {
+        let scale =
+            (1.0 / self.improved(root, |action, _, power| out[action] = power as f32)) as f32;
         out.iter_mut().for_each(|share| *share *= scale);
     }
 
     /// The mean of the completed values, or of the completed scores, under the improved policy.
-    pub(super) fn mean(self, part: fn(Worth) -> f32) -> f64 {
+    pub(super) fn mean(self, root: &Halving, part: fn(Worth) -> f32) -> f64 {
         let of_child = |id| -f64::from(part(self.tree.worth(id)));
         let mixed = self.mixed(part(self.tree.own_worth(self.parent)), |(id, _)| of_child(id));
         let mut above_mixed = 0.0;
-        let sum = self.improved(|_, child, power| {
+        let sum = self.improved(root, |_, child, power| {
             above_mixed += child.map_or(0.0, |id| power * (of_child(id) - mixed));
         });
         mixed + above_mixed / sum
@@ -271,12 +294,14 @@ pub(super) struct Halving {
     noisy_logits: Vec<f64>,
     /// The number of actions that it begins with.
     considered: u32,
+    /// How far the root's values are [stretched](View::sigma).
+    least_range: f64,
 }
 
 impl Halving {
     /// `room` has a number for each action.
     pub(super) const fn new(room: Vec<f64>) -> Self {
-        Self { noisy_logits: room, considered: 0 }
+        Self { noisy_logits: room, considered: 0, least_range: UNSTRETCHED }
     }
 
     /// Draws the noise of a new root.
@@ -294,6 +319,7 @@ impl Halving {
         }
         let usual = (simulations as usize / 4).clamp(2, 16);
         self.considered = options.considered.unwrap_or(usual).min(actions) as u32;
+        self.least_range = if scale == 0.0 { UNSTRETCHED } else { least_range(tree, root) };
     }
 
     /// The open action with the highest `g + logit`.
@@ -327,11 +353,22 @@ impl Halving {
     /// Of the children with such visits, the one with the highest `g + logit + sigma`.
     #[inline(always)]
     fn best_with(&self, root: View<'_>, fits: impl Fn(u32) -> bool) -> Option<Id> {
-        let sigma = root.sigma();
+        let sigma = root.sigma(self.least_range);
         first_best(root.playable().filter(|(_, child)| fits(root.visits(child))).map(|child| {
             (child.0, self.noisy_logits[usize::from(child.1.action)] + sigma.of(root.q(child)))
         }))
     }
+}
+
+/// For a new root with noise. The flatter its prior, the less there is for small differences to outweigh.
+fn least_range(tree: &Tree, root: Id) -> f64 {
+    let (mut actions, mut sum, mut squares) = (0.0, 0.0, 0.0);
+    for (_, logit) in row::open(tree.row(root)) {
+        let power = exp(f64::from(logit) - f64::from(tree.node(root).best_open));
+        (actions, sum, squares) = (actions + 1.0, sum + power, squares + power * power);
+    }
+    let opinion = lesser(actions * squares / (sum * sum) - 1.0, 1.0);
+    greater(UNSTRETCHED * (opinion * opinion) * (opinion * opinion), LEAST_RANGE)
 }
 
 /// The visits that an action must have for simulation `index` to take it. Each phase gives all actions

@@ -181,7 +181,9 @@ impl<'a> Root<'a> {
             Policy::Puct(_)
                 if !puct::write_target((self.tree, self.id), &self.notes.requests, out) => {}
             Policy::Puct(_) => return,
-            Policy::Gumbel(options) => return self.view(options).write_target(out),
+            Policy::Gumbel(options) => {
+                return self.view(options).write_target(&self.notes.halving, out);
+            }
         }
         let sum: f64 = self.contenders().map(|action| f64::from(self.priors()[action])).sum();
         if sum == 0.0 {
@@ -254,7 +256,9 @@ impl<'a> Root<'a> {
     fn mean(self, part: fn(Worth) -> f32) -> f64 {
         // Adding zero turns -0.0 into 0.0.
         0.0 + match &self.plan.policy {
-            Policy::Gumbel(options) if !self.is_proved() => self.view(options).mean(part),
+            Policy::Gumbel(options) if !self.is_proved() => {
+                self.view(options).mean(&self.notes.halving, part)
+            }
             _ => part(self.tree.worth(self.id)).into(),
         }
     }

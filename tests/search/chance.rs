@@ -146,6 +146,38 @@ fn gumbel_noise_samples_the_prior() {
 }
 
 #[test]
+fn a_noised_gumbel_root_stretches_its_values_while_its_prior_is_flat() {
+    // What d3 gains on c4 in the target's logits, for being so much better than the other three openings.
+    let gain = |gumbel_scale, first_prior: f32, difference: f64| {
+        let gumbel = Gumbel::new().with_gumbel_scale(gumbel_scale).with_considered(4);
+        let mut driver = Driver::new(&[Othello::START], Options::new(4).with_policy(gumbel));
+        let mut logits = [0.0; 65];
+        logits[OPENINGS[0]] = first_prior.ln();
+        while !driver.leaves().is_empty() {
+            let value = match driver.search.leaf_actions(0).unwrap().next() {
+                None => 0.0,
+                Some(action) => -difference * f64::from(action == OPENINGS[0]),
+            };
+            driver.search.update(&logits, &[value]).unwrap();
+        }
+        let policy = driver.found().remove(0).policy;
+        f64::from(policy[OPENINGS[0]] / policy[OPENINGS[1]] / first_prior).ln()
+    };
+    // Priors of 5 to 1 to 1 to 1 have an opinion of 3/4, and with 9 it is full.
+    for (gumbel_scale, first_prior, difference, range) in [
+        (1.0, 1.0, 0.001, 0.001),
+        (1.0, 5.0, 0.001, 0.2 * 0.75f64.powi(4)),
+        (1.0, 9.0, 0.001, 0.2),
+        (1.0, 1.0, 0.5, 0.2),
+        (0.0, 1.0, 0.001, 0.2),
+    ] {
+        let (found, expected) =
+            (gain(gumbel_scale, first_prior, difference), 5.1 * difference / range);
+        assert!((found - expected).abs() < 1e-4, "{found} for {expected}");
+    }
+}
+
+#[test]
 fn symmetries_that_keep_the_shape_are_equally_likely() {
     for (width, count) in [(5, 8), (6, 4)] {
         let game = advanced(
