@@ -3,7 +3,7 @@
 
 Usage: report.py [--build-only | --no-build] [--once] [PART...]
 
-The parts are peers, smith, backends, plain, c, search, train, solver, python and first-build: all of them by default.
+The parts are peers, smith, backends, plain, own-kernels, c, search, train, solver, python and first-build: all of them by default.
 Building first lets you measure later, when the machine is quiet. --once runs on little data, to try this script.
 `solver` needs ROWBITS_CORPUS. `python` times the package that this Python has installed, with its group `bench`.
 Most tables name their own jobs, so to publish another, add its row to the page.
@@ -29,6 +29,7 @@ PROGRAMS = BUILD / "programs"
 ONCE = ["--once"] if "--once" in sys.argv else []
 # These baselines do other work than the job, and only give it a scale.
 YARDSTICKS = ("yardstick", "fill", "magpie's moves")
+INLINE_OTHELLO = ["-DROWBITS_INLINE_OTHELLO", "-march=native", "-fno-tree-slp-vectorize"]
 HEADLINES = {
     "go-legal-table": "Find all legal moves of a 19x19 Go position",
     "go-playout-19": "Play a move of one random 19x19 Go game",
@@ -53,7 +54,7 @@ def cargo_build(name: str, *arguments: str, **settings: str) -> None:
 
 
 def build(parts: list[str]) -> None:
-    benches = [f"--bench={name}" for name in ("smith", "plain", "c_overhead", "search", "train")]
+    benches = [f"--bench={name}" for name in ("smith", "plain", "own_kernel", "c_overhead", "search", "train")]
     cargo_build("default", "--features=cli,train", "--bins", *benches)
     if "peers" in parts:
         manifest = "--manifest-path=benches/peers/Cargo.toml"
@@ -65,7 +66,8 @@ def build(parts: list[str]) -> None:
         prefix = BUILD / "prefix"
         run("scripts/install-c.sh", prefix, CARGO_TARGET_DIR=str(BUILD / "c"))
         libraries = [f"{prefix}/lib/librowbits.a", "-lpthread", "-ldl", "-lm"]
-        run("cc", "-O2", "benches/c/timed.c", f"-I{prefix}/include", *libraries, "-o", PROGRAMS / "timed-c")
+        for name, flags in {"timed-c": [], "timed-c-inlined": INLINE_OTHELLO}.items():
+            run("cc", "-O2", *flags, "benches/c/timed.c", f"-I{prefix}/include", *libraries, "-o", PROGRAMS / name)
 
 
 def bench(name: str, *arguments: str, **settings: str) -> list[list[str]]:
@@ -177,8 +179,19 @@ def plain() -> None:
     fill("plain", {call: [nanoseconds(float(a)), nanoseconds(float(b)), f"{float(a) / float(b):.2f}"] for call, a, b, *_ in bench("plain")})
 
 
+def own_kernels() -> None:
+    ways = ["task on avx2, run-time size", f"task on {detected()}, run-time size", "no task, run-time size"]
+    results = {}
+    for job in jobs_of("own-kernels"):
+        lines = {way: (ns, ratio) for _, way, ns, ratio in bench("own_kernel", job)}
+        results[job] = [nanoseconds(float(lines["hand-written AVX2"][0])), *(lines[way][1] for way in ways)]
+    fill("own-kernels", results, conditions([detected()]).replace("real games", "random boards"))
+
+
 def c() -> None:
-    table("c", ["Job", "Time from C, over time from Rust"], bench("c_overhead", ROWBITS_TIMED_C=str(PROGRAMS / "timed-c")), 1)
+    ratios = bench("c_overhead", ROWBITS_TIMED_C=str(PROGRAMS / "timed-c"))
+    inlined = dict(bench("c_overhead", "othello", ROWBITS_TIMED_C=str(PROGRAMS / "timed-c-inlined")))
+    table("c", lines_of("c")[0], [[job, ratio, inlined.get(job, "")] for job, ratio in ratios], 1)
 
 
 def search() -> None:
@@ -243,7 +256,7 @@ def first_build() -> None:
 
 
 if __name__ == "__main__":
-    known = {part.__name__.replace("_", "-"): part for part in (peers, smith, backends, plain, c, search, train, solver, python, first_build)}
+    known = {part.__name__.replace("_", "-"): part for part in (peers, smith, backends, plain, own_kernels, c, search, train, solver, python, first_build)}
     parts = [word for word in sys.argv[1:] if word not in ("--build-only", "--no-build", "--once")] or list(known)
     if not set(parts) <= set(known):
         sys.exit(__doc__)
