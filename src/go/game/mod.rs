@@ -283,9 +283,16 @@ impl Game {
 
     /// 0, or in the [encore](Rules::encore) 1 or 2. Passes that would end the game open the next phase.
     ///
-    /// In the encore a stone that has captured a ko is blocked. A move that would retake it, or a
-    /// move on the stone itself, is a *pass for ko*: it only lifts the block. So a legal move may
-    /// be on an occupied point.
+    /// Each phase forgets the positions of the phases before it. Phases 1 and 2 have their own ko rule:
+    ///
+    /// - A stone that captures a ko is *blocked*. A move that would retake the ko is a *pass for ko*: it
+    ///   lifts the block and changes no stone.
+    /// - A move on a lone blocked enemy stone in atari is a pass for ko too, so an occupied point can be legal.
+    /// - A pass for ko does not count as a pass. [`is_pass_for_ko`](Self::is_pass_for_ko) finds them among
+    ///   the moves.
+    /// - A player may capture a ko only once on the same point of the same board. Another try is
+    ///   [`MoveError::Ko`].
+    /// - All three [endings](Ending) apply, and two positions are equal only if the same stones are blocked.
     ///
     /// ```
     /// use rowbits::go::{Game, Move, Position, Rules, Size};
