@@ -184,6 +184,8 @@ def own_kernels() -> None:
     results = {}
     for job in jobs_of("own-kernels"):
         lines = {way: (ns, ratio) for _, way, ns, ratio in bench("own_kernel", job)}
+        if "hand-written AVX2" not in lines:
+            return print("own-kernels needs AVX2, so its table stays as it is", file=sys.stderr)
         results[job] = [nanoseconds(float(lines["hand-written AVX2"][0])), *(lines[way][1] for way in ways)]
     fill("own-kernels", results, conditions([detected()]).replace("real games", "random boards"))
 
