@@ -20,9 +20,11 @@
 #include <cstddef>
 #include <cstdio>
 #include <cstdlib>
+#include <deque>
 #include <exception>
 #include <iterator>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <type_traits>
@@ -44,14 +46,49 @@ namespace rowbits {
 
 // ==== Errors ====
 
+/// Messages that say more than their code does. A status stays one integer: above the code it has its message's number.
+namespace notes {
+
+constexpr rowbits_status FIRST = 1 << 16;
+
+struct Kept {
+    std::mutex lock;
+    std::deque<std::string> texts;
+};
+
+/// It is never freed, so these messages last as long as all others.
+inline Kept &kept() {
+    static Kept *const all = new Kept;
+    return *all;
+}
+
+/// The code with this message. After a thousand different ones it is the bare code, so that memory is bounded.
+inline rowbits_status add(rowbits_status code, const char *text) {
+    const std::lock_guard<std::mutex> guard(kept().lock);
+    auto &texts = kept().texts;
+    const auto index = static_cast<size_t>(std::find(texts.begin(), texts.end(), text) - texts.begin());
+    if (index == 1000) return code;
+    if (index == texts.size()) texts.emplace_back(text);
+    return code + FIRST * static_cast<rowbits_status>(index + 1);
+}
+
+inline const char *message(rowbits_status status) noexcept {
+    if (status < FIRST) return rowbits_status_message(status);
+    const std::lock_guard<std::mutex> guard(kept().lock);
+    const auto index = static_cast<size_t>(status / FIRST - 1);
+    return index < kept().texts.size() ? kept().texts[index].c_str() : rowbits_status_message(status);
+}
+
+}  // namespace notes
+
 /// ROWBITS_OK, which is true, or why a call was refused.
 class [[nodiscard]] Status {
 public:
     constexpr explicit Status(rowbits_status code) noexcept : code_(code) {}
     constexpr bool ok() const noexcept { return code_ == ROWBITS_OK; }
     constexpr explicit operator bool() const noexcept { return ok(); }
-    constexpr rowbits_status code() const noexcept { return code_; }
-    const char *message() const noexcept { return rowbits_status_message(code_); }
+    constexpr rowbits_status code() const noexcept { return code_ % notes::FIRST; }
+    const char *message() const noexcept { return notes::message(code_); }
 
 protected:
     Status() noexcept {}
@@ -70,21 +107,13 @@ inline namespace ROWBITS_MODE ROWBITS_TAG {
 class Error : public std::exception {
 public:
     explicit Error(rowbits_status code) noexcept : status_(code) {}
-    /// With a message that says more than the code's own.
-    Error(rowbits_status code, const char *message) : status_(code), message_(std::make_shared<std::string>(message)) {}
     rowbits_status code() const noexcept { return status_.code(); }
-    const char *what() const noexcept override { return message_ ? message_->c_str() : status_.message(); }
+    const char *what() const noexcept override { return status_.message(); }
 
 private:
     Status status_;
-    // Shared, so that copying an exception cannot throw.
-    std::shared_ptr<const std::string> message_;
 };
 #endif
-
-namespace go {
-struct Rules;
-}
 
 namespace detail {
 
@@ -103,7 +132,7 @@ struct Access;
 #if ROWBITS_EXCEPTIONS
     throw Error(code);
 #else
-    std::fprintf(stderr, "rowbits: %s\n", rowbits_status_message(code));
+    std::fprintf(stderr, "rowbits: %s\n", Status(code).message());
     std::abort();
 #endif
 }
@@ -111,29 +140,6 @@ struct Access;
 inline void require(rowbits_status code) {
     if (code != ROWBITS_OK) fail(code);
 }
-
-#if !ROWBITS_EXCEPTIONS
-/// The status of a result that holds a `T`.
-template <class T>
-class StatusOf : public Status {
-protected:
-    void require_ok() const { require(code_); }
-};
-
-/// Refused rules have a message of their own, which lasts as long as the result.
-template <>
-class StatusOf<go::Rules> : public Status {
-public:
-    const char *message() const noexcept { return message_.empty() ? Status::message() : message_.c_str(); }
-
-protected:
-    friend Access;
-    void require_ok() const {
-        if (!ok()) std::fprintf(stderr, "rowbits: %s\n", message()), std::abort();
-    }
-    std::string message_;
-};
-#endif
 
 }  // namespace detail
 
@@ -146,15 +152,15 @@ inline void checked(rowbits_status code) { detail::require(code); }
 #else
 /// A status and, if that is ROWBITS_OK, a value. Reading the value of a refusal prints why and aborts.
 template <class T>
-class [[nodiscard]] Expected : public detail::StatusOf<T> {
+class [[nodiscard]] Expected : public Status {
 public:
     /// A number has no such test, or `if (board.is_over())` would ask something else than it does with exceptions.
     explicit operator bool() const noexcept {
         static_assert(!std::is_arithmetic_v<T>, "use .ok() for the status, or * for the value");
-        return this->ok();
+        return ok();
     }
-    T &operator*() & { return this->require_ok(), value_; }
-    const T &operator*() const & { return this->require_ok(), value_; }
+    T &operator*() & { return detail::require(code_), value_; }
+    const T &operator*() const & { return detail::require(code_), value_; }
     // By value, so that `for (Point point : *position.eyes(color))` does not dangle.
     T operator*() && { return std::move(**this); }
     T *operator->() { return &**this; }
@@ -348,18 +354,6 @@ struct Access {
 #else
         Expected<T> out{std::bool_constant<can_be_unfilled<T>>()};
         out.code_ = fill(out.value_);
-        return out;
-#endif
-    }
-
-    /// A refusal with a message of its own.
-    template <class T>
-    static Result<T> refusal(rowbits_status code, const char *message) {
-#if ROWBITS_EXCEPTIONS
-        throw Error(code, message);
-#else
-        Expected<T> out = result<T>([=](T &) { return code; });
-        out.message_ = message;
         return out;
 #endif
     }
@@ -960,7 +954,7 @@ struct Rules : rowbits_go_rules {
     static Result<Rules> parse(const char *description) {
         char why[512];
         if (rowbits_go_rules_parse_error(description, why, sizeof why) == ROWBITS_OK && why[0] != 0) {
-            return detail::Access::refusal<Rules>(ROWBITS_ERROR_ARGUMENT, why);
+            return detail::Access::result<Rules>([&](Rules &) { return notes::add(ROWBITS_ERROR_ARGUMENT, why); });
         }
         return detail::ask<Rules, rowbits_go_rules_parse>(description);
     }

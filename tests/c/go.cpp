@@ -149,9 +149,10 @@ static std::string why_refused(const char *description) {
     }
     return "";
 #else
-    const auto rules = Rules::parse(description);
-    EXPECT(rules.code() == ROWBITS_ERROR_ARGUMENT);
-    return rules.message();
+    // The text outlasts the result, and its conversion to a bare status.
+    const Status status = Rules::parse(description);
+    EXPECT(status.code() == ROWBITS_ERROR_ARGUMENT);
+    return status.message();
 #endif
 }
 
