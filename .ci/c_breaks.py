@@ -17,7 +17,7 @@ def promises(folder: Path) -> set[tuple[str, str]]:
     c, found = code(folder / "rowbits.h"), set()
     for name, value in re.findall(r"^#define (ROWBITS_(?!VERSION)\w+)(.*)", c, flags=re.MULTILINE):
         found.add((name, value))
-    for result, name, arguments in re.findall(r"(\w+[ *]+)(rowbits_\w+)\(([^()]*)\);", c):
+    for result, name, arguments in re.findall(r"(\w+[ *]+)(rowbits_(?!private)\w+)\(([^()]*)\);", c):
         types = [re.sub(r"\w+$", "", " ".join(one.split())) for one in arguments.split(",")]
         found.add((name, result + ",".join(types)))
     for name, body in re.findall(r"typedef struct (\w+) \{(.*?)\}", c, flags=re.DOTALL):

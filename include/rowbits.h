@@ -4,8 +4,8 @@
  *
  * Errors. A function that returns rowbits_status gives ROWBITS_OK or the reason for a refusal, and a
  * refused call changes nothing. Null pointers, bad sizes, bad points and buffers of the wrong length
- * are refused. Nothing unwinds into the caller. A batch, a search or a KataGo encoder that is too
- * large for memory is refused. Running out of memory anywhere else ends the process.
+ * are refused. Nothing unwinds into the caller. A batch, a search, a solver or a KataGo encoder
+ * that is too large for memory is refused. Running out of memory anywhere else ends the process.
  *
  * Direct calls. Those with _direct_ in their name return their result, not a status. A bad point or
  * a null pointer gives 0, false or the value stated, and overlapping Othello discs give a result
@@ -3560,6 +3560,16 @@ rowbits_status rowbits_othello_episode_position(const struct rowbits_episode *ep
 #define rowbits_private_inline inline
 #endif
 
+/* This is C, whatever style a program's own warnings ask of its code. */
+#if defined(__GNUC__)
+#pragma GCC diagnostic push
+#ifdef __cplusplus
+#pragma GCC diagnostic ignored "-Wold-style-cast"
+#else
+#pragma GCC diagnostic ignored "-Wdeclaration-after-statement"
+#endif
+#endif
+
 /* Tables are written as a formula, which these repeat for consecutive numbers. */
 #define rowbits_private_8(f, n) f((n)), f((n + 1)), f((n + 2)), f((n + 3)), f((n + 4)), f((n + 5)), f((n + 6)), f((n + 7))
 #define rowbits_private_32(f, n) \
@@ -3741,6 +3751,10 @@ static rowbits_private_inline uint64_t rowbits_private_flips(rowbits_othello_boa
 }
 
 #endif /* ROWBITS_INLINE_OTHELLO */
+
+#if defined(__GNUC__)
+#pragma GCC diagnostic pop
+#endif
 
 #ifdef __cplusplus
 }  // extern "C"

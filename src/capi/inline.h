@@ -8,6 +8,16 @@
 #define rowbits_private_inline inline
 #endif
 
+/* This is C, whatever style a program's own warnings ask of its code. */
+#if defined(__GNUC__)
+#pragma GCC diagnostic push
+#ifdef __cplusplus
+#pragma GCC diagnostic ignored "-Wold-style-cast"
+#else
+#pragma GCC diagnostic ignored "-Wdeclaration-after-statement"
+#endif
+#endif
+
 /* Tables are written as a formula, which these repeat for consecutive numbers. */
 #define rowbits_private_8(f, n) f((n)), f((n + 1)), f((n + 2)), f((n + 3)), f((n + 4)), f((n + 5)), f((n + 6)), f((n + 7))
 #define rowbits_private_32(f, n) \
@@ -189,3 +199,7 @@ static rowbits_private_inline uint64_t rowbits_private_flips(rowbits_othello_boa
 }
 
 #endif /* ROWBITS_INLINE_OTHELLO */
+
+#if defined(__GNUC__)
+#pragma GCC diagnostic pop
+#endif
