@@ -69,7 +69,8 @@ const UNSTRETCHED: f64 = RESCALED_VALUE_SCALE / VALUE_SCALE;
 /// sigma   = 0.1 * (50 + max n) * completed / clamp(high - low, max(0.2 * opinion^4, 1e-8), 0.2)
 /// ```
 ///
-/// A trained network's `opinion` is mostly 1, which gives the first formula.
+/// A trained network's `opinion` is mostly 1, which gives the first formula. Below 1, such a root also
+/// makes no [hopeless pass](super::Root::is_proved), since only playing on shows that the komi is not enough.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[must_use]
 pub struct Gumbel {
@@ -320,6 +321,11 @@ impl Halving {
         let usual = (simulations as usize / 4).clamp(2, 16);
         self.considered = options.considered.unwrap_or(usual).min(actions) as u32;
         self.least_range = if scale == 0.0 { UNSTRETCHED } else { least_range(tree, root) };
+    }
+
+    /// Whether the root has noise and a nearly flat prior, as under a network that is only starting to learn.
+    pub(super) fn is_beginner(&self) -> bool {
+        self.least_range < UNSTRETCHED
     }
 
     /// The open action with the highest `g + logit`.

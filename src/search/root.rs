@@ -214,7 +214,8 @@ impl<'a> Root<'a> {
     /// made one would go on to fill its own eyes, and the last board would say nothing of the game.
     fn concedes(self) -> bool {
         let tree = self.tree;
-        if tree.node(self.id).own_value > HOPELESS || self.is_proved() {
+        let is_hopeless = tree.node(self.id).own_value <= HOPELESS;
+        if !is_hopeless || self.is_proved() || self.notes.halving.is_beginner() {
             return false;
         }
         let pass = tree.child(self.id, self.pass()).filter(|&id| tree.node(id).is_losing_move());

@@ -207,3 +207,23 @@ fn stopping_changes_no_result() {
         assert_eq!(driver.found(), Driver::new(&games, options).run(misleading));
     }
 }
+
+#[test]
+fn a_noised_gumbel_root_with_a_flat_prior_plays_on_when_hopeless() {
+    // Black is behind by the komi, and White has passed.
+    let game = [12, 6, 8, 25].into_iter().fold(Go::small(), |game, action| game.after(action));
+    for (gumbel_scale, pass_logit, passes) in
+        [(1.0, 1.0, false), (1.0, 5.0, true), (0.0, 1.0, true)]
+    {
+        let gumbel = Gumbel::new().with_gumbel_scale(gumbel_scale).with_considered(26);
+        let mut driver =
+            Driver::new(std::slice::from_ref(&game), Options::new(26).with_policy(gumbel));
+        while let [input] = &driver.leaves()[..] {
+            let mut logits = [0.0; 26];
+            logits[25] = if input.white_to_move == 1 { -9.0 } else { pass_logit };
+            let value = if input.white_to_move == 1 { 0.99 } else { -0.99 };
+            driver.search.update(&logits, &[value]).unwrap();
+        }
+        assert_eq!(driver.root(0).action() == 25, passes);
+    }
+}
