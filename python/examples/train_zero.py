@@ -46,23 +46,25 @@ def new_params(game: str) -> Params:
 
 
 @jax.jit
-def network(params: Params, obs: Any) -> tuple[Any, Any]:
-    """The logits of each point and of the pass, and the value for the player to move."""
+def network(params: Params, obs: Any) -> tuple[Any, Any, Any]:
+    """The logits of each point and of the pass, the value for the player to move, and who will own each point."""
     x = obs.astype(jnp.float32)
     for depth, (weights, bias) in enumerate(params["trunk"]):
         y = jax.lax.conv_general_dilated(x, weights, (1, 1), "SAME", dimension_numbers=("NHWC", "HWIO", "NHWC"))
         x = jax.nn.relu(y + bias + (x if depth else 0))
     points = (x @ params["points"][0] + params["points"][1]).reshape(len(x), -1)
     rest = x.mean(axis=(1, 2)) @ params["pass_and_value"][0] + params["pass_and_value"][1]
-    return jnp.concatenate([points, rest[:, :1]], axis=1), jnp.tanh(rest[:, 1])
+    return jnp.concatenate([points, rest[:, :1]], axis=1), jnp.tanh(rest[:, 1]), jnp.tanh(x[..., 0] - x[..., 1])
 
 
 @jax.jit
 def learn(params: Params, moments: Any, batch: dict[str, Any]) -> tuple[Params, Any, Any]:
     def loss(params: Params) -> Any:
-        logits, value = network(params, batch["obs"])
+        logits, value, ownership = network(params, batch["obs"])
         policy_loss = optax.softmax_cross_entropy(jnp.where(batch["action_mask"], logits, -1e9), batch["policy"])
-        return jnp.mean(policy_loss + (value - batch["outcome"]) ** 2)
+        # A game has only one outcome, but its last board has a lesson at every point.
+        ownership_loss = batch["has_ownership"] * jnp.mean((ownership - batch["ownership"]) ** 2, axis=(1, 2))
+        return jnp.mean(policy_loss + (value - batch["outcome"]) ** 2 + 2 * ownership_loss)
 
     error, gradient = jax.value_and_grad(loss)(params)
     updates, moments = OPTIMIZER.update(gradient, moments, params)
@@ -73,12 +75,14 @@ class Player:
     """Self-play on one batch of games, which go on from one round to the next."""
 
     def __init__(self, game: str, seed: int) -> None:
-        self.games = MODULES[game].SelfPlay(new_env(game, GAMES), simulations=SIMULATIONS, considered=8, seed=seed)
+        env = new_env(game, GAMES)
+        self.games = MODULES[game].SelfPlay(env, simulations=SIMULATIONS, considered=8, resign=-0.9, seed=seed)
 
     def play(self, params: Params) -> list[Episode]:
         params = jax.device_put(params)
         for _ in range(LEAVES_A_ROUND):
-            self.games.update(*network(params, self.games.leaves()))
+            logits, values, _ = network(params, self.games.leaves())
+            self.games.update(logits, values)
         return list(self.games.finished())
 
 
@@ -135,19 +139,19 @@ class Run:
         return cls(params, OPTIMIZER.init(params), params, MODULES[game].ReplayBuffer(capacity=40_000), game)
 
     def collect(self, play: Callable[[Params], list[Episode]]) -> None:
-        """Plays a round. The first one goes on until enough games have ended to fill a batch."""
+        """Plays a round. The first one is longer, since the games that end first are White's, by the komi."""
         while True:
             for episode in play(self.params):
                 self.buffer.add(episode)
                 self.games += 1
-            if len(self.buffer) >= BATCH:
+            if self.games >= GAMES:
                 return
 
     def train(self) -> float:
         self.rounds += 1
         for step in range(STEPS_A_ROUND):
             seed = self.rounds * STEPS_A_ROUND + step
-            batch = self.buffer.sample(BATCH, channels="last", symmetries=True, seed=seed)
+            batch = self.buffer.sample(BATCH, channels="last", symmetries=True, extras=["ownership"], seed=seed)
             self.params, self.moments, error = learn(self.params, self.moments, batch)
         if self.rounds <= EARLY_ROUND:
             self.early = self.params
