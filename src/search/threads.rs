@@ -24,7 +24,7 @@ const HALVINGS: usize = 3;
 const PATIENCE: Duration = Duration::from_micros(10);
 
 /// A thread that waits spins for this long. Then it yields, in case another has to share its core.
-const SPINNING: Duration = Duration::from_micros(20);
+const SPINNING: Duration = Duration::from_micros(2);
 
 /// After this long it sleeps, since waking no longer adds much to the wait.
 const AWAKE: Duration = Duration::from_micros(200);
