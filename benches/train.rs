@@ -111,7 +111,7 @@ fn main() {
             [encoder.planes() * 361, encoder.features(), 362],
         );
     }
-    report("go-at", || episodes.iter().map(|it| black_box(it.game.at(100))).count());
+    report("go-at", || episodes.iter().filter_map(|it| black_box(it.game.at(100))).count());
     for moves in [100, 1000] {
         let rules = Rules::JAPANESE.with_encore(true);
         report(&format!("go-encore-of-{moves}-moves"), || {
@@ -138,5 +138,7 @@ fn main() {
         games.iter().map(|game| episode(game.clone(), game.moves().len(), 65)).collect();
     run("othello", (&episodes, &records), Options::new(BATCH).with_symmetries(true), [192, 0, 65]);
     report("othello-game-moves", || (0..100).map(|seed| random_game(seed).moves().len()).sum());
-    report("othello-ggf", || records.iter().map(|record| black_box(record.to_ggf())).count());
+    report("othello-ggf", || {
+        records.iter().filter(|record| !black_box(record.to_ggf()).is_empty()).count()
+    });
 }
