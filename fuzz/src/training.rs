@@ -30,5 +30,5 @@ pub fn check_sample(game: &Game, katago: &mut KataGo, seed: u64) {
     layout
         .write_legal(size, Symmetry::Identity, &input.legal_moves(), &mut expected.1)
         .expect("one row");
-    assert_eq!(((planes, legal), &features[..]), (expected, &input.features()[..]));
+    assert_eq!(((planes, legal), &features[..]), (expected, input.features()));
 }
