@@ -8,6 +8,7 @@ from typing_extensions import NotRequired, Self
 from ._results import Count, Outcome
 
 __all__ = [
+    "PACKING_BYTES",
     "Batch",
     "Files",
     "GoGame",
@@ -27,6 +28,9 @@ __all__ = [
     "go_priors",
     "othello_priors",
     "othello_solve",
+    "pack_episode",
+    "packing",
+    "unpack_episode",
     "warn",
 ]
 
