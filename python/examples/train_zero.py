@@ -138,13 +138,13 @@ class Run:
         params = new_params(game)
         return cls(params, OPTIMIZER.init(params), params, MODULES[game].ReplayBuffer(capacity=40_000), game)
 
-    def collect(self, play: Callable[[Params], list[Episode]]) -> None:
-        """Plays a round. The first one is longer, since the games that end first are White's, by the komi."""
+    def collect(self, play: Callable[[Params], list[Episode]], wanted: int) -> None:
+        """Plays a round, or as many as it takes until `wanted` games have ended in all."""
         while True:
             for episode in play(self.params):
                 self.buffer.add(episode)
                 self.games += 1
-            if self.games >= GAMES:
+            if self.games >= wanted:
                 return
 
     def train(self) -> float:
@@ -178,6 +178,10 @@ def main() -> None:
     parser.add_argument("--minutes", type=float, default=5, help="start no round after this long (default: 5)")
     parser.add_argument("--actors", type=int, default=0, help="run self-play on this many Ray actors")
     arguments = parser.parse_args()
+    if not arguments.minutes >= 0:
+        parser.error("--minutes must be 0 or more")
+    if arguments.folder.is_file():
+        parser.error(f"{arguments.folder} is a file, not a folder")
     if arguments.actors < 0:
         parser.error("--actors must not be negative")
     if arguments.actors and not find_spec("ray"):
@@ -189,8 +193,10 @@ def main() -> None:
         parser.error(f"{arguments.folder} holds a run of {run.game}")
     # With the seed of its start, a resumed run would draw the same noise again.
     play, is_last = start_players(run.game, arguments.actors, seed=run.rounds << 20), False
+    # All games begin anew, and those that end first are White's, by the komi. So the first round is longer.
+    wanted = run.games + GAMES
     while not is_last:
-        run.collect(play)
+        run.collect(play, wanted)
         error = run.train()
         left = max(end - time.monotonic(), 0)
         print(f"round {run.rounds}: {run.games} games, loss {error:.3f}, {left:.0f} s left", flush=True)
