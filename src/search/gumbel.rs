@@ -53,7 +53,7 @@ const UNSTRETCHED: f64 = RESCALED_VALUE_SCALE / VALUE_SCALE;
 /// shares its simulations among them by sequential halving: each phase visits the remaining actions
 /// equally, and keeps the half with the highest `g + logit + sigma`. That sum also picks the move, among
 /// the most visited actions. The target is `improved`, and the root's value is the mean of `completed`
-/// under `improved`. Each search starts afresh, with one leaf a game.
+/// under `improved`.
 ///
 /// With `rescale_values`, `sigma` is `0.1 * (50 + max n) * (completed - low) / max(high - low, 1e-8)`,
 /// where `low` and `high` include `mixed`. The tests then get the same visits, values, policies and moves
@@ -71,6 +71,7 @@ const UNSTRETCHED: f64 = RESCALED_VALUE_SCALE / VALUE_SCALE;
 ///
 /// A trained network's `opinion` is mostly 1, which gives the first formula. Below 1, such a root also
 /// makes no [hopeless pass](super::Root::is_proved), since only playing on shows that the komi is not enough.
+/// A pass with a prior of a quarter or more is exempt.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[must_use]
 pub struct Gumbel {

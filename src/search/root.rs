@@ -17,6 +17,9 @@ use crate::LengthError;
 /// At this value or below, a player has nothing to lose by ending the game.
 const HOPELESS: f32 = -0.95;
 
+/// A network that gives the pass this prior means it, however flat the rest is.
+const MEANT_PASS: f32 = 0.25;
+
 /// Writes an action on a board of this size as people name it.
 pub(super) type Namer = fn((usize, usize), usize, &mut fmt::Formatter<'_>) -> fmt::Result;
 
@@ -215,7 +218,10 @@ impl<'a> Root<'a> {
     fn concedes(self) -> bool {
         let tree = self.tree;
         let is_hopeless = tree.node(self.id).own_value <= HOPELESS;
-        if !is_hopeless || self.is_proved() || self.notes.halving.is_beginner() {
+        // Among the few actions of an ending any prior counts as flat, but there the pass has a large share.
+        let is_guessing =
+            self.notes.halving.is_beginner() && self.priors()[self.pass()] < MEANT_PASS;
+        if !is_hopeless || self.is_proved() || is_guessing {
             return false;
         }
         let pass = tree.child(self.id, self.pass()).filter(|&id| tree.node(id).is_losing_move());

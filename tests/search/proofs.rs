@@ -212,14 +212,18 @@ fn stopping_changes_no_result() {
 fn a_noised_gumbel_root_with_a_flat_prior_plays_on_when_hopeless() {
     // Black is behind by the komi, and White has passed.
     let game = [12, 6, 8, 25].into_iter().fold(Go::small(), |game, action| game.after(action));
-    for (gumbel_scale, pass_logit, passes) in
-        [(1.0, 1.0, false), (1.0, 5.0, true), (0.0, 1.0, true)]
+    // The last has two points left beside the pass, as an ending has.
+    for (gumbel_scale, pass_logit, points, passes) in
+        [(1.0, 1.0, 25, false), (1.0, 5.0, 25, true), (0.0, 1.0, 25, true), (1.0, 1.0, 2, true)]
     {
         let gumbel = Gumbel::new().with_gumbel_scale(gumbel_scale).with_considered(26);
         let mut driver =
             Driver::new(std::slice::from_ref(&game), Options::new(26).with_policy(gumbel));
         while let [input] = &driver.leaves()[..] {
             let mut logits = [0.0; 26];
+            if input.white_to_move == 0 {
+                logits[points..].fill(f32::NEG_INFINITY);
+            }
             logits[25] = if input.white_to_move == 1 { -9.0 } else { pass_logit };
             let value = if input.white_to_move == 1 { 0.99 } else { -0.99 };
             driver.search.update(&logits, &[value]).unwrap();
